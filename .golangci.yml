@@ -1,0 +1,51 @@
+version: "2"
+
+run:
+  build-tags: [desktop, production, webkit2_41, full]
+  allow-serial-runners: true
+
+linters:
+  default: standard
+  enable: [depguard, errorlint, misspell, nolintlint, unconvert]
+  exclusions:
+    presets: [std-error-handling]
+  settings:
+    staticcheck:
+      # ST1005 wants lower-case errors; many of ours are whole sentences shown to people.
+      checks: [all, -ST1005, -QF1008]
+    depguard:
+      # Imports run one way: app → gateway → journeys → browserpane → engine.
+      rules:
+        engine:
+          files: ["**/browserpane/engine/*.go"]
+          list-mode: strict
+          allow: [$gostd]
+        browserpane:
+          files: ["**/browserpane/**"]
+          deny:
+            - { pkg: porthole/journeys, desc: browserpane knows no journeys }
+            - { pkg: porthole/gateway, desc: browserpane knows no tools }
+            - { pkg: porthole/app, desc: browserpane knows no threads }
+        journeys:
+          files: ["**/journeys/**", "!**/app/**"]
+          deny:
+            - { pkg: porthole/gateway, desc: journeys know no tools }
+            - { pkg: porthole/app, desc: journeys know no threads }
+        gateway:
+          files: ["**/gateway/**", "!**/app/**"]
+          deny:
+            - { pkg: porthole/app, desc: the gateway declares interfaces that app supplies }
+        webkit:
+          files: ["!**/app/**", "!**/e2e/**", "!**/browserpane/webkit/**", "!**/browserpane/browsertest/**"]
+          deny:
+            - { pkg: porthole/browserpane/webkit, desc: only app chooses the engine }
+        wails:
+          files: ["!**/app/desktop/**"]
+          deny:
+            - { pkg: github.com/wailsapp/wails, desc: everything below app/desktop runs without the window }
+
+formatters:
+  enable: [gofmt, goimports]
+  settings:
+    goimports:
+      local-prefixes: [porthole]

@@ -1,0 +1,61 @@
+TAGS := desktop,production,webkit2_41
+export GOFLAGS := $(GOFLAGS) -trimpath -tags=$(TAGS)
+
+# Pinned tools are kept outside the checkout, so that each is built once per machine.
+export PORTHOLE_TOOLS ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/porthole-tools
+LINT_VERSION := v2.15.0
+LINT := $(PORTHOLE_TOOLS)/golangci-lint-$(LINT_VERSION)/golangci-lint
+NODE_MODULES := node_modules/.package-lock.json
+WITH_DISPLAY := xvfb-run --auto-servernum --server-args='-screen 0 2560x1600x24 -nolisten tcp'
+
+# The files in build/make add to these lists.
+ASSETS :=      # generated files that the binary embeds
+TEST_DEPS :=   # what the tests need installed or built
+FULL_DEPS :=   # what only the slow tests need
+CHECKS :=      # further linters and type checks
+SUITES :=      # tests that `go test ./...` does not reach
+
+.DEFAULT_GOAL := build
+.NOTPARALLEL:
+include $(wildcard build/make/*.mk)
+
+.PHONY: run build assets setup test-setup lint format test test-full clean
+
+run: build
+	build/bin/porthole
+
+build: setup assets
+	go build -o build/bin/porthole .
+
+assets: $(ASSETS)
+
+setup:
+	@build/setup.sh build
+
+test-setup:
+	@build/setup.sh build test
+
+$(NODE_MODULES): package-lock.json
+	npm ci --ignore-scripts
+	@touch $@
+
+$(LINT):
+	GOFLAGS= GOBIN=$(dir $@) go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(LINT_VERSION)
+
+lint: test-setup assets $(NODE_MODULES) $(LINT) $(CHECKS)
+	npx biome ci --error-on-warnings .
+	$(LINT) run
+
+format: $(NODE_MODULES) $(LINT)
+	npx biome check --write .
+	$(LINT) fmt
+
+test: lint build $(TEST_DEPS) $(SUITES)
+	$(WITH_DISPLAY) go test -p 1 -count=1 -timeout 14m ./...
+
+# Slow tests carry the build tag `full`.
+test-full: lint build $(TEST_DEPS) $(FULL_DEPS) $(SUITES)
+	$(WITH_DISPLAY) go test -p 1 -count=1 -timeout 45m -tags=$(TAGS),full ./...
+
+clean:
+	rm -rf build/bin build/out frontend/dist browserpane/inpage/dist
