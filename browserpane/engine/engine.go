@@ -1,0 +1,116 @@
+// Package engine is what Porthole needs from a web view. A back end implements it and passes package enginetest.
+//
+// Every method may be called from any goroutine, but never from inside an [Observer] method.
+package engine
+
+import (
+	"context"
+	"errors"
+	"image"
+	"time"
+)
+
+var (
+	// ErrClosed is returned by a view that has been closed.
+	ErrClosed = errors.New("the page was closed")
+	// ErrDocumentGone is returned by a call whose document was replaced, or whose process ended, before it answered.
+	ErrDocumentGone = errors.New("the document went away")
+)
+
+// An Engine makes sessions.
+type Engine interface {
+	NewSession(SessionOptions) (Session, error)
+}
+
+// SessionOptions describe a cookie jar and its storage.
+type SessionOptions struct {
+	// Dir keeps cookies and storage between runs. If empty, nothing is written to disk.
+	Dir string
+	// Proxy is the address of an HTTP proxy for all traffic, loopback included.
+	Proxy string
+	// DownloadPath chooses the file for a download. It must not block.
+	DownloadPath func(suggestedName string) (string, error)
+}
+
+// A Session is a set of views that share cookies and storage.
+type Session interface {
+	NewView(ViewOptions) (View, error)
+	Cookies(context.Context) ([]Cookie, error)
+	SetCookie(context.Context, Cookie) error
+	DeleteCookie(context.Context, Cookie) error
+	// Clear removes cookies, storage, caches and service workers.
+	Clear(context.Context) error
+	// DropServiceWorkers unregisters service workers and empties their caches.
+	DropServiceWorkers(context.Context) error
+	// TrustCertificate accepts a PEM certificate for one host name.
+	TrustCertificate(host string, pem []byte)
+	// Close releases the session. Its views must be closed first.
+	Close()
+}
+
+// ViewOptions configure a view before its first page.
+type ViewOptions struct {
+	Observer Observer
+	// Size is the viewport, in CSS pixels, until the view is shown or resized.
+	Size image.Point
+	// UserAgentSuffix is appended to the user agent.
+	UserAgentSuffix string
+	// IsolatedScript runs in every frame before the page's own scripts, in a world that the page cannot see.
+	// It can call webkit.messageHandlers.porthole.postMessage(string), whose promise resolves with the reply.
+	IsolatedScript string
+	// PageScript runs after it, in the page's own world.
+	PageScript string
+}
+
+// A View is one page. It is live (it paints, animates and takes input) whether or not it is shown.
+type View interface {
+	Load(url string)
+	Back()
+	Forward()
+	Reload()
+	Stop()
+
+	// Call runs body as an async function in the main frame's isolated world, with the string `arg` in scope.
+	// The function must return a string. A call can overtake input that was sent before it.
+	Call(ctx context.Context, body, arg string) (string, error)
+
+	// Pointer and Key send trusted input, and never move the window's keyboard focus.
+	Pointer(PointerEvent)
+	Key(KeyEvent) error
+	// InsertText replaces the selection, as an input method would.
+	InsertText(string)
+	// AssumeFocus makes the page act as focused without giving it the keyboard.
+	AssumeFocus()
+
+	// Picture renders the viewport, or the whole document, as it is now.
+	Picture(ctx context.Context, wholeDocument bool) (*image.RGBA, error)
+	PrintPDF(ctx context.Context, path string) error
+
+	// Show places the view in the window, in the window's CSS pixels. Without a window it only resizes.
+	Show(image.Rectangle)
+	// Hide takes the view off screen and keeps its size.
+	Hide()
+	// FixSize holds the viewport at a size, also while shown. The zero size lets it follow Show again.
+	FixSize(image.Point)
+	// Focus gives a shown view the keyboard.
+	Focus()
+	SetZoom(factor float64)
+	ShowInspector()
+
+	// Terminate ends the page's process, for a page that hangs. The next Load starts a new one.
+	Terminate()
+	Close()
+}
+
+// A Cookie without an expiry lasts for the session.
+type Cookie struct {
+	Name     string    `json:"name"`
+	Value    string    `json:"value"`
+	Domain   string    `json:"domain"`
+	Path     string    `json:"path"`
+	Expires  time.Time `json:"expires,omitzero"`
+	Secure   bool      `json:"secure,omitempty"`
+	HTTPOnly bool      `json:"httpOnly,omitempty"`
+	// SameSite is "Strict", "Lax" or "None".
+	SameSite string `json:"sameSite,omitempty"`
+}

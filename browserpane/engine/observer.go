@@ -1,0 +1,90 @@
+package engine
+
+// An Observer hears what happens in a view, in order, on the engine's own thread.
+// Its methods must return quickly, and must not wait for the engine. Reply functions may be called later, once.
+type Observer interface {
+	// AllowNavigation is asked for each navigation and redirect, in the main frame and in frames.
+	AllowNavigation(url string) bool
+	// Loaded reports the progress of a main-frame navigation.
+	Loaded(Load)
+	StatusChanged(Status)
+	ResourceChanged(Resource)
+	// Message carries a string from the isolated script.
+	Message(text string, reply func(string))
+	// Dialog blocks the page until it is answered.
+	Dialog(d Dialog, answer func(accept bool, text string))
+	// ChooseFiles returns the files for a file input, or false to show the native chooser.
+	ChooseFiles() (paths []string, handled bool)
+	// Popup is asked before a page opens another. It returns the new view's observer and a function that
+	// receives the view, or nil to refuse. The view inherits its opener's options.
+	Popup(url string) (Observer, func(View))
+	Downloaded(Download)
+	// Shortcut reports a key that the person pressed with Control or Alt. True keeps it from the page.
+	Shortcut(KeyEvent) bool
+	// CloseRequested reports window.close().
+	CloseRequested()
+	Crashed(reason string)
+}
+
+// LoadPhase is a stage of a navigation. Each one that starts ends with LoadFinished, also after LoadFailed.
+type LoadPhase int
+
+// The phases, in order.
+const (
+	LoadStarted LoadPhase = iota
+	LoadRedirected
+	LoadCommitted
+	LoadFailed
+	LoadFinished
+)
+
+// Load is one phase of a navigation.
+type Load struct {
+	Phase LoadPhase
+	URL   string
+	// Error says why it failed. It is empty if it was cancelled, replaced or became a download.
+	Error string
+}
+
+// Status is what a browser's toolbar shows.
+type Status struct {
+	URL, Title              string
+	CanGoBack, CanGoForward bool
+}
+
+// ResourcePhase is a stage of a request.
+type ResourcePhase int
+
+// The phases, in order. A request ends with one of the last three.
+const (
+	ResourceStarted ResourcePhase = iota
+	ResourceAnswered
+	ResourceFinished
+	ResourceFailed
+	ResourceCancelled
+)
+
+// Resource is one phase of a request that the page made.
+type Resource struct {
+	ID          uint64
+	Phase       ResourcePhase
+	Method, URL string
+	Status      int
+	MIME        string
+	Error       string
+}
+
+// Dialog is a question from the page.
+type Dialog struct {
+	// Kind is "alert", "confirm", "prompt" or "beforeunload".
+	Kind    string `json:"kind"`
+	Message string `json:"message"`
+	Default string `json:"default,omitempty"`
+}
+
+// Download is reported when it starts, and again with Done.
+type Download struct {
+	URL, Path string
+	Done      bool
+	Error     string
+}

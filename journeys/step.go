@@ -1,0 +1,165 @@
+// Package journeys is the step vocabulary: what a step is, how it is performed, and flows of steps saved as files.
+package journeys
+
+import (
+	"strconv"
+	"strings"
+
+	"porthole/browserpane"
+)
+
+// Action is what a step does.
+type Action string
+
+// The actions.
+const (
+	Open     Action = "open"
+	Back     Action = "back"
+	Forward  Action = "forward"
+	Reload   Action = "reload"
+	Click    Action = "click"
+	Hover    Action = "hover"
+	Fill     Action = "fill"
+	Type     Action = "type"
+	Press    Action = "press"
+	Scroll   Action = "scroll"
+	Drag     Action = "drag"
+	Upload   Action = "upload"
+	Download Action = "download"
+	Dialog   Action = "dialog"
+	Tab      Action = "tab"
+	Viewport Action = "viewport"
+	Expect   Action = "expect"
+	Wait     Action = "wait"
+	Extract  Action = "extract"
+	Group    Action = "group"
+	Use      Action = "use"
+	Login    Action = "login"
+)
+
+// A Step is one action, whether an agent sent it, a person recorded it or a file holds it.
+// Fields whose zero value has a meaning are pointers.
+type Step struct {
+	Action Action `json:"action"`
+	browserpane.Target
+
+	URL       string              `json:"url,omitempty"`
+	Value     *string             `json:"value,omitempty"`
+	Values    []string            `json:"values,omitempty"`
+	Keys      string              `json:"keys,omitempty"`
+	X         *float64            `json:"x,omitempty"`
+	Y         *float64            `json:"y,omitempty"`
+	Button    string              `json:"button,omitempty"`
+	Clicks    int                 `json:"clicks,omitempty"`
+	Modifiers []string            `json:"modifiers,omitempty"`
+	To        *browserpane.Target `json:"to,omitempty"`
+	Files     []string            `json:"files,omitempty"`
+	Accept    *bool               `json:"accept,omitempty"`
+
+	State   string `json:"state,omitempty"`
+	Count   *int   `json:"count,omitempty"`
+	Title   string `json:"title,omitempty"`
+	Request string `json:"request,omitempty"`
+	// File is a download to check. Text then names its content rather than an element.
+	File string `json:"file,omitempty"`
+
+	Attribute  string `json:"attribute,omitempty"`
+	URLPattern string `json:"urlPattern,omitempty"`
+	As         string `json:"as,omitempty"`
+
+	Params map[string]string `json:"params,omitempty"`
+	Steps  []Step            `json:"steps,omitempty"`
+
+	// Timeout is in milliseconds.
+	Timeout       int    `json:"timeout,omitempty"`
+	SkipIfEmpty   bool   `json:"skipIfEmpty,omitempty"`
+	SkipIfMissing bool   `json:"skipIfMissing,omitempty"`
+	AllowFailure  bool   `json:"allowFailure,omitempty"`
+	Gate          bool   `json:"gate,omitempty"`
+	Note          string `json:"note,omitempty"`
+}
+
+// Val is the step's value, or "" if it has none.
+func (s Step) Val() string {
+	if s.Value == nil {
+		return ""
+	}
+	return *s.Value
+}
+
+// Asks reports whether the step needs the person's permission: all but reading, navigating and checking do.
+func (s Step) Asks() bool {
+	switch s.Action {
+	case Open, Back, Forward, Reload, Tab, Scroll, Hover, Viewport, Expect, Wait, Extract:
+		return false
+	}
+	return true
+}
+
+// Refs lists every ref that the step uses.
+func (s Step) Refs() []string {
+	refs := s.Target.Refs()
+	if s.To != nil {
+		refs = append(refs, s.To.Refs()...)
+	}
+	return refs
+}
+
+// String names the step in a line, such as `click button "Pay"`. It leaves out what is typed, which may be secret.
+func (s Step) String() string {
+	parts := []string{string(s.Action)}
+	add := func(prefix, text string) {
+		if text != "" {
+			parts = append(parts, prefix+text)
+		}
+	}
+	quoted := func(prefix, text string) {
+		if text != "" {
+			add(prefix, browserpane.Quote(text))
+		}
+	}
+	add("", s.Keys)
+	quoted("file ", s.File)
+	if s.Keys != "" {
+		add("in ", s.Target.String())
+	} else {
+		add("", s.Target.String())
+	}
+	if s.X != nil || s.Y != nil {
+		add(map[bool]string{true: "by ", false: "at "}[s.Action == Scroll], number(s.X)+","+number(s.Y))
+	}
+	if s.To != nil {
+		add("to ", s.To.String())
+	}
+	switch s.Action {
+	case Open:
+		add("", s.URL)
+	case Tab, Viewport:
+		add("", s.Val())
+	case Use, Login:
+		quoted("", s.Val())
+	case Dialog:
+		add("", map[bool]string{true: "accept", false: "dismiss"}[s.Accept == nil || *s.Accept])
+	case Expect, Wait:
+		add("", s.State)
+		if s.Value != nil {
+			add("value ", browserpane.Quote(*s.Value))
+		}
+		if s.Count != nil {
+			add("count ", strconv.Itoa(*s.Count))
+		}
+		add("url ", s.URL)
+		quoted("title ", s.Title)
+		add("request ", s.Request)
+	}
+	quoted("url ", s.URLPattern)
+	add("as ", s.As)
+	return strings.Join(parts, " ")
+}
+
+func number(n *float64) string {
+	if n == nil {
+		return "0"
+	}
+	return strconv.FormatFloat(*n, 'f', -1, 64)
+}

@@ -1,0 +1,174 @@
+package journeys
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// MaxTimeout is the longest timeout that a step may ask for, in milliseconds.
+const MaxTimeout = 600_000
+
+// A grammar lists an action's fields. "target" stands for all the target's.
+type grammar struct{ required, optional string }
+
+var (
+	pointerGrammar = grammar{optional: "target x y button clicks modifiers"}
+	checkGrammar   = grammar{optional: "target state value count url title request file"}
+	grammars       = map[Action]grammar{
+		Open:     {required: "url"},
+		Back:     {},
+		Forward:  {},
+		Reload:   {},
+		Click:    pointerGrammar,
+		Hover:    pointerGrammar,
+		Fill:     {required: "target", optional: "value values"},
+		Type:     {required: "value", optional: "target"},
+		Press:    {required: "keys", optional: "target"},
+		Scroll:   {optional: "target x y"},
+		Drag:     {required: "target to"},
+		Upload:   {required: "target files"},
+		Download: {required: "target", optional: "as"},
+		Dialog:   {optional: "accept value"},
+		Tab:      {required: "value"},
+		Viewport: {required: "value"},
+		Expect:   checkGrammar,
+		Wait:     checkGrammar,
+		Extract:  {optional: "target attribute urlPattern as"},
+		Group:    {required: "target steps"},
+		Use:      {required: "value", optional: "params"},
+		Login:    {required: "value"},
+	}
+)
+
+// Actions lists every action, in the order of the docs.
+func Actions() []Action {
+	return []Action{
+		Open, Back, Forward, Reload, Click, Hover, Fill, Type, Press, Scroll, Drag, Upload, Download, Dialog, Tab,
+		Viewport, Expect, Wait, Extract, Group, Use, Login,
+	}
+}
+
+// States lists the values of a check's state.
+func States() []string {
+	return []string{"visible", "hidden", "enabled", "disabled", "checked", "unchecked"}
+}
+
+// Validate reports a step that cannot be performed as written. A field that its action would ignore is an error,
+// since its author expected it to count. It does not look into a group's steps.
+func (s Step) Validate() error {
+	rules, known := grammars[s.Action]
+	if !known {
+		return fmt.Errorf("unknown action %q; the actions are %s", s.Action, strings.Trim(fmt.Sprint(Actions()), "[]"))
+	}
+	present := s.fields()
+	for _, field := range strings.Fields(rules.required) {
+		if !slices.Contains(present, field) {
+			return fmt.Errorf("%s needs %s", s.Action, fieldName(field))
+		}
+	}
+	allowed := strings.Fields(rules.required + " " + rules.optional)
+	for _, field := range present {
+		if !slices.Contains(allowed, field) {
+			return fmt.Errorf("%s does not take %s", s.Action, fieldName(field))
+		}
+	}
+	if s.Timeout < 0 || s.Timeout > MaxTimeout {
+		return fmt.Errorf("timeout is in milliseconds, up to %d, not %d", MaxTimeout, s.Timeout)
+	}
+	if !s.Target.Empty() {
+		if err := s.Target.Validate(); err != nil {
+			return err
+		}
+	}
+	if s.To != nil {
+		if err := s.To.Validate(); err != nil {
+			return fmt.Errorf("to: %w", err)
+		}
+	}
+	return s.validateCombination()
+}
+
+func fieldName(field string) string {
+	if field == "target" {
+		return "a target (ref, testid, role, name, label, placeholder, text or selector)"
+	}
+	return `"` + field + `"`
+}
+
+func (s Step) fields() []string {
+	var present []string
+	for field, set := range map[string]bool{
+		"target": !s.Target.Empty(), "url": s.URL != "", "value": s.Value != nil, "values": s.Values != nil,
+		"keys": s.Keys != "", "x": s.X != nil, "y": s.Y != nil, "button": s.Button != "", "clicks": s.Clicks != 0,
+		"modifiers": len(s.Modifiers) > 0, "to": s.To != nil, "files": len(s.Files) > 0, "accept": s.Accept != nil,
+		"state": s.State != "", "count": s.Count != nil, "title": s.Title != "", "request": s.Request != "",
+		"file": s.File != "", "attribute": s.Attribute != "", "urlPattern": s.URLPattern != "", "as": s.As != "",
+		"params": len(s.Params) > 0, "steps": len(s.Steps) > 0,
+	} {
+		if set {
+			present = append(present, field)
+		}
+	}
+	slices.Sort(present)
+	return present
+}
+
+func (s Step) validateCombination() error {
+	hasTarget := !s.Target.Empty()
+	switch s.Action {
+	case Click, Hover:
+		switch {
+		case (s.X == nil) != (s.Y == nil):
+			return errors.New("x and y go together")
+		case !hasTarget && s.X == nil:
+			return fmt.Errorf("%s needs %s, or x and y", s.Action, fieldName("target"))
+		case s.Clicks < 0 || s.Clicks > 3:
+			return fmt.Errorf("clicks is 1, 2 or 3, not %d", s.Clicks)
+		case !slices.Contains([]string{"left", "middle", "right"}, cmp.Or(s.Button, "left")):
+			return fmt.Errorf("button is left, middle or right, not %q", s.Button)
+		}
+	case Fill:
+		if (s.Value == nil) == (s.Values == nil) {
+			return errors.New(`fill needs "value" (which may be empty), or "values" for a select`)
+		}
+	case Scroll:
+		if !hasTarget && s.X == nil && s.Y == nil {
+			return errors.New("scroll needs a target, or x or y in pixels")
+		}
+	case Extract:
+		if hasTarget == (s.URLPattern != "") {
+			return errors.New("extract needs either a target or urlPattern")
+		}
+		if s.Attribute != "" && !hasTarget {
+			return errors.New("attribute needs a target")
+		}
+	case Expect, Wait:
+		return s.validateCheck()
+	}
+	return nil
+}
+
+func (s Step) validateCheck() error {
+	hasTarget := !s.Target.Empty()
+	aboutTarget := s.State != "" || s.Value != nil || s.Count != nil
+	besideText := s.Target
+	besideText.Text, besideText.Match = "", ""
+	switch {
+	case s.File != "" && (aboutTarget || !besideText.Empty()):
+		return errors.New("a check of a file takes only text")
+	case !hasTarget && aboutTarget:
+		return fmt.Errorf("state, value and count need %s", fieldName("target"))
+	case !hasTarget && s.URL+s.Title+s.Request+s.File == "":
+		return fmt.Errorf("%s needs a target, url, title, request or file", s.Action)
+	case !slices.Contains(States(), cmp.Or(s.State, "visible")):
+		return fmt.Errorf("state is one of %s, not %q", strings.Join(States(), ", "), s.State)
+	case s.Count != nil && *s.Count < 0:
+		return fmt.Errorf("count cannot be %d", *s.Count)
+	case s.State == "hidden" && (s.Value != nil || s.Count != nil && *s.Count > 0):
+		return errors.New("what is hidden has no value or count")
+	}
+	return nil
+}
