@@ -1,0 +1,97 @@
+// Package cli is the porthole command: it reads the arguments and starts the window or a windowless job.
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/alecthomas/kong"
+
+	"porthole/app/version"
+)
+
+// Exit statuses shared by all commands.
+const (
+	exitFailed    = 1 // the job ran and failed
+	exitCannotRun = 2 // the job could not start: bad arguments, a bad file, no server
+)
+
+type commands struct {
+	Open    openCmd    `cmd:"" default:"withargs" help:"Open the app, on that project. This is the default: porthole [DIR]."`
+	Run     runCmd     `cmd:"" help:"Replay journeys without a window."`
+	Journey journeyCmd `cmd:"" help:"List, check, import and export journeys."`
+	Version versionCmd `cmd:"" help:"Print the version."`
+
+	VersionFlag kong.VersionFlag `name:"version" hidden:""`
+}
+
+// streams are a command's standard input and outputs.
+type streams struct {
+	stdin          io.Reader
+	stdout, stderr io.Writer
+}
+
+// exitError ends the process with a status. A nil err prints nothing, for a command that has already reported.
+type exitError struct {
+	code int
+	err  error
+}
+
+func (e exitError) Error() string {
+	if e.err == nil {
+		return fmt.Sprintf("exit status %d", e.code)
+	}
+	return e.err.Error()
+}
+
+func (e exitError) Unwrap() error { return e.err }
+
+// Main runs the command that args name and returns its exit status.
+func Main(args []string) int {
+	std := &streams{stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr}
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	defer stop()
+	// The first signal asks the command to tidy up; a second one ends the process at once.
+	context.AfterFunc(ctx, stop)
+
+	parser := kong.Must(&commands{},
+		kong.Name("porthole"),
+		kong.Description("A browser beside each coding-agent thread."),
+		kong.Vars{"version": versionLine},
+		kong.ConfigureHelp(kong.HelpOptions{Compact: true, NoExpandSubcommands: true}),
+		kong.BindTo(ctx, (*context.Context)(nil)),
+		kong.Bind(std),
+	)
+	command, err := parser.Parse(args)
+	if err != nil {
+		fmt.Fprintf(std.stderr, "porthole: %v\nSee porthole --help.\n", err)
+		return exitCannotRun
+	}
+	return report(command.Run(), std.stderr)
+}
+
+func report(err error, stderr io.Writer) int {
+	if err == nil {
+		return 0
+	}
+	exit := exitError{code: exitFailed, err: err}
+	errors.As(err, &exit)
+	if exit.err != nil {
+		fmt.Fprintf(stderr, "porthole: %v\n", exit.err)
+	}
+	return exit.code
+}
+
+const versionLine = "porthole " + version.Number
+
+type versionCmd struct{}
+
+func (versionCmd) Run(std *streams) error {
+	_, err := fmt.Fprintln(std.stdout, versionLine)
+	return err
+}
