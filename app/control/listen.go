@@ -1,0 +1,133 @@
+package control
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"os"
+	"sync"
+	"time"
+
+	"github.com/gofrs/flock"
+)
+
+// ErrTaken means that another process holds the socket.
+var ErrTaken = errors.New("Porthole is already running")
+
+// Listener holds a socket. Callers that connect before Serve wait for it.
+type Listener struct {
+	socket   Socket
+	lock     *flock.Flock
+	listener *net.UnixListener
+
+	ctx      context.Context
+	cancel   context.CancelFunc
+	handlers sync.WaitGroup
+	closing  sync.Once
+}
+
+// Listen takes the socket, replacing one that a crashed process left behind.
+func (s Socket) Listen() (*Listener, error) {
+	if err := os.MkdirAll(s.dir, 0o700); err != nil {
+		return nil, err
+	}
+	l := &Listener{socket: s, lock: flock.New(s.path() + ".lock")}
+	if held, err := l.lock.TryLock(); err != nil {
+		return nil, fmt.Errorf("lock %s: %w", l.lock.Path(), err)
+	} else if !held {
+		return nil, ErrTaken
+	}
+	if err := l.bind(); err != nil {
+		l.lock.Close()
+		return nil, fmt.Errorf("listen on %s: %w", s.path(), err)
+	}
+	l.ctx, l.cancel = context.WithCancel(context.Background())
+	return l, nil
+}
+
+// bind makes the socket under another name, so that it appears only once it is private and listening.
+func (l *Listener) bind() error {
+	draft := Socket{l.socket.dir, l.socket.name + ".new"}
+	_ = os.Remove(draft.path()) // usually absent; binding reports anything else
+	err := draft.withAddress(func(address string) (err error) {
+		l.listener, err = net.ListenUnix("unix", &net.UnixAddr{Name: address, Net: "unix"})
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	l.listener.SetUnlinkOnClose(false)
+	if err = os.Chmod(draft.path(), 0o600); err == nil {
+		err = os.Rename(draft.path(), l.socket.path())
+	}
+	if err != nil {
+		l.listener.Close()
+	}
+	return err
+}
+
+// A Handler answers a request. If it returns a Session, that gets the connection after the response.
+type Handler func(ctx context.Context, request Request) (Response, Session, error)
+
+// A Session uses a connection until it ends. It is always called, so it may release what the Handler took.
+type Session func(ctx context.Context, conn io.ReadWriter)
+
+// Serve answers requests in the background until Close.
+func (l *Listener) Serve(handle Handler) {
+	l.handlers.Go(func() {
+		for {
+			raw, err := l.listener.Accept()
+			if err != nil {
+				return
+			}
+			l.handlers.Go(func() { l.answer(newConn(raw), handle) })
+		}
+	})
+}
+
+func (l *Listener) answer(conn *Conn, handle Handler) {
+	ctx, cancel := context.WithCancel(l.ctx)
+	defer cancel()
+	context.AfterFunc(ctx, func() { conn.Close() })
+
+	var request Request
+	_ = conn.SetReadDeadline(time.Now().Add(time.Minute))
+	if err := conn.receive(&request); err != nil {
+		_ = conn.send(Response{Error: "bad request: " + err.Error()})
+		return
+	}
+	_ = conn.SetReadDeadline(time.Time{})
+	if request.Op != OpJoin {
+		// The caller has nothing more to send, so the end of its input means that it has given up.
+		go func() {
+			_, _ = io.Copy(io.Discard, conn)
+			cancel()
+		}()
+	}
+	response, session, err := handle(ctx, request)
+	if err != nil {
+		response = Response{Error: err.Error()}
+	}
+	_ = conn.send(response) // a caller that has gone ends the session at its first read
+	if session != nil {
+		session(ctx, conn)
+	}
+}
+
+// Close gives up the socket, ends every connection and waits for their handlers.
+func (l *Listener) Close() {
+	l.closing.Do(func() {
+		_ = os.Remove(l.socket.path()) // a socket left behind only refuses callers
+		l.listener.Close()
+		l.cancel()
+		l.handlers.Wait()
+		l.lock.Close()
+	})
+}
+
+// UnknownOp is the error for a request that a newer porthole command may send.
+func UnknownOp(op Op) error {
+	return fmt.Errorf("the running Porthole does not know %q; restart it", op)
+}
