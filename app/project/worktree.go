@@ -1,0 +1,52 @@
+package project
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+)
+
+// CopyFiles copies the files that w names from the project's folder into a new worktree, keeping any that it has.
+func (w Worktree) CopyFiles(from, to string) error {
+	source, err := os.OpenRoot(from)
+	if err != nil {
+		return err
+	}
+	defer source.Close()
+	target, err := os.OpenRoot(to)
+	if err != nil {
+		return err
+	}
+	defer target.Close()
+	var failures []error
+	for _, name := range Match(from, w.Copy) {
+		if err := copyFile(source, target, name); err != nil && !errors.Is(err, fs.ErrExist) {
+			failures = append(failures, fmt.Errorf("copy %s: %w", name, err))
+		}
+	}
+	return errors.Join(failures...)
+}
+
+func copyFile(source, target *os.Root, name string) error {
+	info, err := source.Stat(name)
+	if err != nil || !info.Mode().IsRegular() {
+		return err
+	}
+	in, err := source.Open(name)
+	if err != nil {
+		return err
+	}
+	defer in.Close()
+	if err := target.MkdirAll(filepath.Dir(name), 0o755); err != nil {
+		return err
+	}
+	out, err := target.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, info.Mode().Perm())
+	if err != nil {
+		return err
+	}
+	_, err = io.Copy(out, in)
+	return errors.Join(err, out.Close())
+}
