@@ -1,0 +1,274 @@
+package convert
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"porthole/browserpane"
+	"porthole/journeys"
+	"porthole/journeys/jsonc"
+)
+
+// chromeImport converts the JSON that the Recorder panel of Chrome DevTools exports.
+type chromeImport struct {
+	journey *journeys.Journey
+	notes   []string
+	source  *jsonc.Value
+	// held lists the modifier keys that are down.
+	held []string
+}
+
+func fromChrome(file string, root *jsonc.Value) (*journeys.Journey, []string, error) {
+	j, err := newJourney(file, root.Get("title").Scalar(), root)
+	if err != nil {
+		return nil, nil, err
+	}
+	j.Description = "Imported from a Chrome DevTools recording."
+	c := &chromeImport{journey: j}
+	for i, source := range root.Get("steps").Items {
+		c.source = source
+		steps, err := c.convert()
+		for _, step := range steps {
+			step.Timeout = min(integer(cmp.Or(source.Get("timeout"), root.Get("timeout"))), journeys.MaxTimeout)
+			err = cmp.Or(err, addStep(j, step, source.Line))
+		}
+		if err != nil {
+			return nil, nil, jsonc.Errorf(file, source.Line, "step %d: %v", i+1, err)
+		}
+	}
+	if len(j.Steps) == 0 {
+		return nil, nil, jsonc.Errorf(file, root.Line, "none of its steps can be converted")
+	}
+	return j, c.notes, nil
+}
+
+func integer(v *jsonc.Value) int {
+	n, _ := strconv.Atoi(v.Scalar())
+	return n
+}
+
+func (c *chromeImport) field(name string) string { return c.source.Get(name).Scalar() }
+
+func (c *chromeImport) note(format string, args ...any) {
+	c.notes = append(c.notes, fmt.Sprintf("line %d: ", c.source.Line)+fmt.Sprintf(format, args...))
+}
+
+var chromeTypes = []string{
+	"navigate", "setViewport", "click", "doubleClick", "hover", "change", "keyDown", "keyUp", "scroll", "close",
+	"waitForElement", "waitForExpression", "emulateNetworkConditions", "customStep",
+}
+
+func (c *chromeImport) convert() ([]journeys.Step, error) {
+	if page := c.field("target"); page != "" && page != "main" && c.field("type") != "keyUp" {
+		c.note("it was recorded in another tab; put a tab step before it if that tab is not the current one")
+	}
+	var step journeys.Step
+	var err error
+	switch kind := c.field("type"); kind {
+	case "navigate":
+		c.journey.Origin = cmp.Or(c.journey.Origin, journeys.Origin(c.field("url")))
+		if journeys.Origin(c.field("url")) == "" {
+			c.note("opening %q is left out: it is not an http address", c.field("url"))
+			return nil, nil
+		}
+		// Where the address leads is Chrome's observation here, not a claim about the app.
+		return []journeys.Step{{Action: journeys.Open, URL: journeys.Relative(c.field("url"), c.journey.Origin)}}, nil
+	case "setViewport":
+		step = journeys.Step{Action: journeys.Viewport, Value: new(c.field("width") + "x" + c.field("height"))}
+		if c.field("isMobile") == "true" || c.field("hasTouch") == "true" {
+			c.note("the size is kept, but not touch or mobile emulation")
+		}
+	case "click", "doubleClick", "hover":
+		step, err = c.pointer(kind)
+	case "change":
+		step = journeys.Step{Action: journeys.Fill, Value: new(c.field("value"))}
+		step.Target, err = c.target()
+	case "keyDown", "keyUp":
+		if step = c.key(kind == "keyDown"); step.Keys == "" {
+			return c.navigations(), nil
+		}
+	case "scroll":
+		c.note("scrolling to a position is left out; each step scrolls its target into view")
+		return nil, nil
+	case "close":
+		step = journeys.Step{Action: journeys.Tab, Value: new("close")}
+	case "waitForElement":
+		step, err = c.check()
+	case "waitForExpression", "emulateNetworkConditions", "customStep":
+		c.note("%s is left out: journeys have no such step", kind)
+		return nil, nil
+	default:
+		err = fmt.Errorf("unknown type %q%s", kind, jsonc.Suggest(kind, chromeTypes))
+	}
+	return append([]journeys.Step{step}, c.navigations()...), err
+}
+
+// navigations turns the addresses that a step must lead to into checks.
+func (c *chromeImport) navigations() []journeys.Step {
+	var checks []journeys.Step
+	for _, event := range c.source.Get("assertedEvents").List() {
+		if address := event.Get("url").Scalar(); event.Get("type").Scalar() == "navigation" && address != "" {
+			checks = append(checks, journeys.Step{Action: journeys.Expect, URL: journeys.Relative(address, c.journey.Origin)})
+		}
+	}
+	return checks
+}
+
+func (c *chromeImport) pointer(kind string) (step journeys.Step, err error) {
+	step.Action, step.Modifiers = journeys.Click, slices.Clone(c.held)
+	switch kind {
+	case "hover":
+		step.Action = journeys.Hover
+	case "doubleClick":
+		step.Clicks = 2
+	}
+	switch button := c.field("button"); button {
+	case "", "primary":
+	case "secondary":
+		step.Button = "right"
+	case "auxiliary":
+		step.Button = "middle"
+	case "back", "forward":
+		return journeys.Step{Action: journeys.Action(button)}, nil
+	default:
+		return step, fmt.Errorf("unknown button %q", button)
+	}
+	if step.Target, err = c.target(); strings.Contains(step.Selector, "canvas") {
+		x, _ := strconv.ParseFloat(c.field("offsetX"), 64)
+		y, _ := strconv.ParseFloat(c.field("offsetY"), 64)
+		step.X, step.Y = new(float64(int(x))), new(float64(int(y)))
+	}
+	return step, err
+}
+
+var chromeModifiers = map[string]string{"Control": "Ctrl", "Shift": "Shift", "Alt": "Alt", "Meta": "Meta"}
+
+// key returns a press when a key other than a modifier goes down.
+func (c *chromeImport) key(down bool) journeys.Step {
+	step := journeys.Step{Action: journeys.Press}
+	if modifier, ok := chromeModifiers[c.field("key")]; ok {
+		if c.held = slices.DeleteFunc(c.held, func(m string) bool { return m == modifier }); down {
+			c.held = append(c.held, modifier)
+		}
+	} else if down {
+		step.Keys = strings.Join(append(slices.Clone(c.held), keyName(c.field("key"))), "+")
+	}
+	return step
+}
+
+func (c *chromeImport) check() (step journeys.Step, err error) {
+	step.Action = journeys.Expect
+	if step.Target, err = c.target(); err != nil {
+		return step, err
+	}
+	count, operator := 1, cmp.Or(c.field("operator"), ">=")
+	if c.source.Get("count") != nil {
+		count = integer(c.source.Get("count"))
+	}
+	switch {
+	case c.field("visible") == "false", count == 0 && operator != ">=":
+		step.State = "hidden"
+	case operator == "==":
+		step.Count = &count
+	case operator == ">=" && count > 1:
+		step.Nth = new(count - 1)
+	case operator == "<=":
+		step.Nth, step.State = &count, "hidden"
+	}
+	if attributes := c.source.Get("attributes"); attributes != nil && len(attributes.Members) > 0 {
+		c.note("the check of attributes is left out")
+	}
+	if properties := c.source.Get("properties"); properties != nil {
+		for _, m := range properties.Members {
+			c.checkProperty(&step, m.Name, m.Value.Scalar())
+		}
+	}
+	return step, nil
+}
+
+func (c *chromeImport) checkProperty(step *journeys.Step, name, value string) {
+	states := map[string]string{"checked true": "checked", "checked false": "unchecked", "disabled true": "disabled", "disabled false": "enabled"}
+	switch state := states[name+" "+value]; {
+	case step.State == "" && state != "":
+		step.State = state
+	case step.State != "hidden" && name == "value":
+		step.Value = &value
+	case (name == "innerText" || name == "textContent") && strings.TrimSpace(value) != "":
+		step.Text = value
+	default:
+		c.note("the check of the property %q is left out", name)
+	}
+}
+
+var (
+	ariaSelector = regexp.MustCompile(`^aria/(.*?)(?:\[role="(\w+)"\])?$`)
+	testSelector = regexp.MustCompile(`^\[data-testid=['"]?([^'"\]\\]+)['"]?\]$`)
+	idSelector   = regexp.MustCompile(`^#[A-Za-z][A-Za-z_-]*$`)
+)
+
+// target picks the most durable of the alternatives that Chrome recorded. Each is a chain from ancestor to element.
+func (c *chromeImport) target() (browserpane.Target, error) {
+	var best *browserpane.Target
+	bestRank := 0
+	for _, alternative := range c.source.Get("selectors").List() {
+		chain := alternative.List()
+		if alternative.Kind == jsonc.String {
+			chain = []*jsonc.Value{alternative}
+		}
+		var target *browserpane.Target
+		rank := rankTestID
+		for _, link := range chain {
+			inner, innerRank := chromeSelector(link.Scalar())
+			inner.Within, rank = target, min(rank, innerRank)
+			target = &inner
+		}
+		if target != nil && rank > bestRank {
+			best, bestRank = target, rank
+		}
+	}
+	if best == nil {
+		return browserpane.Target{}, errors.New("it has no CSS, ARIA or text selector (XPath cannot be converted)")
+	}
+	if bestRank == rankCSS {
+		c.note("only the CSS selector %q was recorded; it may break when the page changes", best.Selector)
+	}
+	return *best, nil
+}
+
+const (
+	rankUnusable = iota
+	rankCSS
+	rankText
+	rankName
+	rankID
+	rankTestID
+)
+
+func chromeSelector(selector string) (browserpane.Target, int) {
+	if m := ariaSelector.FindStringSubmatch(selector); m != nil {
+		// Chrome has roles of its own (generic, image) that no page declares; icon fonts give blank names.
+		if name := strings.TrimSpace(m[1]); name != "" && m[2] != "generic" && m[2] != "image" {
+			return browserpane.Target{Name: name, Role: m[2]}, rankName
+		}
+		return browserpane.Target{}, rankUnusable
+	}
+	if text, ok := strings.CutPrefix(selector, "text/"); ok && strings.TrimSpace(text) != "" {
+		// Chrome cuts long text short.
+		return browserpane.Target{Text: text, Match: browserpane.MatchSubstring}, rankText
+	}
+	selector = strings.TrimPrefix(selector, "pierce/")
+	switch m := testSelector.FindStringSubmatch(selector); {
+	case selector == "" || strings.HasPrefix(selector, "xpath/") || strings.HasPrefix(selector, "text/"):
+		return browserpane.Target{}, rankUnusable
+	case m != nil:
+		return browserpane.Target{TestID: m[1]}, rankTestID
+	case idSelector.MatchString(selector):
+		return browserpane.Target{Selector: selector}, rankID
+	}
+	return browserpane.Target{Selector: selector}, rankCSS
+}

@@ -1,0 +1,151 @@
+package draft
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+
+	"porthole/journeys"
+)
+
+// Options say how a draft becomes a journey.
+type Options struct {
+	Name, Description string
+	// From is the first step to keep. Zero keeps all.
+	From int
+	// GateSubmits gates every step that submits, not only those that destroy or pay.
+	GateSubmits bool
+}
+
+// Errors that say what a draft lacks.
+var (
+	ErrEmpty   = errors.New("the draft has no steps")
+	ErrNoCheck = errors.New("a journey needs at least one expect step, or it would pass whatever the app does")
+)
+
+// Compile turns the draft into a journey, always in the same way. The notes say what it changed, and what may not last.
+// claims reports whether a journey that the draft uses has an expect of its own.
+func (d Draft) Compile(o Options, claims func(name string) bool) (j *journeys.Journey, notes []string, err error) {
+	switch {
+	case strings.TrimSpace(o.Name) == "":
+		return nil, nil, errors.New("a journey needs a name")
+	case strings.TrimSpace(o.Description) == "":
+		return nil, nil, errors.New("a journey needs a description: one sentence on what it proves")
+	case len(d.Items) == 0:
+		return nil, nil, ErrEmpty
+	}
+	from := cmp.Or(o.From, 1)
+	if err := d.has(from, from); err != nil {
+		return nil, nil, err
+	}
+	j = &journeys.Journey{}
+	if d.Source != nil {
+		*j = d.Source.Header
+	}
+	j.Version, j.Name, j.Description, j.Origin = journeys.Version, strings.TrimSpace(o.Name), strings.TrimSpace(o.Description), d.Origin
+
+	items, dropped := withoutIdle(d.Items[from-1:])
+	if dropped > 0 {
+		notes = append(notes, fmt.Sprintf("dropped %d of the steps, which did nothing", dropped))
+	}
+	items = withStart(items, d.Origin)
+	for i, item := range items {
+		if !item.Step.Gate && !item.Step.AllowFailure && (o.GateSubmits && item.Submits || !item.Reviewed && risky(items, i)) {
+			item.Step.Gate = true
+			notes = append(notes, fmt.Sprintf("step %d, %s, is gated", i+1, item.Step))
+		}
+		if item.Warning != "" {
+			notes = append(notes, fmt.Sprintf("warning: step %d, %s: %s", i+1, item.Step, item.Warning))
+		}
+		j.Steps = append(j.Steps, item.Step)
+	}
+	if !journeys.Any(j.Steps, func(s journeys.Step) bool {
+		return s.Action == journeys.Expect || s.Action == journeys.Use && claims(s.Val())
+	}) {
+		return nil, nil, ErrNoCheck
+	}
+
+	used := placeholders(j.Steps)
+	j.Params = maps.Clone(d.Params)
+	for _, name := range slices.Sorted(maps.Keys(d.Params)) {
+		if !used[name] {
+			delete(j.Params, name)
+			notes = append(notes, fmt.Sprintf("dropped the unused parameter %q", name))
+		}
+	}
+	return j, notes, journeys.ValidateSteps(j.Steps)
+}
+
+func withoutIdle(items []Item) (kept []Item, dropped int) {
+	for i, item := range items {
+		step := item.Step
+		var next journeys.Step
+		if i+1 < len(items) {
+			next = items[i+1].Step
+		}
+		// A click that only moved the focus still matters to keys that follow it.
+		takesFocus := (next.Action == journeys.Type || next.Action == journeys.Press) && next.Target.Empty()
+		switch {
+		case item.Reviewed:
+		case item.Idle && !takesFocus,
+			step.Action == journeys.Extract && step.As == "",
+			step.Action == journeys.Open && next.Action == journeys.Open && step.URL == next.URL:
+			dropped++
+			continue
+		}
+		kept = append(kept, item)
+	}
+	return kept, dropped
+}
+
+// withStart opens the page that the first step was made on, since a replay begins on a blank one.
+func withStart(items []Item, origin string) []Item {
+	for _, item := range items {
+		switch item.Step.Action {
+		case journeys.Viewport:
+			continue
+		case journeys.Open, journeys.Login, journeys.Use:
+			return items
+		}
+		if journeys.Origin(item.Page) == "" {
+			return items
+		}
+		open := journeys.Step{Action: journeys.Open, URL: journeys.Relative(item.Page, origin)}
+		return append([]Item{{Step: open.Literal()}}, items...)
+	}
+	return items
+}
+
+var riskyWords = regexp.MustCompile(`(?i)(^|[^\pL])(` +
+	`delete|remove|destroy|erase|wipe|purge|revoke|deactivate|terminate|unsubscribe|empty (the )?(trash|bin)|` +
+	`(cancel|close) (my |the |this |your )?(order|account|subscription|booking|plan)|` +
+	`pay|buy|purchase|charge|refund|donate|transfer|withdraw|order now|` +
+	`(place|confirm|complete|submit) (my |the |your )?(order|payment|purchase)|` +
+	`löschen|entfernen|bezahlen|kaufen|supprimer|payer|acheter|eliminar|borrar|excluir|pagar|comprar|` +
+	`elimina|paga|acquista|verwijderen|betalen|slett|betal|удалить|оплатить|купить` +
+	`)($|[^\pL])|削除|支払|購入|删除|支付|购买|삭제|결제`)
+
+// risky reports whether an item destroys or pays, going by its wording and the requests that it made.
+// When a dialog confirms it, the step that opens the dialog takes the gate.
+func risky(items []Item, i int) bool {
+	item := items[i]
+	switch item.Step.Action {
+	case journeys.Click, journeys.Press, journeys.Drag:
+	default:
+		return false
+	}
+	wording := item.Wording + "\n" + item.Step.Name + "\n" + item.Step.Label + "\n" + item.Step.TestID
+	destroys := item.Destroys
+	if i+1 < len(items) && items[i+1].Step.Action == journeys.Dialog {
+		answer := items[i+1]
+		if answer.Step.Accept != nil && !*answer.Step.Accept {
+			return false
+		}
+		wording, destroys = wording+"\n"+answer.Wording, destroys || answer.Destroys
+	}
+	return destroys || riskyWords.MatchString(wording)
+}

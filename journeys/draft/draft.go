@@ -1,0 +1,122 @@
+// Package draft holds the steps recorded in a thread, edits them, and turns them into a journey.
+package draft
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"porthole/journeys"
+	"porthole/journeys/library"
+)
+
+// MaxItems bounds a draft, which grows with every step that an agent tries. The oldest steps go first.
+const MaxItems = 1000
+
+// A Draft is a journey in the making. Its JSON is stored. It never holds a secret's value.
+type Draft struct {
+	Items  []Item            `json:"items"`
+	Params map[string]string `json:"params,omitempty"`
+	// Origin is the site that paths in the steps refer to.
+	Origin string `json:"origin,omitempty"`
+	// Source is set when the draft is an existing journey being edited.
+	Source *Source `json:"source,omitempty"`
+	// Lost counts the steps that were dropped to stay within MaxItems.
+	Lost int `json:"lost,omitempty"`
+}
+
+// Source is the file that a draft was loaded from, as it was then.
+type Source struct {
+	File     string `json:"file"`
+	Revision string `json:"revision"`
+	// Header is the journey without its steps and parameters.
+	Header journeys.Journey `json:"header"`
+}
+
+// An Item is a step, in the form that a file holds, with what was observed when it was recorded.
+type Item struct {
+	Step journeys.Step `json:"step"`
+	// ByPerson tells the person's own steps from the agent's.
+	ByPerson bool `json:"byPerson,omitempty"`
+	// Page is the address that the step was made on.
+	Page string `json:"page,omitempty"`
+	// Idle is set if the step was seen to do nothing.
+	Idle bool `json:"idle,omitempty"`
+	// Submits is set if the step sent a form or a writing request, and Destroys if that request was a DELETE.
+	Submits  bool `json:"submits,omitempty"`
+	Destroys bool `json:"destroys,omitempty"`
+	// Wording is what the control, or the dialog that it opened, said.
+	Wording string `json:"wording,omitempty"`
+	// Took is what an extract read.
+	Took string `json:"took,omitempty"`
+	// Warning says why the step may not last.
+	Warning string `json:"warning,omitempty"`
+	// Reviewed is set for a step that someone wrote or edited, whose gate is then left as they set it.
+	Reviewed bool `json:"reviewed,omitempty"`
+}
+
+// Load makes a draft of an existing journey.
+func Load(entry library.Entry) Draft {
+	header := *entry.Journey
+	d := Draft{Params: maps.Clone(header.Params), Origin: header.Origin}
+	for _, step := range header.Steps {
+		d.Items = append(d.Items, Item{Step: step, Reviewed: true})
+	}
+	header.Steps, header.Params, header.Lines = nil, nil, nil
+	d.Source = &Source{File: entry.File, Revision: entry.Revision, Header: header}
+	return d
+}
+
+// Clone returns a draft that can be edited without changing d.
+func (d Draft) Clone() Draft {
+	d.Items, d.Params = slices.Clone(d.Items), maps.Clone(d.Params)
+	return d
+}
+
+// Steps are the draft's steps as they stand.
+func (d Draft) Steps() []journeys.Step {
+	steps := make([]journeys.Step, len(d.Items))
+	for i, item := range d.Items {
+		steps[i] = item.Step
+	}
+	return steps
+}
+
+// Record appends what was just done. Addresses on the draft's own site become paths, and the person's successive
+// edits of one field become one fill.
+func (d *Draft) Record(item Item) {
+	if d.Origin == "" {
+		if d.Origin = journeys.Origin(item.Page); item.Step.Action == journeys.Open && journeys.Origin(item.Step.URL) != "" {
+			d.Origin = journeys.Origin(item.Step.URL)
+		}
+	}
+	item.Step.URL = journeys.Relative(item.Step.URL, d.Origin)
+	if last := len(d.Items) - 1; last >= 0 && item.ByPerson && d.Items[last].ByPerson && refills(d.Items[last].Step, item.Step) {
+		d.Items = d.Items[:last]
+	}
+	d.Items = append(d.Items, item)
+	if extra := len(d.Items) - MaxItems; extra > 0 {
+		d.Items, d.Lost = slices.Delete(d.Items, 0, extra), d.Lost+extra
+	}
+}
+
+// refills reports whether next replaces the text that previous entered. Ticking a box twice is two steps.
+func refills(previous, next journeys.Step) bool {
+	return previous.Action == journeys.Fill && next.Action == journeys.Fill && next.Val() != "true" && next.Val() != "false" &&
+		previous.Target.String() == next.Target.String()
+}
+
+// Line describes an item to an agent.
+func (i Item) Line() string {
+	parts := []string{i.Step.JSON()}
+	if i.Took != "" {
+		parts = append(parts, "took "+i.Took)
+	}
+	if i.Idle {
+		parts = append(parts, "did nothing")
+	}
+	if i.Warning != "" {
+		parts = append(parts, i.Warning)
+	}
+	return strings.Join(parts, " · ")
+}

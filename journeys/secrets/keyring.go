@@ -1,0 +1,110 @@
+package secrets
+
+import (
+	"context"
+	"errors"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/zalando/go-keyring"
+)
+
+// unlockTime is long enough for a person to answer the keyring's own prompt.
+const unlockTime = time.Minute
+
+// KeyringError reports that the system keyring cannot be used.
+type KeyringError struct{ Cause error }
+
+func (e *KeyringError) Error() string {
+	return "the system keyring is not available: " + e.Cause.Error()
+}
+func (e *KeyringError) Unwrap() error { return e.Cause }
+
+type keyringOf struct{ project string }
+
+func (k keyringOf) service() string { return "Porthole " + k.project }
+
+func (k keyringOf) get(ctx context.Context, key string) (string, bool, error) {
+	value, err := askKeyring(ctx, func() (string, error) { return keyring.Get(k.service(), key) })
+	if errors.Is(err, keyring.ErrNotFound) {
+		return "", false, nil
+	}
+	return value, err == nil, err
+}
+
+func (k keyringOf) set(ctx context.Context, key, value string) error {
+	_, err := askKeyring(ctx, func() (string, error) { return "", keyring.Set(k.service(), key, value) })
+	return err
+}
+
+func (k keyringOf) delete(ctx context.Context, key string) error {
+	_, err := askKeyring(ctx, func() (string, error) { return "", keyring.Delete(k.service(), key) })
+	if errors.Is(err, keyring.ErrNotFound) || errors.Is(err, errNoBus) {
+		return nil
+	}
+	return err
+}
+
+var errNoBus = errors.New("there is no desktop session")
+
+// askKeyring bounds a call that may wait for ever on a locked keyring.
+func askKeyring(ctx context.Context, call func() (string, error)) (string, error) {
+	// Asked with no session bus, the D-Bus library would start one and leave it running.
+	if os.Getenv("DBUS_SESSION_BUS_ADDRESS") == "" {
+		runtime := os.Getenv("XDG_RUNTIME_DIR")
+		if _, err := os.Stat(filepath.Join(runtime, "bus")); runtime == "" || err != nil {
+			return "", &KeyringError{errNoBus}
+		}
+	}
+	ctx, cancel := context.WithTimeoutCause(ctx, unlockTime, errors.New("it stayed locked"))
+	defer cancel()
+	var value string
+	done := make(chan error, 1)
+	go func() {
+		var err error
+		value, err = call()
+		done <- err
+	}()
+	select {
+	case <-ctx.Done():
+		return "", &KeyringError{context.Cause(ctx)}
+	case err := <-done:
+		if err != nil {
+			return "", &KeyringError{err}
+		}
+		return value, nil
+	}
+}
+
+// projectKey is the project's real path, or that of the same folder in the main checkout if it is in a worktree.
+func projectKey(dir string) string {
+	dir, _ = filepath.Abs(dir)
+	if real, err := filepath.EvalSymlinks(dir); err == nil {
+		dir = real
+	}
+	for top := dir; top != filepath.Dir(top); top = filepath.Dir(top) {
+		if main := mainCheckout(top); main != "" {
+			return main + strings.TrimPrefix(dir, top)
+		}
+	}
+	return dir
+}
+
+// mainCheckout requires the repository to link back, so that a folder cannot claim another project's secrets.
+func mainCheckout(worktree string) string {
+	marker := filepath.Join(worktree, ".git")
+	admin := strings.TrimPrefix(firstLine(marker), "gitdir: ")
+	main, _, isWorktree := strings.Cut(admin, "/.git/worktrees/")
+	if !isWorktree || firstLine(filepath.Join(admin, "gitdir")) != marker {
+		return ""
+	}
+	return main
+}
+
+func firstLine(path string) string {
+	data, _ := os.ReadFile(path)
+	line, _, _ := strings.Cut(string(data), "\n")
+	return line
+}
