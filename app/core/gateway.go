@@ -1,0 +1,5 @@
+package core
+
+type gatewayParts struct{}
+
+func (a *App) startGateway() error { return nil }

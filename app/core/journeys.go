@@ -1,0 +1,5 @@
+package core
+
+type journeyParts struct{}
+
+func (a *App) startJourneys() error { return nil }

@@ -1,0 +1,5 @@
+package core
+
+type paneParts struct{}
+
+func (a *App) startPanes() error { return nil }

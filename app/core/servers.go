@@ -1,0 +1,5 @@
+package core
+
+type serverParts struct{}
+
+func (a *App) startServers() error { return nil }

@@ -1,0 +1,105 @@
+package desktop
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"log/slog"
+	"reflect"
+	"runtime/debug"
+	"strings"
+
+	"github.com/wailsapp/wails/v2/pkg/runtime"
+
+	"porthole/app/events"
+)
+
+var exposed []func(*shell) any
+
+// expose lets the UI call the methods of an API type: ThreadsAPI.SetURL is api.threads.setURL. A method may take a
+// context first, and may return a value, an error or both. Calls run concurrently.
+func expose(build func(*shell) any) { exposed = append(exposed, build) }
+
+// Bridge is the one object bound to Wails. Going through it makes every call wait for the app to start, turns a panic
+// into an error, and encodes results as the generated types promise.
+type Bridge struct {
+	shell   *shell
+	methods map[string]reflect.Value
+}
+
+func newBridge(s *shell) *Bridge {
+	b := &Bridge{shell: s, methods: map[string]reflect.Value{}}
+	for _, build := range exposed {
+		api := reflect.ValueOf(build(s))
+		area := strings.TrimSuffix(reflect.Indirect(api).Type().Name(), "API")
+		for method, bound := range api.Methods() {
+			b.methods[strings.ToLower(area+"."+method.Name)] = bound
+		}
+	}
+	return b
+}
+
+// Call runs the method named area.method, with JSON for its list of arguments and for its result.
+func (b *Bridge) Call(name, arguments string) (result string, err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			slog.Error("a call from the window panicked", "method", name, "cause", cause, "stack", string(debug.Stack()))
+			err = fmt.Errorf("Porthole hit a bug in %s: %v", name, cause)
+		}
+	}()
+	<-b.shell.started
+	if b.shell.failure != nil {
+		return "", b.shell.failure
+	}
+	method, ok := b.methods[strings.ToLower(name)]
+	if !ok {
+		return "", fmt.Errorf("no method %s", name)
+	}
+	in, err := decodeArguments(b.shell.ctx, method.Type(), arguments)
+	if err != nil {
+		return "", fmt.Errorf("%s: %w", name, err)
+	}
+	var value any
+	for _, out := range method.Call(in) {
+		if out.Type() != reflect.TypeFor[error]() {
+			value = out.Interface()
+		} else if failure, failed := reflect.TypeAssert[error](out); failed {
+			return "", failure
+		}
+	}
+	encoded, err := events.Marshal(value)
+	return string(encoded), err
+}
+
+func decodeArguments(ctx context.Context, method reflect.Type, arguments string) ([]reflect.Value, error) {
+	var given []json.RawMessage
+	if err := json.Unmarshal([]byte(arguments), &given); err != nil {
+		return nil, err
+	}
+	var in []reflect.Value
+	if method.NumIn() > 0 && method.In(0) == reflect.TypeFor[context.Context]() {
+		in = append(in, reflect.ValueOf(ctx))
+	}
+	if wanted := method.NumIn() - len(in); len(given) != wanted {
+		return nil, fmt.Errorf("got %d arguments, want %d", len(given), wanted)
+	}
+	for _, data := range given {
+		argument := reflect.New(method.In(len(in)))
+		if err := json.Unmarshal(data, argument.Interface()); err != nil {
+			return nil, err
+		}
+		in = append(in, argument.Elem())
+	}
+	return in, nil
+}
+
+func (s *shell) forwardEvents() {
+	s.app.Bus.Listen(func(name string, payload any) {
+		encoded, err := events.Marshal(payload)
+		if err != nil {
+			slog.Error("cannot encode an event", "topic", name, "error", err)
+			return
+		}
+		runtime.EventsEmit(s.ctx, "event", name, encoded)
+	})
+}

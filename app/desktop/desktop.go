@@ -1,0 +1,133 @@
+// Package desktop is the window: it shows the UI with Wails and connects it to the app.
+package desktop
+
+import (
+	"context"
+	"fmt"
+	"log/slog"
+	"os"
+	"sync"
+
+	"github.com/wailsapp/wails/v2"
+	"github.com/wailsapp/wails/v2/pkg/logger"
+	"github.com/wailsapp/wails/v2/pkg/options"
+	"github.com/wailsapp/wails/v2/pkg/options/assetserver"
+	"github.com/wailsapp/wails/v2/pkg/options/linux"
+	"github.com/wailsapp/wails/v2/pkg/runtime"
+
+	"porthole/app/core"
+	"porthole/app/home"
+	"porthole/frontend"
+)
+
+// shell is what the API types share.
+type shell struct {
+	app *core.App
+	// ctx is the context that Wails' runtime functions want.
+	ctx context.Context
+
+	// started is closed once the app has started, or failure says why it could not.
+	started chan struct{}
+	failure error
+	closing sync.Once
+}
+
+// Run opens the window, on the project in dir unless that is "", and returns when it closes.
+// It must be called once, from the main goroutine.
+func Run(dir string) error {
+	dirs, err := home.Find()
+	if err != nil {
+		return err
+	}
+	app, err := core.Open(dirs)
+	if err != nil {
+		return showFailure(err)
+	}
+	return Show(app, dir)
+}
+
+// Show is Run for an app that is already open. It starts the app, and closes it with the window.
+func Show(app *core.App, dir string) error {
+	s := &shell{app: app, started: make(chan struct{})}
+	window := s.windowOptions()
+	window.AssetServer.Handler = pictureHandler(app.Store)
+	restoreSize(app.Store, window)
+	var starting sync.Once
+	window.OnDomReady = func(ctx context.Context) {
+		starting.Do(func() {
+			s.ctx = ctx
+			go s.start(dir)
+		})
+	}
+	// Panes close on the GTK thread, so the app closes while that still runs.
+	window.OnBeforeClose = func(context.Context) (prevent bool) {
+		s.closing.Do(func() {
+			<-s.started
+			rememberSize(s.ctx, app.Store)
+			runtime.WindowHide(s.ctx)
+			app.Close()
+		})
+		return false
+	}
+	if err := wails.Run(window); err != nil {
+		return err
+	}
+	return s.failure
+}
+
+// showFailure gives the reason in a window too, since a start from the desktop has no terminal.
+func showFailure(failure error) error {
+	slog.Error("Porthole cannot start", "error", failure)
+	s := &shell{started: make(chan struct{}), failure: failure}
+	close(s.started)
+	if err := wails.Run(s.windowOptions()); err != nil {
+		return err
+	}
+	return failure
+}
+
+func (s *shell) windowOptions() *options.App {
+	if _, set := os.LookupEnv("WEBKIT_DISABLE_DMABUF_RENDERER"); !set && hasNvidiaDriver() {
+		os.Setenv("WEBKIT_DISABLE_DMABUF_RENDERER", "1")
+	}
+	return &options.App{
+		Title: "Porthole", Width: 1440, Height: 900, MinWidth: 800, MinHeight: 500,
+		// Without a large maximum, Wails limits the window to the screen that it opened on.
+		MaxWidth: 16384, MaxHeight: 16384,
+		AssetServer:              &assetserver.Options{Assets: frontend.Assets()},
+		Bind:                     []any{newBridge(s)},
+		EnableDefaultContextMenu: true,
+		LogLevel:                 logger.WARNING,
+		Linux: &linux.Options{
+			ProgramName: "porthole", Icon: frontend.Icon, WebviewGpuPolicy: linux.WebviewGpuPolicyNever,
+		},
+	}
+}
+
+// WebKit's DMA-BUF renderer leaves windows blank on NVIDIA's driver.
+func hasNvidiaDriver() bool {
+	_, err := os.Stat("/proc/driver/nvidia")
+	return err == nil
+}
+
+func (s *shell) start(dir string) {
+	defer close(s.started)
+	s.forwardEvents()
+	core.RaiseWanted.Subscribe(s.app.Bus, func(struct{}) { s.raise() })
+	if err := s.app.Start(nil); err != nil {
+		s.failure = fmt.Errorf("Porthole could not start: %w", err)
+		return
+	}
+	if dir != "" {
+		thread, err := s.app.Threads.OpenProject(dir)
+		if err == nil {
+			err = s.app.Store.SetPreference(selectedThreadPreference, thread.ID)
+		}
+		s.failure = err
+	}
+}
+
+func (s *shell) raise() {
+	runtime.WindowUnminimise(s.ctx)
+	runtime.WindowShow(s.ctx)
+}

@@ -1,0 +1,58 @@
+package desktop
+
+import (
+	"github.com/wailsapp/wails/v2/pkg/runtime"
+
+	"porthole/app/store"
+	"porthole/app/threads"
+)
+
+// ThreadsAPI is the sidebar and the conversation.
+type ThreadsAPI struct{ *shell }
+
+func init() { expose(func(s *shell) any { return &ThreadsAPI{s} }) }
+
+// ChooseProject asks for a folder and opens it.
+func (t *ThreadsAPI) ChooseProject() error {
+	dir, err := runtime.OpenDirectoryDialog(t.ctx, runtime.OpenDialogOptions{Title: "Open a project"})
+	if err != nil || dir == "" {
+		return err
+	}
+	_, err = t.app.Threads.OpenProject(dir)
+	return err
+}
+
+// RemoveProject deletes a project's threads and takes it off the list.
+func (t *ThreadsAPI) RemoveProject(id string) error { return t.app.Threads.RemoveProject(id) }
+
+// Create adds a thread.
+func (t *ThreadsAPI) Create(projectID string) (threads.Thread, error) {
+	return t.app.Threads.Create(threads.NewThread{ProjectID: projectID})
+}
+
+// Rename gives a thread a title.
+func (t *ThreadsAPI) Rename(id, title string) error { return t.app.Threads.Rename(id, title) }
+
+// Delete deletes a thread.
+func (t *ThreadsAPI) Delete(id string) error { return t.app.Threads.Delete(id) }
+
+// Search lists the threads that mention text.
+func (t *ThreadsAPI) Search(text string) ([]string, error) { return t.app.Threads.Search(text) }
+
+// SetAccess changes what a thread's agent may do without asking.
+func (t *ThreadsAPI) SetAccess(id string, access store.Access) error {
+	return t.app.Threads.SetAccess(id, access)
+}
+
+// Entries returns one page of a conversation.
+func (t *ThreadsAPI) Entries(id string, before int64, limit int) ([]store.Entry, error) {
+	return t.app.Threads.Entries(id, before, limit)
+}
+
+// Answer answers a question.
+func (t *ThreadsAPI) Answer(id string, questionID int64, answer threads.Answer) error {
+	return t.app.Threads.Answer(id, questionID, answer)
+}
+
+// Stop ends a thread's turn.
+func (t *ThreadsAPI) Stop(id string) { t.app.Threads.Stop(id) }

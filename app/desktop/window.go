@@ -1,0 +1,141 @@
+package desktop
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"log/slog"
+	"net/http"
+	"net/url"
+	"os"
+	"strings"
+
+	"github.com/wailsapp/wails/v2/pkg/options"
+	"github.com/wailsapp/wails/v2/pkg/runtime"
+
+	"porthole/app/store"
+	"porthole/app/threads"
+)
+
+const (
+	selectedThreadPreference = "selectedThread"
+	layoutPreference         = "layout"
+	sizePreference           = "windowSize"
+)
+
+// WindowAPI is the window itself.
+type WindowAPI struct{ *shell }
+
+func init() { expose(func(s *shell) any { return &WindowAPI{s} }) }
+
+// Layout is how the person has arranged the columns. A zero width means the default.
+type Layout struct {
+	SidebarWidth int `json:"sidebarWidth"`
+	// ToolsShare is the tools panel's part of the width beside the sidebar, from 0 to 1.
+	ToolsShare  float64 `json:"toolsShare"`
+	ToolsHidden bool    `json:"toolsHidden"`
+	ToolTab     string  `json:"toolTab"`
+}
+
+// Opening is all that the UI needs for its first frame.
+type Opening struct {
+	Projects []store.Project  `json:"projects"`
+	Threads  []threads.Thread `json:"threads"`
+	Selected string           `json:"selected"`
+	Layout   Layout           `json:"layout"`
+	// Warnings are things that went wrong at the start, without stopping it.
+	Warnings []string `json:"warnings"`
+}
+
+// Opening returns the state to start from.
+func (w *WindowAPI) Opening() (Opening, error) {
+	opening := Opening{Threads: w.app.Threads.List()}
+	var err error
+	if opening.Projects, err = w.app.Threads.Projects(); err != nil {
+		return Opening{}, err
+	}
+	if opening.Selected, err = w.app.Store.Preference(selectedThreadPreference); err != nil {
+		return Opening{}, err
+	}
+	recall(w.app.Store, layoutPreference, &opening.Layout)
+	if aside := w.app.Store.SetAside; aside != "" {
+		opening.Warnings = append(opening.Warnings,
+			"Porthole's database was damaged, so it started a new one. The damaged file is kept at "+aside+".")
+	}
+	return opening, nil
+}
+
+// RememberLayout keeps the columns for the next start.
+func (w *WindowAPI) RememberLayout(layout Layout) error {
+	return remember(w.app.Store, layoutPreference, layout)
+}
+
+// RememberThread keeps the selection for the next start.
+func (w *WindowAPI) RememberThread(threadID string) error {
+	return w.app.Store.SetPreference(selectedThreadPreference, threadID)
+}
+
+// OpenLink opens a web address in the person's own browser.
+func (w *WindowAPI) OpenLink(address string) error {
+	link, err := url.Parse(address)
+	if err != nil || link.Scheme != "http" && link.Scheme != "https" {
+		return fmt.Errorf("Only http and https links can be opened, not %q.", address)
+	}
+	runtime.BrowserOpenURL(w.ctx, link.String())
+	return nil
+}
+
+// Copy puts text on the clipboard.
+func (w *WindowAPI) Copy(text string) error { return runtime.ClipboardSetText(w.ctx, text) }
+
+type windowSize struct {
+	Width     int  `json:"width"`
+	Height    int  `json:"height"`
+	Maximised bool `json:"maximised"`
+}
+
+func restoreSize(st *store.Store, window *options.App) {
+	size := windowSize{Width: window.Width, Height: window.Height}
+	recall(st, sizePreference, &size)
+	window.Width, window.Height = max(size.Width, window.MinWidth), max(size.Height, window.MinHeight)
+	if size.Maximised {
+		window.WindowStartState = options.Maximised
+	}
+}
+
+func rememberSize(ctx context.Context, st *store.Store) {
+	var size windowSize
+	recall(st, sizePreference, &size)
+	if size.Maximised = runtime.WindowIsMaximised(ctx); !size.Maximised || size.Width == 0 {
+		size.Width, size.Height = runtime.WindowGetSize(ctx)
+	}
+	if err := remember(st, sizePreference, size); err != nil {
+		slog.Warn("cannot remember the window's size", "error", err)
+	}
+}
+
+func remember(st *store.Store, name string, value any) error {
+	data, err := json.Marshal(value)
+	if err != nil {
+		return err
+	}
+	return st.SetPreference(name, string(data))
+}
+
+// recall leaves value at its default if nothing usable was remembered.
+func recall(st *store.Store, name string, value any) {
+	if data, err := st.Preference(name); err == nil {
+		_ = json.Unmarshal([]byte(data), value)
+	}
+}
+
+func pictureHandler(st *store.Store) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		name, isPicture := strings.CutPrefix(r.URL.Path, "/pictures/")
+		if info, err := os.Stat(st.PicturePath(name)); !isPicture || err != nil || info.IsDir() {
+			http.NotFound(w, r)
+			return
+		}
+		http.ServeFile(w, r, st.PicturePath(name))
+	})
+}

@@ -1,0 +1,110 @@
+package threads
+
+import (
+	"context"
+	"errors"
+	"sync"
+
+	"porthole/app/store"
+)
+
+// Message is what an agent is sent.
+type Message = store.Message
+
+// Outcome is how the agent's part of a turn ended.
+type Outcome string
+
+// The outcomes.
+const (
+	Completed Outcome = "completed"
+	Stopped   Outcome = "stopped"
+	Failed    Outcome = "failed"
+)
+
+// Turn is one message and all that follows from it. The start and end hooks get the same pointer.
+type Turn struct {
+	Thread  Thread
+	Message Message
+	// Outcome is set before the end hooks run.
+	Outcome Outcome
+	// AgentDone is closed when the agent has finished, before the end hooks run.
+	AgentDone chan struct{}
+
+	ctx    context.Context
+	cancel context.CancelFunc
+	ended  sync.Once
+}
+
+func (s *Service) newTurn(thread Thread, message Message) *Turn {
+	turn := &Turn{Thread: thread, Message: message, AgentDone: make(chan struct{})}
+	turn.ctx, turn.cancel = context.WithCancel(s.ctx)
+	return turn
+}
+
+// BeginTurn marks the start of an outside agent's turn and runs the start hooks. An earlier turn that never ended is
+// stopped first. It returns nil if the thread does not exist.
+func (s *Service) BeginTurn(ctx context.Context, threadID string, message Message) *Turn {
+	var turn, earlier *Turn
+	err := s.change(threadID, func(l *liveThread) error {
+		turn = s.newTurn(l.view(), message)
+		earlier, l.turn = l.turn, turn
+		return nil
+	})
+	if err != nil {
+		return nil
+	}
+	if earlier != nil {
+		earlier.cancel()
+		s.EndTurn(ctx, earlier, Stopped)
+	}
+	s.runHooks(ctx, turn, s.currentHooks().turnStart)
+	return turn
+}
+
+// EndTurn runs the end hooks and marks the thread idle. Only the first call for a turn does anything.
+func (s *Service) EndTurn(ctx context.Context, turn *Turn, outcome Outcome) {
+	if turn == nil {
+		return
+	}
+	turn.ended.Do(func() {
+		turn.Outcome = outcome
+		close(turn.AgentDone)
+		s.runHooks(ctx, turn, s.currentHooks().turnEnd)
+		turn.cancel()
+		s.report(s.change(turn.Thread.ID, func(l *liveThread) error {
+			if l.turn == turn {
+				l.turn = nil
+			}
+			return nil
+		}))
+	})
+}
+
+func (s *Service) runHooks(ctx context.Context, turn *Turn, hooks []func(context.Context, *Turn)) {
+	hookCtx, cancel := context.WithCancel(turn.ctx)
+	defer cancel()
+	defer context.AfterFunc(ctx, cancel)()
+	for _, hook := range hooks {
+		hook(hookCtx, turn)
+	}
+}
+
+// Stop ends a thread's turn, with whatever runs after it, and withdraws its questions.
+func (s *Service) Stop(threadID string) {
+	s.report(s.with(threadID, func(l *liveThread) error {
+		if l.turn != nil {
+			l.turn.cancel()
+		}
+		return nil
+	}))
+	s.closeQuestions(threadID, func(int64) bool { return true })
+}
+
+// ErrSuperseded is SendAutomatic's error when the person has stopped the turn or has a message waiting.
+var ErrSuperseded = errors.New("the person has stopped the turn or sent a message")
+
+// SendAutomatic queues a message of Porthole's own, to go as soon as the present turn is over.
+func (s *Service) SendAutomatic(threadID, text string, attachments ...store.Attachment) error {
+	message := Message{ID: store.NewID(), Text: text, Attachments: attachments, Automatic: true}
+	return s.editDraft(threadID, func(d *store.Draft) { d.Queue = append(d.Queue, message) })
+}

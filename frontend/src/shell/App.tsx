@@ -1,0 +1,73 @@
+import "./shell.css";
+import { CircleAlert } from "lucide-react";
+import { useEffect, useSyncExternalStore } from "react";
+import { Empty } from "../ui";
+import { Toasts } from "../ui/toast";
+import { Slot } from "./features";
+import { Splitter } from "./Splitter";
+import { listenForShortcuts } from "./shortcuts";
+import { setLayout, startShell, useSelectedThread, useShell } from "./state";
+import { ToolsPanel } from "./ToolsPanel";
+import { Welcome } from "./Welcome";
+
+const narrowestColumn = 300;
+
+const clamp = (value: number, least: number, most: number) => Math.max(least, Math.min(value, most));
+
+function onResize(changed: () => void) {
+  window.addEventListener("resize", changed);
+  return () => window.removeEventListener("resize", changed);
+}
+
+export function App() {
+  const loaded = useShell((state) => state.loaded);
+  const failure = useShell((state) => state.failure);
+  useEffect(() => {
+    listenForShortcuts();
+    void startShell();
+  }, []);
+  if (failure) {
+    return (
+      <main className="window">
+        <Empty icon={CircleAlert} title="Porthole cannot start">
+          {failure}
+        </Empty>
+      </main>
+    );
+  }
+  return loaded && <Columns />;
+}
+
+function Columns() {
+  const thread = useSelectedThread();
+  const layout = useShell((state) => state.layout);
+  const width = useSyncExternalStore(onResize, () => window.innerWidth);
+  const sidebar = clamp(layout.sidebarWidth || 220, 170, Math.min(420, width - 2 * narrowestColumn));
+  const rest = width - sidebar;
+  const tools = clamp(Math.round(rest * (layout.toolsShare || 0.555)), narrowestColumn, rest - narrowestColumn);
+  return (
+    <div className="window">
+      <div className="column" style={{ width: sidebar }}></div>
+      <Splitter
+        label="Sidebar width"
+        position={sidebar}
+        onMove={(x, done) => setLayout({ sidebarWidth: Math.max(1, Math.round(x)) }, done)}
+      />
+      <main className="column grow">{!thread && <Welcome />}</main>
+      {thread && !layout.toolsHidden && (
+        <>
+          <Splitter
+            label="Tools width"
+            position={width - tools}
+            onMove={(x, done) => setLayout({ toolsShare: clamp((width - x) / rest, 0.01, 1) }, done)}
+          />
+          <div className="column" style={{ width: tools }}>
+            <ToolsPanel thread={thread} />
+          </div>
+        </>
+      )}
+      <Slot name="overlays" thread={thread} />
+      <Toasts />
+    </div>
+  );
+}

@@ -1,0 +1,30 @@
+import { Tabs } from "radix-ui";
+import { Contained } from "./Contained";
+import { partsOf, type ThreadProps } from "./features";
+import { showTool, useShell } from "./state";
+
+export function ToolsPanel({ thread }: ThreadProps) {
+  const tabs = partsOf("toolTabs");
+  const chosen = useShell((state) => state.layout.toolTab);
+  const current = tabs.find((tab) => tab.id === chosen) ?? tabs[0];
+  return (
+    <Tabs.Root asChild value={current?.id} onValueChange={showTool}>
+      <aside className="tools" aria-label="Tools">
+        <Tabs.List className="column-head tabs" aria-label="Tools">
+          {tabs.map((tab) => (
+            <Tabs.Trigger key={tab.id} value={tab.id} className="tab">
+              {tab.title}
+            </Tabs.Trigger>
+          ))}
+        </Tabs.List>
+        {tabs.map(({ id, component: Tool }) => (
+          <Tabs.Content key={id} value={id} className="tool" tabIndex={-1}>
+            <Contained key={thread.id}>
+              <Tool thread={thread} />
+            </Contained>
+          </Tabs.Content>
+        ))}
+      </aside>
+    </Tabs.Root>
+  );
+}
