@@ -1,0 +1,230 @@
+package devserver
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"net/netip"
+	"net/url"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"porthole/app/localhttp"
+	"porthole/app/project"
+)
+
+// A Source says how Porthole knows of a site.
+type Source string
+
+// The sources of sites.
+const (
+	FromProcess Source = "process" // it listens, and works in the folder
+	FromConfig  Source = "config"
+	FromEnv     Source = "env"
+	FromCompose Source = "compose"
+)
+
+// A Site is an HTTP server that belongs to a folder.
+type Site struct {
+	URL    string `json:"url"`
+	Title  string `json:"title"`
+	Source Source `json:"source"`
+	Name   string `json:"name"` // of its program, its entry in the settings, or its Compose service
+	Up     bool   `json:"up"`
+}
+
+// Agents and Porthole itself work in the folder and listen too, but serve no app.
+var notApps = func() []string {
+	self, _ := os.Executable()
+	return []string{filepath.Base(self), "porthole", "opencode", "codex", "claude", "chrome", "chromium", "gopls"}
+}()
+
+// A survey is what listens at one moment, seen from one folder.
+type survey struct {
+	dir       string
+	config    project.Config
+	listeners []listener
+}
+
+func takeSurvey(dir string) survey {
+	s := survey{dir: project.RealPath(dir)}
+	s.config, _ = project.Load(dir)
+	s.listeners = listeners(func(_ int, folder string) bool { return within(s.dir, folder) || inAnotherProject(s.dir, folder) })
+	return s
+}
+
+func (s survey) own(l listener) bool {
+	return within(s.dir, l.folder) && !slices.Contains(notApps, l.program)
+}
+
+// at returns the socket that a request for address would reach.
+func (s survey) at(address string) (listener, bool) {
+	u, err := url.Parse(address)
+	if err != nil || !localhttp.LooksLocal(u.Hostname()) {
+		return listener{}, false
+	}
+	ip, notAnIP := netip.ParseAddr(u.Hostname())
+	// IPv4 sockets come first in the list, as they do for a name.
+	for _, l := range s.listeners {
+		if bound := l.address.Addr(); l.port() == localhttp.Port(u) && (notAnIP != nil || bound == ip || bound.IsUnspecified()) {
+			return l, true
+		}
+	}
+	return listener{}, false
+}
+
+// speaksFor reports whether an address in the folder's files is this checkout's, and not another's that got there first.
+func (s survey) speaksFor(address string) bool {
+	l, _ := s.at(address)
+	return s.own(l) || !inWorktree(s.dir) && (l.pid == 0 || !inAnotherProject(s.dir, l.folder))
+}
+
+// host names l as localhost unless that name would reach something else.
+func (s survey) host(l listener) string {
+	name := fmt.Sprint("localhost:", l.port())
+	ip := l.address.Addr()
+	if first, _ := s.at("http://" + name); first.pid != l.pid || ip.Is4() && ip.IsLoopback() && ip.String() != "127.0.0.1" {
+		if ip.IsUnspecified() {
+			ip = netip.IPv6Loopback()
+		}
+		return netip.AddrPortFrom(ip, l.address.Port()).String()
+	}
+	return name
+}
+
+// Sites lists the HTTP servers that run from dir, then those that its files name. It waits a second for slow ones,
+// which a later call then finds.
+func (m *Manager) Sites(ctx context.Context, dir string) []Site {
+	ctx, cancel := context.WithTimeout(ctx, time.Second)
+	defer cancel()
+	return m.sites(ctx, takeSurvey(dir))
+}
+
+func (m *Manager) sites(ctx context.Context, s survey) []Site {
+	named := slices.DeleteFunc(declared(s.dir, s.config), func(site Site) bool { return !s.speaksFor(site.URL) })
+	sites := make([]Site, len(s.listeners)+len(named))
+	var asking sync.WaitGroup
+	for i, l := range s.listeners {
+		// A server that the files name is listed under that name, which may be a virtual host.
+		if !s.own(l) || slices.ContainsFunc(named, func(site Site) bool { at, _ := s.at(site.URL); return at.pid == l.pid && at.port() == l.port() }) {
+			continue
+		}
+		asking.Go(func() {
+			if found := m.prober.look(ctx, l.inode, "http://"+s.host(l), "https://"+s.host(l)); found.status != 0 {
+				sites[i] = Site{URL: found.origin, Title: found.title, Source: FromProcess, Name: l.program, Up: true}
+			}
+		})
+	}
+	for i, site := range named {
+		asking.Go(func() {
+			if l, listening := s.at(site.URL); listening {
+				found := m.prober.look(ctx, l.inode+site.URL, site.URL)
+				site.Title, site.Up = found.title, up(found.status)
+			}
+			if site.Up || site.Source != FromConfig || !s.startable(site.Name) {
+				sites[len(s.listeners)+i] = site
+			}
+		})
+	}
+	asking.Wait()
+
+	seen := map[string]bool{"": true}
+	sites = slices.DeleteFunc(sites, func(site Site) bool {
+		repeated := seen[site.URL]
+		seen[site.URL] = true
+		return repeated
+	})
+	slices.SortStableFunc(sites, func(a, b Site) int { return cmp.Compare(s.rank(a), s.rank(b)) })
+	return sites
+}
+
+func (s survey) startable(name string) bool {
+	return slices.ContainsFunc(s.config.Servers, func(server project.Server) bool { return server.Name == name && server.Command != "" })
+}
+
+// rank puts first the site that is most likely the app.
+func (s survey) rank(site Site) int {
+	switch {
+	case !site.Up:
+		return 4
+	case s.isTool(site):
+		return 3
+	case site.URL == localhttp.Origin(siteOf(s.config.Servers)):
+		return 0
+	case site.Title != "":
+		return 1
+	}
+	return 2
+}
+
+// isTool reports whether site is one of the helpers that run beside an app.
+func (s survey) isTool(site Site) bool {
+	if mailpit, ok := s.at(s.config.Mailpit); ok {
+		if l, _ := s.at(site.URL); l == mailpit {
+			return true
+		}
+	}
+	return slices.ContainsFunc([]string{"mailpit", "mailhog", "adminer", "phpmyadmin", "pgadmin"}, func(tool string) bool {
+		return strings.ToLower(site.Name) == tool || strings.HasPrefix(strings.ToLower(site.Title), tool)
+	})
+}
+
+func siteOf(servers []project.Server) string {
+	for _, server := range servers {
+		if server.URL != "" {
+			return server.URL
+		}
+	}
+	return ""
+}
+
+// Owns reports whether address is the app of dir: not a tool beside it, and not another checkout's server.
+func (m *Manager) Owns(ctx context.Context, dir, address string) bool {
+	s := takeSurvey(dir)
+	target, listening := s.at(address)
+	if slices.ContainsFunc(m.Status(dir), func(st Status) bool {
+		return !listening && st.URL != "" && localhttp.Origin(st.URL) == localhttp.Origin(address) // it is restarting
+	}) {
+		return true
+	}
+	ctx, cancel := context.WithTimeout(ctx, time.Second)
+	defer cancel()
+	for _, site := range m.sites(ctx, s) {
+		// One nginx serves many sites, so only a socket of the folder's own is the same site under any name.
+		if l, _ := s.at(site.URL); site.URL == localhttp.Origin(address) || s.own(target) && l.pid == target.pid && l.port() == target.port() {
+			return !s.isTool(site)
+		}
+	}
+	return s.own(target)
+}
+
+// Base returns the origin of the app of dir: the server that Porthole started, else one that runs from the folder,
+// else the one that its files name.
+func (m *Manager) Base(ctx context.Context, dir string) (string, bool) {
+	s := takeSurvey(dir)
+	configured := siteOf(s.config.Servers)
+	for _, status := range m.Status(dir) {
+		if status.Site && status.URL != "" {
+			return localhttp.Origin(status.URL), true
+		}
+	}
+	if _, listening := s.at(configured); listening && s.speaksFor(configured) {
+		return localhttp.Origin(configured), true
+	}
+	ctx, cancel := context.WithTimeout(ctx, 10*time.Second)
+	defer cancel()
+	for _, site := range m.sites(ctx, s) {
+		// While the configured site is down, its API must not stand in for it.
+		if site.Up && !s.isTool(site) && (configured == "" || site.Title != "" && site.Source != FromConfig) {
+			return site.URL, true
+		}
+	}
+	if configured != "" && s.speaksFor(configured) {
+		return localhttp.Origin(configured), true
+	}
+	return "", false
+}

@@ -1,0 +1,134 @@
+package devserver
+
+import (
+	"encoding/binary"
+	"encoding/hex"
+	"fmt"
+	"net/netip"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// A listener is a listening TCP socket. Its process is unknown when it is another user's.
+type listener struct {
+	address netip.AddrPort
+	inode   string
+	pid     int
+	program string
+	folder  string // the process's working directory
+}
+
+func (l listener) port() int { return int(l.address.Port()) }
+
+// onLoopback reports whether this machine's own names reach the socket.
+func (l listener) onLoopback() bool {
+	return l.address.Addr().IsLoopback() || l.address.Addr().IsUnspecified()
+}
+
+// listeners returns the listening sockets. It names the process only of those for which interesting is true,
+// because reading every process's descriptors is slow.
+func listeners(interesting func(pid int, folder string) bool) []listener {
+	var all []listener
+	for _, table := range []string{"/proc/net/tcp", "/proc/net/tcp6"} {
+		text, _ := os.ReadFile(table)
+		for line := range strings.Lines(string(text)) {
+			if l, ok := parseListener(line); ok && l.onLoopback() {
+				all = append(all, l)
+			}
+		}
+	}
+	entries, _ := os.ReadDir("/proc")
+	for _, entry := range entries {
+		pid, err := strconv.Atoi(entry.Name())
+		if err != nil {
+			continue
+		}
+		if folder, err := os.Readlink(procPath(pid, "cwd")); err == nil && interesting(pid, folder) {
+			claim(all, pid, folder)
+		}
+	}
+	slices.SortStableFunc(all, func(a, b listener) int { return a.port() - b.port() })
+	return all
+}
+
+func procPath(pid int, name string) string { return fmt.Sprintf("/proc/%d/%s", pid, name) }
+
+// claim marks the sockets that the process holds as its own.
+func claim(all []listener, pid int, folder string) {
+	descriptors, _ := os.ReadDir(procPath(pid, "fd"))
+	for _, fd := range descriptors {
+		target, _ := os.Readlink(procPath(pid, "fd/"+fd.Name()))
+		inode, isSocket := strings.CutPrefix(strings.TrimSuffix(target, "]"), "socket:[")
+		if i := slices.IndexFunc(all, func(l listener) bool { return l.inode == inode }); isSocket && i >= 0 && all[i].pid == 0 {
+			program, _ := os.Readlink(procPath(pid, "exe"))
+			all[i].pid, all[i].folder = pid, folder
+			all[i].program = filepath.Base(strings.TrimSuffix(program, " (deleted)"))
+		}
+	}
+}
+
+// parseListener reads a line of /proc/net/tcp, where an address is 32-bit words in the machine's byte order.
+func parseListener(line string) (listener, bool) {
+	const local, state, inode, listening = 1, 3, 9, "0A"
+	fields := strings.Fields(line)
+	if len(fields) <= inode || fields[state] != listening {
+		return listener{}, false
+	}
+	hexIP, hexPort, _ := strings.Cut(fields[local], ":")
+	raw, _ := hex.DecodeString(hexIP)
+	for i := 0; i+4 <= len(raw); i += 4 {
+		binary.NativeEndian.PutUint32(raw[i:], binary.BigEndian.Uint32(raw[i:]))
+	}
+	ip, ok := netip.AddrFromSlice(raw)
+	port, err := strconv.ParseUint(hexPort, 16, 16)
+	return listener{address: netip.AddrPortFrom(ip.Unmap(), uint16(port)), inode: fields[inode]}, ok && err == nil
+}
+
+// isWorktree reports whether dir is the top of a linked git worktree.
+func isWorktree(dir string) bool {
+	link, err := os.ReadFile(filepath.Join(dir, ".git"))
+	return err == nil && strings.Contains(string(link), "/worktrees/")
+}
+
+// inWorktree reports whether dir lies in a linked git worktree, which shares its project's settings but not its servers.
+func inWorktree(dir string) bool {
+	for ; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		if _, err := os.Lstat(filepath.Join(dir, ".git")); err == nil {
+			return isWorktree(dir)
+		}
+	}
+	return false
+}
+
+// within reports whether folder belongs to the checkout at dir, and not to a worktree that is kept inside it.
+func within(dir, folder string) bool {
+	if folder != dir && !strings.HasPrefix(folder, dir+"/") {
+		return false
+	}
+	for ; folder != dir; folder = filepath.Dir(folder) {
+		if isWorktree(folder) {
+			return false
+		}
+	}
+	return true
+}
+
+// inAnotherProject reports whether folder belongs to a project other than dir's. The folders of nginx, Docker and the
+// like belong to none, and neither does a repository's top that starts the servers of dir.
+func inAnotherProject(dir, folder string) bool {
+	home, _ := os.UserHomeDir()
+	if within(dir, folder) {
+		return false
+	}
+	for ; folder != home && folder != filepath.Dir(folder); folder = filepath.Dir(folder) {
+		for _, mark := range []string{".git", ".porthole", "package.json"} {
+			if _, err := os.Lstat(filepath.Join(folder, mark)); err == nil {
+				return !within(folder, dir)
+			}
+		}
+	}
+	return false
+}
