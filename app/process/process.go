@@ -46,6 +46,11 @@ func Shell(dir, line string) *exec.Cmd {
 	return cmd
 }
 
+// WithoutSecrets returns env without the PORTHOLE_SECRET_* variables.
+func WithoutSecrets(env []string) []string {
+	return slices.DeleteFunc(slices.Clone(env), func(v string) bool { return strings.HasPrefix(v, secretPrefix) })
+}
+
 // Start starts cmd and waits for it in the background. To read its output as a stream, give it an [os.Pipe]:
 // the pipes of [exec.Cmd.StdoutPipe] close as soon as the program exits.
 func Start(cmd *exec.Cmd) (*Process, error) {
@@ -53,7 +58,7 @@ func Start(cmd *exec.Cmd) (*Process, error) {
 	if err := p.startWarden(); err != nil {
 		return nil, fmt.Errorf("prepare a process group: %w", err)
 	}
-	cmd.Env = slices.DeleteFunc(cmd.Environ(), func(v string) bool { return strings.HasPrefix(v, secretPrefix) })
+	cmd.Env = WithoutSecrets(cmd.Environ())
 	if cmd.SysProcAttr == nil {
 		cmd.SysProcAttr = &syscall.SysProcAttr{}
 	}
