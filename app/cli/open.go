@@ -1,7 +1,7 @@
 package cli
 
 import (
-	"errors"
+	"porthole/app/desktop"
 )
 
 type openCmd struct {
@@ -9,8 +9,12 @@ type openCmd struct {
 }
 
 func (c *openCmd) Run() error {
-	if _, err := existingFolder(c.Dir); err != nil {
-		return err
+	var projectDir string
+	if c.Dir != "" {
+		var err error
+		if projectDir, err = existingFolder(c.Dir); err != nil {
+			return err
+		}
 	}
-	return errors.New("this build has no window")
+	return desktop.Run(projectDir)
 }

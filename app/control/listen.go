@@ -47,6 +47,30 @@ func (s Socket) Listen() (*Listener, error) {
 	return l, nil
 }
 
+// ListenOrCall takes the socket or, if another process has it, sends that process the request and returns nil.
+// A holder that is just starting or quitting does neither, so it tries again until that has passed.
+func (s Socket) ListenOrCall(ctx context.Context, request Request) (*Listener, error) {
+	retry := time.NewTicker(20 * time.Millisecond)
+	defer retry.Stop()
+	giveUp := time.After(30 * time.Second)
+	for {
+		listener, err := s.Listen()
+		if !errors.Is(err, ErrTaken) {
+			return listener, err
+		}
+		if _, err := s.Call(ctx, request); !errors.Is(err, ErrNotRunning) {
+			return nil, err
+		}
+		select {
+		case <-retry.C:
+		case <-giveUp:
+			return nil, fmt.Errorf("another Porthole holds %s.lock, but does not answer", s.path())
+		case <-ctx.Done():
+			return nil, context.Cause(ctx)
+		}
+	}
+}
+
 // bind makes the socket under another name, so that it appears only once it is private and listening.
 func (l *Listener) bind() error {
 	draft := Socket{l.socket.dir, l.socket.name + ".new"}
