@@ -1,0 +1,176 @@
+package samedata
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/fsnotify/fsnotify"
+	"github.com/gofrs/flock"
+	"github.com/google/renameio/v2"
+
+	"porthole/app/project"
+)
+
+// A State is how far a round has come.
+type State string
+
+// The states of a round.
+const (
+	Saving   State = "saving"
+	Running  State = "running"
+	Restored State = "restored" // the data is back, and what that displaced is kept
+	CutShort State = "cutShort" // the data was saved and never put back
+)
+
+// A Round is one saving of a project's data, and its putting back. This is also its stored form.
+type Round struct {
+	ID       string       `json:"id"`
+	Dir      string       `json:"dir"`
+	Data     project.Data `json:"data"`
+	Site     string       `json:"site"`
+	At       int64        `json:"at"` // Unix milliseconds
+	State    State        `json:"state"`
+	ByPerson bool         `json:"byPerson"` // an Undo or a recovery, not a replay
+}
+
+// Active reports whether the round holds its database.
+func (r Round) Active() bool { return r.State == Saving || r.State == Running }
+
+// Commands returns the project's commands that the round runs.
+func (r Round) Commands() []project.Command {
+	return project.Commands(r.Dir, r.Data.Snapshot, r.Data.Restore)
+}
+
+// database names the lock. Checkouts with the same commands most likely share one database server.
+func (r Round) database() string {
+	identity := r.Data.Snapshot + "\x00" + r.Data.Restore
+	if r.Data.SQLite != "" {
+		identity = project.RealPath(filepath.Join(r.Dir, r.Data.SQLite))
+	}
+	return fmt.Sprintf("db-%x", sha256.Sum256([]byte(identity)))
+}
+
+// The endings of the files of a round or a database.
+const (
+	recordFile    = ".json"
+	beforeFile    = ".before"
+	displacedFile = ".displaced"
+	lockFile      = ".lock"
+	stopFile      = ".stop"
+)
+
+// How much displaced data is kept for each database. The latest always is.
+const (
+	keptRounds = 100
+	keptBytes  = 2 << 30
+	keptFor    = 7 * 24 * time.Hour
+)
+
+func (k Keeper) path(id, ending string) string { return filepath.Join(k.dir, id+ending) }
+
+func (k Keeper) write(round Round) error {
+	data, err := json.Marshal(round)
+	if err != nil {
+		return err
+	}
+	return renameio.WriteFile(k.path(round.ID, recordFile), data, 0o600, renameio.WithTempDir(k.dir))
+}
+
+func (k Keeper) read(id string) (round Round, ok bool) {
+	data, err := os.ReadFile(k.path(id, recordFile))
+	ok = err == nil && json.Unmarshal(data, &round) == nil && round.ID == id
+	return round, ok
+}
+
+func (k Keeper) forget(id string) {
+	for _, ending := range []string{recordFile, beforeFile, displacedFile, stopFile, lockFile} {
+		_ = os.RemoveAll(k.path(id, ending))
+	}
+}
+
+func (k Keeper) ownerLives(id string) bool {
+	lock := flock.New(k.path(id, lockFile), flock.SetFlag(os.O_RDONLY))
+	defer lock.Close()
+	free, err := lock.TryRLock()
+	return !free && !errors.Is(err, fs.ErrNotExist)
+}
+
+// Rounds returns the rounds of every process and project that are running, cut short or can be undone, newest first.
+func (k Keeper) Rounds() []Round {
+	entries, _ := os.ReadDir(k.dir)
+	var rounds []Round
+	for _, entry := range entries {
+		id, isRecord := strings.CutSuffix(entry.Name(), recordFile)
+		if !isRecord {
+			continue
+		}
+		// In this order: a round that ends between the two has by then written its last state.
+		alive := k.ownerLives(id)
+		switch round, ok := k.read(id); {
+		case !ok:
+		case !alive && round.State == Saving:
+			k.forget(id)
+		case !alive && round.State == Running:
+			round.State = CutShort
+			fallthrough
+		default:
+			rounds = append(rounds, round)
+		}
+	}
+	slices.SortFunc(rounds, func(a, b Round) int { return cmp.Compare(b.At, a.At) })
+	return rounds
+}
+
+func (k Keeper) prune(database string) {
+	count, size := 0, int64(0)
+	for _, round := range k.Rounds() {
+		if round.State != Restored || round.database() != database {
+			continue
+		}
+		if info, err := os.Stat(k.path(round.ID, displacedFile)); err == nil {
+			size += info.Size()
+		}
+		if count++; count > 1 && (count > keptRounds || size > keptBytes || time.Since(time.UnixMilli(round.At)) > keptFor) {
+			k.forget(round.ID)
+		}
+	}
+}
+
+// Watch calls changed whenever a round of any process may have begun or ended, until stop is called.
+func (k Keeper) Watch(changed func()) (stop func(), err error) {
+	if err := os.MkdirAll(k.dir, 0o700); err != nil {
+		return nil, err
+	}
+	watcher, err := fsnotify.NewWatcher()
+	if err != nil {
+		return nil, err
+	}
+	if err := watcher.Add(k.dir); err != nil {
+		watcher.Close()
+		return nil, err
+	}
+	go func() {
+		for {
+			select {
+			case event, open := <-watcher.Events:
+				if !open {
+					return
+				}
+				if ending := filepath.Ext(event.Name); ending == recordFile || ending == lockFile {
+					changed()
+				}
+			case <-watcher.Errors:
+			}
+		}
+	}()
+	return func() { watcher.Close() }, nil
+}

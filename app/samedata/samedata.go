@@ -1,0 +1,237 @@
+// Package samedata saves a project's data before a replay and puts it back afterwards. It guarantees that
+//
+//   - rounds on one database run one at a time, across threads and processes;
+//   - the person can end a round, in whichever process, and have the data back before their own input lands;
+//   - the data that a restore displaces is kept, and can be brought back;
+//   - a round that a crash cut short is found again, with its snapshot.
+//
+// All of its state is in one folder, so that every Porthole process sees the same rounds.
+package samedata
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"sync"
+	"time"
+
+	"github.com/gofrs/flock"
+
+	"porthole/app/project"
+)
+
+// ErrInterrupted is the cause of a round's context once the person has ended it.
+var ErrInterrupted = errors.New("stopped because you used the page; the data was put back first")
+
+const (
+	pollInterval = 20 * time.Millisecond
+	// personsTurn is how long the next round stays away after an interruption, for the person's request to land.
+	personsTurn = 3 * time.Second
+)
+
+// A Keeper runs rounds.
+type Keeper struct{ dir string }
+
+// New keeps its snapshots under Porthole's data folder.
+func New(dataDir string) Keeper { return Keeper{filepath.Join(dataDir, "snapshots")} }
+
+// Allow is asked before a project's snapshot and restore commands run. An error keeps them from running.
+type Allow func(context.Context, []project.Command) error
+
+// Begin waits for its turn and saves the data of the project in dir, whose app is at site. The work runs under the
+// returned context, and done puts the data back. For a project that names no data, both do nothing.
+func (k Keeper) Begin(ctx context.Context, dir, site string, allow Allow) (_ context.Context, done func() error, err error) {
+	config, err := project.Load(dir)
+	if err != nil {
+		return nil, nil, err
+	}
+	if config.Data == (project.Data{}) {
+		return ctx, func() error { return nil }, nil
+	}
+	r, err := k.open(ctx, Round{Dir: project.RealPath(dir), Data: config.Data, Site: site}, allow)
+	if err != nil {
+		return nil, nil, err
+	}
+	if err = r.save(ctx, k.path(r.ID, beforeFile)); err == nil {
+		err = r.become(Running)
+	}
+	if err != nil {
+		k.forget(r.ID)
+		r.release()
+		return nil, nil, fmt.Errorf("cannot save the project's data: %w", err)
+	}
+	ctx, cancel := context.WithCancelCause(ctx)
+	go r.listen(ctx, cancel)
+	return ctx, sync.OnceValue(func() error {
+		defer r.release()
+		cancel(nil)
+		return r.putBack(context.WithoutCancel(ctx))
+	}), nil
+}
+
+// A liveRound is one that this process runs.
+type liveRound struct {
+	Round
+	keeper  Keeper
+	release func()
+}
+
+// open takes the database's lock and records a round that is about to save.
+func (k Keeper) open(ctx context.Context, round Round, allow Allow) (*liveRound, error) {
+	if commands := round.Commands(); len(commands) > 0 {
+		if err := allow(ctx, commands); err != nil {
+			return nil, err
+		}
+	}
+	if err := os.MkdirAll(k.dir, 0o700); err != nil {
+		return nil, err
+	}
+	database := flock.New(k.path(round.database(), lockFile))
+	if _, err := database.TryLockContext(ctx, pollInterval); err != nil {
+		return nil, fmt.Errorf("wait for another replay on the same data: %w", err)
+	}
+	if info, err := os.Stat(k.path(round.database(), stopFile)); err == nil {
+		select {
+		case <-time.After(min(personsTurn, time.Until(info.ModTime().Add(personsTurn)))):
+		case <-ctx.Done():
+		}
+	}
+	round.ID, round.At = rand.Text(), time.Now().UnixMilli()
+	// This lock shows other processes that the round's owner is alive.
+	alive := flock.New(k.path(round.ID, lockFile))
+	r := &liveRound{Round: round, keeper: k, release: func() {
+		_ = os.Remove(k.path(round.ID, stopFile))
+		_ = os.Remove(alive.Path())
+		_ = alive.Close()
+		_ = database.Close()
+	}}
+	if err := errors.Join(ctx.Err(), alive.Lock(), r.become(Saving)); err != nil {
+		k.forget(r.ID)
+		r.release()
+		return nil, err
+	}
+	return r, nil
+}
+
+func (r *liveRound) become(state State) error {
+	r.State = state
+	return r.keeper.write(r.Round)
+}
+
+func (r *liveRound) listen(ctx context.Context, cancel context.CancelCauseFunc) {
+	tick := time.NewTicker(pollInterval)
+	defer tick.Stop()
+	for {
+		if _, err := os.Stat(r.keeper.path(r.ID, stopFile)); err == nil {
+			cancel(ErrInterrupted)
+		}
+		select {
+		case <-tick.C:
+		case <-ctx.Done():
+			return
+		}
+	}
+}
+
+// putBack never restores without first keeping what that would displace. If either fails, the round stays on offer.
+func (r *liveRound) putBack(ctx context.Context) error {
+	k := r.keeper
+	before, displaced := k.path(r.ID, beforeFile), k.path(r.ID, displacedFile)
+	err := r.save(ctx, displaced)
+	if err == nil && sameContent(before, displaced) {
+		k.forget(r.ID)
+		return nil
+	}
+	if err == nil {
+		err = r.restore(ctx, before)
+	}
+	if err != nil {
+		return fmt.Errorf("cannot put the project's data back (its snapshot is kept, and Porthole's window offers it): %w", err)
+	}
+	return r.finish()
+}
+
+func (r *liveRound) finish() error {
+	if err := r.become(Restored); err != nil {
+		return err
+	}
+	_ = os.Remove(r.keeper.path(r.ID, beforeFile))
+	r.keeper.prune(r.database())
+	return nil
+}
+
+// Interrupt ends a running round, and returns once its data is back.
+func (k Keeper) Interrupt(ctx context.Context, round Round) error {
+	stamp := func() error { return os.WriteFile(k.path(round.database(), stopFile), []byte(round.ID), 0o600) }
+	if err := errors.Join(stamp(), os.WriteFile(k.path(round.ID, stopFile), nil, 0o600)); err != nil {
+		return err
+	}
+	defer os.Remove(k.path(round.ID, stopFile))
+	tick := time.NewTicker(pollInterval)
+	defer tick.Stop()
+	for k.ownerLives(round.ID) {
+		select {
+		case <-tick.C:
+			_ = stamp() // the person's turn counts from the end of the restore
+		case <-ctx.Done():
+			return ctx.Err()
+		}
+	}
+	return nil
+}
+
+// Recover puts back the data of a round that was cut short, or brings back what a finished one displaced.
+// What that displaces in turn is kept.
+func (k Keeper) Recover(ctx context.Context, id string, allow Allow) error {
+	old, err := k.find(id)
+	if err != nil {
+		return err
+	}
+	r, err := k.open(ctx, Round{Dir: old.Dir, Data: old.Data, ByPerson: true}, allow)
+	if err != nil {
+		return err
+	}
+	defer r.release()
+	ctx = context.WithoutCancel(ctx)
+	wanted := k.path(id, map[State]string{CutShort: beforeFile, Restored: displacedFile}[old.State])
+	if _, err = os.Stat(wanted); err == nil {
+		err = r.save(ctx, k.path(r.ID, beforeFile))
+	}
+	if err != nil {
+		k.forget(r.ID)
+		return fmt.Errorf("nothing was restored, because the present data could not be saved first: %w", err)
+	}
+	if err := r.become(Running); err != nil {
+		return err
+	}
+	if err := r.restore(ctx, wanted); err != nil {
+		return fmt.Errorf("cannot restore the data: %w", err)
+	}
+	if err := os.Link(k.path(r.ID, beforeFile), k.path(r.ID, displacedFile)); err != nil {
+		return err
+	}
+	k.forget(id)
+	return r.finish()
+}
+
+// Dismiss leaves the data as a round that was cut short left it, and deletes that round's snapshot.
+func (k Keeper) Dismiss(id string) error {
+	_, err := k.find(id)
+	if err == nil {
+		k.forget(id)
+	}
+	return err
+}
+
+func (k Keeper) find(id string) (Round, error) {
+	for _, round := range k.Rounds() {
+		if round.ID == id && !round.Active() {
+			return round, nil
+		}
+	}
+	return Round{}, fmt.Errorf("that snapshot is no longer kept: %w", fs.ErrNotExist)
+}

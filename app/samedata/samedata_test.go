@@ -1,0 +1,195 @@
+package samedata
+
+import (
+	"bufio"
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"sync"
+	"testing"
+
+	"porthole/app/project"
+	pt "porthole/app/project/projecttest"
+)
+
+func allowed(context.Context, []project.Command) error { return nil }
+
+// The test binary stands in for another Porthole process: it begins a round, says so, and ends it when interrupted.
+func TestMain(m *testing.M) {
+	dir := os.Getenv("ROUND_IN")
+	if dir == "" {
+		os.Exit(m.Run())
+	}
+	ctx, done, err := New(os.Getenv("ROUND_DATA")).Begin(context.Background(), dir, "", allowed)
+	fmt.Println(err)
+	<-ctx.Done()
+	if done() != nil || !errors.Is(context.Cause(ctx), ErrInterrupted) {
+		os.Exit(1)
+	}
+}
+
+// An app holds its database open throughout, as a dev server does.
+type app struct {
+	t         *testing.T
+	dir, data string
+	keeper    Keeper
+	query     func(statement string) string
+}
+
+func newApp(t *testing.T, dir string, query func(string) string) app {
+	data := t.TempDir()
+	query("CREATE TABLE orders (name text); INSERT INTO orders VALUES ('mine')")
+	return app{t, dir, data, New(data), query}
+}
+
+func sqliteApp(t *testing.T, journal string) app {
+	dir := pt.New(t, pt.Files{project.ConfigFile: `{"data": {"sqlite": "my #1 db?.sqlite"}}`})
+	db, err := sql.Open("sqlite", fileURI(filepath.Join(dir, "my #1 db?.sqlite"), "_pragma=busy_timeout(30000)&_pragma=journal_mode("+journal+")"))
+	pt.Must(t, err)
+	t.Cleanup(func() { db.Close() })
+	return newApp(t, dir, func(statement string) (value string) {
+		if err := db.QueryRow(statement).Scan(&value); err != nil && !errors.Is(err, sql.ErrNoRows) {
+			t.Error(err)
+		}
+		return value
+	})
+}
+
+func (a app) order(name string) { a.query("INSERT INTO orders VALUES ('" + name + "')") }
+
+func (a app) expect(want string) {
+	a.t.Helper()
+	if got := a.query("SELECT string_agg(name, ' ') FROM orders"); got != want {
+		a.t.Errorf("the orders are %q, want %q", got, want)
+	}
+}
+
+func (a app) round(work func()) {
+	_, done, err := a.keeper.Begin(a.t.Context(), a.dir, "", allowed)
+	if err == nil {
+		work()
+		err = done()
+	}
+	if err != nil {
+		a.t.Error(err)
+	}
+}
+
+func (a app) only(state State) Round {
+	a.t.Helper()
+	rounds := a.keeper.Rounds()
+	if len(rounds) != 1 || rounds[0].State != state {
+		a.t.Fatalf("want one round that is %s, got %+v", state, rounds)
+	}
+	return rounds[0]
+}
+
+func (a app) roundInAnotherProcess() *exec.Cmd {
+	cmd := exec.CommandContext(a.t.Context(), os.Args[0])
+	cmd.Env = append(os.Environ(), "ROUND_IN="+a.dir, "ROUND_DATA="+a.data)
+	out, err := cmd.StdoutPipe()
+	pt.Must(a.t, errors.Join(err, cmd.Start()))
+	if line, _ := bufio.NewReader(out).ReadString('\n'); line != "<nil>\n" {
+		a.t.Fatalf("the other process says %q", line)
+	}
+	return cmd
+}
+
+func (a app) restoresAndUndoes() {
+	a.round(func() {
+		a.order("replayed")
+		a.query("ALTER TABLE orders ADD COLUMN note text")
+	})
+	a.expect("mine")
+	a.order("later") // which fits only the restored schema
+
+	pt.Must(a.t, a.keeper.Recover(a.t.Context(), a.only(Restored).ID, allowed))
+	a.expect("mine replayed")
+	pt.Must(a.t, a.keeper.Recover(a.t.Context(), a.only(Restored).ID, allowed))
+	a.expect("mine later")
+}
+
+func TestSQLiteIsRestoredAndUndone(t *testing.T) {
+	for _, journal := range []string{"wal", "delete"} {
+		t.Run(journal, func(t *testing.T) {
+			a := sqliteApp(t, journal)
+			if a.round(func() {}); len(a.keeper.Rounds()) != 0 {
+				t.Error("a round that wrote nothing left something to undo")
+			}
+			a.restoresAndUndoes()
+			if got := a.query("PRAGMA integrity_check") + " " + a.query("PRAGMA journal_mode"); got != "ok "+journal {
+				t.Errorf("the database is now %q", got)
+			}
+		})
+	}
+}
+
+func TestRoundsRunOneAtATime(t *testing.T) {
+	a := sqliteApp(t, "wal")
+	var rounds sync.WaitGroup
+	for i := range 6 {
+		rounds.Go(func() {
+			a.round(func() {
+				a.order(fmt.Sprint(i))
+				a.expect(fmt.Sprint("mine ", i))
+			})
+		})
+	}
+	rounds.Wait()
+	a.expect("mine")
+}
+
+func TestPersonEndsAnotherProcessRound(t *testing.T) {
+	a := sqliteApp(t, "wal")
+	other := a.roundInAnotherProcess()
+	a.order("replayed")
+
+	waiting, cancel := context.WithTimeout(t.Context(), 5*pollInterval)
+	defer cancel()
+	if _, _, err := a.keeper.Begin(waiting, a.dir, "", allowed); !errors.Is(err, context.DeadlineExceeded) {
+		t.Fatalf("a second round did not wait: %v", err)
+	}
+
+	pt.Must(t, a.keeper.Interrupt(t.Context(), a.only(Running)))
+	a.order("typed")
+	pt.Must(t, other.Wait())
+	a.expect("mine typed")
+}
+
+func TestRoundCutShortIsOffered(t *testing.T) {
+	a := sqliteApp(t, "wal")
+	other := a.roundInAnotherProcess()
+	a.order("replayed")
+	pt.Must(t, other.Process.Kill())
+	_ = other.Wait()
+
+	pt.Must(t, a.keeper.Recover(t.Context(), a.only(CutShort).ID, allowed))
+	a.expect("mine")
+	a.only(Restored)
+}
+
+func TestCommandsThatCannotBeReliedOn(t *testing.T) {
+	begin := func(snapshot string, allow Allow) (Keeper, string, func() error, error) {
+		dir := pt.New(t, pt.Files{project.ConfigFile: fmt.Sprintf(`{"data": {"snapshot": %q, "restore": "echo no space; false"}}`, snapshot)})
+		keeper := New(t.TempDir())
+		_, done, err := keeper.Begin(t.Context(), dir, "", allow)
+		return keeper, dir, done, err
+	}
+	refusal := errors.New("not trusted")
+	if _, dir, _, err := begin("touch ran", func(context.Context, []project.Command) error { return refusal }); !errors.Is(err, refusal) || len(project.Match(dir, []string{"ran"})) > 0 {
+		t.Errorf("an untrusted command ran: %v", err)
+	}
+	if keeper, _, _, err := begin("true", allowed); err == nil || !strings.Contains(err.Error(), "wrote nothing") || len(keeper.Rounds()) > 0 {
+		t.Errorf("a missing snapshot gave %v", err)
+	}
+	keeper, _, done, err := begin(`date +%N > "$PORTHOLE_SNAPSHOT"`, allowed)
+	pt.Must(t, err)
+	if err := done(); err == nil || !strings.Contains(err.Error(), "no space") || keeper.Rounds()[0].State != CutShort {
+		t.Errorf("a failed restore gave %v and left %+v", err, keeper.Rounds())
+	}
+}
