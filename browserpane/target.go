@@ -12,6 +12,8 @@ const (
 	MatchExact     = "exact"
 	MatchSubstring = "substring"
 	MatchRegex     = "regex"
+	// MatchLoose serves imported journeys: text is a substring of an element's text, label or placeholder.
+	MatchLoose = "loose"
 )
 
 // A Target describes elements. Its fields are combined with AND.
@@ -49,7 +51,7 @@ func (t Target) Validate() error {
 		return fmt.Errorf("nth counts from 0, so it cannot be %d", *t.Nth)
 	}
 	switch t.Match {
-	case "", MatchExact, MatchSubstring, MatchRegex:
+	case "", MatchExact, MatchSubstring, MatchRegex, MatchLoose:
 	default:
 		return fmt.Errorf("match is exact, substring or regex, not %q", t.Match)
 	}

@@ -42,7 +42,7 @@ type Session interface {
 	Clear(context.Context) error
 	// DropServiceWorkers unregisters service workers and empties their caches.
 	DropServiceWorkers(context.Context) error
-	// TrustCertificate accepts a PEM certificate for one host name.
+	// TrustCertificate accepts a PEM certificate for one host name, from the moment that it returns.
 	TrustCertificate(host string, pem []byte)
 	// Close releases the session. Its views must be closed first.
 	Close()
@@ -94,6 +94,8 @@ type View interface {
 	FixSize(image.Point)
 	// Focus gives a shown view the keyboard.
 	Focus()
+	// Blur returns the keyboard to the window, if the view has it.
+	Blur()
 	SetZoom(factor float64)
 	ShowInspector()
 

@@ -3,8 +3,8 @@ package engine
 // An Observer hears what happens in a view, in order, on the engine's own thread.
 // Its methods must return quickly, and must not wait for the engine. Reply functions may be called later, once.
 type Observer interface {
-	// AllowNavigation is asked for each navigation and redirect, in the main frame and in frames.
-	AllowNavigation(url string) bool
+	// Navigating holds each navigation and redirect, in the main frame and in frames, until it is decided.
+	Navigating(url string, decide func(allow bool))
 	// Loaded reports the progress of a main-frame navigation.
 	Loaded(Load)
 	StatusChanged(Status)
@@ -19,8 +19,10 @@ type Observer interface {
 	// receives the view, or nil to refuse. The view inherits its opener's options.
 	Popup(url string) (Observer, func(View))
 	Downloaded(Download)
-	// Shortcut reports a key that the person pressed with Control or Alt. True keeps it from the page.
+	// Shortcut reports a function key of the person's, or one pressed with Control or Alt. True keeps it from the page.
 	Shortcut(KeyEvent) bool
+	// PersonInput reports each key and button that the person presses, before the page sees it.
+	PersonInput()
 	// CloseRequested reports window.close().
 	CloseRequested()
 	Crashed(reason string)

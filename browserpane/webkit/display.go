@@ -1,0 +1,93 @@
+package webkit
+
+import (
+	"bufio"
+	"bytes"
+	"crypto/rand"
+	"fmt"
+	"os"
+	"os/exec"
+	"runtime"
+	"strings"
+	"syscall"
+)
+
+// A virtualDisplay is an Xvfb that only this process and its children can reach, and that never outlives it.
+type virtualDisplay struct {
+	name, authority string
+	server          *exec.Cmd
+	ended           chan struct{}
+}
+
+func startVirtualDisplay() (*virtualDisplay, error) {
+	path, err := exec.LookPath("Xvfb")
+	if err != nil {
+		// Agents often start their tools with a PATH of their own.
+		if path, err = exec.LookPath("/usr/bin/Xvfb"); err != nil {
+			return nil, exec.ErrNotFound
+		}
+	}
+	authority, err := writeAuthority()
+	if err != nil {
+		return nil, fmt.Errorf("starting Xvfb: %w", err)
+	}
+	d := &virtualDisplay{authority: authority, ended: make(chan struct{})}
+	var complaints bytes.Buffer
+	// Without GLX, Xvfb loads no software renderer, which is most of its start-up time and memory.
+	d.server = exec.Command(path, "-displayfd", "1", "-auth", authority, "-screen", "0", "1920x1080x24", "-dpi", "96",
+		"-nolisten", "tcp", "-extension", "GLX", "-noreset")
+	d.server.Env = []string{"PATH=/usr/bin:/bin"}
+	d.server.Stderr = &complaints
+	d.server.SysProcAttr = &syscall.SysProcAttr{Setpgid: true, Pdeathsig: syscall.SIGTERM}
+	output, err := d.server.StdoutPipe()
+	if err != nil {
+		return nil, err
+	}
+	number := make(chan string, 1)
+	go func() {
+		// The death signal comes when the starting thread ends, so this goroutine keeps it.
+		runtime.LockOSThread()
+		defer close(d.ended)
+		defer close(number)
+		if err := d.server.Start(); err != nil {
+			complaints.WriteString(err.Error())
+			return
+		}
+		if line, err := bufio.NewReader(output).ReadString('\n'); err == nil {
+			number <- strings.TrimSpace(line)
+		}
+		_ = d.server.Wait()
+	}()
+	n, ok := <-number
+	if !ok {
+		_ = os.Remove(authority)
+		return nil, fmt.Errorf("Xvfb did not start: %s", strings.TrimSpace(complaints.String()))
+	}
+	d.name = ":" + n
+	return d, nil
+}
+
+// writeAuthority writes an Xauthority file whose one random cookie is good for any display number.
+func writeAuthority() (string, error) {
+	file, err := os.CreateTemp("", "porthole-xauth-")
+	if err != nil {
+		return "", err
+	}
+	defer file.Close()
+	const scheme = "MIT-MAGIC-COOKIE-1"
+	entry := []byte{0xff, 0xff, 0, 0, 0, 0, 0, byte(len(scheme))}
+	entry = append(entry, scheme...)
+	entry = append(entry, 0, 16)
+	entry = append(entry, rand.Text()[:16]...)
+	_, err = file.Write(entry)
+	return file.Name(), err
+}
+
+func (d *virtualDisplay) stop() {
+	if d == nil {
+		return
+	}
+	_ = d.server.Process.Signal(syscall.SIGTERM)
+	<-d.ended
+	_ = os.Remove(d.authority)
+}

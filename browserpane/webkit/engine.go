@@ -1,0 +1,170 @@
+// Package webkit is WebKitGTK as an engine, and the only cgo in Porthole. A process has at most one Engine.
+package webkit
+
+/*
+#cgo pkg-config: webkit2gtk-4.1 gtk+-3.0
+#include "webkit.h"
+*/
+import "C"
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"image/png"
+	"os"
+	"os/exec"
+	"runtime"
+	"strings"
+	"sync"
+	"time"
+)
+
+// Engine makes WebKit sessions.
+type Engine struct {
+	display        *virtualDisplay
+	sandboxProblem func() string
+}
+
+func newEngine() *Engine {
+	// WebKit starts its processes with the C library's environment. Go keeps a copy of its own, which stays whole.
+	for _, variable := range os.Environ() {
+		if name, _, _ := strings.Cut(variable, "="); strings.HasPrefix(name, "PORTHOLE_SECRET_") {
+			unsetNativeEnv(name)
+		}
+	}
+	// A tail call drops its caller from the stack, and with it the source line of `return <button/>`.
+	setNativeEnv("JSC_useTailCalls", "false")
+	e := &Engine{sandboxProblem: sync.OnceValue(probeSandbox)}
+	go e.sandboxProblem()
+	return e
+}
+
+// StartWindowless runs WebKit on a thread and a virtual display of its own.
+// Where Xvfb is not installed it uses the desktop's display, off screen.
+func StartWindowless() (*Engine, error) {
+	e := newEngine()
+	display, err := startVirtualDisplay()
+	switch {
+	case err == nil:
+		e.display = display
+		setNativeEnv("DISPLAY", display.name)
+		setNativeEnv("XAUTHORITY", display.authority)
+		unsetNativeEnv("WAYLAND_DISPLAY")
+	case !errors.Is(err, exec.ErrNotFound):
+		return nil, err
+	case os.Getenv("DISPLAY") == "":
+		return nil, errors.New("there is no display, and Xvfb is not installed: install the xvfb package")
+	}
+	// Nothing of the desktop is needed, and each of these would cost time or differ from machine to machine.
+	for name, value := range map[string]string{
+		"GDK_BACKEND": "x11", "GDK_SCALE": "1", "GDK_GL": "disable", "NO_AT_BRIDGE": "1", "GTK_THEME": "Adwaita",
+		"GSETTINGS_BACKEND": "memory", "GIO_USE_VFS": "local", "GTK_IM_MODULE": "simple", "GTK_PRINT_BACKENDS": "file",
+		"DBUS_SESSION_BUS_ADDRESS": "disabled:", "WEBKIT_A11Y_BUS_ADDRESS": "", "WEBKIT_DISABLE_COMPOSITING_MODE": "1",
+		"WEBKIT_DISABLE_DMABUF_RENDERER": "1",
+	} {
+		setNativeEnv(name, value)
+	}
+
+	started := make(chan bool)
+	go func() {
+		runtime.LockOSThread()
+		ok := C.ph_init_windowless() != 0
+		started <- ok
+		if ok {
+			C.ph_init()
+			C.gtk_main()
+		}
+	}()
+	if !<-started {
+		e.display.stop()
+		return nil, errors.New("GTK could not open the display")
+	}
+	return e, nil
+}
+
+// AttachToWindow lays views over the web view of the application's window, whose GTK loop must be running.
+// Call it from any goroutine but GTK's own.
+func AttachToWindow() (*Engine, error) {
+	e := newEngine()
+	attached := make(chan bool)
+	post(func() {
+		C.ph_init()
+		attached <- C.ph_attach_to_window() != 0
+	})
+	if !<-attached {
+		return nil, errors.New("the window has no web view to attach to")
+	}
+	return e, nil
+}
+
+// Close ends a windowless engine. The process must be about to exit: WebKit cannot be started twice.
+func (e *Engine) Close() {
+	if e.display == nil {
+		return
+	}
+	// GTK exits the process when it notices that its display has gone, so its thread is parked first.
+	parked := make(chan struct{})
+	post(func() {
+		close(parked)
+		select {}
+	})
+	select {
+	case <-parked:
+	case <-time.After(5 * time.Second):
+	}
+	e.display.stop()
+}
+
+// SandboxProblem says why pages run without WebKit's sandbox, or is empty if they have it.
+func (e *Engine) SandboxProblem() string { return e.sandboxProblem() }
+
+// WebKit aborts the whole process when its sandbox fails to start, so the same namespaces are tried beforehand.
+func probeSandbox() string {
+	for _, tool := range []string{"/usr/bin/bwrap", "/usr/bin/xdg-dbus-proxy"} {
+		if _, err := os.Stat(tool); err != nil {
+			return tool + " is not installed"
+		}
+	}
+	probe := exec.Command("/usr/bin/bwrap", "--unshare-uts", "--unshare-pid", "--unshare-net",
+		"--ro-bind", "/", "/", "--proc", "/proc", "--dev", "/dev", "/bin/true")
+	probe.Env = []string{}
+	if output, err := probe.CombinedOutput(); err != nil {
+		return fmt.Sprintf("bubblewrap cannot start here (%s)", strings.TrimSpace(string(output)+" "+err.Error()))
+	}
+	return ""
+}
+
+// Version is that of the WebKitGTK in use.
+func Version() string {
+	return fmt.Sprintf("%d.%d.%d", C.webkit_get_major_version(), C.webkit_get_minor_version(), C.webkit_get_micro_version())
+}
+
+// ClipboardImage returns the clipboard's picture as PNG, or nil if it holds none.
+func (e *Engine) ClipboardImage() ([]byte, error) {
+	ctx, cancel := context.WithTimeout(context.Background(), 10*time.Second)
+	defer cancel()
+	picture, err := await(ctx, surfaceImage, func(call C.uintptr_t) error {
+		C.ph_clipboard_image(call)
+		return nil
+	})
+	if err != nil || picture == nil {
+		return nil, err
+	}
+	var encoded bytes.Buffer
+	err = png.Encode(&encoded, picture)
+	return encoded.Bytes(), err
+}
+
+func setNativeEnv(name, value string) {
+	var s cStrings
+	defer s.free()
+	C.setenv(s.of(name), s.of(value), 1)
+}
+
+func unsetNativeEnv(name string) {
+	var s cStrings
+	defer s.free()
+	C.unsetenv(s.of(name))
+}

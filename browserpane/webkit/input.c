@@ -1,0 +1,138 @@
+// Trusted input, built as GDK events. Ours are marked with send_event, to tell them from the person's.
+#include "_cgo_export.h"
+
+static guint32 now(void) { return (guint32)(g_get_monotonic_time() / 1000); }
+
+static GdkSeat *seat(void) { return gdk_display_get_default_seat(gdk_display_get_default()); }
+
+static GdkEvent *new_event(PhView *v, GdkEventType type, GdkDevice *device) {
+  gtk_widget_realize(GTK_WIDGET(v->web));
+  GdkEvent *event = gdk_event_new(type);
+  event->any.window = g_object_ref(gtk_widget_get_window(GTK_WIDGET(v->web)));
+  event->any.send_event = TRUE;
+  gdk_event_set_device(event, device);
+  gdk_event_set_source_device(event, device);
+  return event;
+}
+
+static void deliver(PhView *v, GdkEvent *event) {
+  gtk_widget_event(GTK_WIDGET(v->web), event);
+  gdk_event_free(event);
+}
+
+// An input method such as IBus would hand our keys back to whichever widget has the keyboard.
+static void set_synthetic(PhView *v, gboolean synthetic) {
+  if (v->synthetic == synthetic) return;
+  v->synthetic = synthetic;
+  if (!v->im) v->im = g_object_ref(webkit_web_view_get_input_method_context(v->web));
+  webkit_web_view_set_input_method_context(v->web, synthetic ? NULL : v->im);
+}
+
+void ph_pointer(PhView *v, GdkEventType type, double x, double y, guint button, guint state, gboolean repeat) {
+  set_synthetic(v, TRUE);
+  double zoom = webkit_web_view_get_zoom_level(v->web);
+  GdkEvent *event = new_event(v, type, gdk_seat_get_pointer(seat()));
+  guint32 time = now();
+  if (type == GDK_MOTION_NOTIFY) {
+    event->motion.x = event->motion.x_root = x * zoom;
+    event->motion.y = event->motion.y_root = y * zoom;
+    event->motion.time = time;
+    event->motion.state = state;
+  } else {
+    if (type == GDK_BUTTON_PRESS) {
+      // WebKit counts clicks by their times, and two steps are usually faster than a double click.
+      int gap;
+      g_object_get(gtk_settings_get_default(), "gtk-double-click-time", &gap, NULL);
+      if (repeat)
+        time = v->last_press;
+      else if ((guint32)(time - v->last_press) <= (guint32)gap)
+        time = v->last_press + gap + 1;
+      v->last_press = time;
+    }
+    event->button.x = event->button.x_root = x * zoom;
+    event->button.y = event->button.y_root = y * zoom;
+    event->button.time = time;
+    event->button.state = state;
+    event->button.button = button;
+  }
+  deliver(v, event);
+}
+
+void ph_key(PhView *v, guint keyval, guint state) {
+  set_synthetic(v, TRUE);
+  GdkKeymapKey *keys = NULL, key = {0};
+  int count = 0;
+  if (gdk_keymap_get_entries_for_keyval(gdk_keymap_get_for_display(gdk_display_get_default()), keyval, &keys, &count))
+    key = keys[0];
+  g_free(keys);
+  if (key.level == 1 && gdk_keyval_to_unicode(keyval) > ' ') state |= GDK_SHIFT_MASK;
+
+  static const GdkEventType types[] = {GDK_KEY_PRESS, GDK_KEY_RELEASE};
+  for (gsize i = 0; i < G_N_ELEMENTS(types); i++) {
+    GdkEvent *event = new_event(v, types[i], gdk_seat_get_keyboard(seat()));
+    event->key.time = now();
+    event->key.state = state;
+    event->key.keyval = keyval;
+    event->key.hardware_keycode = key.keycode;
+    event->key.group = key.group;
+    deliver(v, event);
+  }
+}
+
+void ph_assume_focus(PhView *v) {
+  GdkEvent *event = new_event(v, GDK_FOCUS_CHANGE, gdk_seat_get_keyboard(seat()));
+  event->focus_change.in = TRUE;
+  deliver(v, event);
+}
+
+void ph_focus(PhView *v) {
+  if (!v->shown && !v->adopted) return;
+  set_synthetic(v, FALSE);
+  gtk_widget_set_can_focus(GTK_WIDGET(v->web), TRUE);
+  gtk_widget_grab_focus(GTK_WIDGET(v->web));
+}
+
+// WebKit passes a key that the page did not handle on to the window, which would type it into the message box.
+// Ours go back to their view, which expects them and drops them.
+static gint catch_unhandled_key(GtkWidget *widget, GdkEventKey *event, gpointer unused) {
+  gpointer owner = NULL;
+  if (event->send_event && event->window) gdk_window_get_user_data(event->window, &owner);
+  if (!owner || !ph_view_of(owner)) return FALSE;
+  gtk_widget_event(owner, (GdkEvent *)event);
+  return TRUE;
+}
+
+void ph_guard_keys(void) {
+  G_GNUC_BEGIN_IGNORE_DEPRECATIONS
+  gtk_key_snooper_install(catch_unhandled_key, NULL);
+  G_GNUC_END_IGNORE_DEPRECATIONS
+}
+
+static gboolean pressed(GtkWidget *web, GdkEvent *event, PhView *v) {
+  if (event->any.send_event) return FALSE;
+  ph_focus(v);
+  goPersonInput(v->id);
+  return FALSE;
+}
+
+static gboolean key_pressed(GtkWidget *web, GdkEventKey *event, PhView *v) {
+  if (event->send_event) return FALSE;
+  set_synthetic(v, FALSE);
+  goPersonInput(v->id);
+  gboolean function_key = event->keyval >= GDK_KEY_F1 && event->keyval <= GDK_KEY_F12;
+  if (event->is_modifier || !(function_key || event->state & (GDK_CONTROL_MASK | GDK_MOD1_MASK))) return FALSE;
+  return goShortcut(v->id, gdk_keyval_to_lower(event->keyval), event->state);
+}
+
+static void focus_moved(GtkWidget *web, GParamSpec *unused, PhView *v) {
+  if (!gtk_widget_is_focus(web)) gtk_widget_set_can_focus(web, FALSE);
+}
+
+// A view can take the keyboard only from the person's own click, so neither our input nor the page can steal it.
+void ph_watch_input(PhView *v) {
+  gtk_widget_set_can_focus(GTK_WIDGET(v->web), FALSE);
+  g_signal_connect(v->web, "button-press-event", G_CALLBACK(pressed), v);
+  g_signal_connect(v->web, "touch-event", G_CALLBACK(pressed), v);
+  g_signal_connect(v->web, "key-press-event", G_CALLBACK(key_pressed), v);
+  g_signal_connect(v->web, "notify::is-focus", G_CALLBACK(focus_moved), v);
+}

@@ -1,0 +1,34 @@
+#include "_cgo_export.h"
+#include <signal.h>
+
+static gboolean drain(gpointer unused) {
+  goDrain();
+  return G_SOURCE_REMOVE;
+}
+
+void ph_wake(void) { g_idle_add_full(G_PRIORITY_DEFAULT, drain, NULL, NULL); }
+
+// JavaScriptCore installs handlers without SA_ONSTACK, which Go's runtime treats as fatal.
+// SIGUSR1 is left alone: the collector suspends threads with it, and reads their real stacks.
+void ph_repair_signals(void) {
+  static const int signals[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT, SIGTRAP, SIGCHLD, SIGINT, SIGTERM, SIGHUP};
+  for (gsize i = 0; i < G_N_ELEMENTS(signals); i++) {
+    struct sigaction action;
+    if (sigaction(signals[i], NULL, &action) == 0 && !(action.sa_flags & SA_ONSTACK)) {
+      action.sa_flags |= SA_ONSTACK;
+      sigaction(signals[i], &action, NULL);
+    }
+  }
+}
+
+gboolean ph_init_windowless(void) {
+  // JavaScriptCore prints a warning when it finds Go's handler on the signal that it takes.
+  signal(SIGUSR1, SIG_DFL);
+  gtk_disable_setlocale();
+  return gtk_init_check(NULL, NULL);
+}
+
+void ph_init(void) {
+  ph_guard_keys();
+  ph_repair_signals();
+}
