@@ -29,6 +29,9 @@ type Output struct {
 
 var terminalCodes = regexp.MustCompile(`\x1b(\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b]*(\x07|\x1b\\)|.)`)
 
+// WithoutColours removes a terminal's control sequences from text.
+func WithoutColours(text string) string { return terminalCodes.ReplaceAllString(text, "") }
+
 func (o *Output) Write(p []byte) (int, error) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
@@ -45,7 +48,7 @@ func (o *Output) Write(p []byte) (int, error) {
 }
 
 func plain(raw []byte) Line {
-	text := strings.TrimRight(terminalCodes.ReplaceAllString(string(raw), ""), "\r\n")
+	text := strings.TrimRight(WithoutColours(string(raw)), "\r\n")
 	text = text[strings.LastIndexByte(text, '\r')+1:] // a progress bar's last state
 	return Line{time.Now(), strings.ToValidUTF8(text, "\ufffd")}
 }

@@ -228,3 +228,19 @@ func (m *Manager) Base(ctx context.Context, dir string) (string, bool) {
 	}
 	return "", false
 }
+
+// Listening returns those of base and the folder's configured addresses at which this checkout now listens.
+func Listening(dir, base string) []string {
+	s := takeSurvey(dir)
+	var addresses []string
+	for _, server := range s.config.Servers {
+		if _, listening := s.at(server.URL); listening && s.speaksFor(server.URL) {
+			addresses = append(addresses, server.URL)
+		}
+	}
+	_, listening := s.at(base)
+	if listening && !slices.ContainsFunc(addresses, func(a string) bool { return localhttp.Origin(a) == base }) {
+		addresses = append(addresses, base)
+	}
+	return addresses
+}

@@ -16,7 +16,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"sync"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -42,35 +41,33 @@ func New(dataDir string) Keeper { return Keeper{filepath.Join(dataDir, "snapshot
 // Allow is asked before a project's snapshot and restore commands run. An error keeps them from running.
 type Allow func(context.Context, []project.Command) error
 
-// Begin waits for its turn and saves the data of the project in dir, whose app is at site. The work runs under the
-// returned context, and done puts the data back. For a project that names no data, both do nothing.
-func (k Keeper) Begin(ctx context.Context, dir, site string, allow Allow) (_ context.Context, done func() error, err error) {
+// Round waits for its turn, saves the data of the project in dir, whose app is at site, does the work and puts the
+// data back. For a project that names no data, it only does the work.
+func (k Keeper) Round(ctx context.Context, dir, site string, allow Allow, work func(context.Context) error) error {
 	config, err := project.Load(dir)
 	if err != nil {
-		return nil, nil, err
+		return err
 	}
 	if config.Data == (project.Data{}) {
-		return ctx, func() error { return nil }, nil
+		return work(ctx)
 	}
 	r, err := k.open(ctx, Round{Dir: project.RealPath(dir), Data: config.Data, Site: site}, allow)
 	if err != nil {
-		return nil, nil, err
+		return err
 	}
+	defer r.release()
 	if err = r.save(ctx, k.path(r.ID, beforeFile)); err == nil {
 		err = r.become(Running)
 	}
 	if err != nil {
 		k.forget(r.ID)
-		r.release()
-		return nil, nil, fmt.Errorf("cannot save the project's data: %w", err)
+		return fmt.Errorf("cannot save the project's data: %w", err)
 	}
 	ctx, cancel := context.WithCancelCause(ctx)
+	defer cancel(nil)
 	go r.listen(ctx, cancel)
-	return ctx, sync.OnceValue(func() error {
-		defer r.release()
-		cancel(nil)
-		return r.putBack(context.WithoutCancel(ctx))
-	}), nil
+	err = work(ctx)
+	return errors.Join(err, r.putBack(context.WithoutCancel(ctx)))
 }
 
 // A liveRound is one that this process runs.

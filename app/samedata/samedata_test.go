@@ -19,16 +19,20 @@ import (
 
 func allowed(context.Context, []project.Command) error { return nil }
 
+func nothing(context.Context) error { return nil }
+
 // The test binary stands in for another Porthole process: it begins a round, says so, and ends it when interrupted.
 func TestMain(m *testing.M) {
 	dir := os.Getenv("ROUND_IN")
 	if dir == "" {
 		os.Exit(m.Run())
 	}
-	ctx, done, err := New(os.Getenv("ROUND_DATA")).Begin(context.Background(), dir, "", allowed)
-	fmt.Println(err)
-	<-ctx.Done()
-	if done() != nil || !errors.Is(context.Cause(ctx), ErrInterrupted) {
+	err := New(os.Getenv("ROUND_DATA")).Round(context.Background(), dir, "", allowed, func(ctx context.Context) error {
+		fmt.Println("begun")
+		<-ctx.Done()
+		return context.Cause(ctx)
+	})
+	if !errors.Is(err, ErrInterrupted) {
 		os.Exit(1)
 	}
 }
@@ -70,12 +74,7 @@ func (a app) expect(want string) {
 }
 
 func (a app) round(work func()) {
-	_, done, err := a.keeper.Begin(a.t.Context(), a.dir, "", allowed)
-	if err == nil {
-		work()
-		err = done()
-	}
-	if err != nil {
+	if err := a.keeper.Round(a.t.Context(), a.dir, "", allowed, func(context.Context) error { work(); return nil }); err != nil {
 		a.t.Error(err)
 	}
 }
@@ -94,7 +93,7 @@ func (a app) roundInAnotherProcess() *exec.Cmd {
 	cmd.Env = append(os.Environ(), "ROUND_IN="+a.dir, "ROUND_DATA="+a.data)
 	out, err := cmd.StdoutPipe()
 	pt.Must(a.t, errors.Join(err, cmd.Start()))
-	if line, _ := bufio.NewReader(out).ReadString('\n'); line != "<nil>\n" {
+	if line, _ := bufio.NewReader(out).ReadString('\n'); line != "begun\n" {
 		a.t.Fatalf("the other process says %q", line)
 	}
 	return cmd
@@ -151,7 +150,7 @@ func TestPersonEndsAnotherProcessRound(t *testing.T) {
 
 	waiting, cancel := context.WithTimeout(t.Context(), 5*pollInterval)
 	defer cancel()
-	if _, _, err := a.keeper.Begin(waiting, a.dir, "", allowed); !errors.Is(err, context.DeadlineExceeded) {
+	if err := a.keeper.Round(waiting, a.dir, "", allowed, nothing); !errors.Is(err, context.DeadlineExceeded) {
 		t.Fatalf("a second round did not wait: %v", err)
 	}
 
@@ -174,22 +173,20 @@ func TestRoundCutShortIsOffered(t *testing.T) {
 }
 
 func TestCommandsThatCannotBeReliedOn(t *testing.T) {
-	begin := func(snapshot string, allow Allow) (Keeper, string, func() error, error) {
+	round := func(snapshot string, allow Allow) (Keeper, string, error) {
 		dir := pt.New(t, pt.Files{project.ConfigFile: fmt.Sprintf(`{"data": {"snapshot": %q, "restore": "echo no space; false"}}`, snapshot)})
 		keeper := New(t.TempDir())
-		_, done, err := keeper.Begin(t.Context(), dir, "", allow)
-		return keeper, dir, done, err
+		return keeper, dir, keeper.Round(t.Context(), dir, "", allow, nothing)
 	}
 	refusal := errors.New("not trusted")
-	if _, dir, _, err := begin("touch ran", func(context.Context, []project.Command) error { return refusal }); !errors.Is(err, refusal) || len(project.Match(dir, []string{"ran"})) > 0 {
+	if _, dir, err := round("touch ran", func(context.Context, []project.Command) error { return refusal }); !errors.Is(err, refusal) || len(project.Match(dir, []string{"ran"})) > 0 {
 		t.Errorf("an untrusted command ran: %v", err)
 	}
-	if keeper, _, _, err := begin("true", allowed); err == nil || !strings.Contains(err.Error(), "wrote nothing") || len(keeper.Rounds()) > 0 {
+	if keeper, _, err := round("true", allowed); err == nil || !strings.Contains(err.Error(), "wrote nothing") || len(keeper.Rounds()) > 0 {
 		t.Errorf("a missing snapshot gave %v", err)
 	}
-	keeper, _, done, err := begin(`date +%N > "$PORTHOLE_SNAPSHOT"`, allowed)
-	pt.Must(t, err)
-	if err := done(); err == nil || !strings.Contains(err.Error(), "no space") || keeper.Rounds()[0].State != CutShort {
+	keeper, _, err := round(`date +%N > "$PORTHOLE_SNAPSHOT"`, allowed)
+	if err == nil || !strings.Contains(err.Error(), "no space") || keeper.Rounds()[0].State != CutShort {
 		t.Errorf("a failed restore gave %v and left %+v", err, keeper.Rounds())
 	}
 }

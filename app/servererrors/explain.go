@@ -1,0 +1,172 @@
+package servererrors
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	"golang.org/x/net/html"
+
+	"porthole/app/exchange"
+	"porthole/app/project"
+	"porthole/app/traces"
+)
+
+// outputLag is how long after its response a server may still be writing about a request.
+const outputLag = 300 * time.Millisecond
+
+func (s *Service) describe(ctx context.Context, f failure) string {
+	return "Server error: " + s.label(f.request) + times(f.count) + "\n" + s.Explain(ctx, f.dir, f.request)
+}
+
+// Explain gives a request to the app in dir, its response, and the server's side of it.
+func (s *Service) Explain(ctx context.Context, dir string, e exchange.Exchange) string {
+	shown := s.options.Redactor.Exchange(e)
+	request := strings.Join(append([]string{e.Method + " " + shown.URL}, slices.DeleteFunc(shown.Header, routineHeader.MatchString)...), "\n")
+	response := shown.ResponseBody
+	if strings.Contains(e.ResponseHeader.Get("Content-Type"), "html") {
+		response = s.options.Redactor.Text(textOf(response))
+	}
+	return section("Request", strings.TrimSpace(request+"\n\n"+clip(shown.Body, 2000))) +
+		section(fmt.Sprint("Response ", e.Status), cmp.Or(strings.TrimSpace(clip(response, 2000)), "(no body)")) +
+		s.ServerSide(ctx, dir, e)
+}
+
+var routineHeader = regexp.MustCompile(`(?i)^(sec-|accept-|user-agent|connection|content-length|host|origin|priority|traceparent|upgrade-insecure|proxy-|cache-control|pragma)`)
+
+// ServerSide gives what the server printed, queried and mailed while it answered e. Of a source that the project
+// lacks, it says how to get it.
+func (s *Service) ServerSide(ctx context.Context, dir string, e exchange.Exchange) string {
+	s.options.Redactor.Exchange(e)
+	select {
+	case <-time.After(time.Until(e.End.Add(outputLag))):
+	case <-ctx.Done():
+	}
+	config, err := project.Load(dir)
+	text := s.output(dir, e) + s.trace(s.options.Traces.Of(ctx, e)) + s.mail(ctx, config.Mailpit, e)
+	if err != nil {
+		text += "\nThe project's settings could not be read: " + err.Error() + "\n"
+	}
+	return strings.TrimRight(text, "\n")
+}
+
+func section(title, body string) string {
+	return "\n" + title + ":\n  " + strings.ReplaceAll(body, "\n", "\n  ") + "\n"
+}
+
+// quote redacts before it shortens, so that a cut cannot leave the beginning of a secret.
+func (s *Service) quote(text string) string { return excerpt(s.options.Redactor.Text(text)) }
+
+func (s *Service) output(dir string, e exchange.Exchange) string {
+	from, to := e.Start.Add(-outputLag), e.End.Add(outputLag)
+	text := ""
+	outputs := s.options.Servers.Outputs(dir)
+	for _, name := range slices.Sorted(maps.Keys(outputs)) {
+		var lines []string
+		for _, line := range outputs[name].Lines() {
+			if line.At.After(from) && line.At.Before(to) {
+				lines = append(lines, line.Text)
+			}
+		}
+		if len(lines) > 0 {
+			text += section(fmt.Sprintf("Output of the server %q", name), s.quote(strings.Join(lines, "\n")))
+		}
+	}
+	logs := s.logs.written(dir, e.Start, to)
+	for _, name := range slices.Sorted(maps.Keys(logs)) {
+		if logs[name] != "" {
+			text += section("Log "+name, s.quote(logs[name]))
+		}
+	}
+	switch {
+	case text != "":
+		return text
+	case len(outputs) > 0 || len(logs) > 0:
+		return section("Server output", "Nothing at that moment.")
+	}
+	return section("Server output", `Not available. Start the server from Porthole, or name its log files under "logs" in `+project.ConfigFile+".")
+}
+
+func (s *Service) trace(spans []traces.Span) string {
+	if len(spans) == 0 {
+		return section("SQL and exceptions", "Not available. Add the OpenTelemetry SDK to the server, and start it from Porthole or with OTEL_EXPORTER_OTLP_ENDPOINT="+s.options.Traces.URL()+".")
+	}
+	var queries, exceptions []string
+	for _, span := range spans {
+		if span.Query != "" {
+			query := clip(s.options.Redactor.Text(strings.Join(strings.Fields(span.Query), " ")), 1000)
+			if span.Error != "" {
+				query += "\n  failed: " + clip(s.options.Redactor.Text(span.Error), 500)
+			}
+			queries = append(queries, query)
+		}
+		for _, exception := range span.Exceptions {
+			if exception = s.quote(exception); !slices.Contains(exceptions, exception) && len(exceptions) < 3 {
+				exceptions = append(exceptions, exception)
+			}
+		}
+	}
+	const shown = 20
+	if earlier := len(queries) - shown; earlier > 0 {
+		queries = append([]string{fmt.Sprintf("… %d earlier statements", earlier)}, queries[earlier:]...)
+	}
+	text := section("SQL", cmp.Or(strings.Join(queries, "\n"), "None in this request's trace."))
+	if len(exceptions) > 0 {
+		text += section("Exceptions", strings.Join(exceptions, "\n\n"))
+	}
+	return text
+}
+
+var errorHeading = regexp.MustCompile(`\b(ERROR|FATAL|CRITICAL|Traceback|panic:|Completed 5\d\d|Fatal error)`)
+
+// excerpt shortens output to the start of its last error and its end, where stack traces say most.
+func excerpt(text string) string {
+	const before, head, tail = 15, 60, 15
+	lines := strings.Split(strings.Trim(text, "\r\n"), "\n")
+	if len(lines) > head+tail {
+		for i, line := range slices.Backward(lines) {
+			if errorHeading.MatchString(line) {
+				lines = lines[max(0, i-before):]
+				break
+			}
+		}
+	}
+	if skipped := len(lines) - head - tail; skipped > 0 {
+		lines = slices.Replace(lines, head, head+skipped, fmt.Sprintf("… %d lines", skipped))
+	}
+	for i := range lines {
+		lines[i] = clip(strings.TrimRight(lines[i], "\r"), 500)
+	}
+	return strings.Join(lines, "\n")
+}
+
+func clip(text string, size int) string {
+	text = strings.ToValidUTF8(text, "\ufffd")
+	if len(text) <= size {
+		return text
+	}
+	for !utf8.RuneStart(text[size]) {
+		size--
+	}
+	return text[:size] + "…"
+}
+
+// textOf returns the words of an error page, whose markup would otherwise fill the room.
+func textOf(page string) string {
+	var words []string
+	hidden := false
+	for tokens := html.NewTokenizer(strings.NewReader(page)); tokens.Next() != html.ErrorToken; {
+		token := tokens.Token()
+		if token.Type == html.TextToken && !hidden {
+			words = append(words, strings.Fields(token.Data)...)
+		}
+		hidden = token.Type == html.StartTagToken && (token.Data == "script" || token.Data == "style")
+	}
+	return strings.Join(words, " ")
+}

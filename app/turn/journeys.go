@@ -1,0 +1,63 @@
+package turn
+
+import (
+	"context"
+	"strings"
+
+	"porthole/journeys/library"
+	"porthole/journeys/replay"
+)
+
+func (r *round) replayJourneys(ctx context.Context) {
+	if !r.testing || r.blocked {
+		return
+	}
+	for _, entry := range library.New(r.thread.Folder).List() {
+		switch {
+		case r.halted || ctx.Err() != nil:
+			return
+		case entry.Err != nil:
+			r.fail(Line{Text: "Journey cannot be read: " + entry.Name, Detail: entry.Err.Error()}, "A journey cannot be read: "+entry.Err.Error())
+		default:
+			r.replayJourney(ctx, entry)
+		}
+	}
+}
+
+func (r *round) replayJourney(ctx context.Context, entry library.Entry) {
+	r.card.show(Line{State: Running, Text: "Replaying " + entry.Name})
+	first := r.options.Replay(ctx, r.thread.ID, entry.File)
+	result := first
+	// A file watcher may have begun a restart only after the servers were seen to be up.
+	if (first.Status == replay.Failed || first.NoServer) && !first.Interrupted && ctx.Err() == nil {
+		if !r.serversAreUp(ctx) {
+			return
+		}
+		r.card.show(Line{State: Running, Text: "Replaying " + entry.Name + " once more"})
+		result = r.options.Replay(ctx, r.thread.ID, entry.File)
+	}
+	if ctx.Err() != nil {
+		return
+	}
+	r.wrote = r.wrote || result.Status != replay.Error
+	line := Line{State: Warning, Text: result.Headline(), Ms: result.Ms}
+	switch {
+	case result.Status == replay.Passed && first.Status == replay.Failed:
+		line.Text, line.Detail = "Journey is flaky: "+result.Title(), "It passed on the second try. "+first.Failure.Message
+	case result.Status == replay.Passed:
+		line.State = Passed
+	case result.NoServer || result.Base == "" && result.Status == replay.Error && !result.NeedsApproval:
+		r.serverIsDown(result.Failure.Message, "")
+		return
+	case result.Status == replay.Failed:
+		line.Detail, line.Output = result.Failure.Message, strings.Join(result.Details()[1:], "\n")
+		if len(result.Failure.Picture) > 0 {
+			line.Picture, _ = r.options.Store.SavePicture(r.thread.ID, result.Failure.Picture)
+		}
+		r.fail(line, result.Text()+"\nfile: "+entry.File)
+		return
+	default:
+		line.Detail, line.Ms, r.halted = result.Failure.Message, 0, result.Interrupted
+	}
+	r.card.show(line)
+}
