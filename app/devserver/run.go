@@ -201,13 +201,13 @@ func (r *run) answers(ctx context.Context) bool {
 		return address == "" || Answers(ctx, address)
 	}
 	members := r.attempt().process.Members()
-	s := survey{listeners: listeners(func(pid int, _ string) bool { return slices.Contains(members, pid) })}
+	s := survey{listeners: listeners()}
 	if _, listening := s.at(address); listening && Answers(ctx, address) {
 		return true
 	}
 	var best page
 	for _, l := range s.listeners {
-		if l.pid == 0 {
+		if !slices.Contains(members, l.pid) {
 			continue
 		}
 		// Debuggers listen too, and answer 400 without HTML.

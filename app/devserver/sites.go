@@ -51,9 +51,8 @@ type survey struct {
 }
 
 func takeSurvey(dir string) survey {
-	s := survey{dir: project.RealPath(dir)}
+	s := survey{dir: project.RealPath(dir), listeners: listeners()}
 	s.config, _ = project.Load(dir)
-	s.listeners = listeners(func(_ int, folder string) bool { return within(s.dir, folder) || inAnotherProject(s.dir, folder) })
 	return s
 }
 
@@ -80,7 +79,7 @@ func (s survey) at(address string) (listener, bool) {
 // speaksFor reports whether an address in the folder's files is this checkout's, and not another's that got there first.
 func (s survey) speaksFor(address string) bool {
 	l, _ := s.at(address)
-	return s.own(l) || !inWorktree(s.dir) && (l.pid == 0 || !inAnotherProject(s.dir, l.folder))
+	return s.own(l) || !inWorktree(s.dir) && !inAnotherProject(s.dir, l.folder)
 }
 
 // host names l as localhost unless that name would reach something else.

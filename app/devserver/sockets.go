@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 )
 
 // A listener is a listening TCP socket. Its process is unknown when it is another user's.
@@ -28,9 +29,8 @@ func (l listener) onLoopback() bool {
 	return l.address.Addr().IsLoopback() || l.address.Addr().IsUnspecified()
 }
 
-// listeners returns the listening sockets. It names the process only of those for which interesting is true,
-// because reading every process's descriptors is slow.
-func listeners(interesting func(pid int, folder string) bool) []listener {
+// listeners returns the sockets that listen on loopback, by port.
+func listeners() []listener {
 	var all []listener
 	for _, table := range []string{"/proc/net/tcp", "/proc/net/tcp6"} {
 		text, _ := os.ReadFile(table)
@@ -40,14 +40,13 @@ func listeners(interesting func(pid int, folder string) bool) []listener {
 			}
 		}
 	}
-	entries, _ := os.ReadDir("/proc")
-	for _, entry := range entries {
-		pid, err := strconv.Atoi(entry.Name())
-		if err != nil {
-			continue
-		}
-		if folder, err := os.Readlink(procPath(pid, "cwd")); err == nil && interesting(pid, folder) {
-			claim(all, pid, folder)
+	pids := owners(all)
+	for i := range all {
+		if l := &all[i]; pids[l.inode] != 0 {
+			l.pid = pids[l.inode]
+			l.folder, _ = os.Readlink(procPath(l.pid, "cwd"))
+			program, _ := os.Readlink(procPath(l.pid, "exe"))
+			l.program = filepath.Base(strings.TrimSuffix(program, " (deleted)"))
 		}
 	}
 	slices.SortStableFunc(all, func(a, b listener) int { return a.port() - b.port() })
@@ -56,18 +55,45 @@ func listeners(interesting func(pid int, folder string) bool) []listener {
 
 func procPath(pid int, name string) string { return fmt.Sprintf("/proc/%d/%s", pid, name) }
 
-// claim marks the sockets that the process holds as its own.
-func claim(all []listener, pid int, folder string) {
-	descriptors, _ := os.ReadDir(procPath(pid, "fd"))
-	for _, fd := range descriptors {
-		target, _ := os.Readlink(procPath(pid, "fd/"+fd.Name()))
-		inode, isSocket := strings.CutPrefix(strings.TrimSuffix(target, "]"), "socket:[")
-		if i := slices.IndexFunc(all, func(l listener) bool { return l.inode == inode }); isSocket && i >= 0 && all[i].pid == 0 {
-			program, _ := os.Readlink(procPath(pid, "exe"))
-			all[i].pid, all[i].folder = pid, folder
-			all[i].program = filepath.Base(strings.TrimSuffix(program, " (deleted)"))
+var lastOwners struct {
+	sync.Mutex
+	pids map[string]int
+}
+
+// owners maps each socket's inode to a process that holds it. That takes reading every process's descriptors,
+// so the answer is reused until a socket is new or its process has gone.
+func owners(all []listener) map[string]int {
+	lastOwners.Lock()
+	defer lastOwners.Unlock()
+	if !slices.ContainsFunc(all, func(l listener) bool {
+		pid, known := lastOwners.pids[l.inode]
+		_, gone := os.Readlink(procPath(pid, "cwd"))
+		return !known || pid != 0 && gone != nil
+	}) {
+		return lastOwners.pids
+	}
+	pids := map[string]int{}
+	for _, l := range all {
+		pids[l.inode] = 0
+	}
+	processes, _ := os.ReadDir("/proc")
+	for _, entry := range processes {
+		pid, err := strconv.Atoi(entry.Name())
+		if err != nil {
+			continue
+		}
+		descriptors, _ := os.ReadDir(procPath(pid, "fd"))
+		for _, fd := range descriptors {
+			target, _ := os.Readlink(procPath(pid, "fd/"+fd.Name()))
+			inode := strings.TrimPrefix(strings.TrimSuffix(target, "]"), "socket:[")
+			// Between fork and exec, a child of Porthole briefly holds Porthole's own sockets.
+			if owner, wanted := pids[inode]; wanted && (owner == 0 || pid == os.Getpid()) {
+				pids[inode] = pid
+			}
 		}
 	}
+	lastOwners.pids = pids
+	return pids
 }
 
 // parseListener reads a line of /proc/net/tcp, where an address is 32-bit words in the machine's byte order.
@@ -131,4 +157,9 @@ func inAnotherProject(dir, folder string) bool {
 		}
 	}
 	return false
+}
+
+// PortInUse reports whether something listens on that port of loopback.
+func PortInUse(port int) bool {
+	return slices.ContainsFunc(listeners(), func(l listener) bool { return l.port() == port })
 }

@@ -13,8 +13,11 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strconv"
+	"strings"
 
+	"porthole/app/devserver"
 	"porthole/app/project"
 )
 
@@ -79,10 +82,30 @@ func Copy(dir string, form Form) error {
 	if err == nil && form == Prebuilt {
 		err = os.WriteFile(filepath.Join(dir, project.ConfigFile), []byte(prebuiltConfig), 0o644)
 	}
+	if err == nil {
+		err = avoidBusyPorts(filepath.Join(dir, project.ConfigFile))
+	}
 	if err != nil {
 		return errors.Join(fmt.Errorf("copy the shop to %s: %w", dir, err), os.RemoveAll(dir))
 	}
 	return nil
+}
+
+var localAddress = regexp.MustCompile(`localhost:\d+`)
+
+// avoidBusyPorts moves the shop off ports that are in use, since Vite's is a popular one.
+func avoidBusyPorts(configFile string) error {
+	config, err := os.ReadFile(configFile)
+	if err != nil {
+		return err
+	}
+	return os.WriteFile(configFile, localAddress.ReplaceAllFunc(config, func(address []byte) []byte {
+		port, _ := strconv.Atoi(strings.TrimPrefix(string(address), "localhost:"))
+		for devserver.PortInUse(port) {
+			port++
+		}
+		return fmt.Append(nil, "localhost:", port)
+	}), 0o644)
 }
 
 // unpack writes the files in the bundle's order. The server comes last, so it is no older than its source.

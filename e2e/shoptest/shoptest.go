@@ -65,12 +65,14 @@ func newShop(t testing.TB, form example.Form) *Shop {
 	s.URL, s.apiPort = fmt.Sprint("http://localhost:", s.port), s.port
 	pt.Must(t, example.Copy(s.Dir, form))
 	t.Cleanup(s.Stop)
-	s.Apply(Edit{project.ConfigFile, "http://localhost:5173", s.URL})
+	config, err := project.Load(s.Dir)
+	pt.Must(t, err)
+	s.Apply(Edit{project.ConfigFile, config.Servers[0].URL, s.URL})
 	if form == example.Source {
 		for s.apiPort == s.port {
 			s.apiPort = pt.FreePort(t)
 		}
-		s.Apply(Edit{project.ConfigFile, "localhost:8787", fmt.Sprint("localhost:", s.apiPort)})
+		s.Apply(Edit{project.ConfigFile, config.Servers[1].URL, fmt.Sprintf("http://localhost:%d/api/health", s.apiPort)})
 		s.linkPackages()
 	}
 	return s
