@@ -68,6 +68,26 @@ func PlanFor(dir string) (Plan, error) {
 // Commands returns what starting the plan would run.
 func (p Plan) Commands() []project.Command { return project.ServerCommands(p.Dir, p.Servers) }
 
+// Startable names those of the plan's servers that are not running, given the folder's sites.
+func (m *Manager) Startable(plan Plan, sites []Site) []string {
+	started := m.Status(plan.Dir)
+	var names []string
+	needed := len(started) > 0 || siteOf(plan.Servers) == ""
+	for _, server := range plan.Servers {
+		ours := slices.ContainsFunc(started, func(s Status) bool { return s.Name == server.Name && s.State != Down })
+		theirs := slices.ContainsFunc(sites, func(s Site) bool {
+			return s.Up && (s.URL == localhttp.Origin(server.URL) || plan.File != project.ConfigFile && s.Source == FromProcess)
+		})
+		if server.Command != "" && !ours && !theirs {
+			names, needed = append(names, server.Name), needed || server.URL != ""
+		}
+	}
+	if !needed {
+		return nil
+	}
+	return names
+}
+
 // Ensure starts the servers in the settings of dir that are not up, and waits until they are ready.
 func (m *Manager) Ensure(ctx context.Context, dir string) error {
 	plan, err := PlanFor(dir)

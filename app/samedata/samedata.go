@@ -41,6 +41,9 @@ func New(dataDir string) Keeper { return Keeper{filepath.Join(dataDir, "snapshot
 // Allow is asked before a project's snapshot and restore commands run. An error keeps them from running.
 type Allow func(context.Context, []project.Command) error
 
+// Trusted is the [Allow] for commands that the person has asked for by what they typed or clicked.
+func Trusted(context.Context, []project.Command) error { return nil }
+
 // Round waits for its turn, saves the data of the project in dir, whose app is at site, does the work and puts the
 // data back. For a project that names no data, it only does the work.
 func (k Keeper) Round(ctx context.Context, dir, site string, allow Allow, work func(context.Context) error) error {

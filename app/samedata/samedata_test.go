@@ -17,8 +17,6 @@ import (
 	pt "porthole/app/project/projecttest"
 )
 
-func allowed(context.Context, []project.Command) error { return nil }
-
 func nothing(context.Context) error { return nil }
 
 // The test binary stands in for another Porthole process: it begins a round, says so, and ends it when interrupted.
@@ -27,7 +25,7 @@ func TestMain(m *testing.M) {
 	if dir == "" {
 		os.Exit(m.Run())
 	}
-	err := New(os.Getenv("ROUND_DATA")).Round(context.Background(), dir, "", allowed, func(ctx context.Context) error {
+	err := New(os.Getenv("ROUND_DATA")).Round(context.Background(), dir, "", Trusted, func(ctx context.Context) error {
 		fmt.Println("begun")
 		<-ctx.Done()
 		return context.Cause(ctx)
@@ -74,7 +72,7 @@ func (a app) expect(want string) {
 }
 
 func (a app) round(work func()) {
-	if err := a.keeper.Round(a.t.Context(), a.dir, "", allowed, func(context.Context) error { work(); return nil }); err != nil {
+	if err := a.keeper.Round(a.t.Context(), a.dir, "", Trusted, func(context.Context) error { work(); return nil }); err != nil {
 		a.t.Error(err)
 	}
 }
@@ -107,9 +105,9 @@ func (a app) restoresAndUndoes() {
 	a.expect("mine")
 	a.order("later") // which fits only the restored schema
 
-	pt.Must(a.t, a.keeper.Recover(a.t.Context(), a.only(Restored).ID, allowed))
+	pt.Must(a.t, a.keeper.Recover(a.t.Context(), a.only(Restored).ID, Trusted))
 	a.expect("mine replayed")
-	pt.Must(a.t, a.keeper.Recover(a.t.Context(), a.only(Restored).ID, allowed))
+	pt.Must(a.t, a.keeper.Recover(a.t.Context(), a.only(Restored).ID, Trusted))
 	a.expect("mine later")
 }
 
@@ -150,7 +148,7 @@ func TestPersonEndsAnotherProcessRound(t *testing.T) {
 
 	waiting, cancel := context.WithTimeout(t.Context(), 5*pollInterval)
 	defer cancel()
-	if err := a.keeper.Round(waiting, a.dir, "", allowed, nothing); !errors.Is(err, context.DeadlineExceeded) {
+	if err := a.keeper.Round(waiting, a.dir, "", Trusted, nothing); !errors.Is(err, context.DeadlineExceeded) {
 		t.Fatalf("a second round did not wait: %v", err)
 	}
 
@@ -167,7 +165,7 @@ func TestRoundCutShortIsOffered(t *testing.T) {
 	pt.Must(t, other.Process.Kill())
 	_ = other.Wait()
 
-	pt.Must(t, a.keeper.Recover(t.Context(), a.only(CutShort).ID, allowed))
+	pt.Must(t, a.keeper.Recover(t.Context(), a.only(CutShort).ID, Trusted))
 	a.expect("mine")
 	a.only(Restored)
 }
@@ -182,10 +180,10 @@ func TestCommandsThatCannotBeReliedOn(t *testing.T) {
 	if _, dir, err := round("touch ran", func(context.Context, []project.Command) error { return refusal }); !errors.Is(err, refusal) || len(project.Match(dir, []string{"ran"})) > 0 {
 		t.Errorf("an untrusted command ran: %v", err)
 	}
-	if keeper, _, err := round("true", allowed); err == nil || !strings.Contains(err.Error(), "wrote nothing") || len(keeper.Rounds()) > 0 {
+	if keeper, _, err := round("true", Trusted); err == nil || !strings.Contains(err.Error(), "wrote nothing") || len(keeper.Rounds()) > 0 {
 		t.Errorf("a missing snapshot gave %v", err)
 	}
-	keeper, _, err := round(`date +%N > "$PORTHOLE_SNAPSHOT"`, allowed)
+	keeper, _, err := round(`date +%N > "$PORTHOLE_SNAPSHOT"`, Trusted)
 	if err == nil || !strings.Contains(err.Error(), "no space") || keeper.Rounds()[0].State != CutShort {
 		t.Errorf("a failed restore gave %v and left %+v", err, keeper.Rounds())
 	}
