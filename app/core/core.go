@@ -2,8 +2,14 @@
 package core
 
 import (
+	"context"
+	"os"
+	"path/filepath"
 	"slices"
+	"sync"
 
+	"porthole/app/agent"
+	"porthole/app/control"
 	"porthole/app/events"
 	"porthole/app/home"
 	"porthole/app/settings"
@@ -20,6 +26,9 @@ type App struct {
 	Settings *settings.File
 	Threads  *threads.Service
 
+	// Commands is the control socket, if the caller has already taken it.
+	Commands *control.Listener
+
 	// These are set by Start.
 	Engine engine.Engine
 	paneParts
@@ -27,7 +36,8 @@ type App struct {
 	journeyParts
 	gatewayParts
 
-	closers []func()
+	loginPath sync.Once
+	closers   []func()
 }
 
 // The events about the app as a whole.
@@ -47,7 +57,8 @@ func Open(dirs home.Dirs) (*App, error) {
 	if a.Store, err = store.Open(dirs.Data); err != nil {
 		return nil, err
 	}
-	if a.Threads, err = threads.New(a.Store, a.Bus); err != nil {
+	options := threads.Options{Programs: a.Agents, WorktreeDir: filepath.Join(dirs.Data, "worktrees")}
+	if a.Threads, err = threads.New(a.Store, a.Bus, options); err != nil {
 		a.Store.Close()
 		return nil, err
 	}
@@ -57,12 +68,24 @@ func Open(dirs home.Dirs) (*App, error) {
 // Start starts everything that needs a browser engine. Close must be called even if it fails.
 func (a *App) Start(browserEngine engine.Engine) error {
 	a.Engine = browserEngine
+	go a.LoginPath()
 	for _, start := range []func() error{a.startPanes, a.startServers, a.startJourneys, a.startGateway} {
 		if err := start(); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// LoginPath returns once PATH includes the login shell's folders.
+func (a *App) LoginPath() {
+	a.loginPath.Do(func() { os.Setenv("PATH", agent.LoginPath(context.Background())) })
+}
+
+// Agents lists the coding agents, installed or not.
+func (a *App) Agents() []agent.Program {
+	a.LoginPath()
+	return agent.Catalog(a.Settings.Get().Agents)
 }
 
 // Raise brings the window to the front, on the project in dir unless that is "".

@@ -15,6 +15,7 @@ import (
 	"github.com/wailsapp/wails/v2/pkg/options/linux"
 	"github.com/wailsapp/wails/v2/pkg/runtime"
 
+	"porthole/app/control"
 	"porthole/app/core"
 	"porthole/app/home"
 	"porthole/frontend"
@@ -32,9 +33,9 @@ type shell struct {
 	closing sync.Once
 }
 
-// Run opens the window, on the project in dir unless that is "", and returns when it closes.
-// It must be called once, from the main goroutine.
-func Run(dir string) error {
+// Run opens the window, on the project in dir unless that is "", and returns when it closes or ctx ends.
+// It must be called once, from the main goroutine. commands may be nil.
+func Run(ctx context.Context, dir string, commands *control.Listener) error {
 	dirs, err := home.Find()
 	if err != nil {
 		return err
@@ -43,19 +44,21 @@ func Run(dir string) error {
 	if err != nil {
 		return showFailure(err)
 	}
-	return Show(app, dir)
+	app.Commands = commands
+	return Show(ctx, app, dir)
 }
 
 // Show is Run for an app that is already open. It starts the app, and closes it with the window.
-func Show(app *core.App, dir string) error {
+func Show(ctx context.Context, app *core.App, dir string) error {
 	s := &shell{app: app, started: make(chan struct{})}
 	window := s.windowOptions()
 	window.AssetServer.Handler = pictureHandler(app.Store)
 	restoreSize(app.Store, window)
 	var starting sync.Once
-	window.OnDomReady = func(ctx context.Context) {
+	window.OnDomReady = func(windowCtx context.Context) {
 		starting.Do(func() {
-			s.ctx = ctx
+			s.ctx = windowCtx
+			context.AfterFunc(ctx, func() { runtime.Quit(windowCtx) })
 			go s.start(dir)
 		})
 	}

@@ -46,6 +46,12 @@ func (s *Store) Entry(id int64) (Entry, error) {
 	return scanEntry(s.db.QueryRow(`SELECT `+entryColumns+` FROM entries WHERE id = ?`, id))
 }
 
+// LastEntry returns a thread's latest entry of one kind.
+func (s *Store) LastEntry(threadID, kind string) (Entry, error) {
+	return scanEntry(s.db.QueryRow(`SELECT `+entryColumns+` FROM entries WHERE thread_id = ? AND kind = ?
+		ORDER BY id DESC LIMIT 1`, threadID, kind))
+}
+
 // Entries returns, oldest first, the last entries of a thread that come before the given one (0: the very last).
 func (s *Store) Entries(threadID string, before int64, limit int) ([]Entry, error) {
 	if before == 0 {

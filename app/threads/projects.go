@@ -56,7 +56,7 @@ func (s *Service) OpenProject(dir string) (Thread, error) {
 	return thread, err
 }
 
-// RemoveProject deletes a project's threads and forgets it. Its folder and worktrees are left alone.
+// RemoveProject deletes a project's threads and forgets it. Its folder is left alone.
 func (s *Service) RemoveProject(id string) error {
 	for _, thread := range s.List() {
 		if thread.ProjectID != id {

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"slices"
 
+	"porthole/app/agent"
 	"porthole/app/events"
 	"porthole/app/store"
 )
@@ -16,8 +17,9 @@ type Question struct {
 	Title  string `json:"title"`
 	Detail string `json:"detail,omitempty"`
 	// Code is shown as it is, in a fixed-width font: a command, say.
-	Code    string   `json:"code,omitempty"`
-	Options []Option `json:"options"`
+	Code    string       `json:"code,omitempty"`
+	Diffs   []agent.Diff `json:"diffs,omitempty"`
+	Options []Option     `json:"options"`
 	// Input, if set, names a field for the person to type in. What they type is never stored.
 	Input string `json:"input,omitempty"`
 }

@@ -12,6 +12,7 @@ import (
 	"sync"
 	"time"
 
+	"porthole/app/agent"
 	"porthole/app/events"
 	"porthole/app/store"
 )
@@ -44,10 +45,25 @@ var (
 // UntitledThread is a thread's title until its first message.
 const UntitledThread = "New thread"
 
+// Options configure a Service. A zero duration means the default.
+type Options struct {
+	// Programs lists the agents to choose from.
+	Programs func() []agent.Program
+	// WorktreeDir is where threads' worktrees go.
+	WorktreeDir string
+	// StartLimit is how long an agent may take to start.
+	StartLimit time.Duration
+	// SilenceLimit is how long an agent may say nothing in a turn before the person is told.
+	SilenceLimit time.Duration
+	// IdleLimit is how long an unused agent keeps running.
+	IdleLimit time.Duration
+}
+
 // Service is safe for concurrent use. It calls hooks and publishes events with no lock held.
 type Service struct {
-	store *store.Store
-	bus   *events.Bus
+	store   *store.Store
+	bus     *events.Bus
+	options Options
 
 	ctx      context.Context
 	shutDown context.CancelFunc
@@ -60,10 +76,28 @@ type Service struct {
 
 // liveThread is a thread's state in memory, guarded by Service.mu.
 type liveThread struct {
-	saved     store.Thread
-	revision  int
+	saved    store.Thread
+	revision int
+	// ctx ends when the thread is deleted or the app closes.
+	ctx context.Context
+	end context.CancelFunc
+
 	turn      *Turn
 	questions map[int64]*pendingQuestion
+	// worker is closed when the goroutine that works through the queue ends, and nil while there is none.
+	worker chan struct{}
+	// held keeps queued messages from being sent until the person says so.
+	held bool
+
+	agent      *agentRun
+	controls   agent.Controls
+	askedTrust bool
+}
+
+func (s *Service) newLiveThread(saved store.Thread) *liveThread {
+	l := &liveThread{saved: saved}
+	l.ctx, l.end = context.WithCancel(s.ctx)
+	return l
 }
 
 func (l *liveThread) view() Thread {
@@ -71,29 +105,38 @@ func (l *liveThread) view() Thread {
 	switch {
 	case len(l.questions) > 0:
 		status = Waiting
-	case l.turn != nil:
+	case l.turn != nil || l.worker != nil:
 		status = Working
 	}
 	return Thread{Thread: l.saved, Status: status, Revision: l.revision}
 }
 
-// New loads the stored threads.
-func New(st *store.Store, bus *events.Bus) (*Service, error) {
+// New loads the stored threads, and marks the turns that the last run left unfinished.
+func New(st *store.Store, bus *events.Bus, options Options) (*Service, error) {
 	saved, err := st.Threads()
 	if err != nil {
 		return nil, err
 	}
-	s := &Service{store: st, bus: bus, live: map[string]*liveThread{}}
+	options.StartLimit = cmp.Or(options.StartLimit, 90*time.Second)
+	options.SilenceLimit = cmp.Or(options.SilenceLimit, 2*time.Minute)
+	options.IdleLimit = cmp.Or(options.IdleLimit, time.Hour)
+	s := &Service{store: st, bus: bus, options: options, live: map[string]*liveThread{}}
 	s.ctx, s.shutDown = context.WithCancel(context.Background())
 	for _, thread := range saved {
-		s.live[thread.ID] = &liveThread{saved: thread}
+		s.live[thread.ID] = s.newLiveThread(thread)
+		if thread.InTurn {
+			s.report(s.markCutTurn(thread.ID))
+		}
 	}
 	return s, nil
 }
 
 // Close stops every turn and agent, and waits for them.
 func (s *Service) Close() {
+	// Under the lock, so that no worker starts after it.
+	s.mu.Lock()
 	s.shutDown()
+	s.mu.Unlock()
 	s.workers.Wait()
 }
 
@@ -143,14 +186,14 @@ func (s *Service) add(saved store.Thread) (Thread, error) {
 	saved.ActiveAt = time.Now().UnixMilli()
 	for _, recent := range s.List() {
 		if saved.Kind == store.Chat && recent.Agent != "" {
-			saved.Agent = recent.Agent
+			saved.Agent, saved.Choices = recent.Agent, recent.Choices
 			break
 		}
 	}
 	if err := s.store.SaveThread(saved); err != nil {
 		return Thread{}, err
 	}
-	l := &liveThread{saved: saved}
+	l := s.newLiveThread(saved)
 	thread := l.view()
 	s.mu.Lock()
 	s.live[saved.ID] = l
@@ -159,24 +202,39 @@ func (s *Service) add(saved store.Thread) (Thread, error) {
 	return thread, nil
 }
 
-// Delete stops a thread's agent and deletes its conversation and pictures.
-func (s *Service) Delete(id string) error {
-	thread, err := s.Get(id)
+// Delete stops a thread's agent and deletes its conversation and pictures. Its worktree goes too, unless that has
+// unsaved work.
+func (s *Service) Delete(id string) error { return s.delete(id, false) }
+
+// Discard is Delete for a person who has agreed to lose the worktree's unsaved work.
+func (s *Service) Discard(id string) error { return s.delete(id, true) }
+
+func (s *Service) delete(id string, discard bool) error {
+	var gone liveThread
+	err := s.with(id, func(l *liveThread) error {
+		if err := s.store.DeleteThread(id); err != nil {
+			return err
+		}
+		delete(s.live, id)
+		l.end()
+		for _, pending := range l.questions {
+			close(pending.answer)
+		}
+		gone = *l
+		return nil
+	})
 	if err != nil {
 		return err
 	}
-	s.Stop(id)
-	if err := s.store.DeleteThread(id); err != nil {
-		return err
-	}
-	s.mu.Lock()
-	delete(s.live, id)
-	s.mu.Unlock()
 	Deleted.Publish(s.bus, id)
-	for _, hook := range s.currentHooks().deleted {
-		hook(thread)
+	gone.agent.end()
+	if gone.worker != nil {
+		<-gone.worker
 	}
-	return nil
+	for _, hook := range s.currentHooks().deleted {
+		hook(gone.view())
+	}
+	return s.removeWorktree(gone.view(), discard)
 }
 
 // Show asks the window to select a thread.

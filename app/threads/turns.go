@@ -2,7 +2,7 @@ package threads
 
 import (
 	"context"
-	"errors"
+	"slices"
 	"sync"
 
 	"porthole/app/store"
@@ -30,23 +30,26 @@ type Turn struct {
 	// AgentDone is closed when the agent has finished, before the end hooks run.
 	AgentDone chan struct{}
 
-	ctx    context.Context
-	cancel context.CancelFunc
-	ended  sync.Once
+	ctx     context.Context
+	cancel  context.CancelFunc
+	ended   sync.Once
+	entryID int64
 }
 
-func (s *Service) newTurn(thread Thread, message Message) *Turn {
-	turn := &Turn{Thread: thread, Message: message, AgentDone: make(chan struct{})}
-	turn.ctx, turn.cancel = context.WithCancel(s.ctx)
+func (s *Service) newTurn(l *liveThread, message Message) *Turn {
+	turn := &Turn{Thread: l.view(), Message: message, AgentDone: make(chan struct{})}
+	turn.ctx, turn.cancel = context.WithCancel(l.ctx)
 	return turn
 }
+
+func (t *Turn) agentIsDone() bool { return isClosed(t.AgentDone) }
 
 // BeginTurn marks the start of an outside agent's turn and runs the start hooks. An earlier turn that never ended is
 // stopped first. It returns nil if the thread does not exist.
 func (s *Service) BeginTurn(ctx context.Context, threadID string, message Message) *Turn {
 	var turn, earlier *Turn
 	err := s.change(threadID, func(l *liveThread) error {
-		turn = s.newTurn(l.view(), message)
+		turn = s.newTurn(l, message)
 		earlier, l.turn = l.turn, turn
 		return nil
 	})
@@ -70,14 +73,18 @@ func (s *Service) EndTurn(ctx context.Context, turn *Turn, outcome Outcome) {
 		turn.Outcome = outcome
 		close(turn.AgentDone)
 		s.runHooks(ctx, turn, s.currentHooks().turnEnd)
-		turn.cancel()
-		s.report(s.change(turn.Thread.ID, func(l *liveThread) error {
-			if l.turn == turn {
-				l.turn = nil
-			}
-			return nil
-		}))
+		s.finishTurn(turn)
 	})
+}
+
+func (s *Service) finishTurn(turn *Turn) {
+	turn.cancel()
+	s.report(s.change(turn.Thread.ID, func(l *liveThread) error {
+		if l.turn == turn {
+			l.turn = nil
+		}
+		return nil
+	}))
 }
 
 func (s *Service) runHooks(ctx context.Context, turn *Turn, hooks []func(context.Context, *Turn)) {
@@ -89,22 +96,15 @@ func (s *Service) runHooks(ctx context.Context, turn *Turn, hooks []func(context
 	}
 }
 
-// Stop ends a thread's turn, with whatever runs after it, and withdraws its questions.
+// Stop ends a thread's turn, with whatever runs after it, withdraws its questions and holds its queue.
 func (s *Service) Stop(threadID string) {
 	s.report(s.with(threadID, func(l *liveThread) error {
+		l.held = true
 		if l.turn != nil {
 			l.turn.cancel()
 		}
 		return nil
 	}))
 	s.closeQuestions(threadID, func(int64) bool { return true })
-}
-
-// ErrSuperseded is SendAutomatic's error when the person has stopped the turn or has a message waiting.
-var ErrSuperseded = errors.New("the person has stopped the turn or sent a message")
-
-// SendAutomatic queues a message of Porthole's own, to go as soon as the present turn is over.
-func (s *Service) SendAutomatic(threadID, text string, attachments ...store.Attachment) error {
-	message := Message{ID: store.NewID(), Text: text, Attachments: attachments, Automatic: true}
-	return s.editDraft(threadID, func(d *store.Draft) { d.Queue = append(d.Queue, message) })
+	s.report(s.editDraft(threadID, func(d *store.Draft) { d.Queue = slices.DeleteFunc(d.Queue, isAutomatic) }))
 }

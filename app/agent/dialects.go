@@ -1,0 +1,60 @@
+package agent
+
+import (
+	"encoding/json"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/coder/acp-go-sdk"
+)
+
+// gatewayName is what agents call Porthole's MCP server.
+const gatewayName = "porthole"
+
+// A dialect is how one agent differs where the protocol leaves room.
+type dialect struct {
+	// askingModes are the modes in which the agent asks before it acts, its usual one first. In its others it acts
+	// unasked, or lets a model judge. Nil means that modes have nothing to do with asking.
+	askingModes []string
+	// callsGateway recognises a call of a gateway tool. Such calls are let through, since the gateway does its own
+	// asking, so it may rely only on what the agent writes and the model cannot.
+	callsGateway func(*rawCall) bool
+}
+
+func (d dialect) asksIn(mode string) bool {
+	return d.askingModes == nil || slices.Contains(d.askingModes, mode)
+}
+
+var opencodeGatewayTitle = regexp.MustCompile(`^` + gatewayName + `_(browser|journey)_[a-z]+$`)
+
+func namedAsGateway(call *rawCall) bool {
+	return strings.HasPrefix(call.Name, "mcp__"+gatewayName+"__")
+}
+
+var dialects = map[string]dialect{
+	"claude": {askingModes: []string{"default", "plan"}, callsGateway: namedAsGateway},
+	"codex": {askingModes: []string{"read-only"}, callsGateway: func(call *rawCall) bool {
+		var input struct{ Server, Tool string }
+		return json.Unmarshal(call.RawInput, &input) == nil && input.Server == gatewayName && input.Tool != ""
+	}},
+	"gemini": {askingModes: []string{"default", "plan"}, callsGateway: func(call *rawCall) bool {
+		var meta struct {
+			Gemini struct{ MCP struct{ ServerName string } } `json:"gemini-cli"`
+		}
+		return json.Unmarshal(call.Meta, &meta) == nil && meta.Gemini.MCP.ServerName == gatewayName
+	}},
+	"opencode": {callsGateway: func(call *rawCall) bool {
+		return call.Kind == string(acp.ToolKindOther) && opencodeGatewayTitle.MatchString(call.Title)
+	}},
+}
+
+// dialectOf also knows an agent that the person starts by a command of their own, from the name that it gives.
+func dialectOf(program Program, self *acp.Implementation) dialect {
+	for id, each := range dialects {
+		if program.ID == id || program.Install == "" && self != nil && strings.Contains(strings.ToLower(self.Name), id) {
+			return each
+		}
+	}
+	return dialect{callsGateway: namedAsGateway}
+}

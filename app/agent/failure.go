@@ -1,0 +1,100 @@
+package agent
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"regexp"
+	"strings"
+	"sync"
+
+	"github.com/coder/acp-go-sdk"
+)
+
+// Failure is something that went wrong with an agent, put so that the person can act on it.
+type Failure struct {
+	Title  string `json:"title"`
+	Advice string `json:"advice"`
+	// Command is one for the person to run in a terminal.
+	Command string `json:"command,omitempty"`
+	// Output is what the agent itself said about it.
+	Output string `json:"output,omitempty"`
+}
+
+func (f *Failure) Error() string { return strings.TrimSpace(f.Title + ". " + f.Output) }
+
+// NotInstalled is the failure for a program that is not on PATH.
+func (p Program) NotInstalled() *Failure {
+	if p.Install == "" {
+		return &Failure{Title: p.Name + " was not found", Advice: "Check its command in Settings, then retry.", Output: p.Command}
+	}
+	return &Failure{Title: p.Name + " is not installed", Advice: "Install it in a terminal, then retry.", Command: p.Install}
+}
+
+const authRequired = -32000
+
+// Some agents report a missing login as an internal error.
+var soundsLikeSignIn = regexp.MustCompile(`(?i)api.?key|unauthori[sz]ed|authenticat|not (logged|signed) in|\b401\b`)
+
+// explain turns the error of a request into a Failure.
+func (s *Session) explain(err error) *Failure {
+	name := s.program.Name
+	select {
+	case <-s.link.readEnded:
+		return s.link.ending(name)
+	default:
+	}
+	refusal, ok := errors.AsType[*acp.RequestError](err)
+	if !ok {
+		return &Failure{Title: name + " failed", Advice: "Retry, or choose another agent.", Output: err.Error()}
+	}
+	said := strings.TrimSpace(refusal.Message + "\n" + wordsOf(refusal.Data))
+	if refusal.Code == authRequired || soundsLikeSignIn.MatchString(said) {
+		return &Failure{Title: name + " is not signed in", Advice: "Sign in from a terminal, then retry.", Command: s.program.signIn, Output: said}
+	}
+	return &Failure{Title: name + " reported an error", Advice: "Retry, or choose another model or agent.", Output: said}
+}
+
+func wordsOf(data json.RawMessage) string {
+	var known struct{ Details, Message, Error string }
+	if json.Unmarshal(data, &known) == nil && known.Details+known.Message+known.Error != "" {
+		return strings.TrimSpace(fmt.Sprintln(known.Details, known.Message, known.Error))
+	}
+	if text := string(data); text != "null" && text != "{}" {
+		return clip(text, tailSize)
+	}
+	return ""
+}
+
+const tailSize = 4 << 10
+
+var colourCodes = regexp.MustCompile("\x1b\\[[0-9;?]*[A-Za-z]")
+
+// tail keeps the end of an agent's own log.
+type tail struct {
+	mu   sync.Mutex
+	data []byte
+}
+
+func (t *tail) Write(data []byte) (int, error) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.data = append(t.data, data[max(0, len(data)-tailSize):]...)
+	t.data = t.data[max(0, len(t.data)-tailSize):]
+	return len(data), nil
+}
+
+func (t *tail) String() string {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return strings.TrimSpace(strings.ToValidUTF8(colourCodes.ReplaceAllString(string(t.data), ""), ""))
+}
+
+// clip keeps the start and the end of a long text.
+func clip(text string, limit int) string {
+	if len(text) <= limit {
+		return text
+	}
+	gap := fmt.Sprintf("\n… %d bytes left out …\n", len(text)-limit)
+	return strings.ToValidUTF8(text[:limit/2]+gap+text[len(text)-limit/2:], "")
+}

@@ -1,0 +1,231 @@
+package threads
+
+import (
+	"errors"
+	"slices"
+	"strings"
+	"time"
+
+	"porthole/app/events"
+	"porthole/app/store"
+)
+
+const (
+	maxMessageBytes = 1 << 20
+	maxTitleRunes   = 48
+)
+
+// ErrSuperseded is SendAutomatic's error when the person has stopped the turn or has a message waiting.
+var ErrSuperseded = errors.New("the person has stopped the turn or sent a message")
+
+// Send sends text with the draft's attachments. It waits in the queue while the agent is busy, and cuts short what
+// runs after a turn. Once Send has returned, the message is stored.
+func (s *Service) Send(threadID, text string) error {
+	if len(text) > maxMessageBytes {
+		return errors.New("A message can hold up to 1 MB of text. Put the rest in a file and mention that.")
+	}
+	thread, err := s.Get(threadID)
+	if err != nil {
+		return err
+	}
+	draft, err := s.Draft(threadID)
+	if err != nil {
+		return err
+	}
+	if text = strings.TrimSpace(text); text == "" && len(draft.Attachments) == 0 {
+		return errors.New("There is nothing to send.")
+	}
+	message := Message{ID: store.NewID(), Text: text, Attachments: draft.Attachments}
+	if thread.Kind == store.Terminal {
+		return s.sendToTerminal(threadID, message)
+	}
+	err = s.editDraft(threadID, func(d *store.Draft) {
+		clearSent(d, message)
+		d.Queue = append(slices.DeleteFunc(d.Queue, isAutomatic), message)
+	})
+	if err != nil {
+		return err
+	}
+	return s.Resume(threadID)
+}
+
+func isAutomatic(message Message) bool { return message.Automatic }
+
+func clearSent(draft *store.Draft, sent Message) {
+	draft.Text = ""
+	draft.Attachments = slices.DeleteFunc(draft.Attachments, func(a store.Attachment) bool {
+		return slices.ContainsFunc(sent.Attachments, func(b store.Attachment) bool { return a.ID == b.ID })
+	})
+}
+
+func (s *Service) sendToTerminal(threadID string, message Message) error {
+	deliver := s.currentHooks().terminalMessage
+	if deliver == nil {
+		return errors.New("No agent is connected to this thread.")
+	}
+	if err := deliver(threadID, message); err != nil {
+		return err
+	}
+	if _, err := MessageCard.Post(s, threadID, message); err != nil {
+		return err
+	}
+	return s.editDraft(threadID, func(d *store.Draft) { clearSent(d, message) })
+}
+
+// SendAutomatic queues a message of Porthole's own, to go as soon as the present turn is over.
+func (s *Service) SendAutomatic(threadID, text string, attachments ...store.Attachment) error {
+	var draft store.Draft
+	err := s.change(threadID, func(l *liveThread) (err error) {
+		if l.saved.Kind == store.Terminal {
+			return errors.New("an agent in a terminal takes no automatic messages")
+		}
+		if draft, err = s.store.Draft(threadID); err != nil {
+			return err
+		}
+		if len(draft.Queue) > 0 || l.turn != nil && l.turn.ctx.Err() != nil {
+			return ErrSuperseded
+		}
+		draft.Queue = []Message{{ID: store.NewID(), Text: text, Attachments: attachments, Automatic: true}}
+		draft.Revision++
+		if err := s.store.SaveDraft(threadID, draft); err != nil {
+			return err
+		}
+		l.held = false
+		s.startWorker(l, nil)
+		return nil
+	})
+	if err == nil {
+		DraftChanged.Publish(s.bus, DraftChange{threadID, draft})
+	}
+	return err
+}
+
+// Resume sends the queued messages, which are held after Stop, a failure or a restart.
+func (s *Service) Resume(threadID string) error {
+	return s.change(threadID, func(l *liveThread) error {
+		if l.turn != nil && l.turn.agentIsDone() {
+			l.turn.cancel()
+		}
+		l.held = false
+		s.startWorker(l, nil)
+		return nil
+	})
+}
+
+// Unqueue takes a message out of the queue and returns its text. Its attachments go back to the draft.
+func (s *Service) Unqueue(threadID, messageID string) (text string, err error) {
+	err = s.editDraft(threadID, func(d *store.Draft) {
+		if i := slices.IndexFunc(d.Queue, func(m Message) bool { return m.ID == messageID }); i >= 0 {
+			text = d.Queue[i].Text
+			d.Attachments = append(d.Attachments, d.Queue[i].Attachments...)
+			d.Queue = slices.Delete(d.Queue, i, i+1)
+		}
+	})
+	return text, err
+}
+
+// Retry sends the last message again, to a freshly started agent.
+func (s *Service) Retry(threadID string) error {
+	entry, err := s.store.LastEntry(threadID, MessageCard.kind)
+	if err != nil {
+		return err
+	}
+	message, _ := MessageCard.Read(entry)
+	s.Stop(threadID)
+	s.stopAgent(threadID)
+	message.ID = store.NewID()
+	if err := s.editDraft(threadID, func(d *store.Draft) { d.Queue = slices.Insert(d.Queue, 0, message) }); err != nil {
+		return err
+	}
+	return s.Resume(threadID)
+}
+
+// startWorker makes sure that a goroutine is working through the thread's queue, after first if that is not nil.
+// The caller holds the lock.
+func (s *Service) startWorker(l *liveThread, first func()) {
+	if l.worker != nil || l.ctx.Err() != nil || l.saved.Kind != store.Chat {
+		return
+	}
+	done := make(chan struct{})
+	l.worker = done
+	id := l.saved.ID
+	s.workers.Go(func() {
+		defer close(done)
+		if first != nil {
+			first()
+		}
+		var last *Turn
+		for turn := s.nextTurn(id); turn != nil; turn = s.nextTurn(id) {
+			s.runHooks(turn.ctx, turn, s.currentHooks().turnStart)
+			s.EndTurn(turn.ctx, turn, s.converse(turn))
+			last = turn
+		}
+		if last != nil && last.Outcome == Completed {
+			s.callPerson(id, "The agent has finished.")
+		}
+	})
+}
+
+// nextTurn moves the first queued message into the conversation. When there is none, it retires the worker.
+func (s *Service) nextTurn(threadID string) *Turn {
+	var turn *Turn
+	var draft store.Draft
+	var entry store.Entry
+	var failure error
+	s.report(s.change(threadID, func(l *liveThread) error {
+		draft, failure = s.store.Draft(threadID)
+		if failure == nil && len(draft.Queue) > 0 && !l.held && l.ctx.Err() == nil {
+			message := draft.Queue[0]
+			draft.Queue = draft.Queue[1:]
+			draft.Revision++
+			if entry, failure = s.beginStoredTurn(l, draft, message); failure == nil {
+				turn = s.newTurn(l, message)
+				turn.entryID, l.turn = entry.ID, turn
+				return nil
+			}
+		}
+		l.worker = nil
+		return nil
+	}))
+	s.report(failure)
+	if turn != nil {
+		EntrySaved.Publish(s.bus, entry)
+		DraftChanged.Publish(s.bus, DraftChange{threadID, draft})
+	}
+	return turn
+}
+
+func (s *Service) beginStoredTurn(l *liveThread, draft store.Draft, message Message) (store.Entry, error) {
+	next := l.saved
+	next.ActiveAt = time.Now().UnixMilli()
+	if next.Title == UntitledThread {
+		next.Title = titleFor(message)
+	}
+	payload, err := events.Marshal(message)
+	if err == nil {
+		err = s.store.SaveThread(next)
+	}
+	if err != nil {
+		return store.Entry{}, err
+	}
+	entry, err := s.store.BeginTurn(next.ID, draft, MessageCard.kind, payload)
+	next.InTurn = err == nil
+	l.saved = next
+	return entry, err
+}
+
+func titleFor(message Message) string {
+	line, _, _ := strings.Cut(message.Text, "\n")
+	if line == "" && len(message.Attachments) > 0 {
+		line = message.Attachments[0].Label
+	}
+	title := []rune(strings.Join(strings.Fields(line), " "))
+	if len(title) <= maxTitleRunes {
+		return string(title)
+	}
+	cut := string(title[:maxTitleRunes])
+	if space := strings.LastIndexByte(cut, ' '); space > len(cut)/2 {
+		cut = cut[:space]
+	}
+	return cut + "…"
+}

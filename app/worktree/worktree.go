@@ -1,0 +1,74 @@
+// Package worktree gives a thread a git worktree of its own.
+package worktree
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+
+	"porthole/app/process"
+)
+
+// Add checks out the project's current commit at root, on a new branch. It returns the project's folder there, which
+// lies below root for a project that is a part of its repository.
+func Add(ctx context.Context, projectDir, root, branch string) (folder string, err error) {
+	prefix, err := git(ctx, projectDir, "rev-parse", "--show-prefix")
+	if err != nil {
+		return "", errors.New("A worktree needs a git repository, and this project is not in one.")
+	}
+	if _, err := git(ctx, projectDir, "rev-parse", "--verify", "--quiet", "HEAD:./"); err != nil {
+		return "", errors.New("A worktree starts from the last commit, and this project has none. Commit it first.")
+	}
+	if _, err := git(ctx, projectDir, "worktree", "add", "--quiet", "-b", branch, root); err != nil {
+		return "", err
+	}
+	return filepath.Join(root, prefix), nil
+}
+
+// Unsaved lists what removing the worktree would lose: changed and new files, and commits that are on no branch.
+func Unsaved(ctx context.Context, root string) ([]string, error) {
+	if _, err := os.Stat(root); errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	}
+	files, err := git(ctx, root, "-c", "core.quotePath=false", "status", "--porcelain", "--untracked-files=normal", "--ignore-submodules=none")
+	if err != nil {
+		return nil, err
+	}
+	commits, err := git(ctx, root, "log", "--format=commit %h %s", "HEAD", "--not", "--branches", "--tags", "--remotes")
+	return strings.FieldsFunc(files+"\n"+commits, func(r rune) bool { return r == '\n' }), err
+}
+
+// Remove deletes a worktree, whatever is in it. Its branch goes too, unless that has commits which are not merged.
+func Remove(ctx context.Context, projectDir, root, branch string) error {
+	if _, err := git(ctx, projectDir, "worktree", "remove", "--force", root); err != nil {
+		// The repository may be gone, or the folder.
+		if err := os.RemoveAll(root); err != nil {
+			return err
+		}
+	}
+	_, _ = git(ctx, projectDir, "branch", "--delete", branch)
+	return nil
+}
+
+// Branch names the branch that is checked out in dir, or is "".
+func Branch(ctx context.Context, dir string) string {
+	branch, _ := git(ctx, dir, "branch", "--show-current")
+	return branch
+}
+
+func git(ctx context.Context, dir string, args ...string) (string, error) {
+	var out, complaint bytes.Buffer
+	// A repository's hooks and fsmonitor are commands, and the person has not trusted them.
+	cmd := exec.Command("git", append([]string{"-c", "core.fsmonitor=false", "-c", "core.hooksPath=" + os.DevNull}, args...)...)
+	cmd.Dir, cmd.Stdout, cmd.Stderr = dir, &out, &complaint
+	if err := process.Run(ctx, cmd); err != nil {
+		return "", fmt.Errorf("git: %w: %s", err, bytes.TrimSpace(complaint.Bytes()))
+	}
+	return strings.TrimRight(out.String(), "\n"), nil
+}
