@@ -11,6 +11,8 @@ import (
 	"strings"
 	"syscall"
 	"time"
+
+	"porthole/app/process"
 )
 
 // loginShellLimit is generous, since version managers make shells slow to start.
@@ -42,7 +44,7 @@ func loginShellPath(ctx context.Context) []string {
 	cmd := exec.CommandContext(ctx, shell, "-i", "-l", "-c", "echo "+mark+"; printenv PATH")
 	// Not process.Start: an interactive shell needs a session of its own, or it takes over Porthole's terminal.
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
-	cmd.Env = slices.DeleteFunc(os.Environ(), func(v string) bool { return strings.HasPrefix(v, "PORTHOLE_SECRET_") })
+	cmd.Env = process.WithoutSecrets(os.Environ())
 	cmd.Cancel = func() error { return syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) }
 	cmd.WaitDelay = 100 * time.Millisecond
 	out, _ := cmd.Output()

@@ -1,6 +1,8 @@
 package cli
 
 import (
+	"context"
+
 	"porthole/app/desktop"
 )
 
@@ -16,5 +18,5 @@ func (c *openCmd) Run() error {
 			return err
 		}
 	}
-	return desktop.Run(projectDir)
+	return desktop.Run(context.Background(), projectDir, nil)
 }

@@ -7,6 +7,7 @@ import (
 	"log/slog"
 	"os"
 	"sync"
+	"sync/atomic"
 
 	"github.com/wailsapp/wails/v2"
 	"github.com/wailsapp/wails/v2/pkg/logger"
@@ -31,6 +32,8 @@ type shell struct {
 	started chan struct{}
 	failure error
 	closing sync.Once
+	// away is true while the window does not have the focus.
+	away atomic.Bool
 }
 
 // Run opens the window, on the project in dir unless that is "", and returns when it closes or ctx ends.
@@ -99,6 +102,7 @@ func (s *shell) windowOptions() *options.App {
 		MaxWidth: 16384, MaxHeight: 16384,
 		AssetServer:              &assetserver.Options{Assets: frontend.Assets()},
 		Bind:                     []any{newBridge(s)},
+		DragAndDrop: &options.DragAndDrop{EnableFileDrop: true},
 		EnableDefaultContextMenu: true,
 		LogLevel:                 logger.WARNING,
 		Linux: &linux.Options{
@@ -117,6 +121,8 @@ func (s *shell) start(dir string) {
 	defer close(s.started)
 	s.forwardEvents()
 	core.RaiseWanted.Subscribe(s.app.Bus, func(struct{}) { s.raise() })
+	s.notifyWhenAway()
+	runtime.OnFileDrop(s.ctx, func(_, _ int, paths []string) { filesDropped.Publish(s.app.Bus, paths) })
 	if err := s.app.Start(nil); err != nil {
 		s.failure = fmt.Errorf("Porthole could not start: %w", err)
 		return

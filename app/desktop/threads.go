@@ -1,10 +1,13 @@
 package desktop
 
 import (
+	"context"
+
 	"github.com/wailsapp/wails/v2/pkg/runtime"
 
 	"porthole/app/store"
 	"porthole/app/threads"
+	"porthole/app/worktree"
 )
 
 // ThreadsAPI is the sidebar and the conversation.
@@ -25,8 +28,11 @@ func (t *ThreadsAPI) ChooseProject() error {
 // RemoveProject deletes a project's threads and takes it off the list.
 func (t *ThreadsAPI) RemoveProject(id string) error { return t.app.Threads.RemoveProject(id) }
 
-// Create adds a thread.
-func (t *ThreadsAPI) Create(projectID string) (threads.Thread, error) {
+// Create adds a thread, in the project's folder or in a worktree of its own.
+func (t *ThreadsAPI) Create(ctx context.Context, projectID string, inWorktree bool) (threads.Thread, error) {
+	if inWorktree {
+		return t.app.Threads.CreateInWorktree(ctx, projectID)
+	}
 	return t.app.Threads.Create(threads.NewThread{ProjectID: projectID})
 }
 
@@ -35,6 +41,26 @@ func (t *ThreadsAPI) Rename(id, title string) error { return t.app.Threads.Renam
 
 // Delete deletes a thread.
 func (t *ThreadsAPI) Delete(id string) error { return t.app.Threads.Delete(id) }
+
+// Discard deletes a thread and its worktree, unsaved work too.
+func (t *ThreadsAPI) Discard(id string) error { return t.app.Threads.Discard(id) }
+
+// UnsavedWork lists what removing a thread's worktree would lose.
+func (t *ThreadsAPI) UnsavedWork(ctx context.Context, id string) ([]string, error) {
+	return t.app.Threads.UnsavedWork(ctx, id)
+}
+
+// Branch names the git branch that a thread works on, or is "".
+func (t *ThreadsAPI) Branch(ctx context.Context, id string) (string, error) {
+	thread, err := t.app.Threads.Get(id)
+	if err != nil {
+		return "", err
+	}
+	return worktree.Branch(ctx, thread.Folder), nil
+}
+
+// Retry sends a thread's last message again.
+func (t *ThreadsAPI) Retry(id string) error { return t.app.Threads.Retry(id) }
 
 // Search lists the threads that mention text.
 func (t *ThreadsAPI) Search(text string) ([]string, error) { return t.app.Threads.Search(text) }

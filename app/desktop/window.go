@@ -13,6 +13,7 @@ import (
 	"github.com/wailsapp/wails/v2/pkg/options"
 	"github.com/wailsapp/wails/v2/pkg/runtime"
 
+	"porthole/app/settings"
 	"porthole/app/store"
 	"porthole/app/threads"
 )
@@ -84,6 +85,9 @@ func (w *WindowAPI) OpenLink(address string) error {
 	runtime.BrowserOpenURL(w.ctx, link.String())
 	return nil
 }
+
+// Settings returns the person's settings. The topic settings.changed carries later ones.
+func (w *WindowAPI) Settings() settings.Settings { return w.app.Settings.Get() }
 
 // Copy puts text on the clipboard.
 func (w *WindowAPI) Copy(text string) error { return runtime.ClipboardSetText(w.ctx, text) }

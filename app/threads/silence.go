@@ -19,7 +19,7 @@ type silence struct {
 
 func (t *transcript) watchForSilence(agentName string) {
 	t.silence = silence{lastHeard: time.Now(), problem: Problem{Retry: true, Failure: agent.Failure{
-		Title:  agentName + " has gone quiet",
+		Title:  agentName + " went quiet",
 		Advice: "It may be slow, offline or no longer signed in. Keep waiting, or retry to restart it and send the message again.",
 	}}}
 	t.silence.timer = time.AfterFunc(t.service.options.SilenceLimit, t.checkSilence)

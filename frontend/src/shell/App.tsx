@@ -1,6 +1,8 @@
 import "./shell.css";
 import { CircleAlert } from "lucide-react";
 import { useEffect, useSyncExternalStore } from "react";
+import { ThreadView } from "../conversation/ThreadView";
+import { Sidebar } from "../sidebar/Sidebar";
 import { Empty } from "../ui";
 import { Toasts } from "../ui/toast";
 import { Slot } from "./features";
@@ -47,13 +49,13 @@ function Columns() {
   const tools = clamp(Math.round(rest * (layout.toolsShare || 0.555)), narrowestColumn, rest - narrowestColumn);
   return (
     <div className="window">
-      <div className="column" style={{ width: sidebar }}></div>
+      <div className="column" style={{ width: sidebar }}><Sidebar /></div>
       <Splitter
         label="Sidebar width"
         position={sidebar}
         onMove={(x, done) => setLayout({ sidebarWidth: Math.max(1, Math.round(x)) }, done)}
       />
-      <main className="column grow">{!thread && <Welcome />}</main>
+      <main className="column grow">{thread ? <ThreadView key={thread.id} thread={thread} /> : <Welcome />}</main>
       {thread && !layout.toolsHidden && (
         <>
           <Splitter

@@ -33,7 +33,7 @@ export function selectedThread(): threads.Thread | undefined {
 }
 
 /** The threads in the sidebar's order: by project, the most recently active first. */
-export function orderedThreads({ projects, threads } = useShell.getState()): threads.Thread[] {
+export function orderedThreads({ projects, threads }: Pick<ShellState, "projects" | "threads"> = useShell.getState()): threads.Thread[] {
   const all = Object.values(threads).sort((a, b) => b.activeAt - a.activeAt);
   return projects.flatMap((project) => all.filter((thread) => thread.projectId === project.id));
 }
@@ -53,7 +53,7 @@ export function showTool(id: string) {
   setLayout({ toolTab: id, toolsHidden: false });
 }
 
-export function openSettings(page = "General") {
+export function openSettings(page = "") {
   useShell.setState({ settingsPage: page });
 }
 
@@ -86,6 +86,10 @@ export async function startShell() {
   on("thread.shown", selectThread);
   on("projects.changed", (projects) => useShell.setState({ projects }));
   on("threads.troubled", (trouble) => toast(trouble, "error"));
+  // A drop that nothing takes would navigate the window to the file.
+  for (const type of ["dragover", "drop"]) {
+    window.addEventListener(type, (event) => event.preventDefault());
+  }
   try {
     const { projects, threads, selected, layout, warnings } = await api.window.opening();
     threads.forEach(keepThread);

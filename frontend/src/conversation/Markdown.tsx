@@ -1,0 +1,81 @@
+import "./markdown.css";
+import { Copy } from "lucide-react";
+import { type ComponentProps, memo, useDeferredValue, useRef } from "react";
+import ReactMarkdown, { type Components } from "react-markdown";
+import rehypeHighlight from "rehype-highlight";
+import remarkGfm from "remark-gfm";
+import { api, attempt } from "../bridge";
+import { IconButton, toast } from "../ui";
+
+export function copy(text: string) {
+  void attempt(api.window.copy(text).then(() => toast("Copied")));
+}
+
+// No href: following one would take the window itself to that address.
+function Link({ href = "", children }: ComponentProps<"a">) {
+  if (!/^https?:/i.test(href)) return <span title={href}>{children}</span>;
+  return (
+    <button type="button" role="link" className="link" title={href} onClick={() => attempt(api.window.openLink(href))}>
+      {children}
+    </button>
+  );
+}
+
+function CodeBlock({ children }: ComponentProps<"pre">) {
+  const code = useRef<HTMLPreElement>(null);
+  return (
+    <div className="fenced">
+      <pre ref={code}>{children}</pre>
+      <IconButton icon={Copy} label="Copy the code" onClick={() => copy(code.current?.textContent ?? "")} />
+    </div>
+  );
+}
+
+const components: Components = {
+  a: Link,
+  pre: CodeBlock,
+  // Loading an image would let a reply send data to any address.
+  img: ({ src, alt }) => <Link href={String(src)}>{alt || "image"}</Link>,
+  input: ({ checked }) => <span>{checked ? "☑" : "☐"}</span>,
+};
+
+// Setting up the highlighter is slow, and the plugin does it for each document.
+let highlighter: ReturnType<typeof rehypeHighlight> | undefined;
+const highlight = () => (highlighter ??= rehypeHighlight());
+
+const Block = memo(function Block({ text }: { text: string }) {
+  const hasCode = /```|~~~/.test(text);
+  return (
+    <ReactMarkdown remarkPlugins={[remarkGfm]} rehypePlugins={hasCode ? [highlight] : []} components={components}>
+      {text}
+    </ReactMarkdown>
+  );
+});
+
+/** Cuts text where the pieces mean the same apart, so that streaming parses only the last of them again. */
+function blocksOf(text: string): string[] {
+  if (/^\[.+\]:/m.test(text)) return [text];
+  const blocks: string[][] = [];
+  let fence = "";
+  let afterBlank = true;
+  for (const line of text.split("\n")) {
+    if (!blocks.length || (afterBlank && !fence && /^(?![-*+] |\d+[.)] )\S/.test(line))) blocks.push([]);
+    blocks.at(-1)?.push(line);
+    const mark = /^\s*(`{3,}|~{3,})/.exec(line)?.[1];
+    if (mark && !fence) fence = mark;
+    else if (mark?.startsWith(fence) && mark === line.trim()) fence = "";
+    afterBlank = line.trim() === "";
+  }
+  return blocks.map((lines) => lines.join("\n"));
+}
+
+/** An agent's words. HTML in them stays text. */
+export function Markdown({ text }: { text: string }) {
+  return (
+    <div className="markdown">
+      {blocksOf(useDeferredValue(text)).map((block, index) => (
+        <Block key={index} text={block} />
+      ))}
+    </div>
+  );
+}

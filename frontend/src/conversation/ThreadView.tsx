@@ -1,0 +1,51 @@
+import "./conversation.css";
+import { Copy, Ellipsis, PanelRight, Pencil, Trash2 } from "lucide-react";
+import { useEffect, useState } from "react";
+import { api, attempt } from "../bridge";
+import { Composer } from "../composer/Composer";
+import type { ThreadProps } from "../shell/features";
+import { setLayout, useShell } from "../shell/state";
+import { ask } from "../sidebar/actions";
+import { IconButton, Menu } from "../ui";
+import { Conversation } from "./Conversation";
+
+function useBranch({ thread }: ThreadProps) {
+  const [branch, setBranch] = useState(thread.branch);
+  const idle = thread.status === "idle";
+  // A turn may have switched branches.
+  useEffect(() => void api.threads.branch(thread.id).then(setBranch, () => {}), [thread.id, idle]);
+  return branch;
+}
+
+export function ThreadView({ thread }: ThreadProps) {
+  const branch = useBranch({ thread });
+  const toolsHidden = useShell((state) => state.layout.toolsHidden);
+  return (
+    <>
+      <header className="column-head thread-head">
+        <h2 className="truncate">{thread.title}</h2>
+        <span className="mono muted grow truncate" title={thread.folder}>
+          {branch}
+        </span>
+        <Menu
+          align="end"
+          trigger={<IconButton icon={Ellipsis} label="Thread actions" />}
+          items={[
+            { label: "Rename…", icon: Pencil, onSelect: () => ask({ to: "rename", thread }) },
+            { label: "Copy the folder's path", icon: Copy, onSelect: () => attempt(api.window.copy(thread.folder)) },
+            "separator",
+            { label: "Delete…", icon: Trash2, danger: true, onSelect: () => ask({ to: "delete", thread }) },
+          ]}
+        />
+        <IconButton
+          icon={PanelRight}
+          label={toolsHidden ? "Show the tools" : "Hide the tools"}
+          shortcut="Ctrl+Shift+B"
+          onClick={() => setLayout({ toolsHidden: !toolsHidden })}
+        />
+      </header>
+      <Conversation thread={thread} />
+      <Composer thread={thread} />
+    </>
+  );
+}

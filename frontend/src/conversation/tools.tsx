@@ -1,0 +1,68 @@
+import type { agent } from "../bridge/api.gen";
+import type { CardProps } from "../shell/features";
+import { Disclosure, Spinner } from "../ui";
+
+const lineKinds: Record<string, string> = { "+": "added", "-": "removed", "@": "hunk" };
+
+export function DiffView({ diff }: { diff: agent.Diff }) {
+  return (
+    <figure className="diff">
+      <figcaption className="mono muted truncate">{diff.path}</figcaption>
+      <pre tabIndex={0}>
+        {diff.patch
+          .trimEnd()
+          .split("\n")
+          .map((line, index) => (
+            <span key={index} data-line={lineKinds[line.charAt(0)]}>
+              {line}
+            </span>
+          ))}
+      </pre>
+    </figure>
+  );
+}
+
+function Edits({ diffs, done }: { diffs: agent.Diff[]; done: boolean }) {
+  const names = new Set(diffs.map((diff) => diff.path.split("/").at(-1)));
+  const total = (count: "added" | "removed") => diffs.reduce((sum, diff) => sum + diff[count], 0);
+  return (
+    <>
+      {done ? "Edited" : "Edit"} <span className="mono truncate">{[...names].join(", ")}</span>{" "}
+      <span className="tone-ok">+{total("added")}</span> <span className="tone-error">−{total("removed")}</span>
+    </>
+  );
+}
+
+/** Agents often wrap a tool's output in a Markdown fence. */
+function unfenced(output: string): string {
+  return /^(`{3,})\w*\n([\s\S]*?)\n?\1\s*$/.exec(output)?.[2] ?? output;
+}
+
+export function ToolCard({ payload: { title, status, command, output, diffs } }: CardProps<"tool">) {
+  const summary = (
+    <>
+      {diffs?.length ? (
+        <Edits diffs={diffs} done={status === "completed"} />
+      ) : (
+        <span className="truncate">{title.replace(/^`(.*)`$/, "$1")}</span>
+      )}
+      {(status === "pending" || status === "in_progress") && <Spinner label="running" />}
+      {status === "failed" && <span className="tone-error"> failed</span>}
+      {status === "stopped" && <span> (stopped)</span>}
+    </>
+  );
+  return (
+    <Disclosure summary={summary}>
+      {command && <pre className="code-block">$ {command}</pre>}
+      {diffs?.map((diff, index) => (
+        <DiffView key={index} diff={diff} />
+      ))}
+      {output && (
+        <pre className="code-block" tabIndex={0}>
+          {unfenced(output)}
+        </pre>
+      )}
+      {!command && !output && !diffs?.length && <p className="muted">{title}</p>}
+    </Disclosure>
+  );
+}

@@ -1,0 +1,43 @@
+import { create } from "zustand";
+import { api, attempt } from "../bridge";
+import type { store, threads } from "../bridge/api.gen";
+import { keepThread, orderedThreads, selectedThread, selectThread, useShell } from "../shell/state";
+
+type Asking = { to: "rename" | "delete"; thread: threads.Thread } | { to: "remove"; project: store.Project };
+
+interface SidebarState {
+  /** The dialog that is open. */
+  asking?: Asking;
+  /** What is being searched for, while the search box is open. */
+  search?: string;
+}
+
+export const useSidebar = create<SidebarState>(() => ({}));
+
+export function ask(asking: Asking | undefined) {
+  useSidebar.setState({ asking });
+}
+
+export function setSearch(search: string | undefined) {
+  useSidebar.setState({ search });
+}
+
+export function openProject() {
+  void attempt(api.threads.chooseProject());
+}
+
+export async function newThread(projectId?: string, inWorktree = false) {
+  const project = projectId ?? selectedThread()?.projectId ?? useShell.getState().projects[0]?.id;
+  if (!project) return openProject();
+  const thread = await attempt(api.threads.create(project, inWorktree));
+  if (!thread) return;
+  keepThread(thread);
+  setSearch(undefined);
+  selectThread(thread.id);
+}
+
+export function stepThread(by: number) {
+  const all = orderedThreads();
+  const next = all.at((all.findIndex((thread) => thread.id === selectedThread()?.id) + by) % all.length);
+  if (next) selectThread(next.id);
+}
