@@ -43,6 +43,7 @@ type App struct {
 // The events about the app as a whole.
 var (
 	SettingsChanged = events.NewTopic[settings.Settings]("settings.changed")
+	Started         = events.NewTopic[struct{}]("app.started")
 	RaiseWanted     = events.NewTopic[struct{}]("window.raise")
 )
 
@@ -74,6 +75,7 @@ func (a *App) Start(browserEngine engine.Engine) error {
 			return err
 		}
 	}
+	Started.Publish(a.Bus, struct{}{})
 	return nil
 }
 

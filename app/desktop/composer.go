@@ -92,6 +92,15 @@ func (c *ComposerAPI) AttachFiles(id string, paths []string) error {
 	return errors.Join(failures...)
 }
 
+// PasteImage attaches the clipboard's picture, if it holds one.
+func (c *ComposerAPI) PasteImage(id string) error {
+	data, err := c.engine.ClipboardImage()
+	if err != nil || data == nil {
+		return err
+	}
+	return c.attachImage(id, "Pasted image", data)
+}
+
 func (c *ComposerAPI) attachFile(id, path string) error {
 	info, err := os.Stat(path)
 	if err != nil {

@@ -3,11 +3,9 @@ package desktop
 
 import (
 	"context"
-	"fmt"
 	"log/slog"
 	"os"
 	"sync"
-	"sync/atomic"
 
 	"github.com/wailsapp/wails/v2"
 	"github.com/wailsapp/wails/v2/pkg/logger"
@@ -19,6 +17,7 @@ import (
 	"porthole/app/control"
 	"porthole/app/core"
 	"porthole/app/home"
+	"porthole/browserpane/webkit"
 	"porthole/frontend"
 )
 
@@ -26,14 +25,13 @@ import (
 type shell struct {
 	app *core.App
 	// ctx is the context that Wails' runtime functions want.
-	ctx context.Context
+	ctx    context.Context
+	engine *webkit.Engine
 
 	// started is closed once the app has started, or failure says why it could not.
 	started chan struct{}
 	failure error
 	closing sync.Once
-	// away is true while the window does not have the focus.
-	away atomic.Bool
 }
 
 // Run opens the window, on the project in dir unless that is "", and returns when it closes or ctx ends.
@@ -62,7 +60,10 @@ func Show(ctx context.Context, app *core.App, dir string) error {
 		starting.Do(func() {
 			s.ctx = windowCtx
 			context.AfterFunc(ctx, func() { runtime.Quit(windowCtx) })
-			go s.start(dir)
+			go func() {
+				defer close(s.started)
+				s.failure = s.start(dir)
+			}()
 		})
 	}
 	// Panes close on the GTK thread, so the app closes while that still runs.
@@ -102,7 +103,7 @@ func (s *shell) windowOptions() *options.App {
 		MaxWidth: 16384, MaxHeight: 16384,
 		AssetServer:              &assetserver.Options{Assets: frontend.Assets()},
 		Bind:                     []any{newBridge(s)},
-		DragAndDrop: &options.DragAndDrop{EnableFileDrop: true},
+		DragAndDrop:              &options.DragAndDrop{EnableFileDrop: true},
 		EnableDefaultContextMenu: true,
 		LogLevel:                 logger.WARNING,
 		Linux: &linux.Options{
@@ -117,23 +118,22 @@ func hasNvidiaDriver() bool {
 	return err == nil
 }
 
-func (s *shell) start(dir string) {
-	defer close(s.started)
+func (s *shell) start(dir string) (err error) {
+	if s.engine, err = webkit.AttachToWindow(); err != nil {
+		return err
+	}
 	s.forwardEvents()
-	core.RaiseWanted.Subscribe(s.app.Bus, func(struct{}) { s.raise() })
 	s.notifyWhenAway()
+	core.RaiseWanted.Subscribe(s.app.Bus, func(struct{}) { s.raise() })
 	runtime.OnFileDrop(s.ctx, func(_, _ int, paths []string) { filesDropped.Publish(s.app.Bus, paths) })
-	if err := s.app.Start(nil); err != nil {
-		s.failure = fmt.Errorf("Porthole could not start: %w", err)
-		return
+	if err := s.app.Start(s.engine); err != nil || dir == "" {
+		return err
 	}
-	if dir != "" {
-		thread, err := s.app.Threads.OpenProject(dir)
-		if err == nil {
-			err = s.app.Store.SetPreference(selectedThreadPreference, thread.ID)
-		}
-		s.failure = err
+	thread, err := s.app.Threads.OpenProject(dir)
+	if err != nil {
+		return err
 	}
+	return s.app.Store.SetPreference(selectedThreadPreference, thread.ID)
 }
 
 func (s *shell) raise() {

@@ -23,7 +23,7 @@ func (s *shell) notifyWhenAway() {
 	})
 	notify := func(attention threads.Attention) {
 		selected, _ := s.app.Store.Preference(selectedThreadPreference)
-		if selected == attention.ThreadID && s.isActive() {
+		if selected == attention.ThreadID && s.engine.WindowIsActive() {
 			return
 		}
 		err := connect()
@@ -36,5 +36,3 @@ func (s *shell) notifyWhenAway() {
 	}
 	threads.NeedsPerson.Subscribe(s.app.Bus, func(attention threads.Attention) { go notify(attention) })
 }
-
-func (s *shell) isActive() bool { return !s.away.Load() }

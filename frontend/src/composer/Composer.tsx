@@ -38,12 +38,21 @@ export function Composer({ thread }: ThreadProps) {
         )}
         <MessageBox thread={thread} text={text} commands={controls.commands} onSend={onSend} />
         <div className="composer-controls">
-          <IconButton icon={Paperclip} label="Attach files" onClick={() => attempt(api.composer.chooseFiles(thread.id))} />
+          <IconButton
+            icon={Paperclip}
+            label="Attach files"
+            onClick={() => attempt(api.composer.chooseFiles(thread.id))}
+          />
           {chat && programs && <AgentMenus thread={thread} programs={programs} controls={controls} />}
           <AccessMenu thread={thread} />
           <span className="grow" />
           {busy && (
-            <Button className="stop" icon={Square} title="Stop (Ctrl+.)" onClick={() => attempt(api.threads.stop(thread.id))}>
+            <Button
+              className="stop"
+              icon={Square}
+              title="Stop (Ctrl+.)"
+              onClick={() => attempt(api.threads.stop(thread.id))}
+            >
               Stop
             </Button>
           )}

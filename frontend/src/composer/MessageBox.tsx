@@ -87,7 +87,9 @@ export function MessageBox({ thread, text, commands, onSend }: MessageBoxProps) 
         aria-controls={suggestions.length > 0 ? "suggestions" : undefined}
         aria-activedescendant={suggestions[active] && `suggestion-${active}`}
         placeholder={
-          thread.kind === "terminal" ? "Leave a note in the agent's inbox…" : "Describe a change, or point at something on the page…"
+          thread.kind === "terminal"
+            ? "Leave a note in the agent's inbox…"
+            : "Describe a change, or point at something on the page…"
         }
         value={text}
         onChange={({ target }) => {

@@ -76,16 +76,23 @@ export function AgentMenus({ thread, programs, controls }: AgentMenusProps) {
       <Menu
         onOpen={() => prepare(thread.id)}
         trigger={<Picker what="Agent" value={current?.name ?? "No agent"} />}
-        items={[...agents, "separator", { label: "Add an agent…", icon: Settings, onSelect: () => openSettings("Agents") }]}
+        items={[
+          ...agents,
+          "separator",
+          { label: "Add an agent…", icon: Settings, onSelect: () => openSettings("Agents") },
+        ]}
       />
-      {settings.length > 0 && <Menu trigger={<Picker what="Model and mode" value={summarise(settings)} />} items={choices} />}
+      {settings.length > 0 && (
+        <Menu trigger={<Picker what="Model and mode" value={summarise(settings)} />} items={choices} />
+      )}
     </>
   );
 }
 
 /** The model, and the mode too unless it is the agent's first. */
 function summarise(settings: agent.Setting[]): string {
-  const nameOf = ({ choices, current }: agent.Setting) => choices.find(({ value }) => value === current)?.name ?? current;
+  const nameOf = ({ choices, current }: agent.Setting) =>
+    choices.find(({ value }) => value === current)?.name ?? current;
   const worthSaying = settings.filter(
     ({ category, choices, current }) => category === "model" || (category === "mode" && current !== choices[0]?.value),
   );
@@ -113,7 +120,14 @@ export function AccessMenu({ thread }: ThreadProps) {
 
 export function NoAgent({ programs }: { programs: agent.Program[] }) {
   return (
-    <Card title="No coding agent was found" actions={<Button variant="link" onClick={lookForAgents}>Look again</Button>}>
+    <Card
+      title="No coding agent was found"
+      actions={
+        <Button variant="link" onClick={lookForAgents}>
+          Look again
+        </Button>
+      }
+    >
       <p className="muted">Pointing and journeys work without one. To chat, install one in a terminal:</p>
       {programs
         .filter((program) => program.install)

@@ -38,7 +38,10 @@ function best<T>(all: T[], nameOf: (item: T) => string, query: string): T[] {
 export function useSuggestions(threadId: string, beforeCaret: string, commands: agent.Command[]) {
   const word = /^\/\S*$|(?<=^|\s)@\S*$/.exec(beforeCaret)?.[0] ?? "";
   const mentioning = word.startsWith("@");
-  const { data: files } = useQuery(async () => (mentioning ? api.composer.files(threadId) : []), [threadId, mentioning]);
+  const { data: files } = useQuery(
+    async () => (mentioning ? api.composer.files(threadId) : []),
+    [threadId, mentioning],
+  );
   const suggestions = useMemo((): Suggestion[] => {
     if (!word) return [];
     if (!mentioning) {

@@ -15,7 +15,7 @@ export function copy(text: string) {
 function Link({ href = "", children }: ComponentProps<"a">) {
   if (!/^https?:/i.test(href)) return <span title={href}>{children}</span>;
   return (
-    <button type="button" role="link" className="link" title={href} onClick={() => attempt(api.window.openLink(href))}>
+    <button type="button" className="link" title={href} onClick={() => attempt(api.window.openLink(href))}>
       {children}
     </button>
   );

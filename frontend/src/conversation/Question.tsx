@@ -2,7 +2,7 @@ import { useState } from "react";
 import { api, attempt } from "../bridge";
 import type { CardProps } from "../shell/features";
 import { focusComposer } from "../shell/state";
-import { Button, Card, Disclosure, TextField } from "../ui";
+import { Button, Card, Code, Disclosure, TextField } from "../ui";
 import { DiffView } from "./tools";
 
 export function QuestionCard({ entry, thread, payload }: CardProps<"question">) {
@@ -15,11 +15,7 @@ export function QuestionCard({ entry, thread, payload }: CardProps<"question">) 
   const particulars = (
     <>
       {detail && <p className="muted question-detail">{detail}</p>}
-      {code && (
-        <pre className="code-block" tabIndex={0}>
-          {code}
-        </pre>
-      )}
+      {code && <Code>{code}</Code>}
       {diffs?.map((diff, index) => (
         <DiffView key={index} diff={diff} />
       ))}
@@ -28,7 +24,8 @@ export function QuestionCard({ entry, thread, payload }: CardProps<"question">) 
   if (!open || thread.status !== "waiting") {
     const summary = (
       <>
-        <span className="truncate">{title}</span> <span className="truncate question-answer">{chosen || "Not answered"}</span>
+        <span className="truncate">{title}</span>{" "}
+        <span className="truncate question-answer">{chosen || "Not answered"}</span>
       </>
     );
     return <Disclosure summary={summary}>{particulars}</Disclosure>;

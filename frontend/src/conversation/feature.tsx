@@ -3,7 +3,7 @@ import { use } from "react";
 import { api, attempt } from "../bridge";
 import { AttachmentChip } from "../composer/AttachmentChip";
 import { type CardProps, defineFeature } from "../shell/features";
-import { Button, Card, Disclosure, IconButton } from "../ui";
+import { Button, Card, Code, Disclosure, IconButton } from "../ui";
 import { LatestMessage } from "./Conversation";
 import { copy, Markdown } from "./Markdown";
 import { QuestionCard } from "./Question";
@@ -65,11 +65,7 @@ function ProblemCard({ entry, thread, payload }: CardProps<"problem">) {
           <IconButton icon={Copy} label="Copy the command" onClick={() => copy(command)} />
         </div>
       )}
-      {output && (
-        <pre className="code-block muted" tabIndex={0}>
-          {output}
-        </pre>
-      )}
+      {output && <Code className="muted">{output}</Code>}
       {retry && current && (
         <div className="card-actions">
           <Button icon={RotateCw} onClick={() => attempt(api.threads.retry(thread.id))}>

@@ -1,6 +1,6 @@
 import type { agent } from "../bridge/api.gen";
 import type { CardProps } from "../shell/features";
-import { Disclosure, Spinner } from "../ui";
+import { Code, Disclosure, Spinner } from "../ui";
 
 const lineKinds: Record<string, string> = { "+": "added", "-": "removed", "@": "hunk" };
 
@@ -8,7 +8,7 @@ export function DiffView({ diff }: { diff: agent.Diff }) {
   return (
     <figure className="diff">
       <figcaption className="mono muted truncate">{diff.path}</figcaption>
-      <pre tabIndex={0}>
+      <Code>
         {diff.patch
           .trimEnd()
           .split("\n")
@@ -17,7 +17,7 @@ export function DiffView({ diff }: { diff: agent.Diff }) {
               {line}
             </span>
           ))}
-      </pre>
+      </Code>
     </figure>
   );
 }
@@ -57,11 +57,7 @@ export function ToolCard({ payload: { title, status, command, output, diffs } }:
       {diffs?.map((diff, index) => (
         <DiffView key={index} diff={diff} />
       ))}
-      {output && (
-        <pre className="code-block" tabIndex={0}>
-          {unfenced(output)}
-        </pre>
-      )}
+      {output && <Code>{unfenced(output)}</Code>}
       {!command && !output && !diffs?.length && <p className="muted">{title}</p>}
     </Disclosure>
   );

@@ -27,7 +27,11 @@ export function Agents() {
           actions={
             install ? (
               !installed && (
-                <IconButton icon={Copy} label={`Copy the command that installs ${name}`} onClick={() => copy(install)} />
+                <IconButton
+                  icon={Copy}
+                  label={`Copy the command that installs ${name}`}
+                  onClick={() => copy(install)}
+                />
               )
             ) : (
               <IconButton icon={Trash2} label={`Remove ${name}`} onClick={() => attempt(api.agents.remove(name))} />
@@ -53,10 +57,18 @@ export function AddAgent() {
     }
   }
   return (
-    <Section title="Another agent" description="Any program that speaks the Agent Client Protocol on its standard input.">
+    <Section
+      title="Another agent"
+      description="Any program that speaks the Agent Client Protocol on its standard input."
+    >
       <form className="add-agent" onSubmit={add}>
         <TextField label="Name" placeholder="Goose" value={name} onChange={(event) => setName(event.target.value)} />
-        <TextField label="Command" placeholder="goose acp" value={command} onChange={(event) => setCommand(event.target.value)} />
+        <TextField
+          label="Command"
+          placeholder="goose acp"
+          value={command}
+          onChange={(event) => setCommand(event.target.value)}
+        />
         <Button type="submit" disabled={!name.trim() || !command.trim()}>
           Add agent
         </Button>

@@ -49,7 +49,9 @@ function Columns() {
   const tools = clamp(Math.round(rest * (layout.toolsShare || 0.555)), narrowestColumn, rest - narrowestColumn);
   return (
     <div className="window">
-      <div className="column" style={{ width: sidebar }}><Sidebar /></div>
+      <div className="column" style={{ width: sidebar }}>
+        <Sidebar />
+      </div>
       <Splitter
         label="Sidebar width"
         position={sidebar}

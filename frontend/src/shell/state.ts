@@ -33,7 +33,9 @@ export function selectedThread(): threads.Thread | undefined {
 }
 
 /** The threads in the sidebar's order: by project, the most recently active first. */
-export function orderedThreads({ projects, threads }: Pick<ShellState, "projects" | "threads"> = useShell.getState()): threads.Thread[] {
+export function orderedThreads(
+  { projects, threads }: Pick<ShellState, "projects" | "threads"> = useShell.getState(),
+): threads.Thread[] {
   const all = Object.values(threads).sort((a, b) => b.activeAt - a.activeAt);
   return projects.flatMap((project) => all.filter((thread) => thread.projectId === project.id));
 }

@@ -1,5 +1,16 @@
 import "./sidebar.css";
-import { CircleDot, Ellipsis, Folder, FolderPlus, GitBranch, Search, Settings, SquarePen, Terminal, Trash2 } from "lucide-react";
+import {
+  CircleDot,
+  Ellipsis,
+  Folder,
+  FolderPlus,
+  GitBranch,
+  Search,
+  Settings,
+  SquarePen,
+  Terminal,
+  Trash2,
+} from "lucide-react";
 import { useEffect, useState } from "react";
 import { api, attempt } from "../bridge";
 import type { store, threads } from "../bridge/api.gen";
@@ -91,7 +102,12 @@ function ProjectThreads({ project, threads }: { project: store.Project; threads:
             { label: "New thread", icon: SquarePen, onSelect: () => newThread(project.id) },
             { label: "New thread in a worktree", icon: GitBranch, onSelect: () => newThread(project.id, true) },
             "separator",
-            { label: "Remove the project…", icon: Trash2, danger: true, onSelect: () => ask({ to: "remove", project }) },
+            {
+              label: "Remove the project…",
+              icon: Trash2,
+              danger: true,
+              onSelect: () => ask({ to: "remove", project }),
+            },
           ]}
         />
       </div>

@@ -1,5 +1,5 @@
 export { Button, IconButton } from "./Button";
 export { Switch, TextField } from "./fields";
 export { Dialog, Menu, type MenuItem, useOverlayOpen } from "./overlays";
-export { Card, Chip, Disclosure, Empty, Row, Section, Spinner, type Tone } from "./surfaces";
+export { Card, Chip, Code, Disclosure, Empty, Row, Section, Spinner, type Tone } from "./surfaces";
 export { toast } from "./toast";

@@ -175,6 +175,16 @@ export function Empty({ title, icon: Icon, children, actions }: EmptyProps) {
   );
 }
 
+/** Text shown as it is. A long one scrolls, also from the keyboard. */
+export function Code({ className = "", children }: { className?: string; children: ReactNode }) {
+  return (
+    // biome-ignore lint/a11y/noNoninteractiveTabindex: WebKit does not make a scrolling box focusable
+    <pre className={`code-block ${className}`} tabIndex={0}>
+      {children}
+    </pre>
+  );
+}
+
 export function Spinner({ label = "Working" }: { label?: string }) {
   return <span className="spinner" role="img" aria-label={label} />;
 }
