@@ -1,0 +1,133 @@
+package journeys
+
+import (
+	"encoding/json"
+	"maps"
+	"strings"
+
+	"porthole/browserpane"
+)
+
+type schema = map[string]any
+
+func described(description string, s schema) schema {
+	s["description"] = description
+	return s
+}
+
+func textSchema(description string) schema {
+	return described(description, schema{"type": []string{"string", "number", "boolean"}})
+}
+
+func typed(kind, description string) schema { return described(description, schema{"type": kind}) }
+
+func listSchema(description string) schema {
+	return described(description, schema{"type": "array", "items": schema{"type": []string{"string", "number"}}})
+}
+
+func countSchema(description string) schema {
+	return described(description, schema{"type": "integer", "minimum": 0})
+}
+
+func paramsSchema(description string) schema {
+	return described(description, schema{"type": "object", "additionalProperties": textSchema("A value.")})
+}
+
+func stepsSchema(description string) schema {
+	return described(description, schema{"type": "array", "minItems": 1, "items": schema{"$ref": "#/definitions/step"}})
+}
+
+func targetProperties() schema {
+	return schema{
+		"testid":      textSchema("The element's data-testid."),
+		"role":        textSchema("Its ARIA role, such as button, link or row."),
+		"name":        textSchema("Its whole accessible name."),
+		"label":       textSchema("The whole text of its label."),
+		"placeholder": textSchema("Its whole placeholder."),
+		"text":        textSchema("Alone: the innermost element with this text. Beside other fields: words that it contains."),
+		"selector":    textSchema("A CSS selector."),
+		"within":      schema{"$ref": "#/definitions/target"},
+		"nth":         countSchema("Which of the matches, from 0."),
+		"match": described("How this target's texts are compared.", schema{
+			"enum": []string{browserpane.MatchExact, browserpane.MatchSubstring, browserpane.MatchRegex, "loose"},
+		}),
+	}
+}
+
+func stepProperties() schema {
+	properties := schema{
+		"action":        described("What the step does.", schema{"enum": Actions()}),
+		"url":           textSchema("A path, or a local address."),
+		"value":         textSchema("What to enter or check; a tab, a size such as 390x844, or the journey or login to run."),
+		"values":        listSchema("Several options of a select."),
+		"keys":          textSchema("Such as Enter, Ctrl+a or Tab Tab Enter."),
+		"x":             typed("number", "Pixels from the left, or to scroll by."),
+		"y":             typed("number", "Pixels from the top, or to scroll by."),
+		"button":        schema{"enum": []string{"left", "middle", "right"}},
+		"clicks":        countSchema("2 for a double click."),
+		"modifiers":     listSchema("Keys to hold: Ctrl, Shift, Alt, Meta."),
+		"to":            schema{"$ref": "#/definitions/target"},
+		"files":         listSchema("Paths inside the project."),
+		"accept":        typed("boolean", "Whether to accept the dialog."),
+		"state":         schema{"enum": States()},
+		"count":         countSchema("How many elements must match."),
+		"title":         textSchema("The page's title."),
+		"request":       textSchema("A request since the last input, such as POST /orders 201."),
+		"file":          textSchema("A downloaded file, whose content text then checks."),
+		"attribute":     textSchema("The attribute to extract."),
+		"urlPattern":    textSchema("A regular expression with one group, applied to the address."),
+		"as":            textSchema("The name of the result, for {{name}}."),
+		"params":        paramsSchema("Values for the parameters of the journey used."),
+		"steps":         stepsSchema("Steps that run only if the target is there."),
+		"timeout":       countSchema("Milliseconds: 5000 by default, 30000 for a navigation."),
+		"skipIfEmpty":   typed("boolean", "Skip the step if its value comes out empty."),
+		"skipIfMissing": typed("boolean", "Skip the step if its target is not there."),
+		"allowFailure":  typed("boolean", "Carry on if the step fails."),
+		"gate":          typed("boolean", "Pause for the person before this step."),
+		"note":          textSchema("A remark for readers."),
+	}
+	maps.Copy(properties, targetProperties())
+	return properties
+}
+
+// actionRules requires of each action the fields that Validate does.
+func actionRules() []schema {
+	var rules []schema
+	for _, action := range Actions() {
+		if required := strings.Fields(strings.ReplaceAll(grammars[action].required, "target", "")); len(required) > 0 {
+			rules = append(rules, schema{
+				"if":   schema{"properties": schema{"action": schema{"const": action}}},
+				"then": schema{"required": required},
+			})
+		}
+	}
+	return rules
+}
+
+// Schema is the JSON Schema of journey files, for editors.
+func Schema() []byte {
+	object := func(properties schema) schema {
+		return schema{"type": "object", "additionalProperties": false, "properties": properties}
+	}
+	step := object(stepProperties())
+	step["required"], step["allOf"] = []string{"action"}, actionRules()
+	root := object(schema{
+		"$schema":     schema{"type": "string"},
+		"version":     described("The file format.", schema{"const": Version}),
+		"name":        textSchema("The journey's name. Without one, the file's name serves."),
+		"description": textSchema("What the journey proves."),
+		"origin":      textSchema("The site for paths when no other is known."),
+		"start":       described("shared starts with the thread's cookies and storage.", schema{"enum": []string{StartClean, StartShared}}),
+		"byHand":      typed("boolean", "In a login: its signed-in state was saved by the person."),
+		"params":      paramsSchema("Each parameter's default, for {{name}}."),
+		"allowErrors": listSchema("Substrings of uncaught exceptions and 5xx responses that do not fail the journey."),
+		"steps":       stepsSchema("The steps, in order."),
+	})
+	maps.Copy(root, schema{
+		"$schema": "http://json-schema.org/draft-07/schema#", "title": "Porthole journey", "required": []string{"steps"},
+		"allowComments": true, "allowTrailingCommas": true,
+		"definitions": schema{"step": step, "target": object(targetProperties())},
+	})
+	data, _ := json.MarshalIndent(root, "", "  ") // maps of strings and numbers always encode
+	return append(data, '\n')
+}
