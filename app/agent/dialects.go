@@ -26,7 +26,24 @@ func (d dialect) asksIn(mode string) bool {
 	return d.askingModes == nil || slices.Contains(d.askingModes, mode)
 }
 
-var opencodeGatewayTitle = regexp.MustCompile(`^` + gatewayName + `_(browser|journey)_[a-z]+$`)
+const gatewayTool = gatewayName + `_(browser|journey)_[a-z]+`
+
+var (
+	opencodeGatewayTitle = regexp.MustCompile(`^` + gatewayTool + `$`)
+	geminiGatewayID      = regexp.MustCompile(`^mcp_` + gatewayTool + `__`)
+)
+
+// callMeta is what agents add to a tool call beyond the protocol.
+type callMeta struct {
+	IsMCP bool `json:"is_mcp_tool_call"`
+	// Output is the next piece of a command's output, from Codex.
+	Output struct{ Data string } `json:"terminal_output_delta"`
+	Gemini struct {
+		MCP struct {
+			Server string `json:"server_name"`
+		}
+	} `json:"gemini-cli"`
+}
 
 func namedAsGateway(call *rawCall) bool {
 	return strings.HasPrefix(call.Name, "mcp__"+gatewayName+"__")
@@ -35,14 +52,13 @@ func namedAsGateway(call *rawCall) bool {
 var dialects = map[string]dialect{
 	"claude": {askingModes: []string{"default", "plan"}, callsGateway: namedAsGateway},
 	"codex": {askingModes: []string{"read-only"}, callsGateway: func(call *rawCall) bool {
-		var input struct{ Server, Tool string }
-		return json.Unmarshal(call.RawInput, &input) == nil && input.Server == gatewayName && input.Tool != ""
+		var input struct{ Server string }
+		return call.Meta.IsMCP && json.Unmarshal(call.RawInput, &input) == nil && input.Server == gatewayName
 	}},
 	"gemini": {askingModes: []string{"default", "plan"}, callsGateway: func(call *rawCall) bool {
-		var meta struct {
-			Gemini struct{ MCP struct{ ServerName string } } `json:"gemini-cli"`
-		}
-		return json.Unmarshal(call.Meta, &meta) == nil && meta.Gemini.MCP.ServerName == gatewayName
+		// Its _meta names the server only in the request for permission, after the call has been announced.
+		server := call.Meta.Gemini.MCP.Server
+		return server == gatewayName || server == "" && geminiGatewayID.MatchString(call.ToolCallID)
 	}},
 	"opencode": {callsGateway: func(call *rawCall) bool {
 		return call.Kind == string(acp.ToolKindOther) && opencodeGatewayTitle.MatchString(call.Title)

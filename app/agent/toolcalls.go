@@ -35,6 +35,8 @@ type ToolCall struct {
 	Input string `json:"-"`
 	// Gateway marks a call of one of Porthole's own tools.
 	Gateway bool `json:"-"`
+	// Planning marks a call made in plan mode, in which the person expects no edits.
+	Planning bool `json:"-"`
 }
 
 // Running says whether the call has yet to finish.
@@ -54,15 +56,16 @@ type Diff struct {
 type rawCall struct {
 	ToolCallID, Title, Name, Kind, Status string
 	RawInput, RawOutput                   json.RawMessage
-	Meta                                  json.RawMessage `json:"_meta"`
+	Meta                                  callMeta `json:"_meta"`
 	Locations                             []struct{ Path string }
 	Content                               []struct {
 		Type, Path, OldText, NewText string
 		Content                      json.RawMessage
 	}
 
-	diffs   []Diff
-	gateway bool
+	diffs    []Diff
+	streamed string
+	gateway  bool
 }
 
 func (s *Session) mergeCall(data json.RawMessage) ToolCall {
@@ -81,8 +84,11 @@ func (s *Session) mergeCall(data json.RawMessage) ToolCall {
 		s.calls[update.ToolCallID] = call
 	}
 	call.merge(update)
-	call.gateway = call.gateway || s.dialect.callsGateway != nil && s.dialect.callsGateway(call)
-	return call.describe(s.dir)
+	// A request for permission that names another server outranks the guess made before it.
+	call.gateway = call.gateway && update.Meta.Gemini.MCP.Server == "" || s.dialect.callsGateway != nil && s.dialect.callsGateway(call)
+	described := call.describe(s.dir)
+	described.Planning = slices.ContainsFunc(s.settings, func(s Setting) bool { return s.Category == modeCategory && s.Current == "plan" })
+	return described
 }
 
 func (c *rawCall) merge(update rawCall) {
@@ -90,7 +96,8 @@ func (c *rawCall) merge(update rawCall) {
 	c.Kind, c.Status = cmp.Or(update.Kind, c.Kind), cmp.Or(update.Status, c.Status)
 	replace(&c.RawInput, update.RawInput)
 	replace(&c.RawOutput, update.RawOutput)
-	replace(&c.Meta, update.Meta)
+	c.Meta = update.Meta
+	c.streamed = clip(c.streamed+update.Meta.Output.Data, maxToolOutput)
 	replace(&c.Locations, update.Locations)
 	replace(&c.Content, update.Content)
 	// Some agents replace the diff with "done" when the edit completes.
@@ -115,7 +122,7 @@ func (c *rawCall) describe(dir string) ToolCall {
 			output = append(output, text)
 		}
 	}
-	call.Output = clip(cmp.Or(strings.Join(output, "\n"), outputOf(c.RawOutput)), maxToolOutput)
+	call.Output = clip(cmp.Or(strings.Join(output, "\n"), c.streamed, outputOf(c.RawOutput)), maxToolOutput)
 	for _, location := range c.Locations {
 		call.Paths = append(call.Paths, absolute(dir, location.Path))
 	}

@@ -19,11 +19,8 @@ var permissionTitles = map[string]string{
 	"search": "search", "execute": "run a command", "fetch": "fetch from the web", "switch_mode": "change its mode",
 }
 
-// The order of a question's buttons.
-var optionOrder = []acp.PermissionOptionKind{
-	acp.PermissionOptionKindRejectAlways, acp.PermissionOptionKindRejectOnce,
-	acp.PermissionOptionKindAllowAlways, acp.PermissionOptionKindAllowOnce,
-}
+// acceptEdits is the option that changes the thread's access, in place of an agent's own "always" for edits.
+const acceptEdits = "porthole-accept-edits"
 
 // Permit answers an agent's request from the thread's access setting, or else asks the person.
 func (t *transcript) Permit(ctx context.Context, call agent.ToolCall, options []acp.PermissionOption) acp.PermissionOptionId {
@@ -40,12 +37,55 @@ func (t *transcript) Permit(ctx context.Context, call agent.ToolCall, options []
 		return ""
 	}
 	// Never "always": the agent would remember that after the access setting has changed.
-	once := slices.IndexFunc(options, func(o acp.PermissionOption) bool { return o.Kind == acp.PermissionOptionKindAllowOnce })
-	if once >= 0 && allowedUnasked(thread, call) {
-		return options[once].OptionId
+	once := optionOfKind(options, acp.PermissionOptionKindAllowOnce)
+	if once != "" && allowedUnasked(thread, call) {
+		return once
 	}
-	answer, _ := t.service.Ask(ctx, t.threadID, permissionQuestion(call, options))
+	question := permissionQuestion(call)
+	question.Options = buttonsFor(thread, call, options)
+	answer, _ := t.service.Ask(ctx, t.threadID, question)
+	if answer.Option == acceptEdits {
+		t.service.report(t.service.SetAccess(t.threadID, store.AccessEdits))
+		return once
+	}
 	return acp.PermissionOptionId(answer.Option)
+}
+
+func optionOfKind(options []acp.PermissionOption, kind acp.PermissionOptionKind) acp.PermissionOptionId {
+	if i := slices.IndexFunc(options, func(o acp.PermissionOption) bool { return o.Kind == kind }); i >= 0 {
+		return options[i].OptionId
+	}
+	return ""
+}
+
+// buttonsFor words a plain yes and no alike for every agent. It leaves out an agent's offers to stop asking about
+// edits, or about everything once a plan is approved, since the access setting decides that.
+func buttonsFor(thread Thread, call agent.ToolCall, options []acp.PermissionOption) []Option {
+	once := optionOfKind(options, acp.PermissionOptionKindAllowOnce)
+	var refusals, lasting, single []Option
+	for _, option := range options {
+		button := Option{ID: string(option.OptionId), Label: option.Name}
+		switch option.Kind {
+		case acp.PermissionOptionKindAllowOnce:
+			single = append(single, button)
+		case acp.PermissionOptionKindAllowAlways:
+			if once == "" || call.Kind != "edit" && call.Kind != "switch_mode" {
+				lasting = append(lasting, button)
+			}
+		default:
+			refusals = append(refusals, button)
+		}
+	}
+	if len(refusals) == 1 && len(single) == 1 && call.Kind != "switch_mode" {
+		refusals[0].Label, single[0].Label = "Don't allow", "Allow once"
+	}
+	if thread.Access = store.AccessEdits; once != "" && allowedUnasked(thread, call) {
+		lasting = append(lasting, Option{ID: acceptEdits, Label: "Accept edits"})
+	}
+	if len(single) > 0 {
+		single[len(single)-1].Primary = true
+	}
+	return slices.Concat(refusals, lasting, single)
 }
 
 func allowedUnasked(thread Thread, call agent.ToolCall) bool {
@@ -54,6 +94,8 @@ func allowedUnasked(thread Thread, call agent.ToolCall) bool {
 		return true // the gateway asks for itself
 	case call.Kind == "switch_mode":
 		return false // this is the person approving a plan
+	case call.Planning && call.Kind == "edit":
+		return false
 	case thread.Access == store.AccessFull:
 		return true
 	case thread.Access == store.AccessEdits && slices.Contains([]string{"read", "search", "edit", "delete", "move"}, call.Kind):
@@ -68,13 +110,13 @@ func isSourceFile(folder, path string) bool {
 	return project.Contains(folder, path) && !slices.Contains(strings.Split(path, string(filepath.Separator)), ".git")
 }
 
-func permissionQuestion(call agent.ToolCall, options []acp.PermissionOption) Question {
+func permissionQuestion(call agent.ToolCall) Question {
 	question := Question{Title: "The agent wants to " + cmp.Or(permissionTitles[call.Kind], "use a tool"), Detail: call.Title}
 	switch {
 	case call.Command != "":
 		question.Code = call.Command
 	case len(call.Diffs) > 0:
-		question.Diffs = call.Diffs
+		question.Diffs, question.Detail = call.Diffs, ""
 	case call.Output != "":
 		question.Code = call.Output
 	case call.Input != "{}" && call.Input != "null":
@@ -82,14 +124,6 @@ func permissionQuestion(call agent.ToolCall, options []acp.PermissionOption) Que
 	}
 	if strings.Trim(question.Detail, "`") == question.Code {
 		question.Detail = ""
-	}
-	options = slices.Clone(options)
-	slices.SortStableFunc(options, func(a, b acp.PermissionOption) int {
-		return cmp.Compare(slices.Index(optionOrder, a.Kind), slices.Index(optionOrder, b.Kind))
-	})
-	for i, option := range options {
-		primary := i == len(options)-1 && option.Kind == acp.PermissionOptionKindAllowOnce
-		question.Options = append(question.Options, Option{ID: string(option.OptionId), Label: option.Name, Primary: primary})
 	}
 	return question
 }
