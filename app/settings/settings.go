@@ -2,19 +2,17 @@
 package settings
 
 import (
-	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
 	"sync"
 
 	"github.com/google/renameio/v2"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+
+	"porthole/journeys/jsonc"
 )
 
 // MaxFixAttempts bounds Settings.FixAttempts.
@@ -69,7 +67,6 @@ type File struct {
 
 	mu        sync.Mutex
 	current   Settings
-	fields    map[string]json.RawMessage // as read, so that a later version's settings survive a save
 	listeners []func(Settings)
 }
 
@@ -77,37 +74,22 @@ type File struct {
 // falling back could undo a security setting.
 func Open(dir string) (*File, error) {
 	f := &File{path: filepath.Join(dir, "settings.json"), current: Settings{FixAttempts: 2}}
-	data, err := os.ReadFile(f.path)
+	data, err := jsonc.ReadFile(f.path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return f, nil
 	}
 	if err == nil {
-		err = f.decode(data)
+		err = jsonc.Unmarshal(f.path, data, &f.current)
+	}
+	if err == nil {
+		if err = f.current.validate(); err != nil {
+			err = fmt.Errorf("%s: %w", f.path, err)
+		}
 	}
 	if err != nil {
-		return nil, fmt.Errorf("cannot read %s: %w. Mend the file, or delete it to start from the defaults", f.path, err)
+		return nil, fmt.Errorf("%w\nMend the file, or delete it to start from the default settings", err)
 	}
 	return f, nil
-}
-
-func (f *File) decode(data []byte) error {
-	data, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
-	if err != nil {
-		return err
-	}
-	if len(bytes.TrimSpace(data)) == 0 {
-		return nil
-	}
-	if err := json.Unmarshal(data, &f.current); err != nil {
-		if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
-			return fmt.Errorf("line %d: %w", 1+bytes.Count(data[:syntax.Offset], []byte("\n")), err)
-		}
-		return err
-	}
-	if err := json.Unmarshal(data, &f.fields); err != nil {
-		return err
-	}
-	return f.current.validate()
 }
 
 // Get returns a copy of the current settings.
@@ -145,14 +127,7 @@ func (f *File) save(next Settings) error {
 	if err := next.validate(); err != nil {
 		return err
 	}
-	known, err := json.Marshal(next)
-	if err != nil {
-		return err
-	}
-	if err := json.Unmarshal(known, &f.fields); err != nil {
-		return err
-	}
-	data, err := json.MarshalIndent(f.fields, "", "  ")
+	data, err := json.MarshalIndent(next, "", "  ")
 	if err != nil {
 		return err
 	}

@@ -42,8 +42,8 @@ func TestFirstReleasesFileOpensHoweverItWasSaved(t *testing.T) {
 
 func TestUnreadableFileIsAnErrorThatSaysWhy(t *testing.T) {
 	for content, cause := range map[string]string{
-		"{\n\"gatewayOff\": tru\n}": "line 2",
-		`{"gatewayOff": "yes"}`:     "gatewayOff",
+		"{\n\"gatewayOff\": tru\n}": "settings.json:2",
+		`{"gatewayOf": true}`:       "gatewayOff",
 		`{"fixAttempts": -1}`:       "between 0 and 10",
 		`{"agents": [{}]}`:          "a name and a command",
 	} {
@@ -53,8 +53,8 @@ func TestUnreadableFileIsAnErrorThatSaysWhy(t *testing.T) {
 	}
 }
 
-func TestUpdateKeepsALaterVersionsSettingsAndRefusesBadOnes(t *testing.T) {
-	dir := folderWith(t, `{"theme": "sepia"}`)
+func TestUpdateSavesGoodSettingsAndRefusesBadOnes(t *testing.T) {
+	dir := t.TempDir()
 	file, err := Open(dir)
 	must(t, err)
 	heard := 0
@@ -65,7 +65,7 @@ func TestUpdateKeepsALaterVersionsSettingsAndRefusesBadOnes(t *testing.T) {
 	}
 	saved, err := os.ReadFile(filepath.Join(dir, "settings.json"))
 	must(t, err)
-	for _, want := range []string{`"theme": "sepia"`, `"gatewayOff": true`, `"fixAttempts": 2`} {
+	for _, want := range []string{`"gatewayOff": true`, `"fixAttempts": 2`} {
 		if !strings.Contains(string(saved), want) {
 			t.Errorf("the file lacks %s:\n%s", want, saved)
 		}

@@ -132,7 +132,7 @@ func (t *Turn) Start(title string, options ...acp.ToolCallStartOpt) (id acp.Tool
 	return id
 }
 
-// Permitted asks permission for a tool call. The buttons are Reject, Always allow and Allow.
+// Permitted asks permission for a tool call.
 func (t *Turn) Permitted(id acp.ToolCallId) bool {
 	answer, err := acp.SendRequest[acp.RequestPermissionResponse](t.session.peer, t.Context, acp.ClientMethodSessionRequestPermission, object{
 		"sessionId": t.session.id, "toolCall": object{"toolCallId": id},
