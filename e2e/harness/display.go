@@ -1,0 +1,135 @@
+package harness
+
+import (
+	"bufio"
+	"fmt"
+	"image"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"porthole/app/process"
+	"porthole/app/project/projecttest"
+)
+
+// Windows open in the screen's corner with no frame, so that a point of the window is that point of the screen.
+const windowManagerConfig = `<openbox_config xmlns="http://openbox.org/3.4/rc"><keyboard/><applications>
+<application class="*"><decor>no</decor><position force="yes"><x>0</x><y>0</y></position></application>
+</applications></openbox_config>`
+
+// Display is an X display of one test's own, with a window manager.
+type Display struct {
+	// Env is the whole environment of what runs there: a scratch HOME, no session bus and no coding agent on PATH.
+	Env []string
+
+	t testing.TB
+}
+
+// NewDisplay starts a display, which ends with the test.
+func NewDisplay(t testing.TB, size image.Point) *Display {
+	t.Helper()
+	home := scratchDir(t)
+	d := &Display{t: t, Env: cleanEnv(t, home)}
+	number := d.announced("Xvfb", "-displayfd", "1", "-screen", "0", fmt.Sprintf("%dx%dx24", size.X, size.Y),
+		"-dpi", "96", "-nolisten", "tcp", "-extension", "GLX", "-noreset")
+	d.Env = append(d.Env, "DISPLAY=:"+number)
+	projecttest.Write(t, home, projecttest.Files{"openbox.xml": windowManagerConfig})
+	d.announced("openbox", "--sm-disable", "--config-file", filepath.Join(home, "openbox.xml"), "--startup", "echo ready")
+	return d
+}
+
+// announced starts a program and waits for the first line that it prints.
+func (d *Display) announced(name string, args ...string) string {
+	d.t.Helper()
+	output, input, err := os.Pipe()
+	projecttest.Must(d.t, err)
+	d.t.Cleanup(func() { output.Close() })
+	cmd := d.Command(name, args...)
+	cmd.Stdout = input
+	d.Start(cmd)
+	input.Close()
+	line, err := bufio.NewReader(output).ReadString('\n')
+	if err != nil {
+		d.t.Fatalf("%s did not start: %v", name, err)
+	}
+	return strings.TrimSpace(line)
+}
+
+// Command prepares a program to run on the display.
+func (d *Display) Command(name string, args ...string) *exec.Cmd {
+	cmd := exec.Command(name, args...)
+	cmd.Env = d.Env
+	return cmd
+}
+
+// Start starts a program, which ends with the test.
+func (d *Display) Start(cmd *exec.Cmd) *process.Process {
+	d.t.Helper()
+	started, err := process.Start(cmd)
+	projecttest.Must(d.t, err)
+	d.t.Cleanup(started.Stop)
+	return started
+}
+
+// Run runs a program to its end and returns what it printed.
+func (d *Display) Run(name string, args ...string) string {
+	d.t.Helper()
+	var complaint strings.Builder
+	cmd := d.Command(name, args...)
+	cmd.Stderr = &complaint
+	out, err := cmd.Output()
+	if err != nil {
+		d.t.Fatalf("%s %q: %v\n%s", name, args, err, &complaint)
+	}
+	return string(out)
+}
+
+// Xdotool gives the display real input, such as Xdotool("mousemove", 10, 20, "click", 1).
+func (d *Display) Xdotool(args ...any) string {
+	d.t.Helper()
+	words := make([]string, len(args))
+	for i, arg := range args {
+		words[i] = fmt.Sprint(arg)
+	}
+	return strings.TrimSpace(d.Run("xdotool", words...))
+}
+
+// Keys presses real keys, named as xdotool does: "ctrl+shift+b", "Escape", "Return".
+func (d *Display) Keys(keys ...string) {
+	d.t.Helper()
+	d.Run("xdotool", append([]string{"key"}, keys...)...)
+}
+
+// TypeKeys types text on the real keyboard, into whatever has the focus.
+func (d *Display) TypeKeys(text string) {
+	d.t.Helper()
+	d.Xdotool("type", "--delay", 4, "--", text)
+}
+
+// Clipboard returns the clipboard's text, or "".
+func (d *Display) Clipboard() string {
+	out, _ := d.Command("xclip", "-selection", "clipboard", "-out").Output()
+	return string(out)
+}
+
+// AwaitWindow waits until Porthole's window is on screen and active, and returns its X id.
+func (d *Display) AwaitWindow() (id string) {
+	d.t.Helper()
+	projecttest.Await(d.t, "the window is active", func() bool {
+		out, _ := d.Command("xdotool", "getactivewindow").Output()
+		id = strings.TrimSpace(string(out))
+		title, _ := d.Command("xdotool", "getwindowname", id).Output()
+		return string(title) == "Porthole\n"
+	})
+	return id
+}
+
+// scratchDir is short, unlike t.TempDir, so that sockets fit in it.
+func scratchDir(t testing.TB) string {
+	dir, err := os.MkdirTemp("", "porthole-e2e")
+	projecttest.Must(t, err)
+	t.Cleanup(func() { os.RemoveAll(dir) })
+	return dir
+}
