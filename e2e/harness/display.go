@@ -14,9 +14,10 @@ import (
 	"porthole/app/project/projecttest"
 )
 
-// Windows open in the screen's corner with no frame, so that a point of the window is that point of the screen.
-const windowManagerConfig = `<openbox_config xmlns="http://openbox.org/3.4/rc"><keyboard/><applications>
-<application class="*"><decor>no</decor><position force="yes"><x>0</x><y>0</y></position></application>
+// Windows have no frame, so that for one in the corner a point of the window is that point of the screen.
+const windowManagerConfig = `<openbox_config xmlns="http://openbox.org/3.4/rc"><keyboard/>
+<theme><keepBorder>no</keepBorder></theme><applications>
+<application class="*"><decor>no</decor></application>
 </applications></openbox_config>`
 
 // Display is an X display of one test's own, with a window manager.
@@ -114,7 +115,7 @@ func (d *Display) Clipboard() string {
 	return string(out)
 }
 
-// AwaitWindow waits until Porthole's window is on screen and active, and returns its X id.
+// AwaitWindow waits until Porthole's window is active and in the corner of the screen, and returns its X id.
 func (d *Display) AwaitWindow() (id string) {
 	d.t.Helper()
 	projecttest.Await(d.t, "the window is active", func() bool {
@@ -122,6 +123,9 @@ func (d *Display) AwaitWindow() (id string) {
 		id = strings.TrimSpace(string(out))
 		title, _ := d.Command("xdotool", "getwindowname", id).Output()
 		return string(title) == "Porthole\n"
+	})
+	projecttest.Await(d.t, "the window is in the corner", func() bool {
+		return strings.Contains(d.Xdotool("windowmove", id, 0, 0, "getwindowgeometry", id), "Position: 0,0 ")
 	})
 	return id
 }
