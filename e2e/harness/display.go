@@ -33,16 +33,16 @@ func NewDisplay(t testing.TB, size image.Point) *Display {
 	t.Helper()
 	home := scratchDir(t)
 	d := &Display{t: t, Env: cleanEnv(t, home)}
-	number := d.announced("Xvfb", "-displayfd", "1", "-screen", "0", fmt.Sprintf("%dx%dx24", size.X, size.Y),
+	number := d.Announced("Xvfb", "-displayfd", "1", "-screen", "0", fmt.Sprintf("%dx%dx24", size.X, size.Y),
 		"-dpi", "96", "-nolisten", "tcp", "-extension", "GLX", "-noreset")
 	d.Env = append(d.Env, "DISPLAY=:"+number)
 	projecttest.Write(t, home, projecttest.Files{"openbox.xml": windowManagerConfig})
-	d.announced("openbox", "--sm-disable", "--config-file", filepath.Join(home, "openbox.xml"), "--startup", "echo ready")
+	d.Announced("openbox", "--sm-disable", "--config-file", filepath.Join(home, "openbox.xml"), "--startup", "echo ready")
 	return d
 }
 
-// announced starts a program and waits for the first line that it prints.
-func (d *Display) announced(name string, args ...string) string {
+// Announced starts a program and waits for the first line that it prints.
+func (d *Display) Announced(name string, args ...string) string {
 	d.t.Helper()
 	output, input, err := os.Pipe()
 	projecttest.Must(d.t, err)

@@ -1,15 +1,15 @@
 import { ArrowDown, MessageSquare, Terminal } from "lucide-react";
-import { createContext, memo, useRef, useState } from "react";
+import { createContext, memo, useEffect } from "react";
 import { Virtuoso } from "react-virtuoso";
 import type { Cards, store } from "../bridge/api.gen";
 import { Contained } from "../shell/Contained";
 import { cardFor, type ThreadProps } from "../shell/features";
 import { Empty, IconButton, Spinner } from "../ui";
 import { useEntries } from "./useEntries";
+import { useFollowing } from "./useFollowing";
 
 // The list needs room to count down from as earlier pages are put in front.
 const firstIndex = 1e9;
-const nearBottom = 24;
 
 /** The id of the conversation's latest message. */
 export const LatestMessage = createContext(0);
@@ -35,46 +35,17 @@ function Footer({ context: { thread } }: { context: ThreadProps }) {
 
 const listParts = { Header: () => <div className="conversation-top" />, Footer };
 
-/** Keeps the end in view as the list grows, until the person scrolls away or unfolds something. */
-function useFollowing() {
-  const scroller = useRef<HTMLElement>(null);
-  const following = useRef(true);
-  const lastTop = useRef(0);
-  const [away, setAway] = useState(false);
-  const settle = () => {
-    const box = scroller.current;
-    if (!box) return;
-    if (following.current) box.scrollTop = box.scrollHeight;
-    lastTop.current = box.scrollTop;
-    following.current = box.scrollHeight - box.scrollTop - box.clientHeight < nearBottom;
-    setAway(!following.current);
-  };
-  const [listProps] = useState(() => ({
-    scrollerRef: (element: HTMLElement | Window | null) => {
-      if (!(element instanceof HTMLElement)) return;
-      scroller.current = element;
-      new ResizeObserver(settle).observe(element);
-    },
-    totalListHeightChanged: () => requestAnimationFrame(settle),
-    onScroll: () => {
-      if ((scroller.current?.scrollTop ?? 0) < lastTop.current) following.current = false;
-      settle();
-    },
-    onClickCapture: ({ target }: { target: EventTarget }) => {
-      if (target instanceof Element && target.closest("[aria-expanded]")) following.current = false;
-    },
-  }));
-  const follow = () => {
-    following.current = true;
-    settle();
-  };
-  return { listProps, away, follow };
+/** The person's own message, or a question to them, brings the end into view. */
+function callsForAttention({ kind, payload }: store.Entry): boolean {
+  return kind === "question" || (kind === "message" && !(payload as store.Message).automatic);
 }
 
 export function Conversation({ thread }: ThreadProps) {
   const { loaded, loadEarlier } = useEntries(thread.id);
   const { listProps, away, follow } = useFollowing();
   const latestMessage = loaded?.entries.findLast((entry) => entry.kind === "message")?.id ?? 0;
+  const calling = loaded?.entries.findLast(callsForAttention)?.id;
+  useEffect(follow, [calling]);
   if (!loaded?.entries.length) return <div className="conversation">{loaded && <NothingYet thread={thread} />}</div>;
   return (
     <div className="conversation">

@@ -28,7 +28,8 @@ function Edits({ diffs, done }: { diffs: agent.Diff[]; done: boolean }) {
   return (
     <>
       {done ? "Edited" : "Edit"} <span className="mono truncate">{[...names].join(", ")}</span>{" "}
-      <span className="tone-ok">+{total("added")}</span> <span className="tone-error">−{total("removed")}</span>
+      {total("added") > 0 && <span className="tone-ok">+{total("added")}</span>}{" "}
+      {total("removed") > 0 && <span className="tone-error">−{total("removed")}</span>}
     </>
   );
 }

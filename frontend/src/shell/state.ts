@@ -90,7 +90,10 @@ export async function startShell() {
   on("threads.troubled", (trouble) => toast(trouble, "error"));
   // A drop that nothing takes would navigate the window to the file.
   for (const type of ["dragover", "drop"]) {
-    window.addEventListener(type, (event) => event.preventDefault());
+    window.addEventListener(type, (event) => {
+      if ((event as DragEvent).dataTransfer?.types.some((held) => held === "Files" || held === "text/uri-list"))
+        event.preventDefault();
+    });
   }
   try {
     const { projects, threads, selected, layout, warnings } = await api.window.opening();

@@ -1,0 +1,185 @@
+package e2e
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"image"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"sync/atomic"
+	"testing"
+
+	"porthole/app/core"
+	"porthole/app/home"
+	"porthole/app/project/projecttest"
+	"porthole/app/store"
+	ui "porthole/e2e/harness"
+	"porthole/e2e/scripted"
+)
+
+var raiseOnProject = ui.InApp(func(_ context.Context, app *core.App, dir string) (struct{}, error) {
+	return struct{}{}, app.Raise(dir)
+})
+
+func TestWindowFromItsFirstStart(t *testing.T) {
+	dir := filepath.Join(projecttest.New(t, projecttest.Files{"docs-site/index.html": "Hello"}), "docs-site")
+	agent := scripted.NewAgent(t, scripted.Reply("The header is now aubergine."))
+	w := ui.Open(t, ui.Options{Prepare: func(dirs home.Dirs) {
+		projecttest.Write(t, dirs.Data, projecttest.Files{"porthole.db": strings.Repeat("not a database\n", 100)})
+	}})
+
+	t.Log("a damaged database is reported")
+	w.See("The damaged file is kept at")
+	w.Click(ui.Button("Dismiss"))
+	w.Await(ui.Button("Open a project"))
+	w.Screenshot("first-start")
+	w.CheckAccessibility()
+
+	t.Log("with no agent, the composer says how to get one, and a message is kept for a retry")
+	raiseOnProject.Call(w, dir)
+	w.See("No coding agent was found", "npm install -g opencode-ai")
+	w.Screenshot("no-agent")
+	w.Send("Darken the header")
+	w.See("No coding agent is installed")
+	w.Keys("ctrl+comma")
+	setting := agent.Setting()
+	w.Fill(ui.Role("textbox", "Name"), "Mine")
+	w.Fill(ui.Role("textbox", "Command"), `goose "acp`)
+	w.Click(ui.Button("Add agent"))
+	w.See("check its quotes")
+	w.Fill(ui.Role("textbox", "Command"), fmt.Sprintf("'%s' %s", setting.Command, strings.Join(setting.Args, " ")))
+	w.Click(ui.Button("Add agent"))
+	w.Await(ui.Button("Remove Mine"))
+	w.Screenshot("settings-agents")
+	pages, err := strconv.Atoi(w.Script(`return document.querySelectorAll(".settings [role=tab]").length`))
+	projecttest.Must(t, err)
+	for page := range pages {
+		w.Click(ui.Target{Selector: ".settings [role=tab]", Nth: &page})
+		w.Screenshot(fmt.Sprint("settings-", page))
+		w.CheckAccessibility()
+	}
+	w.See("Ctrl+Shift+B")
+	w.Keys("Escape")
+	w.Gone(ui.Text("No coding agent was found"))
+	w.Click(ui.Button("Retry"))
+	w.See("The header is now aubergine.")
+
+	t.Log("threads are made, renamed and searched from the keyboard, and each keeps its draft")
+	w.Fill(ui.MessageBox, "And the footer")
+	w.Keys("ctrl+n")
+	w.Await(ui.Role("heading", "New thread"))
+	w.AwaitValue(ui.MessageBox, "")
+	w.Keys("F2")
+	const title = `<b>Bold</b> & "quoted"`
+	w.Fill(ui.Role("textbox", "Title"), title)
+	w.Keys("Return")
+	w.Await(ui.Role("heading", title))
+	w.Keys("ctrl+k")
+	w.Fill(ui.Role("textbox", "Search the threads"), "AUBERGINE")
+	w.Gone(ui.Button(title))
+	w.Keys("Return")
+	w.AwaitValue(ui.MessageBox, "And the footer")
+
+	t.Log("the window loads nothing from elsewhere, and runs no script but its own")
+	var reached atomic.Bool
+	elsewhere := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { reached.Store(true) }))
+	defer elsewhere.Close()
+	outcome := w.Script(`
+		document.body.insertAdjacentHTML("beforeend", '<img id="probe" src="` + elsewhere.URL + `" onerror="this.alt = 1">');
+		const probe = document.getElementById("probe");
+		await new Promise((done) => probe.addEventListener("error", done));
+		probe.remove();
+		return probe.alt`)
+	if outcome != "" || reached.Load() {
+		t.Errorf("an inline script ran: %v; an image was fetched: %v", outcome != "", reached.Load())
+	}
+
+	t.Log("size, columns, selection and drafts survive a restart")
+	size := image.Pt(1280, 720)
+	w.Resize(size)
+	sidebar, tools := ui.Role("navigation", "Projects and threads"), ui.Role("complementary", "Tools")
+	for splitter, x := range map[string]int{"Sidebar width": 260, "Tools width": 800} {
+		w.MoveTo(ui.Centre(w.Box(ui.Role("separator", splitter))))
+		w.Xdotool("mousedown", 1, "mousemove", x, 300, "mouseup", 1)
+		w.Await(ui.CSS(fmt.Sprintf(`[aria-label=%q][aria-valuenow="%d"]`, splitter, x)))
+	}
+	before := [2]image.Rectangle{w.Box(sidebar), w.Box(tools)}
+	w.Keys("ctrl+shift+b")
+	w.Gone(tools)
+	w.Keys("ctrl+shift+b")
+	w.Click(ui.Role("tab", "Context"))
+	w.Screenshot("context-1280")
+	w.CheckAccessibility()
+	w.Restart()
+	w.See("The header is now aubergine.")
+	w.AwaitValue(ui.MessageBox, "And the footer")
+	if after := [2]image.Rectangle{w.Box(sidebar), w.Box(tools)}; after != before || w.Size() != size {
+		t.Errorf("the columns were %v and are %v, in a window of %v", before, after, w.Size())
+	}
+
+	t.Log("a worktree with uncommitted work is not removed unasked")
+	w.Run("sh", "-c", `cd "$0" && git init -q && git add . && git -c user.name=T -c user.email=t@example.com commit -qm First`, dir)
+	worktree := make(chan string, 1)
+	agent.Then(func(turn *scripted.Turn) {
+		turn.Edit("index.html", "Changed")
+		worktree <- turn.Dir
+		turn.Say("Changed in the worktree")
+	})
+	w.Click(ui.Button("Actions for docs-site"))
+	w.Click(ui.Role("menuitem", "New thread in a worktree"))
+	w.Await(ui.Role("heading", "New thread"))
+	w.Send("Try something")
+	w.See("Changed in the worktree")
+	w.Click(ui.Button("Thread actions"))
+	w.Click(ui.Role("menuitem", "Delete…"))
+	w.See("M index.html")
+	w.Screenshot("delete-worktree")
+	w.Click(ui.Button("Delete and discard the work"))
+	w.Gone(ui.Button("Try something"))
+	folder := <-worktree
+	projecttest.Await(t, "the worktree is gone", func() bool { _, err := os.Stat(folder); return os.IsNotExist(err) })
+}
+
+func TestLongThreadHoldsOnlyWhatIsInView(t *testing.T) {
+	const messages = 10_000
+	dir := t.TempDir()
+	w := ui.Open(t, ui.Options{Project: dir, Prepare: func(dirs home.Dirs) { fillThread(t, dirs, dir, messages) }})
+	w.See(fmt.Sprint("Entry ", messages))
+	w.Gone(ui.Button("Go to the latest"))
+
+	w.MoveTo(ui.Centre(w.Box(ui.Role("log", "Conversation"))))
+	projecttest.Await(t, "scrolling has reached an earlier page", func() bool {
+		w.Xdotool("click", "--repeat", 10, "--delay", 1, 4)
+		var first int
+		_, _ = fmt.Sscanf(w.Script(`return document.querySelector(".entry").innerText`), "Entry %d", &first)
+		return first > 0 && first < messages-250
+	})
+	if held, err := strconv.Atoi(w.Script(`return document.querySelectorAll(".entry").length`)); err != nil || held > 150 {
+		t.Errorf("the page holds %d entries (%v)", held, err)
+	}
+	w.Click(ui.Button("Go to the latest"))
+	w.See(fmt.Sprint("Entry ", messages))
+}
+
+func fillThread(t testing.TB, dirs home.Dirs, dir string, messages int) {
+	st, err := store.Open(dirs.Data)
+	projecttest.Must(t, err)
+	defer st.Close()
+	project, err := st.AddProject(dir)
+	projecttest.Must(t, err)
+	thread := store.Thread{
+		ID: store.NewID(), ProjectID: project.ID, Title: fmt.Sprint(messages, " messages"),
+		Kind: store.Chat, Access: store.AccessAsk, Folder: dir,
+	}
+	projecttest.Must(t, st.SaveThread(thread))
+	for i := 1; i <= messages; i++ {
+		payload, _ := json.Marshal(store.Message{Text: fmt.Sprint("Entry ", i, strings.Repeat(" with `code` and more words", i%7))})
+		_, err := st.AddEntry(thread.ID, []string{"reply", "message"}[i%2], payload)
+		projecttest.Must(t, err)
+	}
+}
