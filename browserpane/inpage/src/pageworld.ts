@@ -1,1 +1,54 @@
-export {};
+// The small script in the page's own world, for what the isolated one cannot see.
+import { send } from "./channel";
+import { beginAction, isBusy, trackInput, waitingFor } from "./page/causes";
+import { captureConsole, flushConsole, show } from "./page/console";
+import { mendSecureCookies, setOffline } from "./page/environment";
+import { awaitsScript, markClickables, trackHandlers } from "./page/handlers";
+import { answer } from "./page/natives";
+import { trackRequests, watchedRequests } from "./page/requests";
+import { forgetTicks, timerActivity, trackTimers } from "./page/timers";
+import { installSourceLookup } from "./picker/source";
+
+// biome-ignore lint/security/noGlobalEval: running the agent's script is the point, and the person has to allow it
+const globalEval = eval;
+
+async function run(source: string): Promise<unknown> {
+  try {
+    return await globalEval(source);
+  } catch (error) {
+    // A script with return or await at its top is a function's body.
+    if (!(error instanceof SyntaxError) || !/\b(return|await)\b/.test(source)) throw error;
+    return globalEval(`(async () => { ${/\breturn\b|;/.test(source) ? "" : "return "}${source}\n})()`);
+  }
+}
+
+installSourceLookup();
+captureConsole();
+trackInput();
+trackTimers();
+trackRequests();
+mendSecureCookies();
+
+answer("begin", () => {
+  beginAction();
+  forgetTicks();
+});
+answer("giveUp", beginAction);
+answer("activity", () => ({
+  busy: isBusy(),
+  waitingFor: waitingFor(),
+  watched: watchedRequests(),
+  ...timerActivity(),
+}));
+answer("markClickables", () => markClickables());
+answer("awaitsScript", (_, element) => awaitsScript(element));
+answer("offline", setOffline);
+answer("flushConsole", flushConsole);
+answer("evaluate", ({ id, source }) => {
+  run(source).then(
+    (value) => send("evaluated", { id, text: show(value, 0, 500), failed: false }),
+    (error) => send("evaluated", { id, text: show(error), failed: true }),
+  );
+});
+
+trackHandlers();

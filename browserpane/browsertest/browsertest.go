@@ -1,0 +1,129 @@
+// Package browsertest runs tests in real WebKit, on pages served from loopback.
+package browsertest
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"testing"
+
+	"porthole/browserpane"
+	"porthole/browserpane/engine"
+	"porthole/browserpane/webkit"
+)
+
+// RemoteHost is a name that is not local. Browsers made here connect to loopback for it.
+const RemoteHost = "remote.example"
+
+var (
+	started atomic.Pointer[webkit.Engine]
+	start   = sync.OnceValues(func() (*webkit.Engine, error) {
+		e, err := webkit.StartWindowless()
+		started.Store(e)
+		return e, err
+	})
+)
+
+// Main runs a package's tests, and ends WebKit if they started it. Call it from TestMain.
+func Main(m *testing.M) {
+	code := m.Run()
+	if e := started.Load(); e != nil {
+		e.Close()
+	}
+	os.Exit(code)
+}
+
+// Engine returns the process's engine. The test fails if WebKit cannot start.
+func Engine(t testing.TB) engine.Engine {
+	t.Helper()
+	e, err := start()
+	if err != nil {
+		t.Fatal(err)
+	}
+	return e
+}
+
+// Options reach nothing but loopback. *.example and *.test names lead there; of those, app.test counts as this
+// machine and the others do not.
+func Options(t testing.TB) browserpane.Options {
+	return browserpane.Options{
+		DownloadDir: t.TempDir(),
+		LookupHost: func(_ context.Context, host string) ([]string, error) {
+			if host == "app.test" {
+				return []string{"127.0.0.1"}, nil
+			}
+			return nil, errors.New("not this machine")
+		},
+		Dial: func(ctx context.Context, network, address string) (net.Conn, error) {
+			host, port, _ := net.SplitHostPort(address)
+			if strings.HasSuffix(host, ".example") || strings.HasSuffix(host, ".test") {
+				host = "127.0.0.1"
+			}
+			if ip := net.ParseIP(host); ip == nil || !ip.IsLoopback() {
+				return nil, fmt.Errorf("tests do not connect to %s", address)
+			}
+			return new(net.Dialer).DialContext(ctx, network, net.JoinHostPort(host, port))
+		},
+	}
+}
+
+// New returns a browser with Options, which closes with the test.
+func New(t testing.TB) *browserpane.Browser { return NewWith(t, Options(t)) }
+
+// NewWith returns a browser that closes with the test.
+func NewWith(t testing.TB, options browserpane.Options) *browserpane.Browser {
+	t.Helper()
+	b, err := browserpane.New(Engine(t), options)
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(b.Close)
+	return b
+}
+
+// Drive returns a new pane of a browser, and a turn at it that ends with the test.
+func Drive(t testing.TB, b *browserpane.Browser) (*browserpane.Pane, *browserpane.Page) {
+	t.Helper()
+	pane, err := b.NewPane(browserpane.PaneOptions{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	page, err := pane.Guard().Drive(t.Context(), "test")
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(page.Release)
+	return pane, page
+}
+
+// HTML serves one page.
+func HTML(html string) http.HandlerFunc {
+	return func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("Content-Type", "text/html; charset=utf-8")
+		_, _ = io.WriteString(w, "<!doctype html>"+html)
+	}
+}
+
+// Serve serves one page at every path until the test ends, and returns its origin.
+func Serve(t testing.TB, html string) string { return ServeHandler(t, HTML(html)) }
+
+// ServeHandler serves a site until the test ends, and returns its origin.
+func ServeHandler(t testing.TB, handler http.Handler) string {
+	server := httptest.NewServer(handler)
+	t.Cleanup(func() {
+		server.CloseClientConnections()
+		server.Close()
+	})
+	return server.URL
+}
+
+// Remote gives a loopback server's origin a name that is not local.
+func Remote(origin string) string { return strings.Replace(origin, "127.0.0.1", RemoteHost, 1) }

@@ -1,0 +1,250 @@
+package browserpane
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"net/url"
+	"os"
+	"path/filepath"
+	"reflect"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// MaxCheckedFile is how much of a download a check reads.
+const MaxCheckedFile = 5 << 20
+
+// A Condition holds when all of its parts do.
+type Condition struct {
+	Target Target
+	// State is visible if empty; or hidden, enabled, disabled, checked or unchecked.
+	State string
+	Value *string
+	Count *int
+
+	URL, Title string
+	// Request is such as "POST /orders 201".
+	Request string
+	// File is the path or name of a download. Target.Text is then looked for in it.
+	File string
+}
+
+// Check waits until a condition holds on the settled page.
+func (pg *Page) Check(ctx context.Context, c Condition) error {
+	_, err := read(ctx, pg, func(a *action) (none struct{}, err error) {
+		for _, part := range []func(*action, Condition) error{checkURL, checkTitle, checkRequest, checkFile, checkTarget} {
+			if err = part(a, c); err != nil {
+				break
+			}
+		}
+		return none, err
+	})
+	return err
+}
+
+func untrue(format string, args ...any) *CheckError {
+	return &CheckError{Found: fmt.Sprintf(format, args...)}
+}
+
+func checkTarget(a *action, c Condition) error {
+	if c.Target.Empty() || c.File != "" {
+		return nil
+	}
+	found, total, err := a.all(c.Target, forCheck)
+	if err != nil {
+		return err
+	}
+	count := found.count()
+	wantsNone := c.State == "hidden" || c.Count != nil && *c.Count == 0
+	switch {
+	case wantsNone && count == 0:
+		return nil
+	case count == 0:
+		return &NoMatchError{Target: c.Target, Count: total}
+	case wantsNone && count == 1:
+		return &CheckError{Found: "it is still visible", Count: count}
+	case wantsNone, c.Count != nil && count != *c.Count:
+		return &CheckError{Found: fmt.Sprintf("the count is %d", count), Count: count}
+	}
+	needsOne := c.Value != nil || c.State != "" && c.State != "visible"
+	if count > 1 {
+		if needsOne {
+			return a.ambiguous(c.Target, found)
+		}
+		return nil
+	}
+	e, err := a.element(found)
+	var wrong string
+	if err == nil && needsOne {
+		claim := object{"handle": e.handle, "state": c.State}
+		if c.Value != nil {
+			claim["value"] = *c.Value
+		}
+		err = e.call("judge", claim, &wrong)
+	}
+	if wrong != "" {
+		return &CheckError{Found: wrong, Count: 1}
+	}
+	if err == nil {
+		a.resolved(e)
+	}
+	return err
+}
+
+// location is the page's address without secrets, so that a check cannot be used to guess one.
+func (a *action) location() string {
+	return a.Redact(locked(a.pane, func() string { return a.tab.url }))
+}
+
+func checkURL(a *action, c Condition) error {
+	if address := a.location(); c.URL != "" && !addressMatches(address, c.URL) {
+		return untrue("the address is %s", address)
+	}
+	return nil
+}
+
+// addressMatches compares the parts that the pattern gives: a path always, and an origin, query and fragment if it has them.
+// A pattern that is neither a path nor a whole address has only to be in the address.
+func addressMatches(address, pattern string) bool {
+	if !strings.HasPrefix(pattern, "/") && !hasScheme.MatchString(pattern) {
+		return strings.Contains(address, pattern)
+	}
+	has, err := url.Parse(address)
+	wants, wantsErr := url.Parse(pattern)
+	if err != nil || wantsErr != nil {
+		return address == pattern
+	}
+	path := func(u *url.URL) string { return "/" + strings.TrimPrefix(u.Path, "/") }
+	return path(has) == path(wants) &&
+		(wants.Host == "" || strings.EqualFold(originOf(address), originOf(pattern))) &&
+		(!strings.Contains(withoutFragment(pattern), "?") || reflect.DeepEqual(has.Query(), wants.Query())) &&
+		(!strings.Contains(pattern, "#") || has.Fragment == wants.Fragment)
+}
+
+func (a *action) textMatches(text, wanted string, words bool, match string) (same bool, err error) {
+	err = a.call(nil, "compare", object{"text": text, "wanted": wanted, "words": words, "match": match}, &same)
+	return same, err
+}
+
+func checkTitle(a *action, c Condition) error {
+	if c.Title == "" {
+		return nil
+	}
+	var title string
+	if err := a.call(nil, "title", nil, &title); err != nil {
+		return err
+	}
+	if same, err := a.textMatches(title, c.Title, false, ""); err != nil || same {
+		return err
+	}
+	return untrue("the title is %s", Quote(title))
+}
+
+var requestPattern = regexp.MustCompile(`^\s*(?:([A-Za-z]+)\s+)?(/\S*|https?://\S+)(?:\s+([1-5][\dx]{2}))?\s*$`)
+
+func checkRequest(a *action, c Condition) error {
+	if c.Request == "" {
+		return nil
+	}
+	parts := requestPattern.FindStringSubmatch(c.Request)
+	if parts == nil {
+		return refused(`request reads like "POST /orders 201", not %s`, Quote(c.Request))
+	}
+	method, address, status := parts[1], parts[2], parts[3]
+	var near, others []string
+	for _, r := range a.Requests(locked(a.pane, func() int { return a.pane.lastInput })) {
+		line := r.Method + " " + strings.TrimPrefix(r.URL, a.origin) + " " + r.Outcome()
+		if !addressMatches(r.URL, address) {
+			others = append(others, line)
+			continue
+		}
+		code := strconv.Itoa(r.Status)
+		answered := status == "" && r.Status > 0 && !r.Failed() || status != "" && strings.HasPrefix(code, strings.TrimRight(status, "x")) && r.Error == ""
+		if answered && (method == "" || strings.EqualFold(method, r.Method)) {
+			return nil
+		}
+		near = append(near, line)
+	}
+	if len(near) == 0 {
+		near = others
+	}
+	if len(near) == 0 {
+		return untrue("no request was made")
+	}
+	return untrue("the requests were %s", strings.Join(near[max(0, len(near)-3):], ", "))
+}
+
+func checkFile(a *action, c Condition) error {
+	if c.File == "" {
+		return nil
+	}
+	events := locked(a.pane, func() []Event { return slices.Clone(a.pane.history.events) })
+	slices.Reverse(events)
+	i := slices.IndexFunc(events, func(e Event) bool {
+		return e.Local && e.Path != "" && (e.Path == c.File || suggestedName(e.Path) == c.File || filepath.Base(e.Path) == c.File)
+	})
+	if i < 0 {
+		return untrue("no file %s has been downloaded", Quote(c.File))
+	}
+	if c.Target.Text == "" {
+		return nil
+	}
+	file, err := os.Open(events[i].Path)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	data, err := io.ReadAll(io.LimitReader(file, MaxCheckedFile))
+	if err != nil {
+		return err
+	}
+	text := a.RedactText(string(data))
+	// In a CSV file a comma parts two numbers rather than continuing one.
+	if strings.EqualFold(filepath.Ext(events[i].Path), ".csv") && !strings.Contains(c.Target.Text, ",") {
+		text = strings.ReplaceAll(text, ",", " , ")
+	}
+	if has, err := a.textMatches(text, c.Target.Text, true, c.Target.Match); err != nil || has {
+		return err
+	}
+	return untrue("the file begins %s", Quote(clip(a.RedactText(string(data)), 120)))
+}
+
+var copyNumber = regexp.MustCompile(` \(\d+\)(\.[^.]*)?$`)
+
+// suggestedName undoes the numbering that keeps downloads apart.
+func suggestedName(path string) string { return copyNumber.ReplaceAllString(filepath.Base(path), "$1") }
+
+// Extract returns a target's value, its text, or one of its attributes.
+func (pg *Page) Extract(ctx context.Context, target Target, attribute string) (string, error) {
+	return read(ctx, pg, func(a *action) (value string, err error) {
+		e, err := a.one(target, forCheck)
+		if err == nil {
+			err = e.call("extract", object{"handle": e.handle, "attribute": attribute}, &value)
+		}
+		if err == nil {
+			a.resolved(e)
+		}
+		if attribute != "" {
+			return a.Redact(value), err
+		}
+		return a.RedactText(value), err
+	})
+}
+
+// ExtractURL returns what the one group of a regular expression matches in the page's address.
+func (pg *Page) ExtractURL(ctx context.Context, pattern string) (string, error) {
+	return read(ctx, pg, func(a *action) (string, error) {
+		var group *string
+		address := a.location()
+		if err := a.call(nil, "capture", object{"pattern": pattern, "text": address}, &group); err != nil {
+			return "", err
+		}
+		if group == nil {
+			return "", untrue("the address is %s", address)
+		}
+		return *group, nil
+	})
+}

@@ -1,0 +1,114 @@
+package browserpane
+
+import (
+	"context"
+	"errors"
+	"math"
+	"slices"
+
+	"porthole/browserpane/engine"
+)
+
+// Libraries start a drag after a few pixels, and look for the drop zone on the way.
+const (
+	dragThreshold = 12
+	dragSteps     = 5
+)
+
+// Drag drags one target onto another, by the pointer or by HTML drag and drop, whichever the page uses.
+func (pg *Page) Drag(ctx context.Context, target, destination Target) (Effect, error) {
+	return pg.do(ctx, func(a *action) error {
+		var from, to Element
+		var start Point
+		var html bool
+		err := a.retry(func() (err error) {
+			if from, err = a.one(target, forInput); err != nil {
+				return err
+			}
+			if to, err = a.one(destination, forInput); err != nil {
+				return err
+			}
+			if start, err = a.aim(from, nil, toClick); err != nil {
+				return err
+			}
+			a.resolved(from)
+			a.resolved(to)
+			if err = from.call("isDraggable", from.handle, &html); err != nil || html {
+				return err
+			}
+			return a.deliver(from, expectation{Kind: "press"}, func(view engine.View) error {
+				view.AssumeFocus()
+				a.move(view, start, engine.NoButton, 0)
+				view.Pointer(engine.PointerEvent{Action: engine.Down, X: start.X, Y: start.Y, Button: engine.Left})
+				return nil
+			})
+		})
+		switch {
+		case err != nil:
+		case html:
+			err = a.dragAndDrop(from, to)
+		default:
+			err = a.carry(from, to, start)
+		}
+		if _, dialog := errors.AsType[*DialogError](err); err != nil && (!dialog || !a.sent) {
+			return err
+		}
+		return a.settle(from.path, 1)
+	})
+}
+
+func (a *action) dragAndDrop(from, to Element) error {
+	if !slices.Equal(from.path, to.path) {
+		return refused("HTML drag and drop works within one frame only")
+	}
+	a.takeCharge()
+	a.sent = true
+	var problem string
+	if err := from.call("dragAndDrop", object{"from": from.handle, "to": to.handle}, &problem); err != nil || problem == "" {
+		return err
+	}
+	a.sent = false
+	return refused("%s", problem)
+}
+
+// carry moves a pressed pointer to an element and lets go. It lets go also if it fails on the way.
+func (a *action) carry(from, to Element, at Point) error {
+	view := locked(a.pane, func() engine.View { return a.tab.view })
+	if view == nil {
+		return engine.ErrDocumentGone
+	}
+	release := func(view engine.View) error {
+		view.Pointer(engine.PointerEvent{Action: engine.Up, X: at.X, Y: at.Y, Button: engine.Left})
+		return nil
+	}
+	glide := func(next Point) error {
+		at = next
+		a.move(view, at, engine.Left, 0)
+		return from.call("nextFrame", nil, nil)
+	}
+	end, err := a.dropPoint(to)
+	if err == nil {
+		distance := max(1, math.Hypot(end.X-at.X, end.Y-at.Y))
+		lead := min(1, dragThreshold/distance)
+		origin := at
+		for step := 0; step <= dragSteps && err == nil; step++ {
+			share := lead + (1-lead)*float64(step)/dragSteps
+			err = glide(Point{math.Round(origin.X + (end.X-origin.X)*share), math.Round(origin.Y + (end.Y-origin.Y)*share)})
+		}
+	}
+	if err != nil {
+		_ = release(view)
+		return err
+	}
+	// The release goes to the frame under the pointer.
+	return a.deliver(Element{action: a, path: to.path}, expectation{Kind: "release", Continued: true}, release)
+}
+
+func (a *action) dropPoint(to Element) (at Point, err error) {
+	for range 4 {
+		if at, err = a.aim(to, nil, toDrop); !errors.Is(err, errAgain) {
+			break
+		}
+	}
+	return at, err
+}

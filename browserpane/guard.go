@@ -1,0 +1,141 @@
+package browserpane
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"porthole/browserpane/engine"
+)
+
+// How long a call waits behind another driver before it is told who that is.
+const queuePatience = 3 * time.Second
+
+// A Guard is all of a pane that tools and replays may hold. It has no way to the raw view.
+type Guard struct{ pane *Pane }
+
+// Guard returns the pane's guard.
+func (p *Pane) Guard() *Guard { return &Guard{p} }
+
+// A driver is one turn at the pane.
+type driver struct {
+	name    string
+	stopped context.Context
+	stop    context.CancelCauseFunc
+	// acted is set once it has navigated or sent input. The pane's mutex guards it.
+	acted bool
+}
+
+// Drive takes the pane until the page's Release. Calls under one name queue for as long as ctx allows;
+// another name waits briefly, and then gets a *BusyError.
+func (g *Guard) Drive(ctx context.Context, name string) (*Page, error) {
+	p := g.pane
+	patience := time.NewTicker(queuePatience)
+	defer patience.Stop()
+	for {
+		select {
+		case p.turn <- struct{}{}:
+			return g.takeTurn(name)
+		case <-ctx.Done():
+			return nil, context.Cause(ctx)
+		case <-patience.C:
+			if holder := locked(p, func() *driver { return p.driver }); holder != nil && holder.name != name {
+				return nil, &BusyError{Driver: holder.name}
+			}
+		}
+	}
+}
+
+func (g *Guard) takeTurn(name string) (*Page, error) {
+	p := g.pane
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.closed {
+		<-p.turn
+		return nil, engine.ErrClosed
+	}
+	d := &driver{name: name}
+	d.stopped, d.stop = context.WithCancelCause(context.Background())
+	p.driver = d
+	p.stateChanged()
+	return &Page{Guard: g, driver: d}, nil
+}
+
+// Seq is the number of the newest entry in the history, for asking later what has come since.
+func (g *Guard) Seq() int { return g.pane.Seq() }
+
+// Console lists what local pages have logged after seq.
+func (g *Guard) Console(after int) []ConsoleEntry {
+	return slices.DeleteFunc(g.pane.Console(after), func(e ConsoleEntry) bool { return !e.Local })
+}
+
+// Requests lists the requests of local pages after seq, without headers and bodies.
+func (g *Guard) Requests(after int) []Request {
+	return slices.DeleteFunc(g.pane.Requests(after), func(r Request) bool { return !r.Local })
+}
+
+// Request returns one of those in full.
+func (g *Guard) Request(seq int) (Request, bool) {
+	if r, ok := g.pane.Request(seq); ok && r.Local {
+		return r, true
+	}
+	return Request{}, false
+}
+
+// Events lists what has happened to local pages after seq.
+func (g *Guard) Events(after int) []Event {
+	return slices.DeleteFunc(g.pane.Events(after), func(e Event) bool { return !e.Local })
+}
+
+// HAR writes some of Requests in full, as an HTTP Archive.
+func (g *Guard) HAR(requests []Request) []byte {
+	return g.pane.har(slices.DeleteFunc(slices.Clone(requests), func(r Request) bool {
+		raw, _ := g.pane.RawRequest(r.Seq)
+		return !raw.Local
+	}))
+}
+
+// State describes the pane. Of a page that is not local it gives no address, title or dialog.
+func (g *Guard) State() State {
+	state, b := g.pane.State(), g.pane.browser
+	for i := range state.Tabs {
+		info := &state.Tabs[i]
+		info.URL, info.Title = b.Redact(info.URL), b.secrets.Text(info.Title)
+		if !info.Local {
+			info.URL, info.Title = "", ""
+		}
+		if info.Active {
+			state.URL, state.Title = info.URL, info.Title
+		}
+	}
+	if d := state.Dialog; d != nil && state.Local {
+		state.Dialog = &engine.Dialog{Kind: d.Kind, Message: b.Redact(d.Message), Default: b.Redact(d.Default)}
+	} else {
+		state.Dialog = nil
+	}
+	return state
+}
+
+// CheckAddress returns a *NotLocalError for an address that tools may not use.
+func (g *Guard) CheckAddress(address string) error { return g.pane.browser.hosts.check(address, true) }
+
+// Redact is [Browser.Redact].
+func (g *Guard) Redact(text string) string { return g.pane.browser.Redact(text) }
+
+// RedactText removes known secrets, and leaves alone what only looks like a secret's field. It is for page text.
+func (g *Guard) RedactText(text string) string { return g.pane.browser.secrets.Text(text) }
+
+// AddSecret is [Browser.AddSecret].
+func (g *Guard) AddSecret(value string) { g.pane.browser.AddSecret(value) }
+
+// NewFile reserves a file among the downloads.
+func (g *Guard) NewFile(name string) (string, error) { return g.pane.browser.newFile(name) }
+
+// Profiles is [Browser.Profiles].
+func (g *Guard) Profiles() []ProfileInfo { return g.pane.browser.Profiles() }
+
+// SaveProfile is [Browser.SaveProfile]. Asking the person is the caller's job.
+func (g *Guard) SaveProfile(info ProfileInfo) error { return g.pane.browser.SaveProfile(info) }
+
+// DeleteProfile is [Browser.DeleteProfile]. Asking the person is the caller's job.
+func (g *Guard) DeleteProfile(name string) error { return g.pane.browser.DeleteProfile(name) }

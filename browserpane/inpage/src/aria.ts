@@ -1,0 +1,146 @@
+// Roles, names, labels and states.
+import { computeAccessibleName, getRole } from "dom-accessibility-api";
+import { remembered, styleOf } from "./layout";
+import { isPassword, masked } from "./passwords";
+import { shorten, textOf, tidy } from "./text";
+import { childrenOf, closest, isElement, isText, tagOf } from "./tree";
+
+const words = (list: string) => new Set(list.split(" "));
+
+export const CONTROLS = words(
+  "button link checkbox radio switch textbox searchbox combobox slider spinbutton option menuitem menuitemcheckbox menuitemradio tab treeitem",
+);
+const NAMED_BY_CONTENT = words(
+  "button link checkbox radio switch option menuitem menuitemcheckbox menuitemradio tab treeitem heading cell gridcell columnheader rowheader row tooltip",
+);
+const NAMED_BY_HEADING = words("article dialog alertdialog");
+const CHECKABLE = words("checkbox radio switch menuitemcheckbox menuitemradio");
+const PLAIN_TAGS = words("div span p b i em strong small label code pre br");
+
+export function isEditor(element: Element): element is HTMLElement {
+  return element.hasAttribute("contenteditable")
+    ? (element as HTMLElement).isContentEditable && !element.parentElement?.isContentEditable
+    : element === document.body && document.designMode === "on";
+}
+
+export const roleOf = remembered((element: Element): string => {
+  const name = element.localName;
+  const explicit = element.hasAttribute("role");
+  if (!explicit && isEditor(element)) return "textbox";
+  if (!explicit && PLAIN_TAGS.has(name)) return name === "p" ? "paragraph" : "";
+  if (!explicit && name === "th" && element.getAttribute("scope") === "row") return "rowheader";
+  if (!explicit && (name === "header" || name === "footer")) {
+    if (element.parentElement?.closest("article, aside, main, nav, section")) return "";
+  }
+  const role = getRole(element)?.toLowerCase();
+  if (role) return role === "presentation" || role === "none" ? "" : role === "image" ? "img" : role;
+  if (element instanceof HTMLInputElement) {
+    return element.type === "hidden" ? "" : element.type === "file" ? "button" : "textbox";
+  }
+  return name === "iframe" || name === "frame" ? "iframe" : "";
+});
+
+function authoredName(element: Element): boolean {
+  return element.hasAttribute("aria-label") || element.hasAttribute("aria-labelledby");
+}
+
+const computedName = (element: Element) =>
+  tidy(
+    computeAccessibleName(element, {
+      getComputedStyle: (of) => styleOf(of),
+      computedStyleSupportsPseudoElements: false,
+    }),
+  );
+
+export const nameOf = remembered((element: Element): string => {
+  const role = roleOf(element);
+  const isField = element.matches("input, select, textarea");
+  // The full computation is slow, and most elements are named by a text node alone.
+  if (!isField && !authoredName(element) && !element.firstElementChild && !element.shadowRoot) {
+    const text = NAMED_BY_CONTENT.has(role) ? tidy(element.textContent ?? "") : "";
+    if (text && !(element.id && element.localName === "button")) return text;
+  }
+  const name = computedName(element);
+  if (name) return name;
+  if (NAMED_BY_HEADING.has(role)) {
+    const heading = element.querySelector("h1, h2, h3, h4, h5, h6, [role=heading]");
+    return heading ? textOf(heading) : "";
+  }
+  return isField || role === "textbox" ? (labelsOf(element)[0] ?? placeholderOf(element)) : "";
+});
+
+export function placeholderOf(element: Element): string {
+  return tidy(element.getAttribute("placeholder") ?? element.getAttribute("aria-placeholder") ?? "");
+}
+
+function labelText(node: Node): string {
+  if (isText(node)) return node.data;
+  if (!isElement(node) || node.matches("select, textarea, script, style")) return "";
+  return childrenOf(node).map(labelText).join("");
+}
+
+/** The texts that label an element: its label elements, aria-labelledby and aria-label. */
+export function labelsOf(element: Element): string[] {
+  const labels = "labels" in element ? [...((element as HTMLInputElement).labels ?? [])] : [];
+  const texts = labels.map((label) => tidy(labelText(label)));
+  // A label may hold a hint or an icon that its name leaves out.
+  if (labels.length || authoredName(element)) texts.unshift(computedName(element));
+  return texts.filter(Boolean);
+}
+
+export function isDisabled(element: Element): boolean {
+  const control = element instanceof HTMLLabelElement ? (element.control ?? element) : element;
+  const disabled = (at: Element) =>
+    at.getAttribute("aria-disabled") === "true" || (at.localName !== "fieldset" && at.matches(":disabled"));
+  return closest(control, disabled) !== null;
+}
+
+/** Undefined for an element that cannot be checked. */
+export function checkedState(element: Element): boolean | "mixed" | undefined {
+  const control = element instanceof HTMLLabelElement ? (element.control ?? element) : element;
+  if (control instanceof HTMLInputElement && /^(checkbox|radio)$/.test(control.type)) {
+    return control.indeterminate ? "mixed" : control.checked;
+  }
+  const state = control.getAttribute("aria-checked") ?? control.getAttribute("aria-pressed");
+  if (state === null) return CHECKABLE.has(roleOf(control)) ? false : undefined;
+  return state === "mixed" ? state : state === "true";
+}
+
+function editorText(editor: HTMLElement): string {
+  // biome-ignore lint/performance/useDomNodeTextContent: the line breaks between paragraphs are wanted
+  let text = editor.innerText;
+  // Editors draw their placeholder as a part that cannot be edited.
+  for (const part of editor.querySelectorAll<HTMLElement>("[contenteditable=false][class*=placeholder i]")) {
+    text = text.replace(part.textContent, "");
+  }
+  return text.replace(/\u00a0/g, " ").replace(/\n+$/, "");
+}
+
+/** What a field holds, a password too. Undefined for an element that holds nothing. */
+export function rawValueOf(element: Element): string | undefined {
+  if (element instanceof HTMLSelectElement) return Array.from(element.selectedOptions, (o) => o.label).join(", ");
+  if (element instanceof HTMLInputElement) {
+    if (element.type === "file") return Array.from(element.files ?? [], (file) => file.name).join(", ");
+    return /^(checkbox|radio|button|submit|reset|image)$/.test(element.type) ? undefined : element.value;
+  }
+  if (element instanceof HTMLTextAreaElement || element instanceof HTMLOutputElement) return element.value;
+  if (element instanceof HTMLProgressElement || element instanceof HTMLMeterElement) return String(element.value);
+  if (isEditor(element)) return editorText(element);
+  if (roleOf(element) === "combobox") return textOf(element);
+  return element.getAttribute("aria-valuetext") ?? element.getAttribute("aria-valuenow") ?? undefined;
+}
+
+/** As rawValueOf, without secrets. A password field holds nothing. */
+export function shownValueOf(element: Element): string | undefined {
+  const value = isPassword(element) ? undefined : rawValueOf(element);
+  return value && masked(value);
+}
+
+/** Names an element in a message, such as `button "Pay"`. */
+export function describe(element: Element): string {
+  const role = roleOf(element);
+  const name = shorten(masked(nameOf(element) || textOf(element)), 80);
+  return [role && (name || CONTROLS.has(role)) ? role : tagOf(element), name && JSON.stringify(name)]
+    .filter(Boolean)
+    .join(" ");
+}

@@ -1,0 +1,84 @@
+// The line between this frame and Go. Go calls the main frame directly; other frames wait for their commands.
+import { frameId, originChain } from "./identity";
+import { forgetLayout } from "./layout";
+import { passwordValues, useSecrets } from "./passwords";
+import { refCounter } from "./refs";
+
+declare const webkit: { messageHandlers: { porthole: { postMessage(text: string): Promise<string> } } };
+
+export type Commands = Record<string, (args: never) => unknown>;
+
+interface Call {
+  id?: number;
+  command: string;
+  args: unknown;
+  /** Set by the guard: the origin that it has checked. Any other document refuses the call. */
+  origin?: string;
+  nextRef?: number;
+  secrets?: string[];
+}
+
+/** A refusal that Go turns into a typed error. Anything else that a command throws is a bug. */
+export class Refusal extends Error {
+  constructor(
+    readonly kind: "invalid" | "gone",
+    message: string,
+  ) {
+    super(message);
+  }
+}
+
+const commands: Commands = {};
+
+export function register(more: Commands): void {
+  Object.assign(commands, more);
+}
+
+function post(name: string, data: unknown): Promise<string> {
+  return webkit.messageHandlers.porthole.postMessage(
+    JSON.stringify({ name, frame: window === top ? "" : frameId, origins: originChain, data }),
+  );
+}
+
+/** Tells Go of something that happened in this frame. Events arrive in order, and before any later answer. */
+export function emit(name: string, data?: unknown): void {
+  post(name, data).catch(() => {});
+}
+
+async function run(call: Call): Promise<string> {
+  if (call.origin !== undefined && call.origin !== originChain[0]) return JSON.stringify({ refusal: "moved" });
+  try {
+    const command = commands[call.command];
+    if (!command) throw new Error(`unknown command ${call.command}`);
+    if (call.secrets) useSecrets(call.secrets);
+    refCounter.next = Math.max(refCounter.next, call.nextRef ?? 0);
+    forgetLayout();
+    const value = await command(call.args as never);
+    return JSON.stringify({ value, nextRef: refCounter.next, passwords: passwordValues() });
+  } catch (error) {
+    const message = error instanceof Error ? error.message : String(error);
+    return JSON.stringify({ refusal: error instanceof Refusal ? error.kind : "bug", message });
+  } finally {
+    forgetLayout();
+  }
+}
+
+async function awaitCommands(): Promise<void> {
+  for (;;) {
+    const text = await post("ready", location.href);
+    if (!text) return;
+    const call: Call = JSON.parse(text);
+    void run(call).then((answer) => emit("answer", { id: call.id, answer }));
+  }
+}
+
+export function connect(): void {
+  Object.assign(globalThis, { porthole: (text: string) => run(JSON.parse(text)) });
+  if (window === top) {
+    emit("ready", location.href);
+    addEventListener("DOMContentLoaded", () => emit("parsed"), true);
+  } else {
+    addEventListener("pagehide", () => emit("gone"), true);
+    awaitCommands().catch(() => {});
+  }
+}

@@ -1,0 +1,64 @@
+// The two worlds share only the DOM, so they talk through events on the document. Both bundles include this file.
+// The page can hear and forge these events: what comes from its world is bounded, untrusted data.
+
+export interface Activity {
+  /** Requests and short timers that the last action started and that have not ended. */
+  busy: boolean;
+  /** Counts tasks that the page has queued for itself, as React does while it renders. */
+  turns: number;
+  /** Requests that this side watches, so that Go does not wait for them too. */
+  watched: string[];
+  waitingFor: string[];
+  /** A script may be moving things: it asks for frames, or has a fast timer. */
+  animating: boolean;
+  /** One-off timers that may still bring the page to life. */
+  expecting: boolean;
+}
+
+export interface ConsoleLine {
+  level: string;
+  text: string;
+  stack?: string;
+  /** An exception or a rejection that nothing caught. */
+  uncaught?: boolean;
+}
+
+/** Questions to the page's world: argument and answer. */
+export interface Questions {
+  begin: [null, null];
+  giveUp: [null, null];
+  activity: [null, Activity];
+  markClickables: [null, null];
+  awaitsScript: [null, boolean];
+  offline: [boolean, null];
+  flushConsole: [null, null];
+  evaluate: [{ id: number; source: string }, null];
+}
+
+/** News from the page's world. */
+export interface News {
+  idle: null;
+  clickable: null;
+  console: ConsoleLine[];
+  evaluated: { id: number; text: string; failed: boolean };
+  answer: unknown;
+}
+
+// Taken now, before the page can replace them.
+const { stringify, parse } = JSON;
+const { apply } = Reflect;
+const { addEventListener: listen, dispatchEvent: dispatch } = EventTarget.prototype;
+const { composedPath, stopImmediatePropagation } = Event.prototype;
+const Message = CustomEvent;
+
+export function send(name: string, data: unknown, at: EventTarget = document): void {
+  apply(dispatch, at, [new Message(`porthole:${name}`, { detail: stringify(data), composed: true })]);
+}
+
+export function receive<T>(name: string, handle: (data: T, at: Element) => void): void {
+  const listener = (event: CustomEvent<unknown>) => {
+    apply(stopImmediatePropagation, event, []);
+    if (typeof event.detail === "string") handle(parse(event.detail), apply(composedPath, event, [])[0] as Element);
+  };
+  apply(listen, window, [`porthole:${name}`, listener, true]);
+}

@@ -1,0 +1,28 @@
+// WebKit does not say which frame a navigation is for, so the guard asks the page.
+import { frameElements, idOfFrame } from "./frames";
+
+let departure = "";
+
+export function watchDepartures(): void {
+  const note = (event: Event) => {
+    const link = event.composedPath().find((at) => at instanceof HTMLAnchorElement);
+    departure = event.target instanceof HTMLFormElement ? event.target.action : (link?.href ?? "");
+  };
+  addEventListener("click", note, true);
+  addEventListener("submit", note, true);
+}
+
+/** "frame" if a frame here was given that address, "page" if a link or form here leads to it, else "". */
+function navigator(url: string): string {
+  const withoutQuery = (address: string) => String(address).replace(/[?#].*/, "");
+  if (departure && withoutQuery(departure) === withoutQuery(url)) return "page";
+  // A frame from elsewhere that has no document yet may be following a redirect.
+  const arriving = (frame: HTMLIFrameElement) => /^https?:/.test(frame.src) && !idOfFrame(frame);
+  return frameElements().some((frame) => frame.src === url || arriving(frame)) ? "frame" : "";
+}
+
+function forgetName(): void {
+  window.name = "";
+}
+
+export const commands = { navigator, forgetName };

@@ -1,0 +1,207 @@
+// Prepares fields for input, sets those that cannot be typed into, and reads them back.
+import { checkedState, describe, isEditor, rawValueOf, roleOf } from "./aria";
+import { Refusal } from "./bridge";
+import { idOfFrame } from "./frames";
+import { highlight } from "./highlight";
+import { isVisible } from "./layout";
+import { isPassword, masked } from "./passwords";
+import { elementOfHandle, handleOf } from "./refs";
+import { fold, shorten } from "./text";
+import { closest, contains, descendants, focusedElement, isFrame } from "./tree";
+import { atMost, begin, nextFrame } from "./waiting";
+
+type Kind = "text" | "editor" | "select" | "check" | "set" | "listbox" | "file";
+
+function kindOf(element: Element): Kind | undefined {
+  if (element instanceof HTMLSelectElement) return "select";
+  if (element instanceof HTMLTextAreaElement) return "text";
+  if (element instanceof HTMLInputElement) {
+    if (/^(checkbox|radio)$/.test(element.type)) return "check";
+    if (/^(date|time|datetime-local|month|week|range|color)$/.test(element.type)) return "set";
+    if (element.type === "file") return "file";
+    return /^(button|submit|reset|image|hidden)$/.test(element.type) ? undefined : "text";
+  }
+  if (isEditor(element)) return "editor";
+  if (checkedState(element) !== undefined) return "check";
+  return roleOf(element) === "combobox" && !element.querySelector("input") ? "listbox" : undefined;
+}
+
+/** The field that an element stands for: itself, its label's control, the editor around it or the one field inside. */
+function fieldFor(element: Element): Element | undefined {
+  const label = kindOf(element) ? null : element.closest("label");
+  if (label?.control) return label.control;
+  if (kindOf(element)) return element;
+  const inside = descendants(element).filter((at) => kindOf(at) && isVisible(at));
+  return closest(element, isEditor) ?? (inside.length === 1 ? inside[0] : undefined);
+}
+
+function quoted(field: Element): string {
+  return isPassword(field) ? "something else" : JSON.stringify(shorten(masked(rawValueOf(field) ?? ""), 200));
+}
+
+function field(handle: number) {
+  const element = elementOfHandle(handle);
+  const found = fieldFor(element);
+  if (!found) return { handle, description: describe(element) };
+  return {
+    handle: handleOf(found),
+    kind: kindOf(found),
+    description: describe(found),
+    password: isPassword(found),
+    checked: checkedState(found) === true,
+    radio: /radio$/.test(roleOf(found)),
+    singleLine: found instanceof HTMLInputElement,
+    multiple: found.hasAttribute("multiple"),
+    visible: isVisible(found),
+    readOnly: found.hasAttribute("readonly") || found.getAttribute("aria-readonly") === "true",
+    empty: !rawValueOf(found),
+    holds: quoted(found),
+  };
+}
+
+/** Gives an element the focus, and selects its content or puts the caret at its end. */
+function focus({ handle, selectAll }: { handle: number; selectAll: boolean }): boolean {
+  const element = elementOfHandle(handle) as HTMLElement;
+  const had = contains(element, focusedElement()) && document.hasFocus();
+  element.focus({ preventScroll: true });
+  if (element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement) {
+    if (selectAll || !had) element.select();
+    if (!selectAll && !had) getSelection()?.modify("move", "forward", "documentboundary");
+  } else if (isEditor(element) && !had) {
+    getSelection()?.selectAllChildren(element);
+    getSelection()?.collapseToEnd();
+  }
+  return contains(element, focusedElement());
+}
+
+/** The element that keys would go to, or the frame to ask next. */
+function focused() {
+  const element = focusedElement() ?? document.documentElement;
+  return isFrame(element)
+    ? { frame: idOfFrame(element) || "none" }
+    : { handle: handleOf(element), password: isPassword(element) };
+}
+
+function optionFor(select: HTMLSelectElement, wanted: string): HTMLOptionElement | string {
+  const options = [...select.options];
+  const byLabel = options.filter((option) => fold(option.label) === fold(wanted));
+  const byValue = options.filter((option) => option.value === wanted);
+  const found = byLabel.length ? byLabel : byValue;
+  const [option] = found;
+  if (!option) {
+    const labels = options.slice(0, 20).map((other) => JSON.stringify(other.label));
+    return `it has no option ${JSON.stringify(wanted)}, only ${labels.join(", ")}${options.length > 20 ? " and more" : ""}`;
+  }
+  if (found.some((other) => other.value !== option.value)) {
+    throw new Refusal("invalid", `${found.length} options are called ${JSON.stringify(wanted)}; give the value of one`);
+  }
+  return option.matches(":disabled") ? `its option ${JSON.stringify(option.label)} is disabled` : option;
+}
+
+/** Sets a field whose picker is native, with the events that the picker would send. Returns what is in the way. */
+function setValue({ handle, values, outline }: { handle: number; values: string[]; outline: boolean }) {
+  const element = elementOfHandle(handle) as HTMLInputElement | HTMLSelectElement;
+  let apply: () => void;
+  if (element instanceof HTMLSelectElement) {
+    const options = values.map((value) => optionFor(element, value));
+    const obstacle = options.find((option) => typeof option === "string");
+    if (obstacle) return { obstacle };
+    apply = () => {
+      for (const option of element.options) option.selected = options.includes(option);
+    };
+  } else {
+    const [value = ""] = values;
+    const trial = element.cloneNode() as HTMLInputElement;
+    trial.value = value;
+    const same =
+      element.type === "range"
+        ? value !== "" && Number(trial.value) === Number(value)
+        : fold(trial.value) === fold(value);
+    if (!same && (trial.value === "" || /^(range|color)$/.test(element.type))) {
+      const form =
+        FORMATS[element.type] ??
+        `a number from ${element.min || 0} to ${element.max || 100}, in steps of ${element.step || 1}`;
+      throw new Refusal("invalid", `it takes ${form}, not ${JSON.stringify(value)}; it holds ${quoted(element)}`);
+    }
+    apply = () => {
+      element.value = value;
+    };
+  }
+  begin();
+  if (outline) highlight(element);
+  element.focus({ preventScroll: true });
+  apply();
+  const set = rawValueOf(element);
+  element.dispatchEvent(new Event("input", { bubbles: true, composed: true }));
+  element.dispatchEvent(new Event("change", { bubbles: true }));
+  return { set };
+}
+
+const FORMATS: Record<string, string> = {
+  date: "a date such as 2025-01-31",
+  time: "a time such as 14:30",
+  "datetime-local": "a time such as 2025-01-31T14:30",
+  month: "a month such as 2025-01",
+  week: "a week such as 2025-W05",
+  color: "a colour such as #336699",
+};
+
+const lettersAndDigits = (text: string) => fold(text).replace(/[^\p{L}\p{N}]/gu, "");
+
+// A mask adds punctuation, a country code or decimals. Losing a sign or a decimal point is not formatting.
+function isFormatted(held: string, wanted: string): boolean {
+  const [has, wants] = [lettersAndDigits(held), lettersAndDigits(wanted)];
+  if (fold(held).replace(/ /g, "") === fold(wanted).replace(/ /g, "")) return true;
+  if (/^-?\d*\.?\d+$/.test(wanted) && Number(held.replace(/[^\d.-]/g, "") || Number.NaN) === Number(wanted))
+    return true;
+  if (/^-\d+$|^-?\d*\.\d+$/.test(wanted)) return false;
+  if (!/[^\p{L}\p{N}]/u.test(held)) return has === wants && /^[\d\s()/-]+$/.test(wanted);
+  if (wanted.startsWith(held)) return false;
+  return wants === ""
+    ? wanted === "" && !/[\p{L}\d]/u.test(held.replace(/^\+\d+/, ""))
+    : has === wants || (held.startsWith("+") && has.endsWith(wants));
+}
+
+function readBack({ handle, value }: { handle: number; value: string }) {
+  const element = elementOfHandle(handle);
+  const held = rawValueOf(element) ?? "";
+  const exact = held === value.replace(/\r\n?/g, "\n") || (isEditor(element) && fold(held) === fold(value));
+  const limit = element.getAttribute("maxlength");
+  return {
+    exact,
+    taken: exact || (!isPassword(element) && isFormatted(held, value)),
+    holds: quoted(element),
+    checked: checkedState(element) === true,
+    reason: limit && value.length > Number(limit) ? `it takes at most ${limit} characters` : undefined,
+  };
+}
+
+/** Opens the chooser of a file input that a person could not click. */
+function chooseFiles(handle: number): void {
+  begin();
+  (elementOfHandle(handle) as HTMLElement).click();
+}
+
+let chooser: Promise<unknown> | undefined;
+
+export function watchChoosers(): void {
+  addEventListener(
+    "click",
+    (event) => {
+      const input = event.composedPath()[0];
+      const isChooser = input instanceof HTMLInputElement && input.type === "file";
+      const answered = (done: EventListener) => {
+        for (const type of ["change", "cancel"]) input?.addEventListener(type, done, { once: true });
+      };
+      chooser = isChooser ? new Promise(answered) : undefined;
+    },
+    true,
+  );
+}
+
+/** Waits for the page to get the files. An input that is not in the document cannot be heard, and gets two frames. */
+function filesChosen(limit: number): Promise<unknown> {
+  return atMost(limit, chooser?.then(() => null) ?? nextFrame().then(nextFrame));
+}
+
+export const commands = { filesChosen, field, focus, focused, setValue, readBack, chooseFiles };

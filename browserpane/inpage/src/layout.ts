@@ -1,0 +1,187 @@
+// What a person could see, scrolling if need be. Answers are remembered until forgetLayout.
+import { childrenOf, isElement, isText, parentOf } from "./tree";
+
+interface Region {
+  left: number;
+  top: number;
+  right: number;
+  bottom: number;
+}
+
+/** Where an element's descendants can appear, by how they are positioned. */
+interface Reach {
+  flow: Region;
+  absolute: Region;
+  fixed: Region;
+}
+
+const NOWHERE: Region = { left: 0, top: 0, right: 0, bottom: 0 };
+const UNREACHABLE: Reach = { flow: NOWHERE, absolute: NOWHERE, fixed: NOWHERE };
+
+let caches: Map<unknown, unknown>[] = [];
+
+/** Remembers a function of an element until the page may have changed. */
+export function remembered<K, V>(compute: (key: K) => V): (key: K) => V {
+  const cache = new Map<K, V>();
+  return (key) => {
+    let value = cache.get(key);
+    if (value === undefined) {
+      value = compute(key);
+      if (!cache.size) filled(cache);
+      cache.set(key, value);
+    }
+    return value;
+  };
+}
+
+function filled(cache: Map<unknown, unknown>): void {
+  // The page's own scripts cannot run before this microtask does.
+  if (!caches.length) queueMicrotask(forgetLayout);
+  caches.push(cache);
+}
+
+export function forgetLayout(): void {
+  for (const cache of caches) cache.clear();
+  caches = [];
+}
+
+export const styleOf = remembered((element: Element) => getComputedStyle(element));
+export const displayOf = remembered((element: Element) => styleOf(element).display);
+export const boxOf = remembered((element: Element) => element.getBoundingClientRect());
+
+function overlaps(a: Region, b: Region): boolean {
+  return Math.min(a.right, b.right) > Math.max(a.left, b.left) && Math.min(a.bottom, b.bottom) > Math.max(a.top, b.top);
+}
+
+const rootReach = remembered((root: Element): Reach => {
+  const leftEdge = styleOf(document.body ?? root).direction === "rtl" ? -Infinity : -scrollX;
+  const page = { left: leftEdge, top: -scrollY, right: Infinity, bottom: Infinity };
+  return { flow: page, absolute: page, fixed: { left: 0, top: 0, right: innerWidth, bottom: innerHeight } };
+});
+
+function inherited(element: Element): Reach {
+  const parent = parentOf(element);
+  const reach = parent ? reachOf(parent) : rootReach(element);
+  if (reach === UNREACHABLE) return reach;
+  const name = element.localName;
+  if (parent?.localName === "details" && name !== "summary" && !parent.hasAttribute("open")) return UNREACHABLE;
+  // The top layer escapes every ancestor.
+  const onTop = (name === "dialog" || element.hasAttribute("popover")) && element.matches(":modal, :popover-open");
+  return onTop ? rootReach(document.documentElement) : reach;
+}
+
+const positionOf = remembered((element: Element) => styleOf(element).position);
+
+function regionFor(element: Element, reach: Reach): Region {
+  const position = positionOf(element);
+  return position === "fixed" ? reach.fixed : position === "absolute" ? reach.absolute : reach.flow;
+}
+
+// The usual ways to keep text for screen readers alone.
+function clippedAway(element: Element): boolean {
+  if (positionOf(element) === "static") return false;
+  const style = styleOf(element);
+  return /^rect\((\d)px,? \1px,? \1px,? \1px\)/.test(style.clip) || /^inset\((50|100)%\)/.test(style.clipPath);
+}
+
+function clip(element: Element, outer: Region): Region {
+  const style = styleOf(element);
+  if (style.overflow === "visible" || element === document.body || element === document.documentElement) return outer;
+  if (displayOf(element) === "inline") return outer;
+  const box = boxOf(element);
+  if (box.width <= 1 || box.height <= 1 || !overlaps(box, outer)) return NOWHERE;
+  const span = (overflow: string, from: "left" | "top", to: "right" | "bottom"): [number, number] => {
+    if (overflow === "visible") return [outer[from], outer[to]];
+    if (overflow === "auto" || overflow === "scroll") return [-Infinity, Infinity];
+    return [Math.max(outer[from], box[from]), Math.min(outer[to], box[to])];
+  };
+  const [left, right] = span(style.overflowX, "left", "right");
+  const [top, bottom] = span(style.overflowY, "top", "bottom");
+  return { left, top, right, bottom };
+}
+
+const reachOf: (element: Element) => Reach = remembered((element: Element): Reach => {
+  const outer = inherited(element);
+  const display = outer === UNREACHABLE ? "none" : displayOf(element);
+  if (display === "none") return UNREACHABLE;
+  if (display === "contents") return outer;
+  const style = styleOf(element);
+  if (style.opacity === "0" || clippedAway(element)) return UNREACHABLE;
+  const flow = clip(element, regionFor(element, outer));
+  if (flow === outer.flow && flow === outer.absolute && !element.firstElementChild) return outer;
+  if (element.firstElementChild && style.contentVisibility === "hidden") return UNREACHABLE;
+  const holdsFixed = element.firstElementChild && style.transform !== "none";
+  const holdsAbsolute = holdsFixed || positionOf(element) !== "static";
+  return { flow, absolute: holdsAbsolute ? flow : outer.absolute, fixed: holdsFixed ? flow : outer.fixed };
+});
+
+/** False if nothing under the element can be seen either. */
+export function mayShowContent(element: Element): boolean {
+  return reachOf(element) !== UNREACHABLE;
+}
+
+const painted = remembered((element: Element) => mayShowContent(element) && styleOf(element).visibility === "visible");
+
+function hasArea(element: Element): boolean {
+  const box = boxOf(element);
+  return (box.width > 1 || box.height > 1) && overlaps(box, regionFor(element, inherited(element)));
+}
+
+function within(box: Region, region: Region): boolean {
+  return box.left >= region.left && box.top >= region.top && box.right <= region.right && box.bottom <= region.bottom;
+}
+
+export function isTextVisible(text: Text): boolean {
+  const parent = parentOf(text);
+  if (!parent || !painted(parent)) return false;
+  if (parent.localName === "details" && !parent.hasAttribute("open")) return false;
+  const region = reachOf(parent).flow;
+  const box = boxOf(parent);
+  // Measuring the text itself is slow, so it is done only where the parent's box leaves a doubt.
+  if (box.width > 1 && box.height > 1 && box.height <= 100 && within(box, region)) {
+    return styleOf(parent).fontSize !== "0px";
+  }
+  const range = document.createRange();
+  range.selectNodeContents(text);
+  return overlaps(range.getBoundingClientRect(), region);
+}
+
+/** Painted where a person could scroll to, or without a box of its own but with content that is. */
+export const isShown: (element: Element) => boolean = remembered((element: Element): boolean => {
+  if (!painted(element)) return false;
+  if (displayOf(element) !== "contents" && hasArea(element)) return true;
+  return childrenOf(element).some((child) =>
+    isElement(child) ? isShown(child) : isText(child) && child.data.trim() !== "" && isTextVisible(child),
+  );
+});
+
+export function isStyledInput(element: Element): element is HTMLInputElement {
+  return element.localName === "input" && /^(checkbox|radio|file)$/.test((element as HTMLInputElement).type);
+}
+
+export function visibleLabelOf(input: HTMLInputElement): Element | undefined {
+  return [...(input.labels ?? [])].find(isShown);
+}
+
+/** As isShown, but a checkbox, radio or file input also counts when it is transparent or behind its own label. */
+export function isVisible(element: Element): boolean {
+  if (isShown(element)) return true;
+  if (element.localName !== "input") return false;
+  const input = element as HTMLInputElement;
+  if (!isStyledInput(element) && !/^(range|color|date|time|number)$/.test(input.type)) return false;
+  const transparent =
+    inherited(input) !== UNREACHABLE &&
+    styleOf(input).visibility === "visible" &&
+    !clippedAway(input) &&
+    hasArea(input);
+  return transparent || visibleLabelOf(input) !== undefined;
+}
+
+export function isScroller(element: Element): boolean {
+  if (element === document.documentElement || styleOf(element).overflow === "visible") return false;
+  const { overflowX, overflowY } = styleOf(element);
+  return (
+    (/auto|scroll/.test(overflowY) && element.scrollHeight > element.clientHeight + 1) ||
+    (/auto|scroll/.test(overflowX) && element.scrollWidth > element.clientWidth + 1)
+  );
+}

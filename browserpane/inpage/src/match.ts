@@ -1,0 +1,156 @@
+// Which elements of this document a target describes.
+import { labelsOf, nameOf, placeholderOf, roleOf } from "./aria";
+import { Refusal } from "./bridge";
+import { isVisible } from "./layout";
+import { masked, passwordFields } from "./passwords";
+import { elementOfRef } from "./refs";
+import { adjoining, fold, hasWords, textOf, tidy } from "./text";
+import { allElements, contains, descendants, parentOf } from "./tree";
+
+export interface Target {
+  ref?: string;
+  testid?: string;
+  role?: string;
+  name?: string;
+  label?: string;
+  placeholder?: string;
+  text?: string;
+  selector?: string;
+  within?: Target;
+  nth?: number;
+  match?: "exact" | "substring" | "regex" | "loose";
+}
+
+/** Text alone must be an element's whole text for input, and whole words for a check. */
+export type Purpose = "input" | "fill" | "upload" | "check";
+
+type Test = (element: Element) => boolean;
+type Rule = "whole" | "label" | "words";
+
+const withoutMarks = (text: string) => text.replace(/[\s*:]+$/, "");
+
+export function compileRegex(pattern: string): RegExp {
+  try {
+    return new RegExp(pattern, "iu");
+  } catch {
+    try {
+      return new RegExp(pattern, "i");
+    } catch (error) {
+      throw new Refusal(
+        "invalid",
+        `${JSON.stringify(pattern)} is not a regular expression: ${(error as Error).message}`,
+      );
+    }
+  }
+}
+
+export function textTest(wanted: string, rule: Rule, match: Target["match"]): (text: string, of?: Element) => boolean {
+  if (match === "regex") {
+    const pattern = compileRegex(wanted.normalize("NFC"));
+    return (text) => pattern.test(tidy(masked(text)).normalize("NFC"));
+  }
+  const needle = fold(wanted);
+  return (raw, of) => {
+    const text = fold(masked(raw, wanted));
+    if (match === "substring" || match === "loose") return text.includes(needle);
+    if (match === "exact" || rule === "whole") return text === needle;
+    if (rule === "label")
+      return text === needle || (withoutMarks(text) !== "" && withoutMarks(text) === withoutMarks(needle));
+    return hasWords(text, needle, of && (() => [adjoining(of, "previousSibling"), adjoining(of, "nextSibling")]));
+  };
+}
+
+export function checkSelector(selector: string): void {
+  try {
+    document.createDocumentFragment().querySelector(selector);
+  } catch {
+    throw new Refusal("invalid", `${JSON.stringify(selector)} is not a CSS selector`);
+  }
+  // Frameworks copy what is typed into the value attribute, where a selector could read it letter by letter.
+  if (!/\[[^\]=]*(value|\\)/i.test(selector)) return;
+  const exposed = (field: Element) => {
+    const value = field.getAttribute("value") ?? "";
+    return value !== masked(value);
+  };
+  if (
+    passwordFields().some((f) => f.getAttribute("value")) ||
+    [...document.querySelectorAll("[value]")].some(exposed)
+  ) {
+    throw new Refusal("invalid", "a selector cannot test [value] while a field holds a secret; use label or name");
+  }
+}
+
+export function testIdOf(element: Element): string | null {
+  if (!element.hasAttributes()) return null;
+  for (const name of ["data-testid", "data-test-id", "data-test", "data-cy"]) {
+    const id = element.getAttribute(name);
+    if (id !== null) return id;
+  }
+  return null;
+}
+
+function testsFor(target: Target): Test[] {
+  const { testid, role, name, label, placeholder, selector, match } = target;
+  const tests: Test[] = [];
+  const add = (wanted: string | undefined, rule: Rule, read: (element: Element) => (string | null)[]) => {
+    if (!wanted) return;
+    const test = textTest(wanted, rule, match);
+    tests.push((element) => read(element).some((text) => !!text && test(text)));
+  };
+  if (selector) {
+    checkSelector(selector);
+    tests.push((element) => element.matches(selector));
+  }
+  if (testid) {
+    // An id is compared whole, even where match loosens the text beside it.
+    const test = textTest(testid, "whole", name || label || placeholder || target.text ? undefined : match);
+    tests.push((element) => test(testIdOf(element) ?? "\0"));
+  }
+  if (role) {
+    const wanted = fold(role).replace(/^image$/, "img");
+    tests.push((element) => roleOf(element) === wanted);
+  }
+  add(placeholder, "label", (element) => [placeholderOf(element)]);
+  add(label, "label", labelsOf);
+  add(name, "label", (element) => (roleOf(element) || element.hasAttribute("aria-label") ? [nameOf(element)] : []));
+  return tests;
+}
+
+function innermost(elements: Element[]): Element[] {
+  const outer = new Set<Element>();
+  for (const element of elements) {
+    for (let at = parentOf(element); at && !outer.has(at); at = parentOf(at)) outer.add(at);
+  }
+  return elements.filter((element) => !outer.has(element));
+}
+
+const isFileInput = (element: Element) => element.matches("input[type=file]");
+
+/** Applies every field but within and nth, which may span frames. */
+export function matchAll(target: Target, purpose: Purpose, scope?: Element): Element[] {
+  const { ref, text, match } = target;
+  const tests = testsFor(target);
+  const alone = !ref && tests.length === 0;
+  let found: Element[];
+  if (ref) {
+    const element = elementOfRef(ref);
+    found = element && (!scope || contains(scope, element)) ? [element] : [];
+  } else if (scope) {
+    // The scope's own text is within it too.
+    found = descendants(scope, alone ? [scope] : []);
+  } else {
+    found = allElements();
+  }
+  found = found.filter((element) => tests.every((test) => test(element)));
+  if (text) {
+    const test = textTest(text, alone && purpose !== "check" ? "whole" : "words", match);
+    const labelled = (element: Element) => [...labelsOf(element), placeholderOf(element)].some((label) => test(label));
+    found = found.filter((element) => test(textOf(element), element) || (match === "loose" && labelled(element)));
+  }
+  found = found.filter((element) => isVisible(element) || (purpose === "upload" && isFileInput(element)));
+  if (match === "loose" && purpose === "fill") {
+    const fields = found.filter((element) => element.matches("input, select, textarea, [contenteditable]"));
+    if (fields.length) return fields;
+  }
+  return alone ? innermost(found) : found;
+}

@@ -1,0 +1,44 @@
+// What a modal dialog has put out of reach.
+import { isShown, remembered, styleOf } from "./layout";
+import { closest, contains, elementAt, parentOf } from "./tree";
+
+const POPUPS = "[role=listbox], [role=menu], [role=tooltip], [role=alert], [role=status], [role$=dialog]";
+
+// Cookie bars often claim to be modal. A real one has something over the corners of the page.
+function hasBackdrop(): boolean {
+  const corners = [5, innerWidth - 25].flatMap((x) => [5, innerHeight - 25].map((y) => elementAt(x, y)));
+  const over = (hit: Element | null) => closest(hit, (element) => styleOf(element).position === "fixed") !== null;
+  return corners.every(over);
+}
+
+const activeModal = remembered((root: Document): Element | null => {
+  const native = closest(elementAt(1, 1), (element) => element.matches("dialog:modal"));
+  if (native) return native;
+  const claimed = [...root.querySelectorAll("[aria-modal=true]")].findLast(isShown);
+  return claimed && hasBackdrop() ? claimed : null;
+});
+
+/** True for the root of a part of the page that is inert, or that a modal has set aside. */
+export function startsInert(element: Element): boolean {
+  if (!element.hasAttributes() && !activeModal(document)) return false;
+  if (element.hasAttribute("inert")) return true;
+  const modal = activeModal(document);
+  if (element.getAttribute("aria-hidden") === "true") {
+    if (element.hasAttribute("data-aria-hidden") || (modal && parentOf(element) === document.body)) return true;
+  }
+  if (
+    !modal ||
+    contains(modal, element) ||
+    contains(element, modal) ||
+    !contains(parentOf(element) ?? element, modal)
+  ) {
+    return false;
+  }
+  // A modal's own menus and toasts are often rendered beside it.
+  const follows = modal.compareDocumentPosition(element) & Node.DOCUMENT_POSITION_FOLLOWING;
+  return modal.localName === "dialog" || !follows || !(element.matches(POPUPS) || element.querySelector(POPUPS));
+}
+
+export function isInert(element: Element): boolean {
+  return closest(element, startsInert) !== null;
+}

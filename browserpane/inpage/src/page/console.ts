@@ -1,0 +1,136 @@
+// Reports the console and what nothing caught, in batches.
+import { type ConsoleLine, send } from "../channel";
+import { listen, microtask, ownKeys, stringify, timeout, wrap } from "./natives";
+
+const LONGEST_LINE = 8000;
+/** A page that logs in a loop loses the oldest lines of a batch, as it would in Go's history, but not its errors. */
+const BATCH = 1000;
+
+let batch: ConsoleLine[] = [];
+let scheduled = false;
+
+export function flushConsole(): void {
+  scheduled = false;
+  if (!batch.length) return;
+  const lines = batch;
+  batch = [];
+  send("console", lines);
+}
+
+function record(line: ConsoleLine): void {
+  if (line.text.length > LONGEST_LINE) line.text = `${line.text.slice(0, LONGEST_LINE)}…`;
+  batch[batch.length] = line;
+  if (batch.length >= 2 * BATCH) {
+    const kept: ConsoleLine[] = [];
+    for (let i = 0; i < batch.length; i++) {
+      const each = batch[i] as ConsoleLine;
+      if (i >= BATCH + 100 || (each.level === "error" && kept.length < 100)) kept[kept.length] = each;
+    }
+    batch = kept;
+  }
+  if (line.level === "error") microtask(flushConsole);
+  else if (!scheduled) timeout(flushConsole, 20);
+  scheduled = true;
+}
+
+export function show(value: unknown, depth = 0, widest = 30): string {
+  if (typeof value === "string") return depth ? stringify(value) : value;
+  if (typeof value === "function") return `[function ${value.name}]`;
+  if (typeof value !== "object" || value === null) return String(value);
+  if (value instanceof Error) return `${value.name}: ${value.message}`;
+  if (value instanceof Element) return `<${value.localName}${value.id ? ` id="${value.id}"` : ""}>`;
+  if (value instanceof Date || value instanceof RegExp || value instanceof URL) return String(value);
+  const items = value instanceof Map || value instanceof Set ? [...value] : Array.isArray(value) ? value : undefined;
+  if (depth > 3) return items ? "[…]" : "{…}";
+  const keys = items ? [] : ownKeys(value);
+  const count = items ? items.length : keys.length;
+  let text = "";
+  for (let i = 0; i < count && i < widest && text.length < LONGEST_LINE; i++) {
+    const key = keys[i] as keyof typeof value;
+    const item = show(items ? items[i] : value[key], depth + 1, widest);
+    text += `${i ? ", " : ""}${items ? "" : `${String(key)}: `}${item}`;
+  }
+  if (count > widest) text += ", …";
+  return items ? `[${text}]` : `{${text}}`;
+}
+
+function format(args: unknown[]): string {
+  let next = 1;
+  let text = args.length ? show(args[0]) : "";
+  if (typeof args[0] === "string" && args.length > 1) {
+    text = text.replace(/%[sdifoOc]/g, (mark) => {
+      if (next >= args.length) return mark;
+      const value = args[next++];
+      return mark === "%c" ? "" : show(value);
+    });
+  }
+  for (; next < args.length; next++) text += ` ${show(args[next])}`;
+  return text;
+}
+
+// Our own frames have no address that a source map could explain.
+const pageFrames = (stack: unknown) =>
+  typeof stack === "string" ? stack.replace(/^.*(user-script:|\[native code\]).*\n?/gm, "") : undefined;
+
+function logged(level: string, args: unknown[]): void {
+  try {
+    let error: Error | undefined;
+    for (let i = 0; i < args.length; i++) if (args[i] instanceof Error) error ??= args[i] as Error;
+    record({
+      level,
+      text: format(args),
+      stack: level === "error" ? pageFrames((error ?? new Error()).stack) : undefined,
+    });
+  } catch {
+    record({ level, text: "(a value that could not be shown)" });
+  }
+}
+
+export function captureConsole(): void {
+  const levels = {
+    log: "log",
+    info: "info",
+    debug: "debug",
+    warn: "warn",
+    error: "error",
+    trace: "log",
+    table: "log",
+    dir: "log",
+  };
+  for (const [method, level] of Object.entries(levels)) {
+    wrap(console, method as keyof typeof levels, (original, args) => {
+      logged(level, args);
+      return original();
+    });
+  }
+  wrap(console, "assert", (original, args) => {
+    if (!args[0]) logged("error", ["Assertion failed:", ...args.slice(1)]);
+    return original();
+  });
+  listen(window, "error", (event) => {
+    // Browsers report a layout that needs another frame as an error, which is no fault of the page's.
+    if (!(event instanceof ErrorEvent) || /^ResizeObserver loop/.test(event.message)) return;
+    const stack = pageFrames(event.error?.stack) || `@${event.filename}:${event.lineno}:${event.colno}`;
+    record({
+      level: "error",
+      uncaught: true,
+      text: event.error instanceof Error ? show(event.error) : event.message,
+      stack,
+    });
+  });
+  listen(window, "unhandledrejection", (event) => {
+    const { reason } = event as PromiseRejectionEvent;
+    record({
+      level: "error",
+      uncaught: true,
+      text: `Unhandled rejection: ${show(reason)}`,
+      stack: pageFrames(reason?.stack),
+    });
+  });
+  listen(window, "securitypolicyviolation", (event) => {
+    const { violatedDirective, blockedURI, sourceFile, disposition } = event as SecurityPolicyViolationEvent;
+    if (disposition !== "enforce" || /^user-script/.test(sourceFile)) return;
+    record({ level: "error", text: `Content-Security-Policy: ${violatedDirective} refused ${blockedURI}` });
+  });
+  listen(window, "pagehide", flushConsole);
+}

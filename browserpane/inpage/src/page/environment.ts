@@ -1,0 +1,32 @@
+// The two things that the proxy changes and that a page can also see for itself.
+import { apply, defineProperty, getOwnPropertyDescriptor } from "./natives";
+
+let offline = false;
+
+export function setOffline(now: boolean): void {
+  if (now === offline) return;
+  offline = now;
+  defineProperty(Navigator.prototype, "onLine", { get: () => !offline, configurable: true, enumerable: true });
+  dispatchEvent(new Event(offline ? "offline" : "online"));
+}
+
+/** Mirrors proxy/cookies.go, which lets Secure cookies work over http://localhost by storing them as plain ones. */
+export function mendSecureCookies(): void {
+  const cookie = getOwnPropertyDescriptor(Document.prototype, "cookie");
+  const loopback = /^((.+\.)?localhost|127(\.\d+){3}|\[::1\])$/.test(location.hostname);
+  if (location.protocol !== "http:" || !loopback || !cookie?.get || !cookie.set) return;
+  const { get, set } = cookie;
+  defineProperty(Document.prototype, "cookie", {
+    ...cookie,
+    get() {
+      return (apply(get, this, []) as string).replace(/(^|; )porthole(__(?:Host|Secure)-)/gi, "$1$2");
+    },
+    set(text: string) {
+      const plain = `${text}`
+        .replace(/^\s*(__(?:Host|Secure)-)/i, "porthole$1")
+        .replace(/;\s*(secure|partitioned)\s*(?=;|$)/gi, "")
+        .replace(/(;\s*samesite\s*=\s*)none/i, "$1Lax");
+      apply(set, this, [plain]);
+    },
+  });
+}

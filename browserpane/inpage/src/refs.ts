@@ -1,0 +1,132 @@
+// A ref names one element for as long as it lives and keeps its meaning. A handle names it for one step.
+import { nameOf, roleOf } from "./aria";
+import { Refusal } from "./bridge";
+import { remembered } from "./layout";
+import { parentOf } from "./tree";
+
+/** Go hands out the numbers, so that no frame or later page uses one again. */
+export const refCounter = { next: 1 };
+
+interface Meaning {
+  ref: string;
+  own: string;
+  /** In a list, the text that tells this row from its neighbours: a virtual list reuses nodes for other rows. */
+  row?: RowMark;
+}
+
+interface RowMark {
+  element: Element;
+  text: string;
+  numbersCount: boolean;
+}
+
+const meanings = new WeakMap<Element, Meaning>();
+const elements = new Map<string, WeakRef<Element>>();
+const collected = new FinalizationRegistry<string>((ref) => elements.delete(ref));
+
+// A counter in a label, as in "Cart (2)", does not change what the element is for.
+const withoutNumbers = (text: string) => text.replace(/\d[\d.,]*/g, "#");
+
+const inPageFrame: (element: Element) => boolean = remembered((element: Element): boolean => {
+  const parent = parentOf(element);
+  return /^(nav|header|footer|aside)$/.test(element.localName) || (parent !== null && inPageFrame(parent));
+});
+
+function ownMeaning(element: Element): string {
+  // After a route change a framework keeps the same button for another record. Site navigation stays what it was.
+  const route = inPageFrame(element) ? "" : currentRoute(document);
+  const name = withoutNumbers(nameOf(element)).replace(/ ?\(#\)$/, "");
+  return `${roleOf(element)}|${name}|${element.getAttribute("href") ?? ""}|${route}`;
+}
+
+const currentRoute = remembered(
+  (_: Document) => location.pathname + (/^#!?\//.test(location.hash) ? location.hash : ""),
+);
+
+const chunksOf = remembered((row: Element): string[] => {
+  const chunks: string[] = [];
+  const collect = (element: Element) => {
+    let own = "";
+    for (let node = element.firstChild; node; node = node.nextSibling) {
+      if (node.nodeType === Node.TEXT_NODE) own += node.nodeValue;
+    }
+    if (own.trim()) chunks.push(own.trim());
+    for (let child = element.firstElementChild; child && chunks.length < 12; child = child.nextElementSibling) {
+      if (!child.matches("select, textarea, [contenteditable], [role=combobox]")) collect(child);
+    }
+  };
+  collect(row);
+  return chunks;
+});
+
+function twinOf(element: Element): Element | undefined {
+  const isRow = element.matches("tr, li, article, [role=row], [role=listitem], [role=option], [role=treeitem]");
+  const alike = (other: Element | null): other is Element =>
+    other?.localName === element.localName &&
+    (isRow ||
+      (other.getAttribute("class") === element.getAttribute("class") &&
+        other.childElementCount === element.childElementCount &&
+        other.firstElementChild?.localName === element.firstElementChild?.localName));
+  if (element.localName === "td") return undefined;
+  return [element.nextElementSibling, element.previousElementSibling].find(alike) ?? (isRow ? element : undefined);
+}
+
+const markOf: (element: Element) => RowMark | null = remembered((element: Element): RowMark | null => {
+  const twin = twinOf(element);
+  if (twin && !element.matches("select, textarea, [contenteditable], [role=combobox]")) {
+    const theirs = twin === element ? [] : chunksOf(twin);
+    const mine = chunksOf(element);
+    const distinct = mine.filter((chunk) => !theirs.includes(chunk));
+    // A bare number may only be the row's position, which a reused node keeps.
+    const text = distinct.find((chunk) => /\p{L}/u.test(chunk)) ?? distinct[0];
+    if (text !== undefined) {
+      const numbersCount = twin === element || theirs.some((chunk) => withoutNumbers(chunk) === withoutNumbers(text));
+      return { element, text, numbersCount };
+    }
+  }
+  const parent = parentOf(element);
+  return parent && !element.matches("body, main, form, dialog, ul, ol, table, [role$=dialog]") ? markOf(parent) : null;
+});
+
+function keeps(element: Element, { own, row }: Meaning): boolean {
+  if (!element.isConnected || own !== ownMeaning(element)) return false;
+  if (!row) return true;
+  const chunks = chunksOf(row.element);
+  if (chunks.includes(row.text)) return true;
+  return !row.numbersCount && chunks.some((chunk) => withoutNumbers(chunk) === withoutNumbers(row.text));
+}
+
+export function refOf(element: Element): string {
+  const known = meanings.get(element);
+  if (known && keeps(element, known)) return known.ref;
+  if (known) elements.delete(known.ref);
+  const ref = `e${refCounter.next++}`;
+  meanings.set(element, { ref, own: ownMeaning(element), row: markOf(element) ?? undefined });
+  elements.set(ref, new WeakRef(element));
+  collected.register(element, ref);
+  return ref;
+}
+
+/** Undefined if the ref is stale, or belongs to another document. */
+export function elementOfRef(ref: string): Element | undefined {
+  const element = elements.get(ref)?.deref();
+  const meaning = element && meanings.get(element);
+  return element && meaning && keeps(element, meaning) ? element : undefined;
+}
+
+const HANDLES_KEPT = 256;
+const handles = new Map<number, WeakRef<Element>>();
+// Starting anywhere keeps a handle from meaning something in the next document.
+let lastHandle = Math.floor(Math.random() * 2 ** 40);
+
+export function handleOf(element: Element): number {
+  handles.set(++lastHandle, new WeakRef(element));
+  handles.delete(lastHandle - HANDLES_KEPT);
+  return lastHandle;
+}
+
+export function elementOfHandle(handle: number): Element {
+  const element = handles.get(handle)?.deref();
+  if (!element?.isConnected) throw new Refusal("gone", "it was removed from the page");
+  return element;
+}

@@ -1,0 +1,77 @@
+// The tree as it is rendered: through open shadow roots and their slots.
+
+export function parentOf(node: Element | Text): Element | null {
+  const parent = node.assignedSlot ?? node.parentNode;
+  if (parent instanceof ShadowRoot) return parent.host;
+  return parent?.nodeType === Node.ELEMENT_NODE ? (parent as Element) : null;
+}
+
+export function childrenOf(element: Element): Node[] {
+  if (element.localName === "slot") {
+    const assigned = (element as HTMLSlotElement).assignedNodes();
+    if (assigned.length) return assigned;
+  }
+  const children: Node[] = [];
+  for (let child = (element.shadowRoot ?? element).firstChild; child; child = child.nextSibling) children.push(child);
+  return children;
+}
+
+export const isElement = (node: Node): node is Element => node.nodeType === Node.ELEMENT_NODE;
+export const isText = (node: Node): node is Text => node.nodeType === Node.TEXT_NODE;
+export const isFrame = (element: Element): element is HTMLIFrameElement =>
+  element.localName === "iframe" || element.localName === "frame";
+
+/** The element itself or its nearest ancestor that passes the test. */
+export function closest(element: Element | null, test: (element: Element) => boolean): Element | null {
+  while (element && !test(element)) element = parentOf(element);
+  return element;
+}
+
+export function contains(outer: Element, inner: Element | null): boolean {
+  return closest(inner, (element) => element === outer) !== null;
+}
+
+/** Everything under root, in order. */
+export function descendants(root: Element, found: Element[] = []): Element[] {
+  if (root.shadowRoot || root.localName === "slot") {
+    for (const child of childrenOf(root)) {
+      if (!isElement(child)) continue;
+      found.push(child);
+      descendants(child, found);
+    }
+    return found;
+  }
+  for (let child = root.firstElementChild; child; child = child.nextElementSibling) {
+    found.push(child);
+    descendants(child, found);
+  }
+  return found;
+}
+
+export function allElements(): Element[] {
+  const root = document.documentElement;
+  return root ? descendants(root, [root]) : [];
+}
+
+export function elementAt(x: number, y: number): Element | null {
+  let hit = document.elementFromPoint(x, y);
+  while (hit?.shadowRoot) {
+    const inner = hit.shadowRoot.elementFromPoint(x, y);
+    if (!inner || inner === hit || inner.getRootNode() !== hit.shadowRoot) break;
+    hit = inner;
+  }
+  return hit;
+}
+
+export function focusedElement(): Element | null {
+  let focused = document.activeElement;
+  while (focused?.shadowRoot?.activeElement) focused = focused.shadowRoot.activeElement;
+  return focused;
+}
+
+/** An opening tag that a developer would recognise, such as `<div class="cookie-bar">`. */
+export function tagOf(element: Element): string {
+  const attribute = ["id", "data-testid", "class", "role"].find((name) => element.getAttribute(name));
+  const value = attribute && element.getAttribute(attribute)?.trim().split(/\s+/).slice(0, 3).join(" ");
+  return `<${element.localName}${attribute ? ` ${attribute}="${value}"` : ""}>`;
+}

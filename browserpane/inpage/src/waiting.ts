@@ -1,0 +1,130 @@
+// Waits on facts: for the work that an action started, and for the next change.
+import { ask, onNews } from "./pagelink";
+
+const turns = new MessageChannel();
+const waitingForTurn: (() => void)[] = [];
+turns.port1.onmessage = () => waitingForTurn.shift()?.();
+
+/** Resolves after the tasks that are queued now. */
+export function nextTurn(): Promise<void> {
+  return new Promise((resolve) => {
+    waitingForTurn.push(resolve);
+    turns.port2.postMessage(null);
+  });
+}
+
+/** Resolves after the next frame, or soon after it was due: a frame far outside the view gets few. */
+export function nextFrame(): Promise<void> {
+  return new Promise((resolve) => {
+    const late = setTimeout(resolve, 250);
+    requestAnimationFrame(() => {
+      clearTimeout(late);
+      void nextTurn().then(resolve);
+    });
+  });
+}
+
+export function atMost(ms: number, fact: Promise<unknown>): Promise<unknown> {
+  let timer: ReturnType<typeof setTimeout>;
+  const limit = new Promise((resolve) => {
+    timer = setTimeout(resolve, ms);
+  });
+  return Promise.race([fact, limit]).finally(() => clearTimeout(timer));
+}
+
+const EVERYTHING = { subtree: true, childList: true, attributes: true, characterData: true };
+let changed = false;
+let began = 0;
+let idle = () => {};
+const changes = new MutationObserver(() => {
+  changed = true;
+  changes.disconnect();
+});
+
+export function watchActivity(): void {
+  onNews("idle", () => idle());
+}
+
+/** Marks the start of an action. What was under way before it is not waited for. */
+export function begin(): void {
+  changed = false;
+  began = performance.now();
+  changes.observe(document, EVERYTHING);
+  ask("begin", null);
+}
+
+const LONGEST_ANIMATION = 600;
+const REVEALING = /^(opacity|visibility|display|height|max-height|width|grid-template-rows|transform|translate)$/;
+
+// A menu that fades in is not visible yet, and one that fades out is not gone. A button's hover effect is neither.
+function revealing(animation: Animation): boolean {
+  const effect = animation.effect as KeyframeEffect | null;
+  if (animation.playState !== "running" || animation.id === "porthole" || !effect?.target || effect.pseudoElement)
+    return false;
+  if (Number(effect.getComputedTiming().endTime) > LONGEST_ANIMATION) return false;
+  if (animation.startTime !== null && Number(animation.startTime) < began - 20) return false;
+  if (effect.target.closest("button, a, label, [role=button]") || !effect.target.textContent) return false;
+  if (!(animation instanceof CSSTransition)) return true;
+  const moves = /^trans/.test(animation.transitionProperty);
+  return (
+    REVEALING.test(animation.transitionProperty) && (!moves || getComputedStyle(effect.target).position === "fixed")
+  );
+}
+
+/** A page that keeps queueing tasks for itself is not waited for beyond this. */
+const LONGEST_RENDER = 1000;
+
+async function settle({ cap, frames }: { cap: number; frames: number }) {
+  const deadline = performance.now() + cap;
+  const left = () => deadline - performance.now();
+  for (let frame = 0; frame < frames; frame++) await nextFrame();
+  let rendering = performance.now();
+  let animationsAwaited = 0;
+  let activity = ask("activity", null);
+  while (left() > 0) {
+    const before = activity;
+    if (before?.busy) {
+      await atMost(
+        left(),
+        new Promise<void>((resolve) => {
+          idle = resolve;
+        }),
+      );
+      rendering = performance.now();
+    }
+    // A form's submission and a script's navigation wait behind a timer of WebKit's own.
+    await nextTurn();
+    await new Promise((resolve) => setTimeout(resolve));
+    await nextTurn();
+    activity = ask("activity", null);
+    if (activity?.busy || before?.busy) continue;
+    if (activity?.turns !== before?.turns && performance.now() - rendering < LONGEST_RENDER) continue;
+    const animations = animationsAwaited++ < 2 ? document.getAnimations().filter(revealing) : [];
+    if (!animations.length) break;
+    await atMost(LONGEST_ANIMATION + 100, Promise.allSettled(animations.map((animation) => animation.finished)));
+  }
+  if (activity?.busy) ask("giveUp", null);
+  ask("flushConsole", null);
+  changed ||= changes.takeRecords().length > 0;
+  return { changed, watched: activity?.watched, waitingFor: activity?.busy ? activity.waitingFor : [] };
+}
+
+/** Resolves on the frame after the next change, or after `ms`, since not every change is the DOM's. */
+async function nextChange(ms: number): Promise<void> {
+  let observer: MutationObserver | undefined;
+  const change = new Promise((resolve) => {
+    observer = new MutationObserver(resolve);
+    observer.observe(document, EVERYTHING);
+  });
+  await atMost(ms, change.then(nextFrame));
+  observer?.disconnect();
+}
+
+export const commands = {
+  begin,
+  settle,
+  watched: () => ask("activity", null)?.watched,
+  nextChange,
+  nextFrame,
+  flushConsole: () => ask("flushConsole", null),
+};

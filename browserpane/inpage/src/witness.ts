@@ -1,0 +1,148 @@
+// Watches our input arrive. Input that would land on the wrong element is swallowed before the page sees it.
+import { reaches } from "./aim";
+import { emit } from "./bridge";
+import { highlight } from "./highlight";
+import { elementOfHandle } from "./refs";
+import { contains, focusedElement } from "./tree";
+import { begin, nextTurn } from "./waiting";
+
+/**
+ * began: its first event arrived. seen: all of it did. missed: it was stopped, and may be sent again. replaced: the page swapped the element between
+ * press and release, of its own accord, so no click happened. slipped: it was pressed, but moved before the release.
+ */
+type Verdict = "began" | "seen" | "missed" | "replaced" | "slipped";
+
+interface Expectation {
+  token: number;
+  kind: "click" | "press" | "release" | "move" | "key" | "text";
+  handle?: number;
+  clicks?: number;
+  /** Part of an action that has begun already. */
+  continued?: boolean;
+  highlight?: boolean;
+}
+
+type Watcher = (event: Event) => void;
+
+let watcher: Watcher | undefined;
+let expected = 0;
+
+function swallow(event: Event): void {
+  event.preventDefault();
+  event.stopImmediatePropagation();
+}
+
+const targetOf = (event: Event) => (event.composedPath()[0] ?? null) as Element | null;
+
+function lands(event: Event, element: Element): boolean {
+  const hit = targetOf(event);
+  if (!(hit instanceof Element)) return false;
+  if (event.composedPath().includes(element) || reaches(hit, element)) return true;
+  return (
+    getComputedStyle(element).pointerEvents === "none" && hit.matches("button, a, [role]") && contains(hit, element)
+  );
+}
+
+function watchClick(element: Element, clicks: number, report: (verdict: Verdict) => void): Watcher {
+  let verdict: Verdict | undefined;
+  let handledOnPress = false;
+  let clicked = false;
+  let releases = 0;
+  const presses: Event[] = [];
+  const box = element.getBoundingClientRect();
+  // This runs between the listeners of an event, so it can tell the press's own effects from a timer's.
+  const removal = new MutationObserver(() => {
+    handledOnPress ||= !element.isConnected && presses.some((press) => press.eventPhase !== Event.NONE);
+  });
+  const conclude = () => {
+    removal.disconnect();
+    handledOnPress ||= presses.some((press) => press.defaultPrevented);
+    const now = element.getBoundingClientRect();
+    const moved = element.isConnected && now.width > 0 && (now.top !== box.top || now.left !== box.left);
+    report(verdict ?? (!clicked && !handledOnPress && moved ? "slipped" : "seen"));
+  };
+  return (event) => {
+    if (!(event instanceof MouseEvent) || event.type === "pointermove") return;
+    if (/down$/.test(event.type)) {
+      if (!presses.length && !lands(event, element)) verdict = "missed";
+      if (!presses.length && !verdict) report("began");
+      presses.push(event);
+      removal.observe(element.getRootNode(), { subtree: true, childList: true });
+    } else if (event.type === "pointerup" && releases === 0 && !element.isConnected && !handledOnPress) {
+      verdict ??= "replaced";
+    }
+    if (verdict) swallow(event);
+    clicked ||= /click|contextmenu/.test(event.type) && lands(event, element);
+    if (event.type === "pointerup" && ++releases === clicks) void nextTurn().then(conclude);
+    // A menu may keep the release of the button that opened it.
+    if (event.type === "contextmenu" && event.button === 2 && !verdict) void nextTurn().then(conclude);
+  };
+}
+
+function watchKey(element: Element | undefined, report: (verdict: Verdict) => void): Watcher {
+  let missed = false;
+  return (event) => {
+    if (event.type === "keydown") {
+      missed = !!element?.isConnected && !event.composedPath().includes(element);
+      if (!missed) report("began");
+      // The release goes elsewhere if the key moves the focus out of this document.
+      void nextTurn().then(() => {
+        if (!missed && (!document.hasFocus() || focusedElement()?.matches("iframe"))) report("seen");
+      });
+    }
+    if (missed && event.type.startsWith("key")) swallow(event);
+    if (event.type === "keyup") report(missed ? "missed" : "seen");
+  };
+}
+
+function watchText(element: Element, report: (verdict: Verdict) => void): Watcher {
+  return (event) => {
+    if (event.type !== "beforeinput") return;
+    const landed = event.composedPath().includes(element);
+    if (!landed) swallow(event);
+    report(landed ? "seen" : "missed");
+  };
+}
+
+const SINGLE_EVENTS: Record<string, string> = { move: "pointermove", press: "pointerdown", release: "pointerup" };
+
+function expectInput({ token, kind, handle, clicks, continued, highlight: outline }: Expectation): void {
+  const element = handle ? elementOfHandle(handle) : undefined;
+  if (!continued) begin();
+  if (element && outline && element !== document.body) highlight(element);
+  let reported = false;
+  const report = (verdict: Verdict) => {
+    if (reported) return;
+    reported = verdict !== "began";
+    if (reported) stopExpecting(token);
+    emit("witness", { token, verdict });
+  };
+  const single: Watcher = (event) => {
+    if (event.type !== SINGLE_EVENTS[kind]) return;
+    const landed = !element || lands(event, element);
+    if (!landed && kind === "press") swallow(event);
+    report(landed ? "seen" : "missed");
+  };
+  let mine = single;
+  if (kind === "key") mine = watchKey(element, report);
+  if (kind === "click" && element) mine = watchClick(element, clicks ?? 1, report);
+  if (kind === "text" && element) mine = watchText(element, report);
+  watcher = mine;
+  expected = token;
+}
+
+function stopExpecting(token: number): void {
+  if (token === expected) watcher = undefined;
+}
+
+const INPUT_EVENTS =
+  "pointermove pointerdown mousedown pointerup mouseup click auxclick dblclick contextmenu keydown keypress keyup beforeinput";
+
+/** Listeners are added before the page's own, so that they come first. */
+export function watchInput(): void {
+  for (const type of INPUT_EVENTS.split(" ")) {
+    addEventListener(type, (event) => event.isTrusted && watcher?.(event), true);
+  }
+}
+
+export const commands = { expectInput, stopExpecting };

@@ -1,0 +1,189 @@
+package browserpane
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"porthole/browserpane/engine"
+)
+
+var modifierNames = map[string]engine.Modifiers{
+	"ctrl": engine.Control, "control": engine.Control, "mod": engine.Control, "controlormeta": engine.Control,
+	"shift": engine.Shift, "alt": engine.Alt, "option": engine.Alt, "meta": engine.Meta, "cmd": engine.Meta, "command": engine.Meta,
+}
+
+var keyNames = func() map[string]string {
+	names := map[string]string{
+		"return": "Enter", "esc": "Escape", "del": "Delete", "space": " ", "plus": "+", "ctrl": "Control",
+		"up": "ArrowUp", "down": "ArrowDown", "left": "ArrowLeft", "right": "ArrowRight",
+	}
+	for name := range strings.FieldsSeq(`Enter Tab Escape Backspace Delete Insert Home End PageUp PageDown ArrowUp ArrowDown
+		ArrowLeft ArrowRight Shift Control Alt Meta F1 F2 F3 F4 F5 F6 F7 F8 F9 F10 F11 F12`) {
+		names[strings.ToLower(name)] = name
+	}
+	return names
+}()
+
+// ParseModifiers reads names such as "Ctrl" and "Shift".
+func ParseModifiers(names []string) (engine.Modifiers, error) {
+	var held engine.Modifiers
+	for _, name := range names {
+		modifier, ok := modifierNames[strings.ToLower(name)]
+		if !ok {
+			return 0, fmt.Errorf("unknown modifier %q; there are Ctrl, Shift, Alt and Meta", name)
+		}
+		held |= modifier
+	}
+	return held, nil
+}
+
+var chord = regexp.MustCompile(`^((?:[A-Za-z]+\+)*)(.+)$`)
+
+// ParseKeys reads keys such as "Enter", "Ctrl+a" or "Tab Tab Enter".
+func ParseKeys(text string) ([]engine.KeyEvent, error) {
+	if text == " " {
+		text = "Space"
+	}
+	var keys []engine.KeyEvent
+	for word := range strings.FieldsSeq(text) {
+		parts := chord.FindStringSubmatch(word)
+		held, err := ParseModifiers(strings.FieldsFunc(parts[1], func(c rune) bool { return c == '+' }))
+		if err != nil {
+			return nil, err
+		}
+		key, named := keyNames[strings.ToLower(parts[2])]
+		switch {
+		case named:
+		case utf8.RuneCountInString(parts[2]) != 1:
+			return nil, fmt.Errorf("unknown key %q; a key is one character or a name such as Enter, Tab, Escape or ArrowDown, and text goes in a type step", parts[2])
+		case held&^engine.Shift != 0:
+			key = strings.ToLower(parts[2]) // people write Ctrl+A, and mean no Shift
+		default:
+			key = parts[2]
+		}
+		keys = append(keys, engine.KeyEvent{Key: key, Modifiers: held})
+	}
+	if len(keys) == 0 {
+		return nil, errors.New("there are no keys to press")
+	}
+	return keys, nil
+}
+
+// focused returns the element that keys would go to, which must be in a local frame.
+func (a *action) focused() (e Element, password bool, err error) {
+	for e.action = a; ; {
+		var reply struct {
+			Handle   int64
+			Frame    string
+			Password bool
+		}
+		if err := e.call("focused", nil, &reply); err != nil {
+			return e, false, err
+		}
+		if reply.Frame == "" {
+			e.handle = reply.Handle
+			return e, reply.Password, nil
+		}
+		e.path = e.path.child(reply.Frame)
+	}
+}
+
+// focus gives an element the page's focus, once a person could reach it.
+func (a *action) focus(e Element, selectAll bool) error {
+	a.pane.withView(engine.View.AssumeFocus)
+	a.takeCharge()
+	var took bool
+	if err := e.call("focus", object{"handle": e.handle, "selectAll": selectAll}, &took); err != nil || took {
+		return err
+	}
+	return &NotReadyError{Reason: "it does not take the keyboard's focus"}
+}
+
+func (a *action) key(e Element, key engine.KeyEvent, continued bool) error {
+	return a.deliver(e, expectation{Kind: "key", Continued: continued}, func(view engine.View) error { return view.Key(key) })
+}
+
+// What is copied could be pasted elsewhere in pieces too small to recognise.
+func isCopy(key engine.KeyEvent) bool {
+	withControl := key.Modifiers&engine.Control != 0 && slices.Contains([]string{"c", "x", "Insert"}, key.Key)
+	return withControl || key.Modifiers&engine.Shift != 0 && key.Key == "Delete"
+}
+
+// keys presses keys one by one, each in whatever has the focus by then. text is what they spell, if it could be secret.
+func (a *action) keys(target Target, keys []engine.KeyEvent, text string) error {
+	var e Element
+	next := 0
+	press := func() (err error) {
+		var password bool
+		if e, password, err = a.focused(); err != nil || next == len(keys) {
+			return err
+		}
+		if password {
+			a.effect.Secret = text != ""
+			a.AddSecret(text)
+		}
+		key := keys[next]
+		if password && isCopy(key) {
+			return refused("a password cannot be copied")
+		}
+		return a.key(e, key, next > 0)
+	}
+	err := a.retry(func() error {
+		a.pane.withView(engine.View.AssumeFocus)
+		if !target.Empty() {
+			field, err := a.field(target)
+			if err != nil {
+				return err
+			}
+			if _, err = a.aim(field.Element, nil, toFocus); err != nil {
+				return err
+			}
+			a.resolved(field.Element)
+			if err = a.focus(field.Element, false); err != nil {
+				return err
+			}
+		}
+		return press()
+	})
+	for next = 1; next < len(keys) && err == nil; next++ {
+		// Enter and Tab can open, submit or navigate, and the next key is meant for what comes of that.
+		if previous := keys[next-1]; utf8.RuneCountInString(previous.Key) > 1 || previous.Modifiers != 0 {
+			if err = a.settle(e.path, 0); err == nil {
+				err = a.ready()
+			}
+			a.sent = true
+		}
+		if err == nil {
+			err = press()
+		}
+	}
+	if err != nil {
+		return err
+	}
+	// Typing and moving the focus change no DOM.
+	a.effect.Changed = true
+	return a.settle(e.path, 0)
+}
+
+// Press presses keys in a target, or in what has the focus.
+func (pg *Page) Press(ctx context.Context, target Target, keys []engine.KeyEvent) (Effect, error) {
+	return pg.do(ctx, func(a *action) error { return a.keys(target, keys, "") })
+}
+
+// Type types text key by key, after what a target holds, or into what has the focus.
+func (pg *Page) Type(ctx context.Context, target Target, text string) (Effect, error) {
+	var keys []engine.KeyEvent
+	for _, char := range strings.ReplaceAll(text, "\r\n", "\n") {
+		key, special := map[rune]string{'\n': "Enter", '\t': "Tab"}[char]
+		if !special {
+			key = string(char)
+		}
+		keys = append(keys, engine.KeyEvent{Key: key})
+	}
+	return pg.do(ctx, func(a *action) error { return a.keys(target, keys, text) })
+}

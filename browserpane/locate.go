@@ -1,0 +1,263 @@
+package browserpane
+
+import (
+	"context"
+	"errors"
+	"slices"
+)
+
+// A purpose decides how a target's text is matched. See inpage/src/match.ts.
+type purpose string
+
+const (
+	forInput  purpose = "input"
+	forFill   purpose = "fill"
+	forUpload purpose = "upload"
+	forCheck  purpose = "check"
+)
+
+// An Element is one that a step has resolved. It is good for that step only.
+type Element struct {
+	action *action
+	path   framePath
+	handle int64
+}
+
+// call runs a command in the element's frame.
+func (e Element) call(name string, args, result any) error {
+	return e.action.call(e.path, name, args, result)
+}
+
+// A run is a stretch of the matches of one frame.
+type run struct {
+	path     framePath
+	from, to int
+	first    int64
+	inert    bool
+}
+
+// matches are in document order, with each frame's at the place of its element.
+type matches []run
+
+func (m matches) count() (n int) {
+	for _, r := range m {
+		n += r.to - r.from
+	}
+	return n
+}
+
+func (m matches) nth(n int) matches {
+	for _, r := range m {
+		if n < r.to-r.from {
+			r.from, r.to = r.from+n, r.from+n+1
+			return matches{r}
+		}
+		n -= r.to - r.from
+	}
+	return nil
+}
+
+func (a *action) element(m matches) (Element, error) {
+	r := m[0]
+	e := Element{action: a, path: r.path, handle: r.first}
+	if r.from == 0 {
+		return e, nil
+	}
+	err := e.call("nth", r.from, &e.handle)
+	return e, err
+}
+
+// scopeOf resolves a target's within. Without one the scope is the whole page.
+func (a *action) scopeOf(target Target) (Element, error) {
+	if target.Within == nil {
+		return Element{action: a}, nil
+	}
+	scope, err := a.one(*target.Within, forCheck)
+	if none, ok := errors.AsType[*NoMatchError](err); ok {
+		none.Scope = true
+	}
+	if many, ok := errors.AsType[*AmbiguousError](err); ok {
+		many.Scope = true
+	}
+	return scope, err
+}
+
+// all finds a target's matches. total is their number before nth.
+func (a *action) all(target Target, why purpose) (found matches, total int, err error) {
+	scope, err := a.scopeOf(target)
+	if err != nil {
+		return nil, 0, err
+	}
+	if found, err = a.search(scope.path, scope.handle, target, why); err != nil {
+		return nil, 0, err
+	}
+	if slices.ContainsFunc(found, func(r run) bool { return !r.inert }) {
+		found = slices.DeleteFunc(found, func(r run) bool { return r.inert })
+	}
+	total = found.count()
+	if total == 0 && target.Ref != "" {
+		if err := a.checkRefs([]string{target.Ref}); err != nil {
+			return nil, 0, err
+		}
+	}
+	if target.Nth != nil {
+		found = found.nth(*target.Nth)
+	}
+	return found, total, nil
+}
+
+func (a *action) search(path framePath, scope int64, target Target, why purpose) (matches, error) {
+	var reply struct {
+		Count  int
+		First  int64
+		Inert  bool
+		Frames []struct {
+			ID    string
+			After int
+		}
+	}
+	hasFrames := locked(a.pane, func() bool { return len(a.tab.frames) > 0 })
+	if err := a.call(path, "find", object{"target": target, "purpose": why, "scope": scope, "hasFrames": hasFrames}, &reply); err != nil {
+		return nil, err
+	}
+	var found matches
+	from := 0
+	upTo := func(to int) {
+		if to > from {
+			found = append(found, run{path, from, to, reply.First, reply.Inert})
+			from = to
+		}
+	}
+	for _, child := range reply.Frames {
+		if a.checkFrame(child.ID) != nil {
+			continue
+		}
+		inner, err := a.search(path.child(child.ID), 0, target, why)
+		if err != nil {
+			return nil, err
+		}
+		upTo(child.After)
+		found = append(found, inner...)
+	}
+	upTo(reply.Count)
+	return found, nil
+}
+
+// one resolves a target that must match exactly one element.
+func (a *action) one(target Target, why purpose) (Element, error) {
+	found, total, err := a.all(target, why)
+	switch count := found.count(); {
+	case err != nil:
+		return Element{}, err
+	case count == 0:
+		return Element{}, &NoMatchError{Target: target, Count: total}
+	case count > 1:
+		many := a.ambiguous(target, found)
+		if why == forCheck {
+			return Element{}, many
+		}
+		// The page has settled, so waiting would only put off the same answer.
+		return Element{}, final{many}
+	}
+	return a.element(found)
+}
+
+// final marks an error that a step does not wait on, whatever it wraps.
+type final struct{ error }
+
+func (f final) Unwrap() error { return f.error }
+
+func (a *action) ambiguous(target Target, found matches) *AmbiguousError {
+	many := &AmbiguousError{Target: target, Count: found.count()}
+	for _, r := range found {
+		var listed []string
+		if r.from == 0 && len(many.Matches) < 8 && a.call(r.path, "listMatches", nil, &listed) == nil {
+			many.Matches = append(many.Matches, listed...)
+		}
+	}
+	return many
+}
+
+// explain adds what the page has instead to a step's last failure. It is too slow to do on every try.
+func (a *action) explain(err error) error {
+	none, ok := errors.AsType[*NoMatchError](err)
+	if !ok || none.Count > 0 {
+		return err
+	}
+	if scope, scopeErr := a.scopeOf(none.Target); scopeErr == nil {
+		_ = scope.call("nearest", object{"target": none.Target, "purpose": forCheck, "scope": scope.handle}, &none.Nearest)
+	}
+	return err
+}
+
+// localFrames lists the top document and every local frame under it.
+func (a *action) localFrames(path framePath) ([]framePath, error) {
+	paths := []framePath{path}
+	if locked(a.pane, func() bool { return len(a.tab.frames) == 0 }) {
+		return paths, nil
+	}
+	var ids []string
+	if err := a.call(path, "frameIds", nil, &ids); err != nil {
+		return nil, err
+	}
+	for _, id := range ids {
+		if a.checkFrame(id) == nil {
+			inner, err := a.localFrames(path.child(id))
+			if err != nil {
+				return nil, err
+			}
+			paths = append(paths, inner...)
+		}
+	}
+	return paths, nil
+}
+
+func (a *action) checkRefs(refs []string) error {
+	paths, err := a.localFrames(nil)
+	if err != nil {
+		return err
+	}
+	stale := slices.Compact(slices.Sorted(slices.Values(refs)))
+	for _, path := range paths {
+		var live []string
+		if err := a.call(path, "liveRefs", stale, &live); err != nil {
+			return err
+		}
+		if stale = slices.DeleteFunc(stale, func(ref string) bool { return slices.Contains(live, ref) }); len(stale) == 0 {
+			return nil
+		}
+	}
+	return &StaleRefError{Refs: stale}
+}
+
+// CheckRefs returns a *StaleRefError unless every ref still names its element.
+// While a dialog is open the page cannot be asked, and each ref is checked by its own step.
+func (pg *Page) CheckRefs(ctx context.Context, refs []string) error {
+	if len(refs) == 0 || pg.State().Dialog != nil {
+		return pg.Err()
+	}
+	_, err := pg.do(ctx, func(a *action) error {
+		return a.retry(func() error { return a.checkRefs(refs) })
+	})
+	return err
+}
+
+// Count counts a target's matches on the settled page, without waiting for any. A missing within counts as none.
+// With forInputs set, text is matched as it would be for input.
+func (pg *Page) Count(ctx context.Context, target Target, forInputs bool) (int, error) {
+	why := map[bool]purpose{true: forInput, false: forCheck}[forInputs]
+	return read(ctx, pg, func(a *action) (int, error) {
+		found, _, err := a.all(target, why)
+		if _, missing := errors.AsType[*NoMatchError](err); missing {
+			return 0, nil
+		}
+		return found.count(), err
+	})
+}
+
+// resolved tells the recorder of an element.
+func (a *action) resolved(e Element) {
+	if a.options.OnTarget != nil {
+		a.options.OnTarget(a.ctx, e)
+	}
+}

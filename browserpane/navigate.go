@@ -1,0 +1,209 @@
+package browserpane
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"image"
+	"strconv"
+
+	"porthole/browserpane/engine"
+)
+
+// MaxViewport bounds each side of a viewport, in CSS pixels.
+const MaxViewport = 4096
+
+// Open loads a local address. If the person has another site open, that stays as it is, in its own tab.
+func (pg *Page) Open(ctx context.Context, address string) (Effect, error) {
+	return pg.do(ctx, func(a *action) error {
+		p := a.pane
+		if err := a.CheckAddress(address); err != nil {
+			if refusal, ok := errors.AsType[*NotLocalError](err); ok && refusal.Host != "" {
+				p.news.add(Change{Kind: Blocked, Host: refusal.Host})
+			}
+			return err
+		}
+		foreign := a.checkSite(locked(p, a.tab.site)) != nil
+		return a.navigate(func() error {
+			if foreign {
+				if err := p.newTab(p.active.profileName); err != nil {
+					return err
+				}
+			}
+			return p.active.load(address)
+		})
+	})
+}
+
+// navigate starts a navigation with the pane locked, and waits for its page.
+func (a *action) navigate(start func() error) error {
+	p := a.pane
+	a.takeCharge()
+	p.mu.Lock()
+	err := start()
+	t := p.active
+	asked, explicit := t.navigations, t.wanted != ""
+	p.stateChanged()
+	p.mu.Unlock()
+	if err != nil {
+		return err
+	}
+	a.tab, a.effect.Changed = t, true
+	if explicit {
+		err = a.watched(a.timeout+hangGrace, func(ctx context.Context) error {
+			return t.until(ctx, func() bool { return t.navigations > asked || t.wanted == "" })
+		})
+	}
+	for range 2 {
+		if err == nil && !locked(p, func() bool { return t.provisional }) {
+			err = a.watched(a.timeout+hangGrace, t.ping)
+		}
+	}
+	if _, hung := errors.AsType[*CrashError](err); hung && explicit && !a.recovered {
+		// It was the page before that hung, and a new process can load this one.
+		a.recovered = true
+		return a.navigate(start)
+	}
+	if _, dialog := errors.AsType[*DialogError](err); err != nil && !dialog && !errors.Is(err, errNoAnswer) {
+		return err
+	}
+	return a.settle(nil, 0)
+}
+
+// leave checks that the current tab is the agent's to navigate. A page that failed or crashed still is.
+func (a *action) leave(move func(*tab) error) error {
+	p := a.pane
+	if err := a.checkSite(locked(p, a.tab.site)); err != nil {
+		return err
+	}
+	return a.navigate(func() error { return move(p.active) })
+}
+
+// Back goes back in the current tab.
+func (pg *Page) Back(ctx context.Context) (Effect, error) {
+	return pg.travel(ctx, pg.State().CanGoBack, "back", engine.View.Back)
+}
+
+// Forward goes forward in the current tab.
+func (pg *Page) Forward(ctx context.Context) (Effect, error) {
+	return pg.travel(ctx, pg.State().CanGoForward, "forward", engine.View.Forward)
+}
+
+func (pg *Page) travel(ctx context.Context, possible bool, direction string, move func(engine.View)) (Effect, error) {
+	return pg.do(ctx, func(a *action) error {
+		return a.leave(func(t *tab) error {
+			if !possible {
+				return &RefusedError{Reason: "there is no page to go " + direction + " to", Advice: "use browser_open"}
+			}
+			return t.travel(move)
+		})
+	})
+}
+
+// Reload loads the current page again.
+func (pg *Page) Reload(ctx context.Context) (Effect, error) {
+	return pg.do(ctx, func(a *action) error {
+		if err := a.checkSite(locked(a.pane, a.tab.address)); err != nil {
+			return err
+		}
+		return a.leave((*tab).reload)
+	})
+}
+
+// Tab takes "new", "close", "last" or a tab's number.
+func (pg *Page) Tab(ctx context.Context, which string) (Effect, error) {
+	return pg.do(ctx, func(a *action) error {
+		p := a.pane
+		if which == "close" {
+			if err := a.checkSite(locked(p, a.tab.site)); err != nil {
+				return err
+			}
+		}
+		err := locked(p, func() error {
+			number, err := strconv.Atoi(which)
+			switch {
+			case which == "new":
+				return p.newTab(p.active.profileName)
+			case which == "close":
+				p.closeTab(p.active)
+				return nil
+			case which == "last":
+				return p.selectTab(len(p.tabs))
+			case err != nil:
+				return errors.New("tab takes new, close, last or a tab's number, not " + Quote(which))
+			}
+			return p.selectTab(number)
+		})
+		a.effect.Changed = err == nil
+		if err != nil {
+			return &RefusedError{Reason: err.Error(), Advice: "browser_context lists the tabs"}
+		}
+		return nil
+	})
+}
+
+// AnswerDialog answers the dialog that is open, or the next to open. text is for a prompt; nil accepts its suggestion.
+func (pg *Page) AnswerDialog(ctx context.Context, accept bool, text *string) (Effect, error) {
+	return pg.do(ctx, func(a *action) error {
+		t, p := a.tab, a.pane
+		if err := a.checkSite(locked(p, t.site)); err != nil {
+			return err
+		}
+		if _, err := a.wait(a.timeout, func() bool { return false }); !errors.As(err, new(*DialogError)) {
+			return cmp.Or(err, error(&CheckError{Patience: Patience{a.timeout}, Found: errNoDialog.Error()}))
+		}
+		a.takeCharge()
+		a.effect.Changed = true
+		err := locked(p, func() error {
+			if t.dialog == nil {
+				return errNoDialog
+			}
+			return t.answerDialog(accept, *cmp.Or(text, &t.dialog.Default))
+		})
+		if err != nil {
+			return err
+		}
+		// The navigation that "Leave this page?" held back has been counted already.
+		a.start.navigations--
+		return a.settle(nil, 0)
+	})
+}
+
+// SetViewport holds the page at a size, in CSS pixels.
+func (pg *Page) SetViewport(ctx context.Context, size image.Point) (Effect, error) {
+	return pg.do(ctx, func(a *action) error {
+		if min(size.X, size.Y) < 100 || max(size.X, size.Y) > MaxViewport {
+			return refused("a viewport is 100 to %d pixels a side, not %s", MaxViewport, saySize(size))
+		}
+		err := a.ready()
+		if err != nil && !errors.Is(err, ErrNoPage) {
+			return err
+		}
+		blank := err != nil
+		if !blank {
+			a.takeCharge()
+			if err := a.call(nil, "begin", nil, nil); err != nil {
+				return err
+			}
+		}
+		a.pane.rearrange(func() {
+			a.pane.viewport, a.pane.zoom = size, 1
+			a.pane.stateChanged()
+		})
+		a.effect.Changed = true
+		if blank {
+			return nil
+		}
+		err = a.retry(func() error {
+			var now image.Point
+			if err := a.call(nil, "viewport", nil, &now); err != nil || now == size {
+				return err
+			}
+			return &NotReadyError{Reason: "the viewport stayed at " + saySize(now)}
+		})
+		if err != nil {
+			return err
+		}
+		return a.settle(nil, 1)
+	})
+}

@@ -1,0 +1,316 @@
+package browserpane
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"porthole/browserpane/engine"
+)
+
+// An observer keeps a tab in step with its view.
+type observer struct {
+	tab  *tab
+	view engine.View
+}
+
+// update runs change with the pane locked, unless the tab has let this view go.
+func (o *observer) update(change func(t *tab, p *Pane)) {
+	t := o.tab
+	t.pane.mu.Lock()
+	defer t.pane.mu.Unlock()
+	if t.view != nil && t.view == o.view {
+		change(t, t.pane)
+	}
+}
+
+// Frames and scripts load these all the time, and none leads to another site.
+var stayingSchemes = regexp.MustCompile(`^(about|blob|data|javascript):`)
+
+func (o *observer) Navigating(address string, decide func(bool)) {
+	guarded := false
+	o.update(func(t *tab, p *Pane) {
+		t.navigations++
+		guarded = p.guarded && !stayingSchemes.MatchString(address) && p.browser.hosts.check(address, false) != nil
+		if guarded {
+			t.undecided++
+		}
+		p.wake()
+	})
+	if !guarded {
+		decide(true)
+		return
+	}
+	go func() {
+		refusal := o.tab.pane.browser.hosts.check(address, true)
+		allowed := refusal == nil || o.tab.isForFrame(address)
+		decide(allowed)
+		o.update(func(t *tab, p *Pane) {
+			t.undecided--
+			if !allowed {
+				t.refuse(refusal)
+			}
+			p.wake()
+		})
+	}()
+}
+
+// isForFrame guesses whether a navigation is a frame's, which may load from anywhere and is then opaque.
+// A wrong yes costs one request: Loaded stops the page before it shows.
+func (t *tab) isForFrame(address string) bool {
+	p := t.pane
+	p.mu.Lock()
+	redirecting, hasForeignFrame := t.provisional, false
+	for _, each := range t.frames {
+		hasForeignFrame = hasForeignFrame || !p.browser.hosts.allLocal(each.origins)
+	}
+	p.mu.Unlock()
+	if redirecting {
+		return false
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), DefaultTimeout)
+	defer cancel()
+	var who string
+	if t.call(ctx, mainFrame, "navigator", address, &who) != nil {
+		return false
+	}
+	return who == "frame" || who == "" && hasForeignFrame
+}
+
+func (t *tab) refuse(refusal error) {
+	t.wanted = ""
+	t.pane.blocked(refusal)
+	t.closeIfEmptyPopup()
+}
+
+func (t *tab) closeIfEmptyPopup() {
+	if t.opener != nil && isBlank(t.url) {
+		t.pane.closeTab(t)
+	}
+}
+
+func (p *Pane) blocked(refusal error) {
+	var notLocal *NotLocalError
+	if errors.As(refusal, &notLocal) {
+		p.addEvent(Event{Kind: BlockedEvent, Text: "stopped on the way to " + notLocal.URL, URL: notLocal.URL, Local: true})
+		if notLocal.Host != "" {
+			p.news.add(Change{Kind: Blocked, Host: notLocal.Host})
+		}
+	}
+}
+
+func (o *observer) Loaded(load engine.Load) {
+	o.update(func(t *tab, p *Pane) {
+		switch load.Phase {
+		case engine.LoadStarted, engine.LoadRedirected:
+			t.loading, t.provisional, t.wanted, t.failure, t.crashed = true, true, load.URL, nil, ""
+			if refusal := p.browser.hosts.check(load.URL, false); p.guarded && refusal != nil && !stayingSchemes.MatchString(load.URL) {
+				t.view.Stop()
+				t.refuse(refusal)
+			}
+		case engine.LoadCommitted:
+			t.forgetDocument()
+			t.provisional, t.url, t.wanted, t.method = false, load.URL, "", "GET"
+			for id, each := range t.resources {
+				if each.url == load.URL {
+					t.method = cmp.Or(p.history.methodOf(load.URL), each.method)
+				} else {
+					delete(t.resources, id)
+				}
+			}
+			t.profile.cookiesChanged()
+			if !isBlank(load.URL) {
+				p.addEvent(Event{Kind: NavigationEvent, Text: load.URL, URL: load.URL, Local: t.isLocal()})
+			}
+		case engine.LoadFailed:
+			if load.Error != "" && t.provisional {
+				t.failure = &LoadError{URL: load.URL, Reason: t.explain(load.URL, load.Error)}
+			}
+		case engine.LoadFinished:
+			if t.provisional && t.wanted != "" && t.opener != nil && isBlank(t.url) && t.failure == nil {
+				// The popup's only page became a download, which needs its view until it ends.
+				if slices.Contains(p.tabs, t.opener) {
+					p.activate(t.opener)
+				}
+			}
+			if t.provisional {
+				t.wanted = ""
+			}
+			t.loading, t.provisional = false, false
+		}
+		p.stateChanged()
+	})
+}
+
+// site is the address by which the page is judged. A blank popup belongs to its opener.
+func (t *tab) site() string {
+	if isBlank(t.url) && t.opener != nil {
+		return t.opener.site()
+	}
+	return t.url
+}
+
+func (t *tab) isLocal() bool { return t.pane.browser.hosts.check(t.site(), false) == nil }
+
+// explain prefers the proxy's account of a failure, since all that WebKit sees is the proxy hanging up.
+func (t *tab) explain(address, fromEngine string) string {
+	if reason := t.pane.history.failureOf(address); reason != "" {
+		return reason
+	}
+	if reason, ok := t.profile.unreachable.LoadAndDelete(hostOf(address)); ok {
+		return reason.(string)
+	}
+	return fromEngine
+}
+
+func (o *observer) StatusChanged(status engine.Status) {
+	o.update(func(t *tab, p *Pane) {
+		t.status = status
+		// The engine also reports an address that is only on its way. A page can move itself within its origin alone.
+		if !t.provisional && t.wanted == "" && originOf(status.URL) == originOf(t.url) && t.url != "" {
+			t.url = status.URL
+		}
+		p.stateChanged()
+	})
+}
+
+var endlessType = regexp.MustCompile(`^(text/event-stream|video/|audio/|multipart/x-mixed-replace)`)
+
+func (o *observer) ResourceChanged(change engine.Resource) {
+	if !strings.HasPrefix(change.URL, "http") {
+		return
+	}
+	o.update(func(t *tab, p *Pane) {
+		r := t.resources[change.ID]
+		if change.Phase == engine.ResourceStarted {
+			r = &resource{method: cmp.Or(change.Method, "GET"), url: change.URL, started: time.Now()}
+			t.resources[change.ID] = r
+			if !p.browser.hosts.isDevHost(hostOf(change.URL), false) {
+				r.logged = p.addRequest(&Request{Method: r.method, URL: r.url, Local: t.isLocal() && !t.provisional})
+			}
+		}
+		if r == nil {
+			return
+		}
+		r.url = change.URL
+		r.endless = r.endless || endlessType.MatchString(change.MIME)
+		if change.Phase >= engine.ResourceFinished {
+			delete(t.resources, change.ID)
+		}
+		t.logResource(r, change)
+		p.wake()
+	})
+}
+
+func (o *observer) Dialog(dialog engine.Dialog, answer func(bool, string)) {
+	held := false
+	o.update(func(t *tab, p *Pane) {
+		dialog.Message = clip(dialog.Message, maxEventText)
+		text := dialog.Kind + " " + Quote(dialog.Message)
+		if p.autoDismiss && p.guarded {
+			text += ", dismissed"
+		} else {
+			held = true
+			_ = t.answerDialog(false, "")
+			t.dialog = &openDialog{dialog, answer}
+			for cancel := range t.interrupts {
+				(*cancel)(&DialogError{Dialog: dialog})
+			}
+		}
+		p.addEvent(Event{Kind: DialogEvent, Text: text, URL: t.url, Local: t.isLocal()})
+		p.stateChanged()
+	})
+	if !held {
+		// Dismissing "Leave this page?" would undo the step that the agent asked for.
+		answer(dialog.Kind == "beforeunload", "")
+	}
+}
+
+func (o *observer) ChooseFiles() (paths []string, handled bool) {
+	o.update(func(t *tab, p *Pane) {
+		paths, handled = t.uploads, p.guarded
+		t.uploads = nil
+		if handled && paths == nil {
+			p.addEvent(Event{Kind: ChooserEvent, Text: "the page asked for a file; use the upload action", URL: t.url, Local: t.isLocal()})
+		}
+		p.wake()
+	})
+	return paths, handled
+}
+
+func (o *observer) Popup(address string) (popup engine.Observer, receive func(engine.View)) {
+	o.update(func(opener *tab, p *Pane) {
+		refusal := p.browser.hosts.check(address, false)
+		// A development name that has not been looked up yet is judged when the popup loads it.
+		if p.guarded && refusal != nil && address != "" && !stayingSchemes.MatchString(address) && !hasDevSuffix(hostOf(address)) {
+			p.blocked(refusal)
+			return
+		}
+		if len(p.tabs) >= MaxTabs {
+			return
+		}
+		next := &observer{tab: &tab{pane: p, profileName: opener.profileName, opener: opener}}
+		profile := opener.profile
+		popup, receive = next, func(view engine.View) {
+			p.mu.Lock()
+			defer p.mu.Unlock()
+			if opener.view == nil {
+				view.Close()
+				return
+			}
+			next.view = view
+			p.tabs = append(p.tabs, next.tab)
+			next.tab.adopt(view, profile)
+			p.addEvent(Event{Kind: TabEvent, Text: fmt.Sprintf("the page opened tab %d", len(p.tabs)), URL: address, Local: opener.isLocal()})
+			p.activate(next.tab)
+		}
+	})
+	return popup, receive
+}
+
+func (o *observer) Downloaded(download engine.Download) {
+	// A download outlives the popup that started it.
+	p := o.tab.pane
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.noteDownload(download, p.browser.hosts.check(download.URL, false) == nil || o.tab.isLocal())
+	if download.Done && o.tab != p.active {
+		o.tab.closeIfEmptyPopup()
+	}
+}
+
+func (o *observer) Shortcut(key engine.KeyEvent) bool {
+	handle := o.tab.pane.options.OnShortcut
+	return handle != nil && handle(key)
+}
+
+func (o *observer) PersonInput() {
+	o.update(func(_ *tab, p *Pane) {
+		p.guarded = p.guarded && p.driver != nil
+		p.personInputAt = time.Now()
+		p.news.add(Change{Kind: PersonInput})
+	})
+}
+
+func (o *observer) CloseRequested() {
+	o.update(func(t *tab, p *Pane) {
+		p.addEvent(Event{Kind: TabEvent, Text: "the page closed its tab", URL: t.url, Local: t.isLocal()})
+		p.closeTab(t)
+	})
+}
+
+func (o *observer) Crashed(reason string) {
+	o.update(func(t *tab, p *Pane) {
+		t.url = t.address()
+		t.forgetDocument()
+		clear(t.resources)
+		t.crashed, t.dialog, t.wanted, t.loading, t.provisional = reason, nil, "", false, false
+		p.addEvent(Event{Kind: CrashEvent, Text: "the page ended: " + reason, URL: t.url, Local: t.isLocal()})
+		p.stateChanged()
+	})
+}

@@ -1,0 +1,168 @@
+package browserpane
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net/http"
+	"os"
+	"path/filepath"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/google/renameio/v2"
+
+	"porthole/browserpane/engine"
+	"porthole/browserpane/proxy"
+)
+
+// A profile is a cookie jar with its storage, and the proxy that its traffic passes.
+type profile struct {
+	name string
+	// dir is empty if nothing is kept.
+	dir     string
+	session engine.Session
+	proxy   *proxy.Proxy
+	// unreachable holds, by host, why the last secure connection failed. WebKit only says that the proxy refused.
+	unreachable sync.Map
+	// restored is closed once the cookies of the last run are back.
+	restored chan struct{}
+	saving   sync.Mutex
+	save     *time.Timer
+}
+
+var errBrowserClosed = errors.New("the browser has been closed")
+
+// profile returns the shared profile or a named one, or makes a private one, which the caller must close.
+func (b *Browser) profile(name string) (*profile, error) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if b.closed {
+		return nil, errBrowserClosed
+	}
+	if open := b.profiles[name]; open != nil {
+		return open, nil
+	}
+	if err := b.checkProfile(name); err != nil {
+		return nil, err
+	}
+	p := &profile{name: name, restored: make(chan struct{})}
+	if name != PrivateProfile {
+		p.dir = b.profileDir(name)
+	}
+	var err error
+	p.proxy, err = proxy.Start(proxy.Options{
+		Dial:        b.hosts.dial,
+		Inspects:    func(host string) bool { return b.hosts.isDevHost(host, true) },
+		Trust:       func(host string, pem []byte) { p.session.TrustCertificate(host, pem) },
+		Unreachable: func(host string, err error) { p.unreachable.Store(host, proxy.Explain(err)) },
+		Admit: func(tag int, r *http.Request) (proxy.Recorder, error) {
+			return b.admit(p, tag, r)
+		},
+	})
+	if err != nil {
+		return nil, err
+	}
+	p.session, err = b.engine.NewSession(engine.SessionOptions{Dir: p.dir, Proxy: p.proxy.URL(), DownloadPath: b.newFile})
+	if err != nil {
+		p.proxy.Close()
+		return nil, fmt.Errorf("opening the profile %s: %w", Quote(name), err)
+	}
+	p.save = time.AfterFunc(time.Hour, p.saveSessionCookies)
+	p.save.Stop()
+	go p.restoreSessionCookies()
+	if name != PrivateProfile {
+		b.profiles[name] = p
+	}
+	return p, nil
+}
+
+var errOffline = errors.New("offline")
+
+func (b *Browser) admit(from *profile, tag int, r *http.Request) (proxy.Recorder, error) {
+	b.mu.Lock()
+	pane := b.panes[tag]
+	b.mu.Unlock()
+	if pane == nil {
+		return nil, nil
+	}
+	if b.options.BeforeRequest != nil {
+		b.options.BeforeRequest(pane, r)
+	}
+	pane.mu.Lock()
+	defer pane.mu.Unlock()
+	recorder := &requestRecorder{pane: pane, profile: from}
+	if pane.offline {
+		return recorder, errOffline
+	}
+	return recorder, nil
+}
+
+func (p *profile) close() {
+	if p.save.Stop() {
+		p.saveSessionCookies()
+	}
+	p.session.Close()
+	p.proxy.Close()
+}
+
+func (p *profile) cookies(ctx context.Context) ([]engine.Cookie, error) {
+	<-p.restored
+	cookies, err := p.session.Cookies(ctx)
+	for i, cookie := range cookies {
+		cookies[i] = proxy.FromJar(cookie)
+	}
+	return cookies, err
+}
+
+func (p *profile) setCookies(ctx context.Context, cookies []engine.Cookie) error {
+	defer p.cookiesChanged()
+	for _, cookie := range cookies {
+		if err := p.session.SetCookie(ctx, proxy.ToJar(cookie)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// WebKit keeps only the cookies that have an expiry. Most sign-ins have none, and a developer expects to stay
+// signed in, so the rest are kept beside them.
+func (p *profile) sessionCookieFile() string { return filepath.Join(p.dir, "session-cookies.json") }
+
+func (p *profile) cookiesChanged() {
+	if p.dir != "" {
+		p.save.Reset(100 * time.Millisecond)
+	}
+}
+
+func (p *profile) saveSessionCookies() {
+	p.saving.Lock()
+	defer p.saving.Unlock()
+	<-p.restored
+	ctx, cancel := context.WithTimeout(context.Background(), 2*time.Second)
+	defer cancel()
+	cookies, err := p.session.Cookies(ctx)
+	if err != nil {
+		return
+	}
+	data, _ := json.Marshal(slices.DeleteFunc(cookies, func(c engine.Cookie) bool { return !c.Expires.IsZero() }))
+	if err := renameio.WriteFile(p.sessionCookieFile(), data, 0o600); err != nil {
+		slog.Warn("could not keep session cookies", "profile", p.name, "error", err)
+	}
+}
+
+func (p *profile) restoreSessionCookies() {
+	defer close(p.restored)
+	var cookies []engine.Cookie
+	if data, err := os.ReadFile(p.sessionCookieFile()); p.dir == "" || err != nil || json.Unmarshal(data, &cookies) != nil {
+		return
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), 10*time.Second)
+	defer cancel()
+	for _, cookie := range cookies {
+		_ = p.session.SetCookie(ctx, cookie)
+	}
+}

@@ -1,0 +1,149 @@
+package proxy
+
+import (
+	"bytes"
+	"cmp"
+	"compress/gzip"
+	"context"
+	"errors"
+	"io"
+	"net/http"
+	"regexp"
+	"strings"
+	"sync"
+)
+
+// How much of a body is kept. A request's may have to be sent again, so it gets more.
+const (
+	MaxRequestBody  = 1 << 20
+	MaxResponseBody = 256 << 10
+)
+
+// A Body is what was kept of one.
+type Body struct {
+	Data []byte
+	// Size counts every byte that was sent.
+	Size int64
+	// Partial is set if Data is not all of it.
+	Partial bool
+}
+
+// Scripts, styles and pictures are on the developer's disk already.
+var worthKeeping = regexp.MustCompile(`(?i)^$|json|xml|urlencoded|graphql|^text/(html|plain|csv|event-stream|x-component)|turbo-stream`)
+
+type exchange struct {
+	recorder          Recorder
+	request, response capture
+	mendsCookies      bool
+	gzipped           bool
+	complete          bool
+	err               error
+}
+
+func (x *exchange) begin(recorder Recorder, r *http.Request) {
+	x.recorder = recorder
+	x.mendsCookies = r.URL.Scheme == "http" && IsLoopbackName(r.URL.Hostname())
+	restoreCookieNames(r.Header)
+	// Only what can be read back is offered to the server.
+	r.Header.Del("Sec-Websocket-Extensions")
+	if strings.Contains(r.Header.Get("Accept-Encoding"), "gzip") {
+		r.Header.Set("Accept-Encoding", "gzip")
+	}
+	if recorder == nil {
+		return
+	}
+	address := *r.URL
+	if strings.EqualFold(r.Header.Get("Upgrade"), "websocket") {
+		address.Scheme = strings.Replace(address.Scheme, "http", "ws", 1)
+	}
+	recorder.Began(r.Method, address.String(), r.Header.Clone())
+	if r.ContentLength != 0 {
+		x.request.ReadCloser, x.request.limit = r.Body, MaxRequestBody
+		r.Body = &x.request
+	}
+}
+
+func (x *exchange) answer(response *http.Response) error {
+	if x.recorder != nil {
+		x.recorder.Answered(response.StatusCode, response.Header.Clone(), x.request.body())
+	}
+	if x.mendsCookies {
+		mendSecureCookies(response.Header)
+	}
+	if x.recorder == nil {
+		return nil
+	}
+	if socket, ok := response.Body.(io.ReadWriteCloser); ok && response.StatusCode == http.StatusSwitchingProtocols {
+		response.Body = watchSocket(socket, x.recorder.Frame)
+		return nil
+	}
+	x.response.ReadCloser = response.Body
+	if worthKeeping.MatchString(response.Header.Get("Content-Type")) || response.StatusCode >= http.StatusBadRequest {
+		x.response.limit = MaxResponseBody
+	}
+	x.gzipped = response.Header.Get("Content-Encoding") == "gzip"
+	// The record is whole before the page has the last byte, so whoever waits for the page finds it.
+	x.response.atEnd = func() { x.report(nil) }
+	response.Body = &x.response
+	return nil
+}
+
+func (x *exchange) end(request context.Context) {
+	switch {
+	case x.complete:
+		x.report(nil)
+	case request.Err() != nil:
+		x.report(context.Canceled)
+	default:
+		x.report(cmp.Or(x.err, io.ErrUnexpectedEOF))
+	}
+}
+
+func (x *exchange) report(err error) {
+	if x.recorder == nil {
+		return
+	}
+	response := x.response.body()
+	if x.gzipped && len(response.Data) > 0 {
+		response.Data, response.Partial = gunzip(response.Data)
+	}
+	x.recorder.Ended(x.request.body(), response, err)
+	x.recorder = nil
+}
+
+func gunzip(data []byte) (plain []byte, partial bool) {
+	reader, err := gzip.NewReader(bytes.NewReader(data))
+	if err != nil {
+		return nil, true
+	}
+	plain, err = io.ReadAll(io.LimitReader(reader, MaxResponseBody))
+	return plain, err != nil || len(plain) == MaxResponseBody
+}
+
+// A capture keeps the start of what is read through it.
+type capture struct {
+	io.ReadCloser
+	limit int
+	atEnd func()
+	mu    sync.Mutex
+	data  []byte
+	size  int64
+}
+
+func (c *capture) Read(p []byte) (int, error) {
+	n, err := c.ReadCloser.Read(p)
+	c.mu.Lock()
+	c.size += int64(n)
+	c.data = append(c.data, p[:min(n, c.limit-len(c.data))]...)
+	c.mu.Unlock()
+	if errors.Is(err, io.EOF) && c.atEnd != nil {
+		c.atEnd()
+	}
+	return n, err
+}
+
+func (c *capture) body() Body {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return Body{Data: c.data[:len(c.data):len(c.data)], Size: c.size, Partial: int64(len(c.data)) < c.size}
+}

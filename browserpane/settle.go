@@ -1,0 +1,235 @@
+package browserpane
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"time"
+)
+
+const (
+	// A slow picture or frame holds back the load event. Once the page's scripts have run, it gets this long.
+	loadPatience = 2 * time.Second
+	// A request that a page makes as it loads may be a long poll, so it gets less than one that an input starts.
+	openingPatience = 2 * time.Second
+	// Fonts, analytics and the like.
+	remotePatience = time.Second
+)
+
+var errTimeUp = errors.New("time is up")
+
+// wait waits for a condition on the tab for at most limit, and reports whether it came true.
+func (a *action) wait(limit time.Duration, done func() bool) (bool, error) {
+	ctx, cancel := context.WithTimeoutCause(a.ctx, limit, errTimeUp)
+	defer cancel()
+	err := a.tab.until(ctx, done)
+	if errors.Is(err, errTimeUp) {
+		return false, nil
+	}
+	return err == nil, err
+}
+
+// awaitDocument waits for a navigation under way to bring its document, and for that to load.
+func (a *action) awaitDocument() error {
+	t, p := a.tab, a.pane
+	limit := a.navigationTimeout()
+	arrived, err := a.wait(limit, func() bool {
+		return t.view == nil || t.undecided == 0 && t.wanted == "" && (!t.loading || !t.parsed.IsZero())
+	})
+	if err != nil {
+		return err
+	}
+	p.mu.Lock()
+	address, parsed, view, waiting := t.address(), t.parsed, t.view, t.wanted != ""
+	p.mu.Unlock()
+	if !arrived {
+		if err := a.watched(time.Second, t.ping); err != nil && !errors.Is(err, errNoAnswer) {
+			return err
+		}
+		view.Stop()
+		failure := &LoadError{URL: address, Reason: "it did not load within " + sayDuration(limit)}
+		if waiting {
+			p.rearrange(func() { t.wanted, t.failure = "", &LoadError{failure.URL, failure.Reason} })
+		}
+		return failure
+	}
+	_, err = a.wait(time.Until(parsed.Add(loadPatience)), func() bool { return !t.loading })
+	return err
+}
+
+// quiet waits for a settled page before a step that only looks.
+func (a *action) quiet() error {
+	if err := a.drain(nil, 0); err != nil {
+		return err
+	}
+	return a.ready()
+}
+
+// settle ends a step whose input has arrived. frames is the number of frames that its effect needs to show.
+func (a *action) settle(path framePath, frames int) error {
+	a.sent = false
+	err := a.drain(path, frames)
+	var dialog *DialogError
+	switch {
+	case errors.As(err, &dialog):
+		a.effect.Changed = true
+		return nil // the next step answers it
+	case errors.Is(err, ErrTakenOver):
+		return nil // this step is done; the next is refused
+	case errors.Is(err, ErrNoPage):
+		err = nil
+	}
+	events := locked(a.pane, func() []Event { return slices.Clone(a.pane.history.eventsSince(a.since)) })
+	for _, event := range events {
+		if refusal, ok := errors.AsType[*NotLocalError](a.CheckAddress(event.URL)); ok && event.Kind == BlockedEvent {
+			refusal.Stopped = true
+			return refusal
+		}
+	}
+	var failure *LoadError
+	a.sent = err != nil && !errors.As(err, &failure)
+	a.effect.Changed = a.effect.Changed || a.Seq() > a.since
+	return err
+}
+
+type progress struct {
+	tab                    *tab
+	navigations, documents int
+	url                    string
+}
+
+func (a *action) progress() progress {
+	return locked(a.pane, func() progress {
+		t := a.pane.active
+		return progress{t, t.navigations, t.documents, t.url}
+	})
+}
+
+type pageReport struct {
+	Changed    bool
+	Watched    []string
+	WaitingFor []string
+}
+
+// drain waits until the navigation, requests, short timers and rendering that the last input started have ended,
+// up to the step's timeout. It goes round until one pass finds nothing new, since each of those can start another.
+func (a *action) drain(path framePath, frames int) error {
+	deadline := time.Now().Add(a.timeout)
+	// A page that reloads itself for ever gets no more time after this.
+	latest := deadline
+	pageDeadline := deadline
+	seen := a.start
+	for {
+		if err := a.followNavigation(seen); err != nil {
+			return err
+		}
+		now := a.progress()
+		if now.tab != seen.tab || now.documents != seen.documents {
+			path = nil
+			if seen == a.start || time.Now().Before(latest) {
+				deadline, pageDeadline = time.Now().Add(a.timeout), time.Now().Add(min(a.timeout, openingPatience))
+			}
+		}
+		a.effect.Changed = a.effect.Changed || now.url != seen.url
+		seen = now
+		report, err := a.settleFrames(path, frames, pageDeadline)
+		frames = 0
+		if err != nil && !isGone(err) {
+			return err
+		}
+		after := a.progress()
+		moved := err != nil || after.tab != seen.tab || after.navigations != seen.navigations || after.documents != seen.documents
+		a.effect.Changed = a.effect.Changed || report.Changed || after.url != seen.url
+		if len(report.WaitingFor) > 0 {
+			a.effect.WaitingFor = report.WaitingFor
+		}
+		if !moved {
+			if moved, err = a.awaitResources(report.Watched, deadline); err != nil {
+				return err
+			}
+		}
+		if !moved || time.Since(deadline) > 3*lookAgain {
+			a.start = after
+			return nil
+		}
+	}
+}
+
+// followNavigation lets a navigation that was asked for since seen begin, and waits for its document.
+func (a *action) followNavigation(seen progress) error {
+	if now := a.progress(); now.tab != seen.tab || now.navigations != seen.navigations {
+		a.tab = now.tab
+		if _, err := a.wait(a.timeout, func() bool { return now.tab.undecided == 0 }); err != nil {
+			return err
+		}
+		// Between its permission and its start, a form's submission makes two more trips to the page's process.
+		for range 3 {
+			if locked(a.pane, func() bool {
+				return now.tab.loading || now.tab.view == nil || now.tab.documents != seen.documents && now.tab == seen.tab
+			}) {
+				break
+			}
+			if err := a.watched(a.timeout+hangGrace, now.tab.ping); err != nil && !isGone(err) {
+				return err
+			}
+		}
+	}
+	return a.ready()
+}
+
+// settleFrames waits for the frame that took the input, then for those above it, which it may have told.
+func (a *action) settleFrames(path framePath, frames int, deadline time.Time) (pageReport, error) {
+	var total pageReport
+	for depth := len(path); depth >= 0; depth-- {
+		var report pageReport
+		// A few turns are always allowed, so that even a step at its deadline sees what it rendered.
+		limit := max(time.Until(deadline), 50*time.Millisecond)
+		err := a.call(path[:depth], "settle", object{"cap": limit.Milliseconds(), "frames": frames}, &report)
+		if err != nil && (depth == 0 || !isGone(err)) {
+			return total, err
+		}
+		total.Changed = total.Changed || report.Changed || err != nil
+		total.Watched, total.WaitingFor = append(total.Watched, report.Watched...), append(total.WaitingFor, report.WaitingFor...)
+	}
+	return total, nil
+}
+
+// awaitResources waits a little for the scripts, styles, frames and downloads that the page's own script cannot see.
+// It reports whether there were any.
+func (a *action) awaitResources(watched []string, deadline time.Time) (bool, error) {
+	t, p := a.tab, a.pane
+	pending := func() (list []*resource) {
+		for _, r := range t.resources {
+			late := r.logged != nil && time.Since(r.started) > remotePatience
+			if !r.endless && !late && r.started.After(p.lastInputAt) && !slices.Contains(watched, r.url) {
+				list = append(list, r)
+			}
+		}
+		return list
+	}
+	idle := func() bool { return len(pending()) == 0 && p.history.downloading == 0 }
+	if locked(p, idle) {
+		return false, nil
+	}
+	for _, id := range locked(p, t.frameIDs)[1:] {
+		var more []string
+		ctx, cancel := context.WithTimeout(a.ctx, lookAgain)
+		_ = t.call(ctx, id, "watched", nil, &more)
+		cancel()
+		watched = append(watched, more...)
+	}
+	if locked(p, idle) {
+		return false, nil
+	}
+	if time.Now().Before(deadline) {
+		_, err := a.wait(lookAgain, idle)
+		return true, err
+	}
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	for _, r := range pending() {
+		r.endless = true
+		a.effect.WaitingFor = append(a.effect.WaitingFor, r.method+" "+r.url)
+	}
+	return false, nil
+}

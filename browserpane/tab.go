@@ -1,0 +1,286 @@
+package browserpane
+
+import (
+	"context"
+	"errors"
+	"image"
+	"strings"
+	"time"
+
+	"porthole/browserpane/engine"
+	"porthole/browserpane/inpage"
+	"porthole/browserpane/proxy"
+)
+
+// A tab is one view and what is known of its page. Its pane's mutex guards it.
+type tab struct {
+	pane        *Pane
+	profileName string
+	opener      *tab
+
+	// view and profile are nil until the first page, and after unload.
+	view    engine.View
+	profile *profile
+	// laidOut is what the view was last told, so that it is not told again.
+	laidOut layout
+
+	// url is that of the document in the view. wanted is where a navigation under way is going.
+	url, wanted string
+	status      engine.Status
+	method      string
+	// loading lasts from a navigation's start to its load event, and provisional until its document arrives.
+	loading, provisional bool
+	// parsed is when the document's own scripts had run, or zero before that.
+	parsed time.Time
+	// documents counts the documents that have arrived, and navigations those that were asked for, in any frame.
+	documents, navigations int
+	undecided              int
+	failure                *LoadError
+	crashed                string
+	dialog                 *openDialog
+	resources              map[uint64]*resource
+
+	frames   map[string]*frame
+	calls    map[int]chan string
+	lastCall int
+	// interrupts end the waits that a dialog would otherwise hang.
+	interrupts map[*context.CancelCauseFunc]bool
+
+	witness witness
+	// uploads answers the next file chooser.
+	uploads []string
+}
+
+type layout struct {
+	place    image.Rectangle
+	shown    bool
+	viewport image.Point
+	zoom     float64
+}
+
+type openDialog struct {
+	engine.Dialog
+	answer func(accept bool, text string)
+}
+
+// A resource is a request that is still under way.
+type resource struct {
+	method, url string
+	started     time.Time
+	// endless is set for streams and media, and for what has outlasted a wait already.
+	endless bool
+	// logged is its entry in the history, if the proxy does not make one.
+	logged *Request
+}
+
+// address is what the address bar shows.
+func (t *tab) address() string {
+	switch {
+	case t.wanted != "":
+		return t.wanted
+	case t.failure != nil:
+		return t.failure.URL
+	case isBlank(t.url):
+		return ""
+	}
+	return t.url
+}
+
+func (t *tab) openProfile() (*profile, error) {
+	p := t.pane
+	if t.profileName != PrivateProfile {
+		return p.browser.profile(t.profileName)
+	}
+	var err error
+	if p.private == nil {
+		p.private, err = p.browser.profile(PrivateProfile)
+	}
+	return p.private, err
+}
+
+func (t *tab) makeView() error {
+	p := t.pane
+	if p.closed {
+		return engine.ErrClosed
+	}
+	profile, err := t.openProfile()
+	if err != nil {
+		return err
+	}
+	size := DefaultViewport
+	if !p.place.Empty() {
+		size = p.place.Size()
+	}
+	observer := &observer{tab: t}
+	observer.view, err = profile.session.NewView(engine.ViewOptions{
+		Observer: observer, Size: size, UserAgentSuffix: proxy.UserAgentTag(p.id),
+		IsolatedScript: inpage.Isolated, PageScript: inpage.PageWorld,
+	})
+	if err != nil {
+		return err
+	}
+	t.adopt(observer.view, profile)
+	return nil
+}
+
+func (t *tab) adopt(view engine.View, profile *profile) {
+	t.view, t.profile, t.laidOut = view, profile, layout{zoom: 1}
+	t.resources, t.frames, t.calls = map[uint64]*resource{}, map[string]*frame{}, map[int]chan string{}
+	t.arrange()
+}
+
+func (t *tab) arrange() {
+	if t.view == nil {
+		return
+	}
+	p := t.pane
+	old := t.laidOut
+	t.laidOut = layout{place: p.place, shown: p.shown && t == p.active, viewport: p.viewport, zoom: p.zoom}
+	if old.viewport != p.viewport {
+		if p.viewport == (image.Point{}) && p.place.Empty() {
+			t.view.FixSize(DefaultViewport) // there is no place for it to follow
+		}
+		t.view.FixSize(p.viewport)
+	}
+	if old.zoom != p.zoom {
+		t.view.SetZoom(p.zoom)
+	}
+	switch {
+	case t.laidOut.shown && (!old.shown || old.place != p.place):
+		t.view.Show(p.place)
+	case !t.laidOut.shown && old.shown:
+		t.view.Hide()
+	}
+}
+
+// unload frees the view and keeps the address.
+func (t *tab) unload() {
+	if t.view == nil {
+		return
+	}
+	_ = t.answerDialog(false, "")
+	t.forgetDocument()
+	t.view.Close()
+	t.url = t.address()
+	t.view, t.profile, t.failure, t.crashed = nil, nil, nil, ""
+	t.wanted, t.loading, t.provisional, t.undecided = "", false, false, 0
+	t.status = engine.Status{Title: t.status.Title}
+}
+
+// revive loads the address of a tab that was unloaded.
+func (t *tab) revive() error {
+	if t.view != nil || isBlank(t.url) {
+		return nil
+	}
+	address := t.url
+	t.url = ""
+	return t.load(address)
+}
+
+func (t *tab) load(address string) error {
+	if t.view == nil {
+		t.url = ""
+		if err := t.makeView(); err != nil {
+			return err
+		}
+	}
+	// The engine reports no load for a move to a fragment of the same document.
+	if base, _, hasFragment := strings.Cut(address, "#"); !hasFragment || t.crashed != "" || t.provisional || base != withoutFragment(t.url) {
+		t.wanted = address
+	}
+	t.prepareToLeave()
+	select {
+	case <-t.profile.restored:
+		t.view.Load(address)
+	default:
+		go func(view engine.View, restored chan struct{}) {
+			<-restored
+			view.Load(address)
+		}(t.view, t.profile.restored)
+	}
+	return nil
+}
+
+// A page with a dialog open does nothing else, not even leave.
+func (t *tab) prepareToLeave() {
+	_ = t.answerDialog(false, "")
+	t.failure, t.crashed = nil, ""
+}
+
+func (t *tab) travel(move func(engine.View)) error {
+	if t.view == nil {
+		return ErrNoPage
+	}
+	// After a failed load the view still holds the page from before, which is where Back leads.
+	failed := t.failure != nil
+	t.prepareToLeave()
+	if !failed {
+		move(t.view)
+	}
+	return nil
+}
+
+func (t *tab) reload() error {
+	address := t.address()
+	switch {
+	case address == "":
+		return ErrNoPage
+	case t.view == nil || t.failure != nil || t.crashed != "" || t.wanted != "":
+		return t.load(address)
+	}
+	t.prepareToLeave()
+	t.view.Reload()
+	return nil
+}
+
+var errNoDialog = errors.New("no dialog is open")
+
+func (t *tab) answerDialog(accept bool, text string) error {
+	if t.dialog == nil {
+		return errNoDialog
+	}
+	if t.dialog.Kind == "beforeunload" && !accept {
+		t.wanted = ""
+	}
+	t.dialog.answer(accept, text)
+	t.dialog = nil
+	t.pane.stateChanged()
+	return nil
+}
+
+// forgetDocument drops what belonged to the page that has just gone.
+func (t *tab) forgetDocument() {
+	for id := range t.frames {
+		t.forgetFrame(id)
+	}
+	t.documents++
+	t.uploads, t.parsed = nil, time.Time{}
+}
+
+// interruptible returns a context that ends with a *DialogError when the page opens a dialog, or has one open.
+func (t *tab) interruptible(ctx context.Context) (context.Context, context.CancelFunc) {
+	ctx, cancel := context.WithCancelCause(ctx)
+	p := t.pane
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if t.dialog != nil {
+		cancel(&DialogError{Dialog: t.dialog.Dialog})
+	}
+	if t.interrupts == nil {
+		t.interrupts = map[*context.CancelCauseFunc]bool{}
+	}
+	t.interrupts[&cancel] = true
+	return ctx, func() {
+		cancel(nil)
+		p.mu.Lock()
+		defer p.mu.Unlock()
+		delete(t.interrupts, &cancel)
+	}
+}
+
+// until waits for a condition on the tab, or for a dialog.
+func (t *tab) until(ctx context.Context, done func() bool) error {
+	ctx, cancel := t.interruptible(ctx)
+	defer cancel()
+	return t.pane.until(ctx, done)
+}

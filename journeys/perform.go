@@ -1,0 +1,192 @@
+package journeys
+
+import (
+	"context"
+	"fmt"
+	"image"
+	"net/url"
+	"regexp"
+	"strconv"
+	"strings"
+	"time"
+
+	"porthole/browserpane"
+	"porthole/browserpane/engine"
+)
+
+// A Performer is the one executor: an agent's step, a recorded step and a replayed step all run here.
+// What concerns more than one step (group, use, login, gates, skipping and {{names}}) is its caller's.
+type Performer struct {
+	Page *browserpane.Page
+	// ProjectDir holds the files that may be uploaded.
+	ProjectDir string
+	// BaseURL is what paths resolve against. If empty, they resolve against the current page.
+	BaseURL string
+	// OnTarget is [browserpane.StepOptions.OnTarget].
+	OnTarget func(context.Context, browserpane.Element)
+}
+
+// An Outcome is what came of a step.
+type Outcome struct {
+	browserpane.Effect
+	// Value is what extract took, or the path of a download.
+	Value string
+}
+
+// Perform runs a step, and returns once its result is on the page.
+func (p Performer) Perform(ctx context.Context, step Step) (Outcome, error) {
+	if err := step.Validate(); err != nil {
+		return Outcome{}, invalid(err)
+	}
+	page := p.Page.With(browserpane.StepOptions{Timeout: time.Duration(step.Timeout) * time.Millisecond, OnTarget: p.OnTarget})
+	var outcome Outcome
+	var err error
+	switch step.Action {
+	case Expect, Wait:
+		err = page.Check(ctx, browserpane.Condition{
+			Target: step.Target, State: step.State, Value: step.Value, Count: step.Count,
+			URL: step.URL, Title: step.Title, Request: step.Request, File: step.File,
+		})
+	case Extract:
+		if step.URLPattern != "" {
+			outcome.Value, err = page.ExtractURL(ctx, step.URLPattern)
+		} else {
+			outcome.Value, err = page.Extract(ctx, step.Target, step.Attribute)
+		}
+	case Download:
+		outcome.Value, outcome.Effect, err = page.Download(ctx, step.Target)
+	default:
+		outcome.Effect, err = p.act(ctx, page, step)
+	}
+	return outcome, err
+}
+
+func invalid(err error) error {
+	return &browserpane.RefusedError{Reason: err.Error(), Advice: "correct the step"}
+}
+
+var buttons = map[string]engine.Button{"left": engine.Left, "middle": engine.Middle, "right": engine.Right}
+
+func (p Performer) act(ctx context.Context, page *browserpane.Page, step Step) (none browserpane.Effect, _ error) {
+	switch step.Action {
+	case Open:
+		address, err := p.Address(step.URL)
+		if err != nil {
+			return none, err
+		}
+		return page.Open(ctx, address)
+	case Back:
+		return page.Back(ctx)
+	case Forward:
+		return page.Forward(ctx)
+	case Reload:
+		return page.Reload(ctx)
+	case Click, Hover:
+		modifiers, err := browserpane.ParseModifiers(step.Modifiers)
+		if err != nil {
+			return none, invalid(err)
+		}
+		spot := browserpane.Spot{Target: step.Target, Point: step.point()}
+		if step.Action == Hover {
+			return page.Hover(ctx, spot, modifiers)
+		}
+		return page.Click(ctx, spot, browserpane.ClickOptions{Button: buttons[step.Button], Clicks: step.Clicks, Modifiers: modifiers})
+	case Fill:
+		if step.Value == nil {
+			return page.Fill(ctx, step.Target, step.Values...)
+		}
+		return page.Fill(ctx, step.Target, *step.Value)
+	case Type:
+		return page.Type(ctx, step.Target, *step.Value)
+	case Press:
+		keys, err := browserpane.ParseKeys(step.Keys)
+		if err != nil {
+			return none, invalid(err)
+		}
+		return page.Press(ctx, step.Target, keys)
+	case Scroll:
+		return page.Scroll(ctx, step.Target, step.point())
+	case Drag:
+		return page.Drag(ctx, step.Target, *step.To)
+	case Upload:
+		paths, err := uploadPaths(p.ProjectDir, step.Files)
+		if err != nil {
+			return none, err
+		}
+		return page.Upload(ctx, step.Target, paths)
+	case Dialog:
+		return page.AnswerDialog(ctx, step.Accept == nil || *step.Accept, step.Value)
+	case Tab:
+		return page.Tab(ctx, strings.ToLower(strings.TrimSpace(*step.Value)))
+	case Viewport:
+		size, err := parseSize(*step.Value)
+		if err != nil {
+			return none, invalid(err)
+		}
+		return page.SetViewport(ctx, size)
+	}
+	return none, invalid(fmt.Errorf("%s runs only as part of a journey", step.Action))
+}
+
+func (s Step) point() *browserpane.Point {
+	if s.X == nil && s.Y == nil {
+		return nil
+	}
+	var point browserpane.Point
+	if s.X != nil {
+		point.X = *s.X
+	}
+	if s.Y != nil {
+		point.Y = *s.Y
+	}
+	return &point
+}
+
+var sizePattern = regexp.MustCompile(`^\s*(\d{1,5})\s*[xX×]\s*(\d{1,5})\s*$`)
+
+func parseSize(text string) (image.Point, error) {
+	parts := sizePattern.FindStringSubmatch(text)
+	if parts == nil {
+		return image.Point{}, fmt.Errorf(`a viewport reads like "390x844", not %q`, text)
+	}
+	width, _ := strconv.Atoi(parts[1])
+	height, _ := strconv.Atoi(parts[2])
+	return image.Pt(width, height), nil
+}
+
+var (
+	// Such as "localhost:3000/cart", whose start would otherwise read as a scheme.
+	bareHost   = regexp.MustCompile(`^(?:(?:localhost|[\w-]+(?:\.[\w-]+)+|\[[\da-fA-F:]+\])(?::\d+)?|[\w-]+:\d+)(?:[/?#]|$)`)
+	pageFile   = regexp.MustCompile(`^[\w-]+\.(html?|php|aspx?|jsp)([?#]|$)`)
+	anyScheme  = regexp.MustCompile(`^[a-zA-Z][a-zA-Z\d+.-]*:`)
+	badPercent = regexp.MustCompile(`%([^\da-fA-F]|[\da-fA-F][^\da-fA-F]|.?$)`)
+)
+
+// Address turns an open step's url, a path or an address with or without its scheme, into a whole address.
+func (p Performer) Address(text string) (string, error) {
+	text = badPercent.ReplaceAllString(strings.TrimSpace(text), "%25$1")
+	switch {
+	case bareHost.MatchString(text) && !pageFile.MatchString(text):
+		return "http://" + text, nil
+	case anyScheme.MatchString(text):
+		return text, nil
+	}
+	base := p.BaseURL
+	if base == "" {
+		base = p.Page.State().URL
+	}
+	if base == "" {
+		return "", &browserpane.RefusedError{
+			Reason: browserpane.Quote(text) + " is a path, and there is no site to resolve it against",
+			Advice: "give a whole address, such as http://localhost:3000/",
+		}
+	}
+	parsed, err := url.Parse(base)
+	if err == nil {
+		parsed, err = parsed.Parse(text)
+	}
+	if err != nil {
+		return "", invalid(err)
+	}
+	return parsed.String(), nil
+}

@@ -1,0 +1,54 @@
+package journeys
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"porthole/browserpane"
+)
+
+// uploadPaths resolves the files of an upload step. A page's server receives them, so they must be the project's own
+// once links are followed, and none of the dotfiles in which projects keep their secrets.
+func uploadPaths(projectDir string, files []string) ([]string, error) {
+	refuse := func(file, why string) error {
+		return &browserpane.RefusedError{
+			Reason: fmt.Sprintf("cannot upload %s: %s", browserpane.Quote(file), why),
+			Advice: "name a file inside the project whose path has no part that starts with a dot",
+		}
+	}
+	var paths []string
+	for _, file := range files {
+		if projectDir == "" {
+			return nil, refuse(file, "there is no project")
+		}
+		root, err := filepath.Abs(projectDir)
+		if err == nil {
+			root, err = filepath.EvalSymlinks(root)
+		}
+		if err != nil {
+			return nil, err
+		}
+		path := file
+		if !filepath.IsAbs(path) {
+			path = filepath.Join(root, path)
+		}
+		path, err = filepath.EvalSymlinks(path)
+		if err != nil {
+			return nil, refuse(file, "there is no such file in the project")
+		}
+		inside, err := filepath.Rel(root, path)
+		if err != nil || !filepath.IsLocal(inside) {
+			return nil, refuse(file, "it is outside the project")
+		}
+		if strings.Contains("/"+inside, "/.") || strings.HasPrefix(filepath.Base(file), ".") {
+			return nil, refuse(file, "it is a dotfile, or in a dot folder")
+		}
+		if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
+			return nil, refuse(file, "it is not a plain file")
+		}
+		paths = append(paths, path)
+	}
+	return paths, nil
+}
