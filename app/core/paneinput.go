@@ -1,0 +1,9 @@
+package core
+
+import (
+	"net/http"
+
+	"porthole/browserpane"
+)
+
+func (a *App) beforePaneRequest(*browserpane.Pane, *http.Request) {}

@@ -1,0 +1,106 @@
+package desktop
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/wailsapp/wails/v2/pkg/runtime"
+
+	"porthole/app/cookiefile"
+	"porthole/browserpane"
+	"porthole/browserpane/engine"
+)
+
+// ProfilesAPI is the browser's profiles.
+type ProfilesAPI struct{ *shell }
+
+func init() { expose(func(s *shell) any { return &ProfilesAPI{s} }) }
+
+// List returns the named profiles.
+func (p *ProfilesAPI) List() []browserpane.ProfileInfo { return p.app.Panes.Browser().Profiles() }
+
+// Create adds a profile under a name that is not taken.
+func (p *ProfilesAPI) Create(profile browserpane.ProfileInfo) error {
+	profile.Name = strings.TrimSpace(profile.Name)
+	if slices.ContainsFunc(p.List(), func(other browserpane.ProfileInfo) bool { return strings.EqualFold(other.Name, profile.Name) }) {
+		return fmt.Errorf("There is already a profile named %q.", profile.Name)
+	}
+	return p.Save(profile)
+}
+
+// Save changes a profile.
+func (p *ProfilesAPI) Save(profile browserpane.ProfileInfo) error {
+	return p.app.Panes.Browser().SaveProfile(profile)
+}
+
+// Delete removes a profile with its cookies and storage.
+func (p *ProfilesAPI) Delete(name string) error { return p.app.Panes.Browser().DeleteProfile(name) }
+
+// Use shows a thread's page in a profile.
+func (p *ProfilesAPI) Use(threadID, name string) error {
+	return p.inPane(threadID, func(pane *browserpane.Pane) error { return pane.UseProfile(name) })
+}
+
+// ExportCookies saves a profile's cookies where the person chooses. It says what it did, or "" if they cancel.
+func (p *ProfilesAPI) ExportCookies(ctx context.Context, name string) (string, error) {
+	cookies, err := p.app.Panes.Browser().ExportCookies(ctx, name)
+	if err != nil {
+		return "", err
+	}
+	data, err := cookiefile.Format(cookies)
+	if err != nil {
+		return "", err
+	}
+	path, err := p.saveAs("Export cookies", name+"-cookies.json", data)
+	if path == "" {
+		return "", err
+	}
+	return fmt.Sprintf("Saved %s to %s", countCookies(len(cookies)), path), nil
+}
+
+// ImportCookies adds the cookies of a file that the person chooses. It says what it did, or "" if they cancel.
+func (p *ProfilesAPI) ImportCookies(ctx context.Context, name string) (string, error) {
+	path, err := runtime.OpenFileDialog(p.ctx, runtime.OpenDialogOptions{Title: "Import cookies"})
+	if err != nil || path == "" {
+		return "", err
+	}
+	cookies, err := readCookies(path)
+	inFile := len(cookies)
+	cookies = slices.DeleteFunc(cookies, func(c engine.Cookie) bool { return !c.Expires.IsZero() && c.Expires.Before(time.Now()) })
+	if err == nil {
+		err = p.app.Panes.Browser().ImportCookies(ctx, name, cookies)
+	}
+	if err != nil {
+		return "", fmt.Errorf("Cannot import %s: %w", filepath.Base(path), err)
+	}
+	if expired := inFile - len(cookies); expired > 0 {
+		return fmt.Sprintf("Imported %s; %d had expired", countCookies(len(cookies)), expired), nil
+	}
+	return "Imported " + countCookies(len(cookies)), nil
+}
+
+func readCookies(path string) ([]engine.Cookie, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	data, err := io.ReadAll(io.LimitReader(file, cookiefile.MaxSize+1))
+	if err != nil {
+		return nil, err
+	}
+	return cookiefile.Parse(data)
+}
+
+func countCookies(n int) string {
+	if n == 1 {
+		return "1 cookie"
+	}
+	return fmt.Sprintf("%d cookies", n)
+}

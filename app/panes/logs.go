@@ -1,0 +1,179 @@
+package panes
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"net/http"
+	"strconv"
+	"strings"
+	"time"
+
+	"porthole/app/events"
+	"porthole/app/localhttp"
+	"porthole/app/store"
+	"porthole/browserpane"
+)
+
+// Logged carries a thread whose console or network log has changed.
+var Logged = events.NewTopic[string]("browser.logged")
+
+// logInterval bounds how often a page that floods its logs can make the window redraw.
+const logInterval = 120 * time.Millisecond
+
+// LogKind names a drawer.
+type LogKind string
+
+// The drawers.
+const (
+	Console LogKind = "console"
+	Network LogKind = "network"
+)
+
+// A Row is one line in a drawer. Status and Method are a request's.
+type Row struct {
+	Seq int `json:"seq"`
+	// Tone is ok, warn, error or "".
+	Tone   string `json:"tone"`
+	Status string `json:"status"`
+	Method string `json:"method"`
+	Text   string `json:"text"`
+	Aside  string `json:"aside"`
+}
+
+func (m *Manager) logged(p *threadPane) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.logPending {
+		return
+	}
+	p.logPending = true
+	time.AfterFunc(logInterval, func() {
+		p.mu.Lock()
+		p.logPending = false
+		old, cleared := p.counts, maps.Clone(p.cleared)
+		p.mu.Unlock()
+		consoleErrors, networkErrors := p.ErrorCounts(cleared[Console], cleared[Network])
+		if counts := (map[LogKind]int{Console: consoleErrors, Network: networkErrors}); !maps.Equal(old, counts) {
+			m.update(p, func() { p.counts = counts })
+		}
+		Logged.Publish(m.bus, p.threadID)
+	})
+}
+
+func (p *threadPane) clearedUpTo(kind LogKind) int {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return p.cleared[kind]
+}
+
+// Rows lists a drawer's lines, oldest first.
+func (m *Manager) Rows(threadID string, kind LogKind) ([]Row, error) {
+	p, err := m.get(threadID)
+	if err != nil {
+		return nil, err
+	}
+	var rows []Row
+	if kind == Console {
+		for _, entry := range p.Console(p.clearedUpTo(kind)) {
+			rows = append(rows, consoleRow(entry))
+		}
+		return rows, nil
+	}
+	page := p.State().URL
+	for _, request := range p.Requests(p.clearedUpTo(kind)) {
+		rows = append(rows, requestRow(request, page))
+	}
+	return rows, nil
+}
+
+// Clear empties a drawer. Agents still see what was in it.
+func (m *Manager) Clear(threadID string, kind LogKind) {
+	if p := m.peek(threadID); p != nil {
+		m.update(p, func() { p.cleared[kind] = p.Seq() })
+		m.logged(p)
+	}
+}
+
+// HAR returns what the Network drawer lists, without secrets.
+func (m *Manager) HAR(threadID string) ([]byte, error) {
+	p, err := m.get(threadID)
+	if err != nil {
+		return nil, err
+	}
+	return p.HAR(p.clearedUpTo(Network)), nil
+}
+
+func consoleRow(entry browserpane.ConsoleEntry) Row {
+	row := Row{Seq: entry.Seq, Text: FirstLine(ConsoleText(entry), 300), Aside: entry.Time.Format(time.TimeOnly)}
+	if entry.IsError() || entry.Level == "warn" {
+		row.Tone = entry.Level
+	}
+	return row
+}
+
+func requestRow(r browserpane.Request, page string) Row {
+	row := Row{Seq: r.Seq, Method: r.Method, Status: strconv.Itoa(r.Status), Text: FirstLine(r.URL, 300)}
+	if origin := localhttp.Origin(page); origin != "" && localhttp.Origin(r.URL) == origin {
+		row.Text = strings.TrimPrefix(row.Text, origin)
+	}
+	if r.Status == 0 {
+		row.Status = "–"
+	}
+	switch {
+	case r.Cancelled:
+		row.Aside = "cancelled"
+	case r.Error != "":
+		row.Aside = r.Error
+	case r.Status == http.StatusSwitchingProtocols && r.Ended.IsZero():
+		row.Aside = "open"
+	case r.Ended.IsZero():
+		row.Aside = "pending"
+	default:
+		row.Aside = fmt.Sprintf("%d ms", r.Duration().Milliseconds())
+	}
+	if r.Failed() {
+		row.Tone = "error"
+	} else if r.Status > 0 && r.Status < http.StatusBadRequest {
+		row.Tone = "ok"
+	}
+	return row
+}
+
+var errDropped = errors.New("This entry has made room for newer ones.")
+
+// Details returns one entry in full, and the short name by which a chip knows it.
+func (m *Manager) Details(ctx context.Context, threadID string, kind LogKind, seq int) (label string, parts Parts, err error) {
+	p, err := m.get(threadID)
+	if err != nil {
+		return "", nil, err
+	}
+	if kind == Network {
+		request, ok := p.Request(seq)
+		if !ok {
+			return "", nil, errDropped
+		}
+		return RequestLabel(request), RequestParts(request), nil
+	}
+	entries := p.Console(seq - 1)
+	if len(entries) == 0 || entries[0].Seq != seq {
+		return "", nil, errDropped
+	}
+	entry := entries[0]
+	entry.Stack = m.browser.Sources().Stack(ctx, entry.Stack)
+	return FirstLine(ConsoleText(entry), 60), ConsoleParts(entry), nil
+}
+
+// AttachEntry adds one console line or request to the thread's draft.
+func (m *Manager) AttachEntry(ctx context.Context, threadID string, kind LogKind, seq int) error {
+	label, parts, err := m.Details(ctx, threadID, kind, seq)
+	if err != nil {
+		return err
+	}
+	attachment := store.Attachment{Kind: "request", Label: label, Text: "From the browser's " + string(kind) + " log. " + Untrusted + "\n" + parts.Brief(8000)}
+	if kind == Console {
+		attachment.Kind = "error"
+	}
+	return m.threads.Attach(threadID, attachment)
+}

@@ -1,0 +1,140 @@
+// Reads the debugging data that dev builds of React, Vue and Svelte leave on elements. Runs in the page's world.
+
+/** What a framework remembers about where an element was written. Go's source.Clue documents the fields. */
+export interface Clue {
+  component: string;
+  frame?: string;
+  file?: string;
+  line?: number;
+  column?: number;
+  tag?: string;
+  props?: Record<string, string | null>;
+  ancestor?: boolean;
+}
+
+const maxOwners = 12;
+
+type Props = Record<string, unknown>;
+
+interface ReactType {
+  displayName?: string;
+  name?: string;
+  render?: ReactType;
+  type?: ReactType;
+}
+
+interface Fiber {
+  type?: string | ReactType | null;
+  /** Server components have a name in place of a type. */
+  name?: string;
+  memoizedProps?: Props;
+  return?: Fiber | null;
+  alternate?: Fiber | null;
+  _debugOwner?: Fiber | null;
+  _debugSource?: { fileName: string; lineNumber: number; columnNumber: number } | null;
+  _debugStack?: Error | null;
+}
+
+interface VueInstance {
+  type: { name?: string; __name?: string; __file?: string };
+  parent: VueInstance | null;
+  vnode: { ctx?: VueInstance | null };
+}
+
+interface SvelteMeta {
+  loc?: { file: string; line: number; char?: number };
+}
+
+interface Annotated extends Element {
+  __svelte_meta?: SvelteMeta;
+  __vnode?: { ctx?: VueInstance | null };
+  __vueParentComponent?: VueInstance;
+}
+
+/** Lists clues from the element outwards: where it was written, then where each component around it was used. */
+export function cluesAbout(element: Element): Clue[] {
+  for (let at: Annotated | null = element; at; at = at.parentElement) {
+    const clues = react(at) ?? svelte(at) ?? vue(at);
+    if (clues) return at === element ? clues : clues.map((clue) => ({ ...clue, ancestor: true }));
+  }
+  return [];
+}
+
+function react(element: Element): Clue[] | undefined {
+  const fields = element as unknown as Record<string, unknown>;
+  const key = Object.keys(element).find((name) => name.startsWith("__reactFiber$"));
+  if (!key) return undefined;
+  let fiber = fields[key] as Fiber | null | undefined;
+  // The element points at either of its two fibers, but always at the current props.
+  if (fiber?.alternate && fiber.memoizedProps !== fields[key.replace("Fiber", "Props")]) fiber = fiber.alternate;
+  if (!fiber || !("_debugOwner" in fiber)) return undefined;
+
+  const clues: Clue[] = [];
+  for (; fiber && clues.length < maxOwners; fiber = fiber._debugOwner) {
+    clues.push({
+      component: fiber._debugOwner ? fiberName(fiber._debugOwner) : "",
+      tag: fiberName(fiber) || "Anonymous",
+      props: attributes(fiber.memoizedProps ?? {}),
+      frame: creatingFrame(latestStack(fiber)),
+      file: fiber._debugSource?.fileName,
+      line: fiber._debugSource?.lineNumber,
+      column: fiber._debugSource?.columnNumber,
+    });
+  }
+  return clues;
+}
+
+function fiberName(fiber: Fiber): string {
+  const nameOf = (type?: ReactType): string =>
+    type ? type.displayName || type.name || nameOf(type.render ?? type.type) : "";
+  return typeof fiber.type === "string" ? fiber.type : nameOf(fiber.type ?? undefined) || (fiber.name ?? "");
+}
+
+function attributes(props: Props): Record<string, string | null> {
+  const found: Record<string, string | null> = {};
+  for (const [name, value] of Object.entries(props)) {
+    if (name === "children" || name === "ref") continue;
+    found[name] = typeof value === "string" && value.length < 300 && !/value$/i.test(name) ? value : null;
+  }
+  return found;
+}
+
+/** A fiber keeps the stack of its first render. The element in its parent's children is as new as the last hot reload. */
+function latestStack(fiber: Fiber): string | undefined {
+  for (const parent of [fiber.return, fiber.return?.alternate]) {
+    const props: unknown = parent?.memoizedProps;
+    const children: unknown = Array.isArray(props) ? props : parent?.memoizedProps?.children;
+    for (const child of [children].flat(4) as ({ props?: Props; _debugStack?: Error } | null)[]) {
+      if (child?.props && child.props === fiber.memoizedProps) return child._debugStack?.stack;
+    }
+  }
+  return fiber._debugStack?.stack;
+}
+
+/** The first frame is React's own jsxDEV. */
+function creatingFrame(stack: string | undefined): string | undefined {
+  return stack?.split("\n", 2)[1];
+}
+
+function svelte(element: Annotated): Clue[] | undefined {
+  const at = element.__svelte_meta?.loc;
+  if (!at) return undefined;
+  // Before version 5, Svelte counted lines from 0 and also gave an offset.
+  return [{ component: baseName(at.file), file: at.file, line: at.char === undefined ? at.line : at.line + 1 }];
+}
+
+function vue(element: Annotated): Clue[] | undefined {
+  // Slot content belongs to the component that wrote it, not to the one that shows it.
+  let instance: VueInstance | null | undefined = element.__vnode?.ctx ?? element.__vueParentComponent;
+  if (!instance) return undefined;
+  const clues: Clue[] = [];
+  for (; instance && clues.length < maxOwners; instance = instance.vnode.ctx ?? instance.parent) {
+    const { name, __name, __file: file } = instance.type;
+    clues.push({ component: name ?? __name ?? baseName(file ?? ""), file });
+  }
+  return clues;
+}
+
+function baseName(file: string): string {
+  return file.replace(/^.*\/|\.\w+$/g, "");
+}

@@ -1,0 +1,74 @@
+// What it takes to picture a page twice alike, and to know when loading it again would cost the person something.
+import { isShown } from "../layout";
+import { allElements } from "../tree";
+import { uniqueSelector } from "./selector";
+
+interface Scroll {
+  selector: string;
+  left: number;
+  top: number;
+}
+
+const edited = new Set<Element>();
+
+export function watchEdits(): void {
+  addEventListener("input", (event) => edited.add(event.composedPath()[0] as Element), true);
+}
+
+function contentOf(field: Element): string {
+  if (field.matches("[type=checkbox], [type=radio]")) return String((field as HTMLInputElement).checked);
+  return "value" in field ? String(field.value) : field.textContent.trim();
+}
+
+// Frameworks keep a field's default in step with its value, so only the input events tell what was entered.
+function hasUnsentInput(): boolean {
+  for (const field of edited) if (!field.isConnected) edited.delete(field);
+  // A form that is still there after a submit may have been refused, so a field counts until it is gone or empty.
+  return [...edited].some((field) => contentOf(field) !== "");
+}
+
+/** Says what a reload would lose, or "". */
+function atStake(): string {
+  if (hasUnsentInput()) return "it has unsent input";
+  const modals = "dialog:modal, [aria-modal=true], [role=dialog][data-state=open], [role=alertdialog]";
+  return allElements().some((element) => element.matches(modals) && isShown(element)) ? "it has an open dialog" : "";
+}
+
+function scrolls(): Scroll[] {
+  return [...document.querySelectorAll("*")]
+    .filter((element) => element.scrollTop !== 0 || element.scrollLeft !== 0)
+    .map((element) => ({ selector: uniqueSelector(element), left: element.scrollLeft, top: element.scrollTop }));
+}
+
+/** Scrolls to these positions and no others. */
+function setScrolls(wanted: Scroll[] | null): void {
+  const positions = [...scrolls().map((scroll) => ({ ...scroll, left: 0, top: 0 })), ...(wanted ?? [])];
+  const last = new Map(positions.map((scroll) => [document.querySelector(scroll.selector), scroll]));
+  for (const [element, { left, top }] of last) element?.scrollTo({ left, top, behavior: "instant" });
+}
+
+const nextFrame = () => new Promise(requestAnimationFrame);
+
+/** Resolves once fonts, the pictures in view and entrance animations are done, or after `limit` ms. */
+async function stillness(limit: number): Promise<void> {
+  const still = async () => {
+    await nextFrame();
+    await nextFrame();
+    const inView = (image: Element) => image.getBoundingClientRect().top < innerHeight && isShown(image);
+    const ending = (animation: Animation) =>
+      animation.id !== "porthole" &&
+      animation.playState === "running" &&
+      Number.isFinite(animation.effect?.getComputedTiming().endTime);
+    await Promise.allSettled([
+      document.fonts.ready,
+      ...[...document.images].filter(inView).map((image) => image.decode()),
+      ...document
+        .getAnimations()
+        .filter(ending)
+        .map((animation) => animation.finished),
+    ]);
+  };
+  await Promise.race([still(), new Promise((resolve) => setTimeout(resolve, limit))]);
+}
+
+export const commands = { atStake, scrolls, setScrolls, stillness };

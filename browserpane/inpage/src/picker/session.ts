@@ -1,0 +1,128 @@
+import { emit } from "../bridge";
+import { idOfFrame } from "../frames";
+import { isFrame } from "../tree";
+import { detailsOf, whence } from "./details";
+import { boxedChildren, boxedParent, elementUnder, scrollFrom } from "./hit";
+import { freezeHover } from "./hover";
+import { Overlay } from "./overlay";
+
+/** One frame's part in a round of picking. */
+export class Session {
+  private readonly thaw = freezeHover();
+  private readonly overlay = new Overlay();
+  private readonly chosen: Element[] = [];
+  private current: Element | undefined;
+  private label = "";
+  /** Counts the elements that have been current, so that a label that comes late is not put on the next one. */
+  private turn = 0;
+  /** The way back down, after walking to parents. */
+  private descent: Element[] = [];
+  private pointer = { x: -1, y: -1 };
+  /** How many picks wait for their picture, which must not show the outline. */
+  private posing = 0;
+  private frame = 0;
+
+  constructor() {
+    this.paint();
+  }
+
+  end(): void {
+    cancelAnimationFrame(this.frame);
+    this.overlay.remove();
+    this.thaw();
+  }
+
+  // Each frame, since the element may scroll or move.
+  private paint = () => {
+    this.draw();
+    this.frame = requestAnimationFrame(this.paint);
+  };
+
+  private draw(): void {
+    this.overlay.draw(this.posing === 0 && this.current?.isConnected ? this.current : undefined, this.label);
+  }
+
+  private select(element: Element | undefined): void {
+    if (element === this.current) return;
+    this.current = element;
+    this.label = element?.localName ?? "";
+    this.turn++;
+    this.draw();
+    if (element) emit("pick.hover", { turn: this.turn, ...whence(element) });
+  }
+
+  name(turn: number, label: string): void {
+    if (turn === this.turn) this.label = label;
+  }
+
+  point(x: number, y: number): void {
+    // A hand at rest trembles, which must not undo a walk with the keys.
+    const slack = this.descent.length > 0 ? 4 : 0;
+    if (this.current && Math.hypot(x - this.pointer.x, y - this.pointer.y) <= slack) return;
+    this.pointer = { x, y };
+    this.descent = [];
+    const element = elementUnder(x, y, this.overlay.host);
+    const inner = element && isFrame(element) && idOfFrame(element) ? element : undefined;
+    this.overlay.openFor(inner);
+    this.select(element);
+  }
+
+  /** Another frame has the pointer. */
+  leave(): void {
+    this.select(undefined);
+  }
+
+  wheel({ clientX, clientY, deltaX, deltaY }: WheelEvent): void {
+    scrollFrom(elementUnder(clientX, clientY, this.overlay.host) ?? document.documentElement, deltaX, deltaY);
+    this.pointer.x = -1;
+    this.point(clientX, clientY);
+  }
+
+  key(key: string, shift: boolean): void {
+    if (key === "Enter") this.choose(shift);
+    else this.walk(key);
+  }
+
+  private walk(key: string): void {
+    const from = this.current;
+    const { host } = this.overlay;
+    const parent = from && boxedParent(from);
+    let next: Element | null | undefined;
+    if (!from) {
+      next = document.activeElement;
+    } else if (key === "ArrowUp") {
+      next = parent;
+      if (parent) this.descent.push(from);
+    } else if (key === "ArrowDown") {
+      next = this.descent.pop() ?? boxedChildren(from, host)[0];
+    } else if (parent) {
+      const siblings = boxedChildren(parent, host);
+      next = siblings[siblings.indexOf(from) + (key === "ArrowLeft" ? -1 : 1)];
+      this.descent = [];
+    }
+    if (!next) return;
+    const { top, bottom } = next.getBoundingClientRect();
+    if (bottom <= 0 || top >= innerHeight) next.scrollIntoView({ block: "nearest", behavior: "instant" });
+    this.select(next);
+  }
+
+  choose(more: boolean): void {
+    if (!this.current?.isConnected) return;
+    if (this.chosen.includes(this.current)) {
+      if (!more) emit("pick.stop");
+      return;
+    }
+    this.posing++;
+    this.draw();
+    emit("pick.chosen", { index: this.chosen.push(this.current) - 1, more });
+  }
+
+  details(index: number) {
+    const element = this.chosen[index];
+    return element && detailsOf(element);
+  }
+
+  pictured(): void {
+    this.posing--;
+  }
+}

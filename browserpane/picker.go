@@ -1,0 +1,224 @@
+package browserpane
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"path"
+	"strings"
+	"sync"
+	"time"
+
+	"porthole/browserpane/source"
+)
+
+// Pointing is the pane's driver during a round of picking.
+const Pointing = "the person, who is pointing at an element"
+
+// ErrNotPicked ends a round of picking in which the person chose nothing.
+var ErrNotPicked = errors.New("nothing was picked")
+
+// A Picker lets the person point at elements of a pane's page, local or not, without the page reacting.
+type Picker struct {
+	pane *Pane
+	// rounds is held for the length of a round.
+	rounds sync.Mutex
+	// round is guarded by the pane's mutex.
+	round *pickRound
+}
+
+type pickRound struct {
+	tab    *tab
+	events chan pageEvent
+	stop   context.CancelFunc
+	// hovered is the frame that has the outline.
+	hovered string
+}
+
+// NewPicker returns a pane's picker. A pane needs only one.
+func NewPicker(p *Pane) *Picker {
+	k := &Picker{pane: p}
+	for _, name := range []string{"ready", "pick.hover", "pick.key", "pick.chosen", "pick.stop"} {
+		p.listen(name, k.hear)
+	}
+	return k
+}
+
+func (k *Picker) hear(t *tab, event pageEvent) {
+	if r := k.round; r != nil && r.tab == t {
+		select {
+		case r.events <- event:
+		default:
+		}
+	}
+}
+
+// PickOptions describe a round of picking.
+type PickOptions struct {
+	// Single ends the round at the first pick, even with Shift held.
+	Single bool
+	// Active is called with true once the page has stopped reacting, and with false once it reacts again.
+	Active func(bool)
+	// Picked is called with each pick. An error ends the round.
+	Picked func(Pick) error
+}
+
+// Run ends any round under way and runs a new one, until the person has picked without Shift or has stopped it.
+// Agents wait meanwhile, since their clicks would be taken for picks.
+func (k *Picker) Run(ctx context.Context, options PickOptions) error {
+	k.Stop()
+	k.rounds.Lock()
+	defer k.rounds.Unlock()
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	p := k.pane
+	r := &pickRound{tab: p.current(), events: make(chan pageEvent, 1024), stop: stop}
+	k.setRound(r)
+	defer k.setRound(nil)
+
+	defer options.Active(false)
+	turn, err := p.Guard().Drive(ctx, Pointing)
+	if errors.Is(err, context.Canceled) {
+		return ErrNotPicked
+	} else if err != nil {
+		return err
+	}
+	defer turn.Release()
+	go func() {
+		_ = r.tab.until(ctx, func() bool { return p.closed || p.active != r.tab || r.tab.crashed != "" || r.tab.failure != nil })
+		stop()
+	}()
+	defer r.tab.tellFrames("pickStop", nil)
+	if err := r.tab.call(ctx, mainFrame, "pickStart", nil, nil); err != nil {
+		return err
+	}
+	r.tab.tellFrames("pickStart", nil)
+	options.Active(true)
+	return r.run(ctx, options)
+}
+
+func (k *Picker) setRound(r *pickRound) {
+	k.pane.mu.Lock()
+	defer k.pane.mu.Unlock()
+	k.round = r
+}
+
+func (r *pickRound) run(ctx context.Context, options PickOptions) error {
+	outcome := ErrNotPicked
+	resolver := r.tab.pane.browser.Sources()
+	for {
+		var event pageEvent
+		select {
+		case event = <-r.events:
+		case <-ctx.Done():
+			return outcome
+		}
+		switch event.Name {
+		case "ready":
+			if event.Frame == mainFrame {
+				r.hovered = mainFrame
+			}
+			r.tab.tell(event.Frame, "pickStart", nil)
+		case "pick.hover":
+			if event.Frame != r.hovered {
+				go r.tab.tell(r.hovered, "pickLeave", nil)
+				r.hovered = event.Frame
+			}
+			go r.label(ctx, event, resolver)
+		case "pick.key":
+			r.tab.tell(r.hovered, "pickKey", event.Data)
+		case "pick.chosen":
+			more, err := r.take(ctx, event, options.Picked)
+			if err != nil || !more || options.Single {
+				return err
+			}
+			outcome = nil
+		case "pick.stop":
+			return outcome
+		}
+	}
+}
+
+func (r *pickRound) take(ctx context.Context, event pageEvent, picked func(Pick) error) (more bool, err error) {
+	var chosen struct {
+		Index int
+		More  bool
+	}
+	if err := json.Unmarshal(event.Data, &chosen); err != nil {
+		return false, err
+	}
+	// What the person has clicked is kept, even if they stop the round right after.
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), 30*time.Second)
+	defer cancel()
+	pick, err := r.tab.readPick(ctx, event.Frame, chosen.Index)
+	if err != nil {
+		return false, err
+	}
+	return chosen.More, picked(pick)
+}
+
+// label puts the component and its source under the outline.
+func (r *pickRound) label(ctx context.Context, event pageEvent, resolver *source.Resolver) {
+	var hover struct {
+		Turn int
+		whence
+	}
+	if json.Unmarshal(event.Data, &hover) != nil {
+		return
+	}
+	found := hover.locate(ctx, resolver)
+	if path.IsAbs(found.File) {
+		found.File = path.Join(path.Base(path.Dir(found.File)), path.Base(found.File))
+	}
+	label := found.Place()
+	if found.Component != "" {
+		label = strings.TrimSpace("<" + found.Component + "> " + label)
+	}
+	if label != "" {
+		r.tab.tell(event.Frame, "pickLabel", map[string]any{"turn": hover.Turn, "label": label})
+	}
+}
+
+// Stop ends the round under way, if there is one.
+func (k *Picker) Stop() {
+	if r := locked(k.pane, func() *pickRound { return k.round }); r != nil {
+		r.stop()
+	}
+}
+
+// Key passes on an arrow key, Enter or Escape that was pressed while the page did not have the keyboard.
+func (k *Picker) Key(key string, shift bool) {
+	event := pageEvent{Name: "pick.key"}
+	if key == "Escape" {
+		event.Name = "pick.stop"
+	}
+	event.Data, _ = json.Marshal(map[string]any{"key": key, "shift": shift})
+	k.pane.mu.Lock()
+	defer k.pane.mu.Unlock()
+	k.hear(k.pane.active, event)
+}
+
+// HoldFocus keeps the page from hearing that it loses the keyboard, as it does when the person clicks the button that
+// starts a round. Its open menu would close.
+func (k *Picker) HoldFocus(hold bool) { k.pane.current().tellFrames("pickHoldFocus", hold) }
+
+// tell runs a command whose failure means only that the frame has gone or hangs.
+func (t *tab) tell(frameID, name string, args any) {
+	ctx, cancel := context.WithTimeout(context.Background(), DefaultTimeout)
+	defer cancel()
+	_ = t.call(ctx, frameID, name, args, nil)
+}
+
+// tellFrames waits for the main frame alone, since a frame that was removed never answers.
+func (t *tab) tellFrames(name string, args any) {
+	text, err := json.Marshal(command{Command: name, Args: args})
+	t.pane.mu.Lock()
+	for _, f := range t.frames {
+		if err == nil && len(f.queue) < 64 {
+			f.queue = append(f.queue, string(text))
+			f.pump()
+		}
+	}
+	t.pane.mu.Unlock()
+	t.tell(mainFrame, name, args)
+}

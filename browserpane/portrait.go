@@ -1,0 +1,159 @@
+package browserpane
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"image"
+	"time"
+)
+
+const (
+	portraitDriver = "Porthole, which is taking the picture after a turn"
+	// stillLimit bounds the wait for fonts, pictures and animations.
+	stillLimit = 2 * time.Second
+)
+
+// A Portrait is a picture of a local page, without secrets, and what it takes to picture that page again alike.
+type Portrait struct {
+	Picture *image.RGBA
+	// Scale is how many of its pixels make a CSS pixel.
+	Scale float64
+	URL   string
+	// NotReloaded says why Again pictured the page as it stood, such as "it has unsent input".
+	NotReloaded string
+
+	tab             *tab
+	profile, method string
+	framing         framing
+	scrolls         json.RawMessage
+}
+
+type framing struct {
+	size image.Point
+	zoom float64
+}
+
+// framing needs p.mu.
+func (p *Pane) framing() framing {
+	return framing{cmp.Or(p.viewport, p.place.Size(), DefaultViewport), p.zoom}
+}
+
+// Portrait pictures the current tab as it stands, whether or not it is shown.
+func (p *Pane) Portrait(ctx context.Context) (*Portrait, error) {
+	p.mu.Lock()
+	t := p.active
+	portrait := &Portrait{URL: t.url, tab: t, profile: t.profileName, method: t.method, framing: p.framing()}
+	shows := t.view != nil && t.failure == nil && t.crashed == "" && t.isLocal()
+	p.mu.Unlock()
+	if !shows {
+		return nil, ErrNoPage
+	}
+	if err := t.call(ctx, mainFrame, "scrolls", nil, &portrait.scrolls); err != nil {
+		return nil, err
+	}
+	shot, err := t.shoot(ctx, false, false)
+	if err != nil {
+		return nil, err
+	}
+	portrait.Picture, portrait.Scale = shot.picture, shot.at.ScaleX
+	return portrait, nil
+}
+
+// Again pictures the same page as the server now serves it, at the same size and scroll position. It reloads the page
+// unless that would lose or repeat something. If the pane has moved on or is in use, it takes a second view.
+func (first *Portrait) Again(ctx context.Context) (*Portrait, error) {
+	t, p := first.tab, first.tab.pane
+	stillThere := func() bool { return p.active == t && t.view != nil && t.address() == first.URL }
+	if !locked(p, stillThere) {
+		return first.inSecondView(ctx)
+	}
+	page, err := p.Guard().Drive(ctx, portraitDriver)
+	if _, busy := errors.AsType[*BusyError](err); busy {
+		return first.inSecondView(ctx)
+	} else if err != nil {
+		return nil, err
+	}
+	defer page.Release()
+	if !locked(p, stillThere) {
+		return first.inSecondView(ctx)
+	}
+
+	var scrolls json.RawMessage
+	if t.call(ctx, mainFrame, "scrolls", nil, &scrolls) == nil {
+		// The person gets the page back where they had it.
+		defer t.tell(mainFrame, "setScrolls", scrolls)
+	}
+	defer p.reframe(first.framing)()
+	atStake := t.atStake(ctx)
+	if atStake == "" {
+		guarded := locked(p, func() bool { return p.guarded })
+		_, err := page.Reload(ctx)
+		p.rearrange(func() { p.guarded = p.guarded && guarded })
+		if err != nil {
+			return nil, err
+		}
+	}
+	second, err := first.pose(ctx, p)
+	if err == nil {
+		second.NotReloaded = atStake
+	}
+	return second, err
+}
+
+// reframe gives the page another size and zoom until undo is called.
+func (p *Pane) reframe(to framing) (undo func()) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	// The size is held even if it is right, since a bar above the page may come or go meanwhile.
+	viewport, zoom := p.viewport, p.zoom
+	p.viewport, p.zoom = to.size, to.zoom
+	p.arrange()
+	return func() { p.rearrange(func() { p.viewport, p.zoom = viewport, zoom; p.stateChanged() }) }
+}
+
+func (first *Portrait) inSecondView(ctx context.Context) (*Portrait, error) {
+	if first.method != "GET" {
+		return nil, errors.New("the page answered a " + first.method + " and has been left, so it cannot be loaded again")
+	}
+	own := first.tab.pane
+	p, err := own.browser.NewPane(PaneOptions{Profile: first.profile})
+	if err != nil {
+		return nil, err
+	}
+	defer p.Close()
+	if first.profile == PrivateProfile {
+		// The second view borrows the sign-in, and must not close it.
+		borrowed := locked(own, func() *profile { return own.private })
+		if borrowed != nil {
+			p.rearrange(func() { p.private = borrowed })
+			defer p.rearrange(func() { p.private = nil })
+		}
+	}
+	p.reframe(first.framing)
+	page, err := p.Guard().Drive(ctx, portraitDriver)
+	if err != nil {
+		return nil, err
+	}
+	defer page.Release()
+	if _, err := page.Open(ctx, first.URL); err != nil {
+		return nil, err
+	}
+	return first.pose(ctx, p)
+}
+
+// pose scrolls a pane as the first picture was, lets it come to rest and pictures it.
+func (first *Portrait) pose(ctx context.Context, p *Pane) (*Portrait, error) {
+	t := p.current()
+	// Scrolling brings lazy pictures in, and those move what there is to scroll.
+	for range 2 {
+		if err := t.call(ctx, mainFrame, "stillness", stillLimit.Milliseconds(), nil); err != nil {
+			return nil, err
+		}
+		if err := t.call(ctx, mainFrame, "setScrolls", first.scrolls, nil); err != nil {
+			return nil, err
+		}
+	}
+	return p.Portrait(ctx)
+}

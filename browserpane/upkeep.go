@@ -1,0 +1,94 @@
+package browserpane
+
+import (
+	"cmp"
+	"context"
+	"slices"
+)
+
+// Retry loads the current tab again if its load failed. Unlike Reload it is not the person's doing, so it neither
+// stops a driver nor lifts the guard.
+func (p *Pane) Retry() {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.active.failure != nil && p.driver == nil && p.active.reload() == nil {
+		p.stateChanged()
+	}
+}
+
+func (p *Pane) loadedTabs() []*tab {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return slices.DeleteFunc(slices.Clone(p.tabs), func(t *tab) bool { return t.view == nil })
+}
+
+// HasView reports whether the pane holds a page in memory.
+func (p *Pane) HasView() bool { return len(p.loadedTabs()) > 0 }
+
+// CanUnload reports whether every page would come back as it is.
+func (p *Pane) CanUnload(ctx context.Context) bool {
+	return !slices.ContainsFunc(p.loadedTabs(), func(t *tab) bool { return t.atStake(ctx) != "" })
+}
+
+// atStake says what loading the tab's page again would lose or repeat, or "".
+func (t *tab) atStake(ctx context.Context) string {
+	t.pane.mu.Lock()
+	method, broken := t.method, t.crashed != "" || t.failure != nil
+	t.pane.mu.Unlock()
+	if broken {
+		return ""
+	}
+	if method != "" && method != "GET" {
+		return "it answers a " + method
+	}
+	return t.atStakeIn(ctx, mainFrame)
+}
+
+func (t *tab) atStakeIn(ctx context.Context, frameID string) (reason string) {
+	var children []string
+	err := cmp.Or(t.call(ctx, frameID, "atStake", nil, &reason), t.call(ctx, frameID, "frameIds", nil, &children))
+	if err != nil && !isGone(err) {
+		return "it is busy, or waiting for an answer"
+	}
+	for _, child := range children {
+		if reason == "" && child != "" {
+			reason = t.atStakeIn(ctx, child)
+		}
+	}
+	return reason
+}
+
+// ErrorCounts counts the console errors and the failed requests after two entries of the history.
+func (p *Pane) ErrorCounts(consoleAfter, requestsAfter int) (console, requests int) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	for _, entry := range p.history.console {
+		if entry.Seq > consoleAfter && entry.IsError() {
+			console++
+		}
+	}
+	for _, request := range p.history.requests {
+		if request.Seq > requestsAfter && request.Failed() {
+			requests++
+		}
+	}
+	return console, requests
+}
+
+// ConsoleErrors is Console for errors alone, which spares redacting a flood of other lines. It also returns the seq
+// to ask after next time.
+func (p *Pane) ConsoleErrors(after int) (entries []ConsoleEntry, seen int) {
+	p.mu.Lock()
+	seen = p.history.seq
+	for _, entry := range since(p.history.console, after, func(e ConsoleEntry) int { return e.Seq }) {
+		if entry.IsError() {
+			entries = append(entries, entry)
+		}
+	}
+	p.mu.Unlock()
+	for i := range entries {
+		e := &entries[i]
+		e.Text, e.Stack, e.URL = p.browser.Redact(e.Text), p.browser.Redact(e.Stack), p.browser.Redact(e.URL)
+	}
+	return entries, seen
+}

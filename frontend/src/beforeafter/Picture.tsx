@@ -1,0 +1,29 @@
+import { pictureUrl } from "../bridge";
+import type { beforeafter } from "../bridge/api.gen";
+
+interface PictureProps {
+  comparison: beforeafter.Comparison;
+  which: "before" | "after" | "difference";
+  outlined?: boolean;
+}
+
+const names = { before: "Before", after: "After", difference: "Difference" };
+
+export function Picture({ comparison, which, outlined }: PictureProps) {
+  const { width = 1, height = 1, regions = [] } = comparison;
+  const share = (part: number, whole: number) => `${(100 * part) / whole}%`;
+  return (
+    <span className="compared" style={{ aspectRatio: width / height }}>
+      <img src={pictureUrl(comparison[which] ?? "")} alt={names[which]} draggable={false} />
+      {outlined &&
+        regions.map(({ x, y, width: w, height: h }) => (
+          <span
+            key={`${x},${y}`}
+            className="changed-region"
+            data-testid="changed-region"
+            style={{ left: share(x, width), top: share(y, height), width: share(w, width), height: share(h, height) }}
+          />
+        ))}
+    </span>
+  );
+}

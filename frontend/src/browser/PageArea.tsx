@@ -1,0 +1,92 @@
+import { type RefObject, useEffect, useLayoutEffect, useRef, useState } from "react";
+import { api, attempt } from "../bridge";
+import type { panes } from "../bridge/api.gen";
+import { useOverlayOpen } from "../ui";
+import { useLens } from "./state";
+
+let placements = Date.now();
+
+/** Calls can overtake each other, so each carries its place in the order. */
+function place(placement: Omit<panes.Placement, "order">) {
+  void attempt(api.browser.place({ ...placement, order: ++placements }));
+}
+
+/** The room that the native view lies over. While a menu or dialog needs that room, a picture stands in for the view. */
+export function PageArea({ threadId }: { threadId: string }) {
+  const area = useRef<HTMLDivElement>(null);
+  const { width, zoom } = useLens(threadId);
+  const standIn = useStandIn(threadId, useCovered(area));
+  const parked = standIn !== undefined;
+
+  useLayoutEffect(() => {
+    const element = area.current;
+    if (!element) return;
+    const follow = () => {
+      const box = element.getBoundingClientRect();
+      const [left, top, right, bottom] = [box.left, box.top, box.right, box.bottom].map(Math.round) as Four;
+      // A page wider than the panel is scaled to fit.
+      const scale = width ? (right - left) / width : zoom;
+      place({ threadId, left, top, right, bottom, zoom: scale, hidden: parked });
+    };
+    // The area also moves without changing size: with the window, and when it is centred in a wider panel.
+    const observer = new ResizeObserver(follow);
+    for (const watched of [element, element.parentElement, document.body]) if (watched) observer.observe(watched);
+    return () => observer.disconnect();
+  }, [threadId, width, zoom, parked]);
+
+  useLayoutEffect(() => () => place({ threadId: "", left: 0, top: 0, right: 0, bottom: 0, zoom: 1, hidden: true }), []);
+
+  return (
+    <div className="page-stage">
+      <div ref={area} className="page-area" data-testid="page-area" style={{ maxWidth: width || undefined }}>
+        {standIn && <img src={standIn} alt="The page" />}
+      </div>
+    </div>
+  );
+}
+
+type Four = [number, number, number, number];
+
+function useCovered(area: RefObject<HTMLElement | null>): boolean {
+  const open = useOverlayOpen();
+  const [covered, setCovered] = useState(false);
+  useLayoutEffect(() => {
+    if (!open) return setCovered(false);
+    const look = () => {
+      const own = area.current?.getBoundingClientRect();
+      const boxes = [...document.querySelectorAll(".menu, .scrim")].map((overlay) => overlay.getBoundingClientRect());
+      const overlaps = (box: DOMRect) =>
+        own && box.left < own.right && box.right > own.left && box.top < own.bottom && box.bottom > own.top;
+      if (boxes.some(overlaps)) setCovered(true);
+    };
+    // A menu is positioned after it is mounted.
+    const observer = new MutationObserver(look);
+    observer.observe(document.body, { subtree: true, childList: true, attributeFilter: ["style"] });
+    look();
+    return () => observer.disconnect();
+  }, [open, area]);
+  return covered;
+}
+
+/** Gives a decoded picture of the page while it is wanted, or "" for a page that cannot be pictured. */
+function useStandIn(threadId: string, wanted: boolean): string | undefined {
+  const [picture, setPicture] = useState<string>();
+  useEffect(() => {
+    if (!wanted) return;
+    let current = true;
+    const take = async () => {
+      const image = new Image();
+      image.src = await api.browser.standIn(threadId);
+      await image.decode();
+      return image.src;
+    };
+    void take()
+      .catch(() => "")
+      .then((taken) => current && setPicture(taken));
+    return () => {
+      current = false;
+      setPicture(undefined);
+    };
+  }, [threadId, wanted]);
+  return picture;
+}

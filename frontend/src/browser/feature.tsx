@@ -1,0 +1,73 @@
+import { useEffect } from "react";
+import { flushSync } from "react-dom";
+import { api, attempt, useEvent } from "../bridge";
+import { toggleDrawer } from "../drawers/Drawers";
+import { defineFeature, partsOf, type Shortcut, type ThreadProps } from "../shell/features";
+import { runShortcut } from "../shell/shortcuts";
+import { focusComposer, showTool } from "../shell/state";
+import { addressId } from "./AddressBar";
+import { BrowserTab } from "./BrowserTab";
+import { ErrorChip } from "./ErrorChip";
+import { setLens, stepZoom, togglePicking, viewOf } from "./state";
+
+const pickerKeys = ["Escape", "Enter", "ArrowUp", "ArrowDown", "ArrowLeft", "ArrowRight"];
+
+/** Joins the keyboards of the window and the page, which are separate web views. */
+function KeyboardLink({ thread }: Partial<ThreadProps>) {
+  const threadId = thread?.id ?? "";
+  useEffect(() => {
+    const keys = partsOf("shortcuts").flatMap((shortcut) => (shortcut.run ? [shortcut.keys] : []));
+    void attempt(api.browser.claimKeys(keys));
+  }, []);
+  useEvent("browser.shortcut", (keys) => {
+    const before = document.activeElement;
+    // Whatever takes the focus in the window needs the keyboard too, even if it had the focus already.
+    if (before instanceof HTMLElement) before.blur();
+    flushSync(() => runShortcut(keys));
+    if (document.activeElement !== document.body) void attempt(api.browser.focusWindow());
+  });
+  useEvent("browser.picked", (picked) => picked === threadId && focusComposer());
+  useEffect(() => {
+    const forward = (event: KeyboardEvent) => {
+      if (!viewOf(threadId)?.picking || !pickerKeys.includes(event.key)) return;
+      event.preventDefault();
+      event.stopPropagation();
+      void attempt(api.browser.pickerKey(threadId, event.key, event.shiftKey));
+    };
+    window.addEventListener("keydown", forward, true);
+    return () => window.removeEventListener("keydown", forward, true);
+  }, [threadId]);
+  return null;
+}
+
+function inBrowser(keys: string, label: string, run: (threadId: string) => unknown): Shortcut & { order: number } {
+  return {
+    keys,
+    label,
+    order: 10,
+    run: (thread) => {
+      if (!thread) return;
+      flushSync(() => showTool("browser"));
+      run(thread.id);
+    },
+  };
+}
+
+export default defineFeature({
+  toolTabs: [{ id: "browser", title: "Browser", component: BrowserTab }],
+  aboveComposer: [{ component: ErrorChip }],
+  overlays: [{ component: KeyboardLink }],
+  shortcuts: [
+    inBrowser("Ctrl+L", "Go to the address bar", () => document.getElementById(addressId)?.focus()),
+    inBrowser("Ctrl+Shift+C", "Point at an element", togglePicking),
+    inBrowser("Ctrl+R", "Reload the page", (id) => attempt(api.browser.reload(id))),
+    inBrowser("Alt+Left", "Back", (id) => attempt(api.browser.back(id))),
+    inBrowser("Alt+Right", "Forward", (id) => attempt(api.browser.forward(id))),
+    inBrowser("Ctrl+Shift+J", "Console", () => toggleDrawer("console")),
+    inBrowser("Ctrl+Shift+E", "Network", () => toggleDrawer("network")),
+    inBrowser("Ctrl+Shift+I", "Web inspector", (id) => attempt(api.browser.inspect(id))),
+    inBrowser("Ctrl+=", "Zoom in", (id) => stepZoom(id, 1)),
+    inBrowser("Ctrl+-", "Zoom out", (id) => stepZoom(id, -1)),
+    inBrowser("Ctrl+0", "Actual size", (id) => setLens(id, {})),
+  ],
+});
