@@ -159,17 +159,21 @@ func (p *Pane) byPerson(do func(t *tab) error) error {
 
 // Navigate loads an address in the current tab. [ResolveAddress] makes one from what was typed.
 func (p *Pane) Navigate(address string) error {
-	return p.byPerson(func(t *tab) error { return t.load(address) })
+	return p.stepByPerson(Observed{Action: "open", URL: address}, func(t *tab) error { return t.load(address) })
 }
 
 // Back goes back in the current tab.
-func (p *Pane) Back() { _ = p.byPerson(func(t *tab) error { return t.travel(engine.View.Back) }) }
+func (p *Pane) Back() {
+	_ = p.stepByPerson(Observed{Action: "back"}, func(t *tab) error { return t.travel(engine.View.Back) })
+}
 
 // Forward goes forward in the current tab.
-func (p *Pane) Forward() { _ = p.byPerson(func(t *tab) error { return t.travel(engine.View.Forward) }) }
+func (p *Pane) Forward() {
+	_ = p.stepByPerson(Observed{Action: "forward"}, func(t *tab) error { return t.travel(engine.View.Forward) })
+}
 
 // Reload loads the current page again, also one that failed, crashed or was unloaded.
-func (p *Pane) Reload() { _ = p.byPerson((*tab).reload) }
+func (p *Pane) Reload() { _ = p.stepByPerson(Observed{Action: "reload"}, (*tab).reload) }
 
 // Stop ends the current load.
 func (p *Pane) Stop() { p.withView(engine.View.Stop) }
@@ -275,6 +279,7 @@ func (p *Pane) arrange() {
 func (p *Pane) AnswerDialog(accept bool, text string) error {
 	p.mu.Lock()
 	defer p.mu.Unlock()
+	p.active.noteAnswer(accept, text)
 	return p.active.answerDialog(accept, text)
 }
 

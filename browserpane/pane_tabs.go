@@ -3,6 +3,7 @@ package browserpane
 import (
 	"fmt"
 	"slices"
+	"strconv"
 )
 
 // MaxTabs bounds a pane, against a page that opens popups without end.
@@ -67,12 +68,12 @@ func (p *Pane) closeTab(t *tab) {
 
 // NewTab opens a blank tab in the current tab's profile.
 func (p *Pane) NewTab() error {
-	return p.byPerson(func(t *tab) error { return p.newTab(t.profileName) })
+	return p.stepByPerson(tabStep("new"), func(t *tab) error { return p.newTab(t.profileName) })
 }
 
 // SelectTab shows a tab. Tabs count from 1.
 func (p *Pane) SelectTab(number int) error {
-	return p.byPerson(func(*tab) error { return p.selectTab(number) })
+	return p.stepByPerson(tabStep(strconv.Itoa(number)), func(*tab) error { return p.selectTab(number) })
 }
 
 // CloseTab closes a tab. The last one leaves a blank tab.
@@ -80,6 +81,7 @@ func (p *Pane) CloseTab(number int) error {
 	return p.byPerson(func(*tab) error {
 		t, err := p.tabNumbered(number)
 		if err == nil {
+			t.noteClosing(number)
 			p.closeTab(t)
 		}
 		return err

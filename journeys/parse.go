@@ -166,7 +166,11 @@ func (s Step) ValidateForFile() error {
 	if err := s.Validate(); err != nil {
 		return err
 	}
-	names, err := s.Placeholders()
+	others := s
+	if _, whole := s.Credential(); whole {
+		others.Value = nil
+	}
+	names, err := others.Placeholders()
 	switch {
 	case err != nil:
 		return err
@@ -183,9 +187,8 @@ func (s Step) ValidateForFile() error {
 			return err
 		}
 	}
-	_, whole := s.Credential()
 	for _, name := range names {
-		if _, hidden := parseCredential(name); hidden && (!whole || len(names) > 1) {
+		if _, hidden := parseCredential(name); hidden {
 			return fmt.Errorf("{{%s}} may only be the whole value of fill, type or dialog", name)
 		}
 	}

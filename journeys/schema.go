@@ -49,7 +49,7 @@ func targetProperties() schema {
 		"within":      schema{"$ref": "#/definitions/target"},
 		"nth":         countSchema("Which of the matches, from 0."),
 		"match": described("How this target's texts are compared.", schema{
-			"enum": []string{browserpane.MatchExact, browserpane.MatchSubstring, browserpane.MatchRegex, "loose"},
+			"enum": []string{browserpane.MatchExact, browserpane.MatchSubstring, browserpane.MatchRegex, browserpane.MatchLoose},
 		}),
 	}
 }

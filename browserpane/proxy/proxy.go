@@ -132,6 +132,10 @@ func (p *Proxy) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 }
 
 func (p *Proxy) forward(w http.ResponseWriter, r *http.Request) {
+	if r.URL.Path == BlankPath {
+		serveBlank(w)
+		return
+	}
 	tag := 0
 	inspected := p.options.Inspects(r.URL.Hostname())
 	if match := userAgentTag.FindStringSubmatch(r.UserAgent()); match != nil {

@@ -138,7 +138,7 @@ func elyraStep(j *journeys.Journey, source *jsonc.Value) (journeys.Step, error) 
 		}
 		return step, fmt.Errorf(`%s needs "selector" or "text"`, step.Action)
 	}
-	step.Target = browserpane.Target{Selector: selector, Text: text, Match: "loose"}
+	step.Target = browserpane.Target{Selector: selector, Text: text, Match: browserpane.MatchLoose}
 	if !step.IsCheck() {
 		step.Nth = new(0)
 	}

@@ -52,6 +52,9 @@ func (d Draft) Compile(o Options, claims func(name string) bool) (j *journeys.Jo
 	if dropped > 0 {
 		notes = append(notes, fmt.Sprintf("dropped %d of the steps, which did nothing", dropped))
 	}
+	for _, step := range d.Missed {
+		notes = append(notes, "warning: "+step+" is not in the journey: no lasting target was found for it")
+	}
 	items = withStart(items, d.Origin)
 	for i, item := range items {
 		if !item.Step.Gate && !item.Step.AllowFailure && (o.GateSubmits && item.Submits || !item.Reviewed && risky(items, i)) {

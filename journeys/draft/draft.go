@@ -2,6 +2,7 @@
 package draft
 
 import (
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -23,6 +24,8 @@ type Draft struct {
 	Source *Source `json:"source,omitempty"`
 	// Lost counts the steps that were dropped to stay within MaxItems.
 	Lost int `json:"lost,omitempty"`
+	// Missed names the steps that were done but could not be recorded.
+	Missed []string `json:"missed,omitempty"`
 }
 
 // Source is the file that a draft was loaded from, as it was then.
@@ -48,7 +51,7 @@ type Item struct {
 	// Wording is what the control, or the dialog that it opened, said.
 	Wording string `json:"wording,omitempty"`
 	// Took is what an extract read.
-	Took string `json:"took,omitempty"`
+	Took *string `json:"took,omitempty"`
 	// Warning says why the step may not last.
 	Warning string `json:"warning,omitempty"`
 	// Reviewed is set for a step that someone wrote or edited, whose gate is then left as they set it.
@@ -69,7 +72,7 @@ func Load(entry library.Entry) Draft {
 
 // Clone returns a draft that can be edited without changing d.
 func (d Draft) Clone() Draft {
-	d.Items, d.Params = slices.Clone(d.Items), maps.Clone(d.Params)
+	d.Items, d.Params, d.Missed = slices.Clone(d.Items), maps.Clone(d.Params), slices.Clone(d.Missed)
 	return d
 }
 
@@ -92,6 +95,7 @@ func (d *Draft) Record(item Item) {
 	}
 	item.Step.URL = journeys.Relative(item.Step.URL, d.Origin)
 	if last := len(d.Items) - 1; last >= 0 && item.ByPerson && d.Items[last].ByPerson && refills(d.Items[last].Step, item.Step) {
+		item.Page = d.Items[last].Page
 		d.Items = d.Items[:last]
 	}
 	d.Items = append(d.Items, item)
@@ -100,17 +104,19 @@ func (d *Draft) Record(item Item) {
 	}
 }
 
-// refills reports whether next replaces the text that previous entered. Ticking a box twice is two steps.
+// refills reports whether next makes previous needless: a fill focuses its field and replaces its text.
+// Ticking a box twice is two steps.
 func refills(previous, next journeys.Step) bool {
-	return previous.Action == journeys.Fill && next.Action == journeys.Fill && next.Val() != "true" && next.Val() != "false" &&
+	focuses := previous.Action == journeys.Click && previous.Button == "" && len(previous.Modifiers) == 0
+	return (focuses || previous.Action == journeys.Fill) && next.Action == journeys.Fill && next.Val() != "true" && next.Val() != "false" &&
 		previous.Target.String() == next.Target.String()
 }
 
 // Line describes an item to an agent.
 func (i Item) Line() string {
 	parts := []string{i.Step.JSON()}
-	if i.Took != "" {
-		parts = append(parts, "took "+i.Took)
+	if i.Took != nil {
+		parts = append(parts, fmt.Sprintf("took %.200q", *i.Took))
 	}
 	if i.Idle {
 		parts = append(parts, "did nothing")

@@ -140,6 +140,11 @@ func (e *NotFoundError) Error() string {
 // Find returns the journey with that name, file name or path in the project.
 func (l Library) Find(name string) (Entry, error) { return find("journey", name, l.List()) }
 
+// FindForeign is Find among the Elyra journeys alone.
+func (l Library) FindForeign(name string) (Entry, error) {
+	return find("Elyra journey", name, l.scan(ElyraDir))
+}
+
 // FindLogin returns the saved login with that name. An ordinary journey can serve as one too.
 func (l Library) FindLogin(name string) (Entry, error) {
 	entry, err := find("login", name, l.Logins())

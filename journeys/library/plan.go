@@ -207,3 +207,14 @@ func (p *Plan) Inner(step journeys.Step) *Plan {
 	}
 	return nil
 }
+
+// Secrets names the stored secrets among the Credentials.
+func (p *Plan) Secrets() []string {
+	var names []string
+	for _, credential := range p.Credentials() {
+		if credential.Kind != journeys.Ask && !slices.Contains(names, credential.Name) {
+			names = append(names, credential.Name)
+		}
+	}
+	return names
+}

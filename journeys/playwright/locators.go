@@ -33,12 +33,20 @@ func (e *exporter) matches(t browserpane.Target, check bool) string {
 		scope = e.locator(*t.Within, true)
 	}
 	found := ""
+	// and narrows what is found by a method of Playwright's, written with its dot, or by one of our helpers.
 	and := func(format string, args ...any) {
 		next := fmt.Sprintf(format, args...)
-		if found == "" {
-			found = scope + next
-		} else {
+		switch onPage := strings.HasPrefix(next, "."); {
+		case found != "" && onPage:
 			found += ".and(page" + next + ")"
+		case found != "":
+			found += ".and(" + next + ")"
+		case onPage:
+			found = scope + next
+		case t.Within != nil:
+			found = scope + ".locator(" + next + ")"
+		default:
+			found = next
 		}
 	}
 	if t.TestID != "" {
@@ -50,10 +58,10 @@ func (e *exporter) matches(t browserpane.Target, check bool) string {
 	case t.Role != "":
 		and(".getByRole(%s)", e.text(t.Role))
 	case t.Name != "":
-		and(".locator(named(page, %s))", e.pattern(t, t.Name, "whole"))
+		and("named(page, %s)", e.pattern(t, t.Name, "whole"))
 	}
 	if t.Label != "" {
-		and(".getByLabel(%s)", e.pattern(t, t.Label, "whole"))
+		and("labelled(page, %s)", e.pattern(t, t.Label, "whole"))
 	}
 	if t.Placeholder != "" {
 		and(".getByPlaceholder(%s)", e.pattern(t, t.Placeholder, "whole"))
@@ -63,9 +71,9 @@ func (e *exporter) matches(t browserpane.Target, check bool) string {
 	}
 	switch {
 	case t.Text == "":
-	case t.Match == "loose" && found == "":
-		and(".locator(loosely(page, %s))", e.text(t.Text))
-	case t.Match == "loose":
+	case t.Match == browserpane.MatchLoose && found == "":
+		and("loosely(page, %s)", e.text(t.Text))
+	case t.Match == browserpane.MatchLoose:
 		found = fmt.Sprintf("%s.filter({ hasText: %s }).or(%[1]s.and(loosely(page, %[2]s)))", found, e.text(t.Text))
 	case found != "":
 		found = fmt.Sprintf("containing(%s, %s)", found, e.pattern(t, t.Text, "words"))
@@ -84,7 +92,7 @@ func (e *exporter) pattern(t browserpane.Target, template, usual string) string 
 		return "new RegExp(" + e.escaped(template, journeys.Pattern) + `, "i")`
 	case browserpane.MatchExact:
 		usual = "exactly"
-	case browserpane.MatchSubstring, "loose":
+	case browserpane.MatchSubstring, browserpane.MatchLoose:
 		return e.text(template)
 	}
 	return usual + "(" + e.text(template) + ")"

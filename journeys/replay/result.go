@@ -2,16 +2,11 @@
 package replay
 
 import (
-	"context"
 	"fmt"
 	"maps"
 	"slices"
 	"strings"
 )
-
-// A Wrap surrounds one replay, for instance to put the app's data back afterwards. The replay runs under the
-// returned context, and is Interrupted if that is cancelled. done is called when it has ended.
-type Wrap func(ctx context.Context, projectDir, baseURL string) (runCtx context.Context, done func() error, err error)
 
 // A Status is how a journey or a step ended.
 type Status string
@@ -58,8 +53,12 @@ type Failure struct {
 	Matches    *int     `json:"matches,omitempty"`
 	Candidates []string `json:"candidates,omitempty"`
 	SignInPage bool     `json:"signInPage,omitempty"`
+	// PageError is set when an uncaught exception or a 5xx failed the step.
+	PageError bool `json:"pageError,omitempty"`
 	// Picture is a PNG.
 	Picture []byte `json:"-"`
+	// Cause is the error behind Message. Unlike Message, it has not been cleared of secrets.
+	Cause error `json:"-"`
 }
 
 // A StepResult is one step that was reached, at any depth.

@@ -1,5 +1,97 @@
-import type { Commands } from "../bridge";
+// The recorder: durable targets for the steps that Go performs, and the person's own steps while Record is on.
+import { emit } from "../bridge";
+import { frameWithId } from "../frames";
+import { elementOfHandle } from "../refs";
+import { durableTargets, type Wish } from "./durable";
+import { hitOf } from "./observed";
+import { onClick, onDoubleClick, onDrop, onFilesChosen, onPointerDown, onPointerUp } from "./pointing";
+import { noteAction, noteAdditions, noteHover } from "./reveal";
+import { asksToSignIn, readStorage, replaceStorage } from "./session";
+import { describeSubject, mayActUnseen, subjectOf } from "./subject";
+import { finishEdit, onBeforeInput, onInput, onKey } from "./typing";
 
-export const commands: Commands = {};
+let recording = false;
+let awaitingEffect = false;
+let changedSincePress = false;
 
-export function install(): void {}
+const changes = new MutationObserver((records) => {
+  noteAdditions(records);
+  changedSincePress = true;
+  if (awaitingEffect) emit("recorded", { action: "effect" });
+  awaitingEffect = false;
+});
+
+function listen<Type extends keyof WindowEventMap>(type: Type, handle: (event: WindowEventMap[Type]) => void): void {
+  addEventListener(type, (event) => recording && event.isTrusted && handle(event), true);
+}
+
+/** Listeners are added before the page's own, so that a target is taken before the page changes it. */
+export function install(): void {
+  listen("pointerover", (event) => {
+    const hit = hitOf(event);
+    if (hit) noteHover(hit);
+  });
+  listen("pointerdown", (event) => {
+    onPointerDown(event);
+    noteAction();
+    awaitingEffect = false;
+    changedSincePress = false;
+  });
+  listen("pointerup", (event) => {
+    onPointerUp(event);
+    noteAction();
+    if (changedSincePress) emit("recorded", { action: "effect" });
+    awaitingEffect = true;
+  });
+  listen("keydown", (event) => {
+    onKey(event);
+    noteAction();
+  });
+  listen("click", onClick);
+  listen("dblclick", onDoubleClick);
+  listen("drop", onDrop);
+  listen("beforeinput", onBeforeInput);
+  listen("input", onInput);
+  listen("change", onFilesChosen);
+  listen("focusout", finishEdit);
+  listen("submit", finishEdit);
+  listen("pagehide", finishEdit);
+}
+
+function record(on: boolean): void {
+  if (recording) finishEdit();
+  recording = on;
+  if (on) changes.observe(document, { subtree: true, childList: true, attributes: true, characterData: true });
+  else changes.disconnect();
+}
+
+/** A point hits the innermost element, and the step is about the control around that. */
+function describeForRecord({
+  handle,
+  wish,
+  atPoint,
+  count,
+}: {
+  handle: number;
+  wish: Wish;
+  atPoint: boolean;
+  count: number;
+}) {
+  const element = elementOfHandle(handle);
+  return describeSubject(atPoint ? subjectOf(element) : element, wish, count);
+}
+
+function describeFrame(id: string) {
+  const frame = frameWithId(id);
+  return frame ? durableTargets(frame, { purpose: "check" }) : [];
+}
+
+export const commands = {
+  record,
+  describeForRecord,
+  describeFrame,
+  asksToSignIn,
+  readStorage,
+  replaceStorage,
+  mayActUnseen: (handle: number) => mayActUnseen(elementOfHandle(handle)),
+};

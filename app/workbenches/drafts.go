@@ -1,0 +1,156 @@
+package workbenches
+
+import (
+	"context"
+
+	"porthole/browserpane"
+	"porthole/journeys"
+	"porthole/journeys/draft"
+	"porthole/journeys/replay"
+	"porthole/journeys/workbench"
+)
+
+// View is a thread's workbench, as the window shows it.
+type View struct {
+	workbench.State
+	Steps  []DraftStep       `json:"steps"`
+	Params map[string]string `json:"params,omitempty"`
+	// Editing is set when the draft is an existing journey or login.
+	Editing *Editing `json:"editing,omitempty"`
+}
+
+// Editing names the file that a draft was loaded from.
+type Editing struct {
+	File        string `json:"file"`
+	Name        string `json:"name"`
+	Description string `json:"description"`
+}
+
+// A DraftStep is one line of the draft.
+type DraftStep struct {
+	Text     string  `json:"text"`
+	Value    string  `json:"value,omitempty"`
+	JSON     string  `json:"json"`
+	Check    bool    `json:"check"`
+	Gate     bool    `json:"gate"`
+	ByPerson bool    `json:"byPerson"`
+	Idle     bool    `json:"idle"`
+	Took     *string `json:"took,omitempty"`
+	Warning  string  `json:"warning,omitempty"`
+}
+
+// View returns the current state of a thread's workbench.
+func (s *Service) View(threadID string) (View, error) {
+	b, err := s.bench(threadID)
+	if err != nil {
+		return View{}, err
+	}
+	d := b.Draft()
+	view := View{State: b.State(), Params: d.Params}
+	if source := d.Source; source != nil {
+		view.Editing = &Editing{source.File, source.Header.Name, source.Header.Description}
+	}
+	for _, item := range d.Items {
+		step := DraftStep{
+			Text: item.Step.String(), JSON: item.Step.JSON(), Check: item.Step.IsCheck(), Gate: item.Step.Gate,
+			ByPerson: item.ByPerson, Idle: item.Idle, Took: item.Took, Warning: item.Warning,
+		}
+		if item.Step.Action == journeys.Fill || item.Step.Action == journeys.Type {
+			step.Value = item.Step.Val()
+		}
+		view.Steps = append(view.Steps, step)
+	}
+	return view, nil
+}
+
+// Record starts or stops putting the person's own steps in the draft.
+func (s *Service) Record(threadID string, on bool) error {
+	b, err := s.bench(threadID)
+	if err != nil {
+		return err
+	}
+	if !on {
+		b.StopRecording()
+		return nil
+	}
+	pane, err := s.o.Panes.Pane(threadID)
+	if err == nil {
+		b.StartRecording(pane)
+	}
+	return err
+}
+
+// Insert adds a step at a position, or at the end if that is 0, as Workbench.Insert does.
+func (s *Service) Insert(threadID string, at int, step journeys.Step) error {
+	return s.drive(threadID, func(b *bench, page *browserpane.Page) error { return b.Insert(b.ctx, page, at, step) })
+}
+
+// Point lets the person point at an element, and returns the checks that are true of it.
+func (s *Service) Point(ctx context.Context, threadID string) (checks []workbench.Suggestion, err error) {
+	target, err := s.o.Point(ctx, threadID)
+	if err != nil || target.Empty() {
+		return nil, err
+	}
+	err = s.drive(threadID, func(b *bench, page *browserpane.Page) error {
+		checks, err = b.Suggest(ctx, page, target)
+		return err
+	})
+	return checks, err
+}
+
+// SaveForm is what the person has filled in.
+type SaveForm struct {
+	Name        string `json:"name"`
+	Description string `json:"description"`
+	Login       bool   `json:"login"`
+	GateSubmits bool   `json:"gateSubmits"`
+	// Replace is the revision of the existing file that they have agreed to replace.
+	Replace string `json:"replace,omitempty"`
+}
+
+// SaveReport is how saving went. If Exists is set, nothing was saved, and it is the revision of the file in the way.
+type SaveReport struct {
+	Exists string         `json:"exists,omitempty"`
+	File   string         `json:"file"`
+	Notes  []string       `json:"notes"`
+	Replay *replay.Result `json:"replay,omitempty"`
+	Advice string         `json:"advice,omitempty"`
+}
+
+// Save saves the draft, then replays it in the background from a clean start.
+func (s *Service) Save(threadID string, form SaveForm) (SaveReport, error) {
+	b, err := s.bench(threadID)
+	if err != nil {
+		return SaveReport{}, err
+	}
+	b.StopRecording()
+	saved, err := b.Save(b.ctx, workbench.SaveRequest{
+		Options: draft.Options{Name: form.Name, Description: form.Description, GateSubmits: form.GateSubmits},
+		Login:   form.Login, Overwrite: form.Replace != "", Revision: form.Replace,
+	})
+	if file, exists := workbench.InTheWay(err); exists {
+		return SaveReport{File: file, Exists: b.Library().Read(file).Revision}, nil
+	}
+	if err != nil {
+		return SaveReport{}, err
+	}
+	result := b.Run(b.ctx, saved.Entry, workbench.Request{Overseer: s.person(threadID)})
+	return SaveReport{File: saved.Entry.File, Notes: saved.Notes, Replay: &result, Advice: workbench.Advice(saved.Entry.Journey, result)}, nil
+}
+
+// SaveSignIn saves the state of the thread's browser as a login, for a person who has signed in by hand.
+func (s *Service) SaveSignIn(threadID, name, proof string) (notes []string, err error) {
+	err = s.drive(threadID, func(b *bench, page *browserpane.Page) error {
+		notes, err = b.SaveSignIn(b.ctx, page, name, proof)
+		return err
+	})
+	return notes, err
+}
+
+// SignIn signs the thread's browser in with a saved login.
+func (s *Service) SignIn(threadID, name string) error {
+	return s.drive(threadID, func(b *bench, page *browserpane.Page) error {
+		_, err := b.Perform(b.ctx, journeys.Performer{Page: page}, journeys.Step{Action: journeys.Login, Value: &name}, s.person(threadID))
+		return err
+	})
+}

@@ -1,0 +1,124 @@
+// Finds a target that will still mean this element in a later run, and proves with the replay's own matcher that it
+// means no other now.
+import { matchAll, type Purpose, type Target } from "../match";
+import { isInert } from "../modal";
+import { masked } from "../passwords";
+import { uniqueSelector } from "../picker/selector";
+import { contains, parentOf } from "../tree";
+import { descriptionsOf, scopesOf, type Tier } from "./descriptions";
+
+const ANCESTORS_TRIED = 12;
+
+export interface Wish {
+  purpose: Purpose;
+  /** The step reads the element's text, so the target must not be made of it. */
+  reads?: boolean;
+  /** The step checks for this text, which the target is to keep. */
+  text?: string;
+  match?: Target["match"];
+}
+
+export interface Durable {
+  target: Target;
+  warning?: string;
+}
+
+const WARNINGS: Partial<Record<Tier, string>> = {
+  numbered: "its target holds a number that may differ in the next run; give the element a data-testid",
+  css: "its target is CSS, which may break when the page changes; give the element a data-testid or a label",
+};
+const BY_POSITION = "its target is CSS by position, which breaks easily; give the element a data-testid or a label";
+
+function found(target: Target, purpose: Purpose, scope?: Element): Element[] {
+  const all = matchAll(target, purpose, scope);
+  const usable = purpose === "check" ? all : all.filter((element) => !isInert(element));
+  return usable.length ? usable : all;
+}
+
+function holdsSecret(target: Target): boolean {
+  return Object.values(target).some((value) => typeof value === "string" && masked(value) !== value);
+}
+
+function ancestorsOf(element: Element): Element[] {
+  const ancestors: Element[] = [];
+  for (let at = parentOf(element); at && at !== document.body; at = parentOf(at)) ancestors.push(at);
+  return ancestors.slice(0, ANCESTORS_TRIED);
+}
+
+class Search {
+  private readonly ancestors: Element[];
+  // Each question costs a pass over the page.
+  private readonly answers = new Map<string, Element[]>();
+
+  constructor(
+    private readonly element: Element,
+    private readonly wish: Wish,
+  ) {
+    this.ancestors = ancestorsOf(element);
+  }
+
+  private onPage(target: Target, purpose: Purpose): Element[] {
+    const key = purpose + JSON.stringify(target);
+    const answer = this.answers.get(key) ?? (holdsSecret(target) ? [] : found(target, purpose));
+    this.answers.set(key, answer);
+    return answer;
+  }
+
+  /** Text alone finds the innermost element that has it, and a click on that reaches this one too. */
+  private isIt(target: Target, matches: Element[]): boolean {
+    const [only] = matches;
+    if (!only || matches.length > 1) return false;
+    return (
+      only === this.element ||
+      (Object.keys(target).every((key) => /text|match/.test(key)) && contains(this.element, only))
+    );
+  }
+
+  private scoped(target: Target, tier: Tier): Target | undefined {
+    for (const ancestor of this.ancestors) {
+      if (!this.isIt(target, found(target, this.wish.purpose, ancestor))) return undefined;
+      for (const within of scopesOf(ancestor, tier, this.element)) {
+        const matches = this.onPage(within, "check");
+        if (matches.length === 1 && matches[0] === ancestor) return { ...target, within };
+      }
+    }
+    return undefined;
+  }
+
+  /** Every proven target, the most durable first. */
+  *all(): Generator<Durable> {
+    const { purpose, reads, text, match } = this.wish;
+    const earlier: Target[] = [];
+    for (const tier of ["named", "typed", "numbered", "css"] as const) {
+      const own = descriptionsOf(this.element, tier, !reads && !text);
+      if (tier === "typed" && text) own.push({ text, match });
+      const ofIt = own.filter((target) => this.onPage(target, purpose).some((one) => this.isIt(target, [one])));
+      const warning = WARNINGS[tier];
+      // To be the page's only button or heading is an accident, so a bare role is scoped if it can be.
+      const alone = ofIt
+        .filter((target) => this.isIt(target, this.onPage(target, purpose)))
+        .map((target) => ({ target, warning }));
+      if (tier !== "typed") yield* alone;
+      earlier.push(...ofIt);
+      for (const target of warning ? earlier : ofIt) {
+        const scoped = this.scoped(target, tier);
+        if (scoped) yield { target: scoped, warning };
+      }
+      if (tier === "typed") yield* alone;
+    }
+    const selector = uniqueSelector(this.element);
+    const matches = this.onPage({ selector }, purpose);
+    const nth = matches.indexOf(this.element);
+    if (nth >= 0) yield { target: matches.length === 1 ? { selector } : { selector, nth }, warning: BY_POSITION };
+  }
+}
+
+/** The best few targets for an element. There are none if it cannot be seen. */
+export function durableTargets(element: Element, wish: Wish, count = 1): Durable[] {
+  const best: Durable[] = [];
+  for (const { target, warning } of new Search(element, wish).all()) {
+    best.push({ target: wish.text ? { ...target, text: wish.text, match: wish.match } : target, warning });
+    if (best.length === count) break;
+  }
+  return best;
+}

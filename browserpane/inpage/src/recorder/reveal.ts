@@ -1,0 +1,106 @@
+// Works out which hovers, if any, brought an element into view.
+import { forgetLayout, isShown } from "../layout";
+import { closest, contains, descendants, parentOf } from "../tree";
+import { isControl, subjectOf } from "./subject";
+
+const TRAIL_LENGTH = 200;
+const NEARBY = 300;
+/** Menus open within this time of the pointer's arrival; what comes sooner after an action is that action's doing. */
+const OPENS_MS = 800;
+const AFTER_ACTION_MS = 300;
+const REVEALING = ["display", "visibility", "opacity", "max-height", "height", "left", "transform", "clip-path"];
+const HOVER = /(?<!\\):hover\b/g;
+
+interface Visit {
+  element: Element;
+  time: number;
+  /** What was hidden around it as the pointer arrived, and what the page added while it stayed. */
+  hidden: Set<Element>;
+  added: Node[];
+}
+
+let trail: Visit[] = [];
+let lastAction = 0;
+
+/** Runs before the page's own handlers. */
+export function noteHover(element: Element): void {
+  forgetLayout();
+  const around = parentOf(parentOf(element) ?? element) ?? element;
+  const nearby = around.getElementsByTagName("*").length <= NEARBY ? descendants(around) : [];
+  const hidden = new Set(nearby.filter((at) => !isShown(at)));
+  trail = [...trail.slice(-TRAIL_LENGTH), { element, time: performance.now(), hidden, added: [] }];
+  forgetLayout();
+}
+
+export function noteAdditions(records: MutationRecord[]): void {
+  const visit = trail.at(-1);
+  if (!visit || performance.now() - visit.time > OPENS_MS || visit.time - lastAction < AFTER_ACTION_MS) return;
+  for (const record of records) visit.added.push(...record.addedNodes);
+}
+
+/** What an action reveals needs no hover. */
+export function noteAction(): void {
+  lastAction = performance.now();
+  for (const visit of trail) {
+    visit.hidden.clear();
+    visit.added = [];
+  }
+}
+
+function* hoverSelectors(rules: CSSRuleList, outer = ""): Generator<string> {
+  for (const rule of rules) {
+    let selector = outer;
+    if (rule instanceof CSSStyleRule)
+      selector = outer ? rule.selectorText.replaceAll("&", `:is(${outer})`) : rule.selectorText;
+    const style = "style" in rule && rule.style instanceof CSSStyleDeclaration ? rule.style : undefined;
+    if (selector.includes(":hover") && REVEALING.some((property) => style?.getPropertyValue(property))) yield selector;
+    if ("cssRules" in rule && rule.cssRules instanceof CSSRuleList) yield* hoverSelectors(rule.cssRules, selector);
+  }
+}
+
+/** Selectors that match an element only while some other element is hovered. */
+function revealingSelectors(root: Document | ShadowRoot): string[] {
+  return [...root.styleSheets, ...root.adoptedStyleSheets].flatMap((sheet) => {
+    try {
+      return [...hoverSelectors(sheet.cssRules)].map((selector) => selector.replace(HOVER, ":hover:not(:scope)"));
+    } catch {
+      return []; // a sheet from another origin cannot be read
+    }
+  });
+}
+
+function byStyle(element: Element): Element | undefined {
+  const selectors = revealingSelectors(element.getRootNode() as Document | ShadowRoot);
+  const revealed = closest(element, (at) =>
+    selectors.some((selector) => CSS.supports(`selector(${selector.split(",")[0]})`) && at.matches(selector)),
+  );
+  const around = revealed && parentOf(revealed);
+  if (!revealed || !around) return undefined;
+  // The pointer came in over the menu's button or the row, which is where a replay can start too.
+  const outside = trail.findLast((visit) => visit.element.isConnected && !contains(revealed, visit.element))?.element;
+  return outside && contains(parentOf(around) ?? around, outside) ? outside : around;
+}
+
+function byScript(element: Element): Element | undefined {
+  return trail.findLast(({ element: host, hidden, added }) => {
+    if (!host.isConnected || contains(element, host)) return false;
+    const addition = added.find((node) => node instanceof Element && contains(node, element) && !contains(node, host));
+    const beside =
+      addition instanceof Element &&
+      contains(parentOf(parentOf(host) ?? host) ?? host, addition) &&
+      addition.parentNode !== document.body;
+    return hidden.has(element) || beside || (addition !== undefined && closest(host, isControl) !== null);
+  })?.element;
+}
+
+/** The elements to hover over, in order, before this one can be seen. */
+export function hoversFor(element: Element): Element[] {
+  const hovers: Element[] = [];
+  for (let at = element; hovers.length < 4; ) {
+    const host = byScript(at) ?? byStyle(at);
+    if (!host || hovers.includes(subjectOf(host))) break;
+    at = subjectOf(host);
+    hovers.unshift(at);
+  }
+  return hovers;
+}

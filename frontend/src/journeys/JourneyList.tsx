@@ -1,0 +1,135 @@
+import { Check, CircleAlert, CircleDashed, Ellipsis, type LucideIcon, Play, X } from "lucide-react";
+import { useState } from "react";
+import { api, attempt } from "../bridge";
+import type { workbench, workbenches } from "../bridge/api.gen";
+import type { ThreadProps } from "../shell/features";
+import { Button, IconButton, Menu, Row, Section, Spinner, TextField, type Tone } from "../ui";
+import { FormDialog, SelectField } from "./FormDialog";
+import { fileItems } from "./fileItems";
+import { count, inBrowser, openDialog, seconds, useJourneyList, useWorkbench } from "./state";
+
+export const marks: Record<string, { icon: LucideIcon; tone: Tone }> = {
+  passed: { icon: Check, tone: "ok" },
+  failed: { icon: X, tone: "error" },
+  error: { icon: CircleAlert, tone: "warn" },
+};
+
+export function JourneyList({ thread }: ThreadProps) {
+  const { data: list, error } = useJourneyList(thread.id);
+  const view = useWorkbench(thread.id);
+  const [runningAll, setRunningAll] = useState(false);
+
+  async function runAll() {
+    setRunningAll(true);
+    await attempt(api.journeys.runAll(thread.id));
+    setRunningAll(false);
+  }
+
+  const actions = Boolean(list?.journeys.length) && (
+    <Button size="small" icon={Play} disabled={runningAll || Boolean(view?.replaying)} onClick={runAll}>
+      Run all
+    </Button>
+  );
+  return (
+    <Section title="Journeys" actions={actions}>
+      {error && <p className="tone-error">{error}</p>}
+      {list?.journeys.length === 0 && (
+        <p className="muted">
+          None yet. Press Record in the browser and go through a flow, or ask the agent to try one and save it.
+        </p>
+      )}
+      {list?.journeys.map((journey) => (
+        <JourneyRow key={journey.file} threadId={thread.id} journey={journey} list={list} view={view} />
+      ))}
+    </Section>
+  );
+}
+
+interface JourneyProps {
+  threadId: string;
+  journey: workbench.Listed;
+  list: workbenches.List;
+}
+
+function JourneyRow({ threadId, journey, list, view }: JourneyProps & { view?: workbenches.View }) {
+  const { file, name, last, problem, gates, digest } = journey;
+  const status = problem ? "error" : last?.status;
+  const approved = list.approved.includes(digest);
+  const busy = Boolean(view?.replaying);
+  const about = journey.description || count(journey.steps, "step");
+  const hasChoices = Object.keys(journey.params ?? {}).length > 0 || list.logins.length > 0;
+  return (
+    <Row
+      title={name}
+      detail={problem ?? last?.message ?? (gates.length ? `${about} · ${count(gates.length, "gate")}` : about)}
+      {...(marks[status ?? ""] ?? { icon: CircleDashed })}
+    >
+      {view?.replaying?.file === file ? (
+        <Spinner label={`Replaying ${name}`} />
+      ) : (
+        last && <span className="muted small journey-last">{lastResult(last)}</span>
+      )}
+      <IconButton
+        icon={Play}
+        label={`Replay ${name}`}
+        disabled={busy || Boolean(problem)}
+        onClick={() => inBrowser(api.journeys.watch(threadId, file, {}, ""))}
+      />
+      <Menu
+        align="end"
+        trigger={<IconButton icon={Ellipsis} label={`More for ${name}`} />}
+        items={[
+          !problem &&
+            hasChoices && {
+              label: "Replay with…",
+              disabled: busy,
+              onSelect: () => openDialog(<ReplayWith threadId={threadId} journey={journey} list={list} />),
+            },
+          !problem && {
+            label: "Mend",
+            hint: "Go through it a step at a time",
+            disabled: busy,
+            onSelect: () => inBrowser(api.mending.start(threadId, file, last?.step ?? 0)),
+          },
+          gates.length > 0 && {
+            label: "Pass gates in automatic replays",
+            hint: gates.map((gate) => gate.step).join(", "),
+            checked: approved,
+            onSelect: () => attempt(api.journeys.approve(threadId, digest, !approved)),
+          },
+          ...fileItems(threadId, journey, view),
+        ]}
+      />
+    </Row>
+  );
+}
+
+function lastResult({ status, ms }: workbench.LastResult) {
+  return status === "error" ? "could not run" : `${status} · ${seconds(ms)}`;
+}
+
+function ReplayWith({ threadId, journey, list }: JourneyProps) {
+  const params = Object.entries(journey.params ?? {});
+  const logins = list.logins.map(({ name }) => ({ value: name, label: name }));
+  return (
+    <FormDialog
+      title={`Replay ${journey.name}`}
+      submit="Replay"
+      onSubmit={(field) => {
+        const values = Object.fromEntries(params.map(([name]) => [name, field(`param.${name}`)]));
+        void inBrowser(api.journeys.watch(threadId, journey.file, values, field("login")));
+      }}
+    >
+      {params.map(([name, value]) => (
+        <TextField key={name} label={name} name={`param.${name}`} defaultValue={value} />
+      ))}
+      {logins.length > 0 && (
+        <SelectField
+          label="Signed in as"
+          name="login"
+          options={[{ value: "", label: "As it is written" }, ...logins]}
+        />
+      )}
+    </FormDialog>
+  );
+}

@@ -1,0 +1,50 @@
+import { api, pictureUrl } from "../bridge";
+import type { CardProps } from "../shell/features";
+import { Button, Card, Disclosure, Row } from "../ui";
+import { marks } from "./JourneyList";
+import { inBrowser, seconds } from "./state";
+
+const verdicts: Record<string, string> = { passed: "passed", failed: "failed", error: "could not run" };
+
+export function OutcomeCard({ thread, payload: { result, picture } }: CardProps<"journey">) {
+  const { failure, status } = result;
+  const title = `Journey ${verdicts[status]}: ${result.name}${result.login ? ` (as ${result.login})` : ""}`;
+  const labelled = (label: string, values?: string[] | null) => (values ?? []).map((value) => [label, value]);
+  const facts = [
+    ...labelled("Address", failure?.url ? [failure.url] : []),
+    ...labelled("Matches", failure?.matches == null ? [] : [`${failure.matches}`]),
+    ...labelled("Nearest", failure?.candidates),
+    ...Object.entries(result.outputs ?? {}),
+    ...labelled("Page error", result.errors),
+    ...labelled("Warning", result.warnings),
+  ];
+  return (
+    <Card label={title}>
+      <Row title={title} detail={failure?.message} {...marks[status]}>
+        {status === "failed" && (
+          <Button size="small" onClick={() => inBrowser(api.mending.start(thread.id, result.file, failure?.step ?? 0))}>
+            Mend
+          </Button>
+        )}
+        {status !== "error" && (
+          <span className="muted journey-last" title={result.base}>
+            {seconds(result.ms)}
+          </span>
+        )}
+      </Row>
+      {(facts.length > 0 || picture) && (
+        <Disclosure summary="Details">
+          <dl className="journey-facts small">
+            {facts.map(([label, value], index) => (
+              <div key={index}>
+                <dt className="muted">{label}</dt>
+                <dd>{value}</dd>
+              </div>
+            ))}
+          </dl>
+          {picture && <img className="journey-picture" src={pictureUrl(picture)} alt="The page when the step failed" />}
+        </Disclosure>
+      )}
+    </Card>
+  );
+}

@@ -1,0 +1,60 @@
+import { api, attempt } from "../bridge";
+import type { workbench, workbenches } from "../bridge/api.gen";
+import { type MenuItem, TextField } from "../ui";
+import { FormDialog } from "./FormDialog";
+import { count, openDialog } from "./state";
+
+/** The menu items that journeys and logins have in common. */
+export function fileItems(threadId: string, listed: workbench.Listed, view?: workbenches.View): MenuItem[] {
+  const { file, name, revision, secrets } = listed;
+  const load = () => api.recording.load(threadId, file);
+  const unsaved = view?.steps.length ?? 0;
+  const confirmLoad = (
+    <FormDialog
+      title="Replace the draft?"
+      description={`The draft has ${count(unsaved, "unsaved step")}, which editing “${name}” replaces.`}
+      submit="Replace"
+      danger
+      onSubmit={load}
+    />
+  );
+  const confirmDelete = (
+    <FormDialog
+      title={`Delete ${name}?`}
+      description={`This deletes ${file}.`}
+      submit="Delete"
+      danger
+      onSubmit={() => api.journeys.delete(threadId, file, revision)}
+    />
+  );
+  return [
+    listed.steps > 0 && { label: "Edit steps", onSelect: () => (unsaved ? openDialog(confirmLoad) : attempt(load())) },
+    secrets.length > 0 && {
+      label: "Set secrets…",
+      onSelect: () => openDialog(<SecretsDialog threadId={threadId} names={secrets} />),
+    },
+    "separator",
+    { label: "Delete…", danger: true, onSelect: () => openDialog(confirmDelete) },
+  ];
+}
+
+function SecretsDialog({ threadId, names }: { threadId: string; names: string[] }) {
+  async function save(field: (name: string) => string) {
+    const saving = names.filter(field).map((name) => api.journeys.setSecret(threadId, name, field(name)));
+    await Promise.all(saving).catch((error) => {
+      throw new Error(`Kept only until Porthole quits: ${error instanceof Error ? error.message : error}`);
+    });
+  }
+  return (
+    <FormDialog
+      title="Secrets"
+      description="They go in your system keyring, and no agent sees them. An empty field keeps what is there."
+      submit="Save"
+      onSubmit={save}
+    >
+      {names.map((name) => (
+        <TextField key={name} label={name} name={name} type="password" autoComplete="off" />
+      ))}
+    </FormDialog>
+  );
+}

@@ -1,0 +1,81 @@
+//go:build full
+
+package playwright_test
+
+import (
+	"encoding/json"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"porthole/journeys/journeytest"
+)
+
+// runInPlaywright exports a journey and runs it. It returns Playwright's errors, which are none if it passed.
+func runInPlaywright(t *testing.T, p journeytest.Project, app *journeytest.App, name string) string {
+	t.Helper()
+	source, err := export(t, p, name)
+	if err != nil {
+		t.Fatal(err)
+	}
+	chromium, err := exec.LookPath("chromium")
+	if err != nil {
+		t.Fatal(err)
+	}
+	runner, _ := filepath.Abs("../../e2e/fixtures/playwright")
+	config, err := os.ReadFile(filepath.Join(runner, "playwright.config.js"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	p.File("playwright.config.mjs", string(config))
+	p.File("journey.spec.ts", source)
+	if err := os.Symlink(filepath.Join(runner, "node_modules"), filepath.Join(p.Dir(), "node_modules")); err != nil && !os.IsExist(err) {
+		t.Fatal(err)
+	}
+	cmd := exec.CommandContext(t.Context(), "node", "node_modules/@playwright/test/cli.js", "test", "--timeout=120000")
+	cmd.Dir, cmd.Stderr = p.Dir(), t.Output()
+	cmd.Env = []string{
+		"PATH=/usr/bin:/bin", "HOME=" + t.TempDir(), "CHROMIUM=" + chromium, "BASE_URL=" + app.URL, "NO_COLOR=1",
+		"PORTHOLE_SECRET_PASSWORD=" + journeytest.Password, "PORTHOLE_SECRET_SEED=" + journeytest.Seed,
+	}
+	out, _ := cmd.Output() // a failed test is told from a failed run by the report
+	var report struct {
+		Stats  struct{ Expected, Unexpected int }
+		Suites []struct {
+			Specs []struct {
+				Tests []struct {
+					Results []struct{ Errors []struct{ Message string } }
+				}
+			}
+		}
+	}
+	if err := json.Unmarshal(out, &report); err != nil || report.Stats.Expected+report.Stats.Unexpected != 1 {
+		t.Fatalf("Playwright did not run the test:\n%s\n%s", out, source)
+	}
+	var messages []string
+	for _, e := range report.Suites[0].Specs[0].Tests[0].Results[0].Errors {
+		messages = append(messages, e.Message)
+	}
+	return strings.Join(messages, "\n")
+}
+
+func TestAnExportedJourneyPassesAndFailsAsTheJourneyDoes(t *testing.T) {
+	p, app := journeytest.NewProject(t), journeytest.StartApp(t)
+	p.Tour()
+	if failure := runInPlaywright(t, p, app, "tour"); failure != "" || app.Payments.Load() != 1 {
+		t.Fatalf("%d payments; %s", app.Payments.Load(), failure)
+	}
+	app.Broken.Store(true)
+	journeytest.WantText(t, runInPlaywright(t, p, app, "tour"), "toBeVisible", "total")
+
+	p.Journey("crash", `{"action": "open", "url": "/"}`, `{"action": "click", "text": "Crash"}`, `{"action": "expect", "text": "Tea desk"}`)
+	journeytest.WantText(t, runInPlaywright(t, p, app, "crash"), "missing is not defined")
+
+	p.File(".elyra/journeys/old.json", `{"steps": [{"open": "http://localhost:1/"}, {"fill": {"text": "sear", "value": "mint"}},
+		{"press": {"key": "Enter"}}, {"expect": {"selector": "#log", "text": "ched mi"}}]}`)
+	if failure := runInPlaywright(t, p, app, "old"); failure != "" {
+		t.Error(failure)
+	}
+}

@@ -1,0 +1,81 @@
+package replay
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"image"
+	"image/jpeg"
+	"image/png"
+	"io"
+	"time"
+
+	"porthole/browserpane"
+	"porthole/journeys"
+)
+
+// evidenceTime bounds each look at a page whose step is over.
+const evidenceTime = time.Second
+
+// execute hands a step to the one executor, and returns what it took.
+func (r *Run) execute(ctx context.Context, base string, step journeys.Step) (string, error) {
+	performer := journeys.Performer{Page: r.page, ProjectDir: r.options.Library.Dir(), BaseURL: base}
+	outcome, err := performer.Perform(ctx, step)
+	// An app that goes down halfway has failed. One that was never there has not been tested.
+	if _, down := errors.AsType[*browserpane.LoadError](err); down && step.Action == journeys.Open && !r.opened {
+		return "", cannotRun{noServer{err}}
+	}
+	if _, refused := errors.AsType[*browserpane.NotLocalError](err); refused && !r.opened && r.page.CheckAddress(base) != nil {
+		return "", cannotRun{err}
+	}
+	r.opened = r.opened || err == nil && step.Action == journeys.Open
+	if err == nil && step.File != "" && !r.page.DownloadedSince(r.firstSeq, step.File) {
+		return "", fmt.Errorf("no file %q has been downloaded in this run", step.File)
+	}
+	return outcome.Value, err
+}
+
+// IsThere reports whether a step's target is on the settled page. It waits only if the step has a timeout.
+func IsThere(ctx context.Context, page *browserpane.Page, step journeys.Step) (bool, error) {
+	if step.Timeout > 0 && step.Action != journeys.Group {
+		waiting := page.With(browserpane.StepOptions{Timeout: time.Duration(step.Timeout) * time.Millisecond})
+		_ = waiting.Check(ctx, browserpane.Condition{Target: step.Target}) // the count below decides
+	}
+	reads := step.IsCheck() || step.Action == journeys.Extract || step.Action == journeys.Group
+	target := step.Target
+	if step.IsCheck() && (target.TestID != "" || target.Selector != "") {
+		// A total that is there and wrong is not a total that is missing.
+		target.Text = ""
+	}
+	count, err := page.Count(ctx, target, !reads)
+	return count > 0, err
+}
+
+func (r *Run) briefly() *browserpane.Page {
+	return r.page.With(browserpane.StepOptions{Timeout: evidenceTime})
+}
+
+// picture is nil where the page cannot be pictured, as while a dialog is open.
+func (r *Run) picture(ctx context.Context, encode func(io.Writer, image.Image) error) []byte {
+	shot, err := r.briefly().Screenshot(ctx, browserpane.ScreenshotOptions{})
+	var data bytes.Buffer
+	if err != nil || encode(&data, shot) != nil {
+		return nil
+	}
+	return data.Bytes()
+}
+
+func asPNG(w io.Writer, picture image.Image) error {
+	return (&png.Encoder{CompressionLevel: png.BestSpeed}).Encode(w, picture)
+}
+
+func asJPEG(w io.Writer, picture image.Image) error {
+	return jpeg.Encode(w, picture, &jpeg.Options{Quality: 70})
+}
+
+// describe names a step without secrets.
+func (r *Run) describe(step journeys.Step) string {
+	step.URL = r.page.Redact(step.URL)
+	return r.page.RedactText(step.String())
+}

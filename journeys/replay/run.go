@@ -1,0 +1,259 @@
+package replay
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"maps"
+	"strings"
+	"time"
+
+	"porthole/browserpane"
+	"porthole/journeys"
+	"porthole/journeys/library"
+	"porthole/journeys/secrets"
+)
+
+// A Run is a replay in progress, which can be taken a step at a time. It is for one goroutine at once.
+type Run struct {
+	options Options
+	base    string
+	unique  string
+	// replacedLogin is the value of the login steps that Options.Login stands in for.
+	replacedLogin string
+
+	page  *browserpane.Page
+	watch errorWatch
+	top   *scope
+	// firstSeq is where the page's history stood at the start, and opened is set once a page has loaded.
+	firstSeq int
+	opened   bool
+
+	steps    []StepResult
+	warnings []string
+	// claims counts the expect steps that held.
+	claims int
+}
+
+// A scope is one journey's part of a run: a used journey sees only its own parameters and results.
+type scope struct {
+	plan    *library.Plan
+	parent  *scope
+	values  map[string]string
+	outputs map[string]string
+	// signingIn is set inside a login, whose checks are not the journey's claims.
+	signingIn bool
+}
+
+// New prepares a run of a plan. Attach gives it a page.
+func New(plan *library.Plan, o Options) (*Run, error) {
+	r := &Run{options: o, base: cmp.Or(o.Base, plan.Journey.Origin), unique: "u" + strings.ToLower(rand.Text()[:9])}
+	if err := plan.CheckParams(o.Params); err != nil {
+		return nil, err
+	}
+	if r.base == "" && needsBase(plan) {
+		return nil, errNoBase(plan)
+	}
+	if o.Login != "" {
+		if _, err := r.planLogin(o.Login); err != nil {
+			return nil, err
+		}
+		r.replacedLogin = firstLogin(plan)
+	}
+	r.top = r.enter(nil, plan, o.Params)
+	return r, nil
+}
+
+func (r *Run) enter(parent *scope, plan *library.Plan, params map[string]string) *scope {
+	s := &scope{plan: plan, parent: parent, values: map[string]string{journeys.Unique: r.unique}, outputs: map[string]string{}}
+	maps.Copy(s.values, plan.Journey.Params)
+	maps.Copy(s.values, params)
+	s.signingIn = parent != nil && parent.signingIn
+	return s
+}
+
+func (s *scope) produce(name, value string) {
+	if name != "" {
+		s.values[name], s.outputs[name] = value, value
+	}
+}
+
+// Attach sets the page for the steps that follow. What went wrong on it before now is not the journey's doing.
+func (r *Run) Attach(page *browserpane.Page) {
+	if r.page == nil {
+		r.firstSeq = page.Seq()
+	}
+	r.page = page
+	r.watch.start(page)
+}
+
+// Replan swaps in a patched plan of the same journey, and keeps the values gathered so far.
+func (r *Run) Replan(plan *library.Plan) { r.top.plan = plan }
+
+// Outputs is what extract and download have taken.
+func (r *Run) Outputs() map[string]string { return maps.Clone(r.top.outputs) }
+
+// Last is the result of the last top-level step done.
+func (r *Run) Last() StepResult { return r.steps[len(r.steps)-1] }
+
+// Do runs a step as top-level step n. It returns nil if the journey may go on.
+func (r *Run) Do(ctx context.Context, n int, step journeys.Step) *Stop {
+	err := r.step(ctx, r.top, journeys.Position{n}, step)
+	if err == nil {
+		return nil
+	}
+	return r.explain(ctx, n, err)
+}
+
+// stepError is an error and the steps that it arose in, the outermost first.
+type stepError struct {
+	path []journeys.Step
+	err  error
+}
+
+func (e *stepError) Error() string { return e.err.Error() }
+func (e *stepError) Unwrap() error { return e.err }
+
+// errSkipped carries the reason for which a step was not run.
+type errSkipped string
+
+func (e errSkipped) Error() string { return string(e) }
+
+func (r *Run) step(ctx context.Context, s *scope, at journeys.Position, written journeys.Step) error {
+	started := time.Now()
+	step, err := r.prepare(ctx, s, written)
+	result := StepResult{At: at.String(), Step: r.describe(step), Status: Passed}
+	if err == nil {
+		err = r.admit(ctx, at, step, result.Step)
+	}
+	if err == nil {
+		result.Detail, err = r.perform(ctx, s, at, step)
+	}
+	if skipped, ok := errors.AsType[errSkipped](err); ok {
+		result.Status, result.Detail, err = Skipped, string(skipped), nil
+	}
+	if err != nil && step.AllowFailure && IsFailure(ctx, err) {
+		result.Status, result.Detail, err = Tolerated, r.page.RedactText(err.Error()), nil
+		r.warnings = append(r.warnings, fmt.Sprintf("step %s, %s, failed and was allowed to: %s", at, result.Step, result.Detail))
+	}
+	if err = cmp.Or(err, r.watch.check(s)); err != nil {
+		result.Status = Failed
+	}
+	result.Ms = time.Since(started).Milliseconds()
+	if r.options.Pictures && result.Status != Skipped && ctx.Err() == nil {
+		result.Picture = r.picture(ctx, asJPEG)
+	}
+	r.steps = append(r.steps, result)
+	if err == nil {
+		return nil
+	}
+	if inner, ok := errors.AsType[*stepError](err); ok {
+		return &stepError{append([]journeys.Step{step}, inner.path...), inner.err}
+	}
+	return &stepError{[]journeys.Step{step}, err}
+}
+
+// prepare fills in a step's placeholders, and decides whether it is skipped.
+func (r *Run) prepare(ctx context.Context, s *scope, written journeys.Step) (journeys.Step, error) {
+	if written.Action == journeys.Login && r.options.Login != "" && written.Val() == r.replacedLogin && !s.signingIn {
+		written.Value = journeys.Step{Value: &r.options.Login}.Literal().Value
+	}
+	step, err := written.Expand(s.values)
+	_, blank := errors.AsType[*journeys.BlankError](err)
+	if step.SkipIfEmpty && (blank || err == nil && step.Value != nil && step.Val() == "") {
+		return written, errSkipped("its value is empty")
+	}
+	if err != nil {
+		return written, cannotRun{err}
+	}
+	if step.SkipIfMissing || step.Action == journeys.Group {
+		there, err := IsThere(ctx, r.page, step)
+		if err != nil {
+			return step, err
+		}
+		if !there {
+			return step, errSkipped("its target is not there")
+		}
+	}
+	// The step as written decides: a parameter whose text reads {{secret.X}} is only text.
+	if credential, hidden := written.Credential(); hidden {
+		value, err := r.reveal(ctx, credential)
+		if _, missing := errors.AsType[*secrets.MissingError](err); missing && step.SkipIfEmpty {
+			return step, errSkipped("its secret is not set")
+		}
+		step.Value = &value
+		return step, err
+	}
+	return step, nil
+}
+
+// reveal fetches a credential, and makes sure that it is hidden wherever it turns up from now on.
+func (r *Run) reveal(ctx context.Context, credential journeys.Credential) (string, error) {
+	value, err := r.options.Secrets.Get(ctx, credential.Name)
+	switch {
+	case err != nil && credential.Kind == journeys.Ask && r.options.Code != nil:
+		if value, err = r.options.Code(ctx, credential.Name); err != nil {
+			return "", stopped{err}
+		}
+	case err != nil:
+		return "", cannotRun{err}
+	case credential.Kind == journeys.TOTP:
+		if value, err = secrets.Code(value, time.Now()); err != nil {
+			return "", cannotRun{fmt.Errorf("the secret %s gives no code: %w", credential.Name, err)}
+		}
+	}
+	r.page.AddSecret(value)
+	return value, nil
+}
+
+// admit lets the overseer see a step, and stop it.
+func (r *Run) admit(ctx context.Context, at journeys.Position, step journeys.Step, text string) error {
+	err := ctx.Err()
+	if err == nil && r.options.BeforeStep != nil {
+		err = r.options.BeforeStep(ctx, at, text)
+	}
+	if err == nil && step.Gate && r.options.Gate != nil {
+		err = r.options.Gate(ctx, library.Gate{At: at.String(), Step: text})
+	}
+	if err != nil {
+		return stopped{err}
+	}
+	return nil
+}
+
+// perform returns what the step took, if anything.
+func (r *Run) perform(ctx context.Context, s *scope, at journeys.Position, step journeys.Step) (string, error) {
+	switch step.Action {
+	case journeys.Group:
+		return "", r.sequence(ctx, s, at, step.Steps)
+	case journeys.Login:
+		return r.login(ctx, s, at, step.Val())
+	case journeys.Use:
+		inner := r.enter(s, s.plan.Inner(step), step.Params)
+		err := r.sequence(ctx, inner, at, inner.plan.Journey.Steps)
+		for name, value := range inner.outputs {
+			s.produce(name, value)
+		}
+		return "", err
+	}
+	took, err := r.execute(ctx, cmp.Or(r.base, s.plan.Journey.Origin), step)
+	if err != nil {
+		return "", err
+	}
+	if step.Action == journeys.Expect && !s.signingIn {
+		r.claims++
+	}
+	s.produce(step.As, took)
+	return took, nil
+}
+
+func (r *Run) sequence(ctx context.Context, s *scope, parent journeys.Position, steps []journeys.Step) error {
+	for i, step := range steps {
+		if err := r.step(ctx, s, parent.Child(i+1), step); err != nil {
+			return err
+		}
+	}
+	return nil
+}

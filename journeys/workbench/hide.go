@@ -1,0 +1,76 @@
+package workbench
+
+import (
+	"context"
+	"strings"
+	"unicode/utf8"
+
+	"porthole/browserpane"
+	"porthole/browserpane/redact"
+	"porthole/journeys"
+	"porthole/journeys/draft"
+	"porthole/journeys/secrets"
+)
+
+// withoutSecrets turns an item whose text is all literal into one that may be stored.
+func (w *Workbench) withoutSecrets(ctx context.Context, guard *browserpane.Guard, item draft.Item, subject browserpane.Description) draft.Item {
+	step, value := item.Step, item.Step.Val()
+	enters := value != "" && (step.Action == journeys.Fill || step.Action == journeys.Type || step.Action == journeys.Dialog)
+	var credential journeys.Credential
+	switch {
+	case enters && subject.OneTimeCode:
+		credential = journeys.Credential{Kind: journeys.Ask, Name: "CODE"}
+		item.Warning = "the code is asked of the person in each run; with the TOTP key as a secret, use {{totp.NAME}}"
+	case enters && (subject.Password || guard.RedactText(value) == redact.Hidden):
+		credential = journeys.Credential{Kind: journeys.Secret, Name: w.nameSecret(ctx, value)}
+	case step.Action == journeys.Press && subject.Password && spellsText(step.Keys):
+		step.Keys, item.Warning = "End", "keys pressed in a password field are not recorded; fill it instead"
+	}
+	if credential.Name != "" {
+		step.Value = nil
+	}
+	item.Step = step.MapText(func(field journeys.Field, text string) string {
+		hidden := guard.RedactText(text)
+		if field.Syntax == journeys.Address {
+			hidden = guard.Redact(text)
+		}
+		if hidden != text {
+			item.Warning = "its " + field.Name + " held a secret, which is left out; take it with extract, or make it a parameter"
+		}
+		return hidden
+	}).Literal()
+	if credential.Name != "" {
+		item.Step.Value = new(credential.String())
+	}
+	item.Page, item.Wording, item.Step.Note = guard.Redact(item.Page), guard.RedactText(item.Wording), guard.RedactText(step.Note)
+	return item
+}
+
+func spellsText(keys string) bool {
+	for key := range strings.FieldsSeq(keys) {
+		if utf8.RuneCountInString(strings.TrimPrefix(key, "Shift+")) == 1 {
+			return true
+		}
+	}
+	return false
+}
+
+// nameSecret finds the name that a password already has, or else the first that is free.
+func (w *Workbench) nameSecret(ctx context.Context, value string) string {
+	for n := 1; ; n++ {
+		name := secrets.Numbered("PASSWORD", n)
+		stored, _ := w.config.Secrets.Get(ctx, name) // one that cannot be read is as good as free
+		placeholder := journeys.Credential{Kind: journeys.Secret, Name: name}.String()
+		w.mu.Lock()
+		typed := w.typed[name]
+		inUse := journeys.Any(w.draft.Steps(), func(s journeys.Step) bool { return s.Val() == placeholder })
+		fits := typed == value || stored == value && (typed == "" || !inUse) || stored == "" && !inUse
+		if fits {
+			w.typed[name] = value
+		}
+		w.mu.Unlock()
+		if fits {
+			return name
+		}
+	}
+}

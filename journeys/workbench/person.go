@@ -1,0 +1,149 @@
+package workbench
+
+import (
+	"context"
+	"math"
+	"os"
+	"path/filepath"
+	"slices"
+	"sync"
+
+	"porthole/browserpane"
+	"porthole/journeys"
+	"porthole/journeys/draft"
+)
+
+// personRecording is the recording of the person's own steps. The workbench's mutex guards its fields.
+type personRecording struct {
+	// switching orders the starts and stops, which wait for the page.
+	switching sync.Mutex
+
+	pane     *browserpane.Pane
+	recorder *browserpane.Recorder
+	on       bool
+	// suspended counts the steps and replays under way, whose input is as trusted as the person's.
+	suspended int
+	// open is set while the last item is the person's and more may yet come of it. seq is when it was made.
+	open bool
+	seq  int
+}
+
+// StartRecording puts what the person does in a pane into the draft.
+func (w *Workbench) StartRecording(pane *browserpane.Pane) {
+	w.switchRecording(func(p *personRecording) {
+		if p.pane != pane {
+			p.pane, p.recorder = pane, pane.NewRecorder(func(did browserpane.Observed) { w.observe(pane.Guard(), did) })
+		}
+		p.on = true
+	})
+}
+
+// StopRecording returns once the person's last step is in the draft.
+func (w *Workbench) StopRecording() { w.switchRecording(func(p *personRecording) { p.on = false }) }
+
+func (w *Workbench) suspendRecording() (resume func()) {
+	w.switchRecording(func(p *personRecording) { p.suspended++ })
+	return func() { w.switchRecording(func(p *personRecording) { p.suspended-- }) }
+}
+
+func (w *Workbench) switchRecording(edit func(*personRecording)) {
+	p := &w.person
+	p.switching.Lock()
+	defer p.switching.Unlock()
+	w.mu.Lock()
+	wasOn, listened := p.on, p.on && p.suspended == 0
+	edit(p)
+	on, listens, recorder := p.on, p.on && p.suspended == 0, p.recorder
+	w.mu.Unlock()
+	if listens != listened {
+		recorder.Set(listens)
+		w.settlePerson()
+	}
+	if on != wasOn {
+		w.update(func() {})
+	}
+}
+
+func (w *Workbench) observe(guard *browserpane.Guard, did browserpane.Observed) {
+	if did.Action == browserpane.ObservedEffect {
+		w.editOpenItem(func(item *draft.Item) { item.Idle = false })
+		return
+	}
+	w.settlePersonUpTo(did.Seq)
+	item := draft.Item{ByPerson: true, Page: did.Page, Idle: did.Plain, Wording: did.Message, Step: journeys.Step{
+		Action: journeys.Action(did.Action), URL: did.URL, Value: did.Value, Values: did.Values, Keys: did.Keys, X: did.X, Y: did.Y,
+		Button: did.Button, Clicks: did.Clicks, Modifiers: did.Modifiers, Accept: did.Accept,
+	}}
+	var subject browserpane.Description
+	if did.Subject != nil {
+		subject = *did.Subject
+		item.Wording = subject.Wording
+		item.Submits = subject.Submits && (item.Step.Action == journeys.Click && !did.Plain || did.Keys == "Enter")
+	}
+	if len(subject.Targets) > 0 {
+		item.Step.Target, item.Warning = subject.Targets[0].Target, subject.Targets[0].Warning
+	}
+	if did.To != nil && len(did.To.Targets) > 0 {
+		item.Step.To = &did.To.Targets[0].Target
+	}
+	if item.Step.Action == journeys.Upload {
+		item.Step.Files, item.Step.Values = did.Values, nil
+		if slices.ContainsFunc(did.Values, w.lacksFile) {
+			item.Warning = "put the file in the project, and give its path here"
+		}
+	}
+	if item.Step.Validate() != nil {
+		w.miss(did.Action + " " + browserpane.Quote(guard.RedactText(subject.Wording)))
+		return
+	}
+	item = w.withoutSecrets(context.Background(), guard, item, subject)
+	_ = w.Edit(func(d *draft.Draft) error {
+		if w.mending != nil {
+			return nil
+		}
+		for range did.Replaces {
+			if last := len(d.Items) - 1; last >= 0 && d.Items[last].ByPerson && d.Items[last].Step.Action == journeys.Click {
+				d.Items = d.Items[:last]
+			}
+		}
+		d.Record(item)
+		w.person.open, w.person.seq = true, did.Seq
+		return nil
+	})
+}
+
+func (w *Workbench) lacksFile(name string) bool {
+	_, err := os.Stat(filepath.Join(w.library.Dir(), name))
+	return err != nil
+}
+
+func (w *Workbench) editOpenItem(edit func(*draft.Item)) {
+	_ = w.Edit(func(d *draft.Draft) error {
+		if last := len(d.Items) - 1; w.person.open && last >= 0 && d.Items[last].ByPerson && !d.Items[last].Reviewed {
+			edit(&d.Items[last])
+		}
+		return nil
+	})
+}
+
+func (w *Workbench) settlePerson() { w.settlePersonUpTo(math.MaxInt) }
+
+// settlePersonUpTo notes what came of the person's last step before the history reached seq.
+func (w *Workbench) settlePersonUpTo(seq int) {
+	w.mu.Lock()
+	open, pane, since := w.person.open, w.person.pane, w.person.seq
+	w.mu.Unlock()
+	if !open {
+		return
+	}
+	requests := slices.DeleteFunc(pane.Guard().Requests(since), func(r browserpane.Request) bool { return r.Seq > seq })
+	downloaded := slices.ContainsFunc(pane.Guard().Events(since), func(e browserpane.Event) bool { return e.Seq <= seq && e.Path != "" })
+	w.editOpenItem(func(item *draft.Item) {
+		noteRequests(item, requests)
+		download := journeys.Step{Action: journeys.Download, Target: item.Step.Target}
+		if downloaded && item.Step.Action == journeys.Click && item.Step.X == nil {
+			item.Step, item.Idle = download, false
+		}
+		w.person.open = false
+	})
+}
