@@ -42,6 +42,5 @@ func (a *App) startPanes() error {
 		return a.Servers.Settle(ctx, folder)
 	})
 	a.Threads.OnTurnStart(func(ctx context.Context, turn *threads.Turn) { a.BeforeAfter.Before(ctx, turn.Thread.ID) })
-	a.Threads.OnTurnEnd(func(ctx context.Context, turn *threads.Turn) { a.BeforeAfter.After(ctx, turn.Thread.ID) })
 	return nil
 }

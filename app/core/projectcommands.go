@@ -37,6 +37,7 @@ func (a *App) allowCommands(ctx context.Context, threadID string, commands []pro
 	if err != nil {
 		return err
 	}
+	a.LoginPath()
 	if commands = a.Trust.Untrusted(projectDir, commands); len(commands) == 0 {
 		return nil
 	}

@@ -13,7 +13,11 @@ var DataChanged = events.NewTopic[struct{}]("data.changed")
 
 func (a *App) startSameData() error {
 	a.Data = samedata.New(a.Dirs.Data)
-	stop, err := a.Data.Watch(func() { DataChanged.Publish(a.Bus, struct{}{}) })
+	stop, err := a.Data.Watch(func(active []samedata.Round) {
+		a.activeRounds.Store(&active)
+		DataChanged.Publish(a.Bus, struct{}{})
+	})
+	a.Panes.OnChange(a.endRoundsOnInput)
 	if err == nil {
 		a.onClose(stop)
 	}

@@ -3,14 +3,17 @@ package core
 import (
 	"context"
 	"slices"
+	"sync/atomic"
 
 	"porthole/app/devserver"
 	"porthole/app/events"
 	"porthole/app/localhttp"
 	"porthole/app/project"
 	"porthole/app/samedata"
+	"porthole/app/servererrors"
 	"porthole/app/threads"
 	"porthole/app/traces"
+	"porthole/app/turn"
 )
 
 // ServersChanged carries the folder whose servers or recording proxy have changed.
@@ -20,11 +23,15 @@ var ServersChanged = events.NewTopic[string]("servers.changed")
 const otlpAddress = "127.0.0.1:4318"
 
 type serverParts struct {
-	Servers *devserver.Manager
-	Trust   project.Trust
-	Data    samedata.Keeper
+	Servers      *devserver.Manager
+	Trust        project.Trust
+	Data         samedata.Keeper
+	ServerErrors *servererrors.Service
+	Turns        *turn.Runner
 
-	traces *traces.Receiver
+	traces       *traces.Receiver
+	activeRounds atomic.Pointer[[]samedata.Round]
+	proxies      recordingProxies
 }
 
 func (a *App) startServers() (err error) {
@@ -42,8 +49,11 @@ func (a *App) startServers() (err error) {
 	a.Threads.OnDelete(func(gone threads.Thread) {
 		if len(a.threadsIn(gone.Folder)) == 0 {
 			a.Servers.Stop(gone.Folder)
+			a.proxies.set(gone.Folder, nil)
 		}
 	})
+	a.startServerErrors()
+	a.startTurns()
 	return a.startSameData()
 }
 
@@ -95,7 +105,33 @@ func (a *App) StartServers(threadID string, trusted []string) (untrusted []strin
 	if err := a.Trust.Grant(projectDir, commands); err != nil {
 		return nil, err
 	}
-	return nil, a.Servers.Start(plan)
+	a.LoginPath()
+	if err := a.Servers.Start(plan); err != nil {
+		return nil, err
+	}
+	go a.openWhenReady(thread)
+	return nil, nil
+}
+
+// openWhenReady shows the app once its servers are up, unless the thread has a page by then.
+func (a *App) openWhenReady(thread threads.Thread) {
+	ctx := context.Background()
+	if a.Servers.Settle(ctx, thread.Folder) != nil || len(a.Servers.Status(thread.Folder)) == 0 {
+		return
+	}
+	base, found := a.Servers.Base(ctx, thread.Folder)
+	if now, err := a.Threads.Get(thread.ID); found && err == nil && now.URL == "" {
+		_ = a.OpenSite(thread.ID, base) // the list of servers offers it too
+	}
+}
+
+// OpenSite shows a site in a thread's browser.
+func (a *App) OpenSite(threadID, address string) error {
+	pane, err := a.Panes.Pane(threadID)
+	if err != nil {
+		return err
+	}
+	return pane.Navigate(address)
 }
 
 // threadBaseURL returns the origin against which a thread's journeys run: the site that its browser shows if that

@@ -145,8 +145,9 @@ func (k Keeper) prune(database string) {
 	}
 }
 
-// Watch calls changed whenever a round of any process may have begun or ended, until stop is called.
-func (k Keeper) Watch(changed func()) (stop func(), err error) {
+// Watch calls changed with the active rounds of every process, now and whenever a round may have begun or ended,
+// until stop is called.
+func (k Keeper) Watch(changed func(active []Round)) (stop func(), err error) {
 	if err := os.MkdirAll(k.dir, 0o700); err != nil {
 		return nil, err
 	}
@@ -159,16 +160,24 @@ func (k Keeper) Watch(changed func()) (stop func(), err error) {
 		return nil, err
 	}
 	go func() {
+		// A process that is killed leaves no event behind, so an active round is looked at again.
+		again := time.NewTimer(0)
+		defer again.Stop()
 		for {
 			select {
 			case event, open := <-watcher.Events:
 				if !open {
 					return
 				}
-				if ending := filepath.Ext(event.Name); ending == recordFile || ending == lockFile {
-					changed()
+				if ending := filepath.Ext(event.Name); ending != recordFile && ending != lockFile {
+					continue
 				}
 			case <-watcher.Errors:
+			case <-again.C:
+			}
+			active := slices.DeleteFunc(k.Rounds(), func(r Round) bool { return !r.Active() })
+			if changed(active); len(active) > 0 {
+				again.Reset(time.Second)
 			}
 		}
 	}()

@@ -12,12 +12,13 @@ func (r *round) replayJourneys(ctx context.Context) {
 	if !r.testing || r.blocked {
 		return
 	}
-	for _, entry := range library.New(r.thread.Folder).List() {
-		switch {
+	lib := library.New(r.thread.Folder)
+	for _, entry := range lib.List() {
+		switch _, err := lib.Plan(entry); {
 		case r.halted || ctx.Err() != nil:
 			return
-		case entry.Err != nil:
-			r.fail(Line{Text: "Journey cannot be read: " + entry.Name, Detail: entry.Err.Error()}, "A journey cannot be read: "+entry.Err.Error())
+		case err != nil:
+			r.fail(Line{Text: "Journey cannot be read: " + entry.Name, Detail: err.Error()}, "A journey cannot be read: "+err.Error())
 		default:
 			r.replayJourney(ctx, entry)
 		}
@@ -46,7 +47,7 @@ func (r *round) replayJourney(ctx context.Context, entry library.Entry) {
 		line.Text, line.Detail = "Journey is flaky: "+result.Title(), "It passed on the second try. "+first.Failure.Message
 	case result.Status == replay.Passed:
 		line.State = Passed
-	case result.NoServer || result.Base == "" && result.Status == replay.Error && !result.NeedsApproval:
+	case result.NoServer:
 		r.serverIsDown(result.Failure.Message, "")
 		return
 	case result.Status == replay.Failed:

@@ -1,0 +1,62 @@
+package desktop
+
+import (
+	"context"
+
+	"porthole/app/project"
+	"porthole/app/samedata"
+)
+
+// TurnsAPI is what happens after each turn, and to the project's data meanwhile.
+type TurnsAPI struct{ *shell }
+
+func init() { expose(func(s *shell) any { return &TurnsAPI{s} }) }
+
+// TurnSetup is what would run after a thread's next turn.
+type TurnSetup struct {
+	Enabled     bool     `json:"enabled"`
+	FixAttempts int      `json:"fixAttempts"`
+	Checks      []string `json:"checks"`
+	// Data names what is put back after a replay, if anything is.
+	Data string `json:"data"`
+}
+
+// Setup describes that. A mistake in the project's settings is shown with its servers.
+func (t *TurnsAPI) Setup(threadID string) (TurnSetup, error) {
+	thread, err := t.app.Threads.Get(threadID)
+	if err != nil {
+		return TurnSetup{}, err
+	}
+	config, _ := project.Load(thread.Folder)
+	setup := TurnSetup{t.app.Turns.Enabled(thread.ProjectID), t.app.Settings.Get().FixAttempts, config.Checks, config.Data.SQLite}
+	if config.Data.Restore != "" {
+		setup.Data = "the database"
+	}
+	return setup, nil
+}
+
+// SetEnabled switches "Replay after each turn" for a thread's project.
+func (t *TurnsAPI) SetEnabled(threadID string, on bool) error {
+	thread, err := t.app.Threads.Get(threadID)
+	if err != nil {
+		return err
+	}
+	return t.app.Turns.SetEnabled(thread.ProjectID, on)
+}
+
+// Rounds lists the snapshots of every project.
+func (t *TurnsAPI) Rounds() []samedata.Round { return t.app.Data.Rounds() }
+
+// UndoRestore brings back the data that a restore displaced.
+func (t *TurnsAPI) UndoRestore(ctx context.Context, threadID, roundID string) error {
+	return t.app.UndoRestore(ctx, threadID, roundID)
+}
+
+// RestoreSnapshot finishes a round that was cut short. The dialog that calls it shows the commands.
+func (t *TurnsAPI) RestoreSnapshot(ctx context.Context, roundID string) error {
+	t.app.LoginPath()
+	return t.app.Data.Recover(ctx, roundID, samedata.Trusted)
+}
+
+// DismissSnapshot keeps the data as a round that was cut short left it.
+func (t *TurnsAPI) DismissSnapshot(roundID string) error { return t.app.Data.Dismiss(roundID) }

@@ -1,0 +1,133 @@
+import { CircleAlert, CircleCheck, Globe, Play, Square } from "lucide-react";
+import { useState } from "react";
+import { api, attempt } from "../bridge";
+import type { core, devserver } from "../bridge/api.gen";
+import type { ThreadProps } from "../shell/features";
+import { showTool } from "../shell/state";
+import { Button, Dialog, Disclosure, Row, Section, Spinner } from "../ui";
+import { ServerOutput } from "./ServerOutput";
+import { useServers, withoutScheme } from "./useServers";
+
+/** What the Browser tab shows until a page is open. */
+export function ServerChooser({ thread }: ThreadProps) {
+  return (
+    <section className="server-chooser vstack" aria-label="Servers">
+      <Servers key={thread.id} threadId={thread.id} />
+    </section>
+  );
+}
+
+export function ServersSection({ thread }: ThreadProps) {
+  return (
+    <Section title="Servers">
+      <Servers key={thread.id} threadId={thread.id} />
+    </Section>
+  );
+}
+
+function Servers({ threadId }: { threadId: string }) {
+  const { data, error } = useServers(threadId);
+  if (!data) return error ? <p className="tone-error">{error}</p> : null;
+
+  const open = (url: string) => attempt(api.servers.open(threadId, url)).then(() => showTool("browser"));
+  return (
+    <>
+      {data.sites.length > 0 && (
+        <div>
+          {data.sites.map((site) => (
+            <Row
+              key={site.url}
+              icon={Globe}
+              tone={site.up ? "ok" : undefined}
+              title={site.title || withoutScheme(site.url)}
+              detail={describe(site)}
+              onClick={() => open(site.url)}
+            />
+          ))}
+        </div>
+      )}
+      {data.problem && <p className="tone-error">{data.problem}</p>}
+      {data.started.map((status) => (
+        <Started key={status.name} threadId={threadId} status={status} />
+      ))}
+      <Controls threadId={threadId} overview={data} />
+    </>
+  );
+}
+
+function describe(site: devserver.Site): string {
+  const name = site.source === "compose" ? `${site.name} in Compose` : site.name;
+  return [site.title && withoutScheme(site.url), name, !site.up && "not answering"].filter(Boolean).join(" · ");
+}
+
+function Started({ threadId, status }: { threadId: string; status: devserver.Status }) {
+  const mark = {
+    starting: <Spinner label="Starting" />,
+    ready: <CircleCheck className="tone-ok" aria-hidden />,
+    down: <CircleAlert className="tone-error" aria-hidden />,
+  }[status.state];
+  return (
+    <Disclosure
+      defaultOpen={status.state !== "ready"}
+      summary={
+        <>
+          {mark}
+          <span className="truncate">
+            {status.name} {status.problem || `is ${status.state}`}
+          </span>
+        </>
+      }
+    >
+      <ServerOutput threadId={threadId} name={status.name} />
+    </Disclosure>
+  );
+}
+
+function Controls({ threadId, overview }: { threadId: string; overview: core.ServersOverview }) {
+  const [untrusted, setUntrusted] = useState<string[]>([]);
+  const start = async (trusted: string[]) => setUntrusted((await attempt(api.servers.start(threadId, trusted))) ?? []);
+
+  const { sites, started, startable, file } = overview;
+  const idle = started.length === 0 && !sites.some((site) => site.up);
+  return (
+    <>
+      {idle && (
+        <p className="muted">
+          {startable.length > 0
+            ? `No server is running from this folder. ${file} says how to start it.`
+            : "No server is running from this folder. Start yours, and it appears here."}
+        </p>
+      )}
+      {(startable.length > 0 || started.length > 0) && (
+        <div className="hstack">
+          {startable.length > 0 && (
+            <Button variant={idle ? "primary" : "default"} icon={Play} onClick={() => start([])}>
+              {file === "package.json" ? "Start the dev server" : `Start ${startable.join(", ")}`}
+            </Button>
+          )}
+          {started.length > 0 && (
+            <Button icon={Square} onClick={() => attempt(api.servers.stop(threadId))}>
+              {started.length > 1 ? "Stop servers" : "Stop server"}
+            </Button>
+          )}
+        </div>
+      )}
+      <Dialog
+        open={untrusted.length > 0}
+        title="Run this project's commands?"
+        description={`They come from ${file} and run as you. Porthole asks again if they change.`}
+        onClose={() => setUntrusted([])}
+        actions={
+          <>
+            <Button onClick={() => setUntrusted([])}>Cancel</Button>
+            <Button variant="primary" onClick={() => start(untrusted)}>
+              Trust and start
+            </Button>
+          </>
+        }
+      >
+        <pre className="code-block">{untrusted.join("\n")}</pre>
+      </Dialog>
+    </>
+  );
+}

@@ -1,0 +1,63 @@
+import { Check, Info, TriangleAlert, X } from "lucide-react";
+import { pictureUrl } from "../bridge";
+import type { turn } from "../bridge/api.gen";
+import type { CardProps } from "../shell/features";
+import { Card, Disclosure, Spinner } from "../ui";
+
+const marks = {
+  running: <Spinner />,
+  passed: <Check className="tone-ok" role="img" aria-label="Passed" />,
+  failed: <X className="tone-error" role="img" aria-label="Failed" />,
+  warning: <TriangleAlert className="tone-warn" role="img" aria-label="Warning" />,
+  note: <Info className="muted" aria-hidden />,
+};
+
+export function ResultsCard({ payload }: CardProps<"turn">) {
+  if (payload.lines.length === 0) return null;
+  return (
+    <Card label="Results of the turn">
+      {payload.lines.map((line, index) => (
+        <Result key={index} line={line} />
+      ))}
+    </Card>
+  );
+}
+
+function Result({ line }: { line: turn.Line }) {
+  return (
+    <div className="turn-line">
+      {marks[line.state]}
+      <span className={line.state === "note" ? "muted" : undefined}>
+        {line.text}
+        {line.code && <code>{line.code}</code>}
+        {line.rest}
+      </span>
+      <span className="muted">{line.aside ?? (line.ms ? `${Math.max(0.1, line.ms / 1000).toFixed(1)} s` : "")}</span>
+      {line.detail && <p className="turn-detail muted">{line.detail}</p>}
+      {(line.output || line.picture || line.diff) && (
+        <div className="turn-detail">
+          <Disclosure summary={line.diff ? "The change" : "Details"} defaultOpen={!!line.diff && line.state !== "note"}>
+            {line.diff && <Change diff={line.diff} />}
+            {line.output && <pre className="code-block">{line.output.trim()}</pre>}
+            {line.picture && <img src={pictureUrl(line.picture)} alt="The page when the journey failed" />}
+          </Disclosure>
+        </div>
+      )}
+    </div>
+  );
+}
+
+function Change({ diff }: { diff: string }) {
+  return (
+    <pre className="code-block">
+      {diff
+        .trimEnd()
+        .split("\n")
+        .map((text, index) => (
+          <div key={index} className={{ "+": "tone-ok", "-": "tone-error" }[text.charAt(0)] ?? "muted"}>
+            {text}
+          </div>
+        ))}
+    </pre>
+  );
+}

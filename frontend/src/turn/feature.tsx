@@ -1,0 +1,12 @@
+import "./turn.css";
+import { defineFeature } from "../shell/features";
+import { AfterTurnSection } from "./AfterTurnSection";
+import { DataNotice, DataRecovery } from "./DataNotice";
+import { ResultsCard } from "./ResultsCard";
+
+export default defineFeature({
+  cards: { turn: ResultsCard },
+  contextSections: [{ order: 25, component: AfterTurnSection }],
+  aboveComposer: [{ order: -10, component: DataNotice }],
+  overlays: [{ component: DataRecovery }],
+});
