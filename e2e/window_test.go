@@ -153,8 +153,10 @@ func TestLongThreadHoldsOnlyWhatIsInView(t *testing.T) {
 	w.Gone(ui.Button("Go to the latest"))
 
 	w.MoveTo(ui.Centre(w.Box(ui.Role("log", "Conversation"))))
+	w.Xdotool("click", 4)
+	w.Await(ui.Button("Go to the latest"))
 	projecttest.Await(t, "scrolling has reached an earlier page", func() bool {
-		w.Xdotool("click", "--repeat", 10, "--delay", 1, 4)
+		w.Script(`document.querySelector("[role=log]").scrollTop -= 2000`)
 		var first int
 		_, _ = fmt.Sscanf(w.Script(`return document.querySelector(".entry").innerText`), "Entry %d", &first)
 		return first > 0 && first < messages-250

@@ -2,8 +2,11 @@ package harness
 
 import (
 	"bufio"
+	"bytes"
+	"encoding/binary"
 	"fmt"
 	"image"
+	"image/color"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -26,18 +29,22 @@ type Display struct {
 	Env []string
 
 	t testing.TB
+	// frame is the file in which the X server keeps the screen.
+	frame string
 }
 
 // NewDisplay starts a display, which ends with the test.
 func NewDisplay(t testing.TB, size image.Point) *Display {
 	t.Helper()
 	home := scratchDir(t)
-	d := &Display{t: t, Env: cleanEnv(t, home)}
+	d := &Display{t: t, Env: cleanEnv(t, home), frame: filepath.Join(home, "Xvfb_screen0")}
 	number := d.Announced("Xvfb", "-displayfd", "1", "-screen", "0", fmt.Sprintf("%dx%dx24", size.X, size.Y),
-		"-dpi", "96", "-nolisten", "tcp", "-extension", "GLX", "-noreset")
+		"-dpi", "96", "-nolisten", "tcp", "-extension", "GLX", "-noreset", "-fbdir", home)
 	d.Env = append(d.Env, "DISPLAY=:"+number)
 	projecttest.Write(t, home, projecttest.Files{"openbox.xml": windowManagerConfig})
 	d.Announced("openbox", "--sm-disable", "--config-file", filepath.Join(home, "openbox.xml"), "--startup", "echo ready")
+	// Tooltips show wherever the real pointer is.
+	d.Xdotool("mousemove", size.X-1, size.Y-1)
 	return d
 }
 
@@ -128,6 +135,21 @@ func (d *Display) AwaitWindow() (id string) {
 		return strings.Contains(d.Xdotool("windowmove", id, 0, 0, "getwindowgeometry", id), "Position: 0,0 ")
 	})
 	return id
+}
+
+// RowHas says whether a row of the screen holds a colour. It is quick enough to time a start with.
+func (d *Display) RowHas(y int, colour color.RGBA) bool {
+	file, err := os.Open(d.frame)
+	projecttest.Must(d.t, err)
+	defer file.Close()
+	var xwd [20]uint32
+	projecttest.Must(d.t, binary.Read(file, binary.BigEndian, &xwd))
+	const paletteEntrySize = 12
+	headerSize, rowSize, paletteSize := xwd[0], xwd[12], xwd[19]*paletteEntrySize
+	row := make([]byte, rowSize)
+	_, err = file.ReadAt(row, int64(headerSize+paletteSize+uint32(y)*rowSize))
+	projecttest.Must(d.t, err)
+	return bytes.Contains(row, []byte{colour.B, colour.G, colour.R})
 }
 
 // scratchDir is short, unlike t.TempDir, so that sockets fit in it.

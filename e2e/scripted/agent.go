@@ -46,6 +46,8 @@ type Agent struct {
 	NoImages, NoResume bool
 	// Refuse, if set, is the answer to session/new.
 	Refuse *acp.RequestError
+	// Otherwise, if set, is the script for the messages that have none.
+	Otherwise func(*Turn)
 
 	t      testing.TB
 	socket string

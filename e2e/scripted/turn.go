@@ -54,6 +54,8 @@ func (s *session) prompt(ctx context.Context, params json.RawMessage) (any, *acp
 		turn.Dir, turn.Model, turn.Resumed, s.cancel = s.opened.Cwd, s.model, s.resumed, cancel
 		if len(a.scripts) > 0 {
 			script, a.scripts = a.scripts[0], a.scripts[1:]
+		} else if a.Otherwise != nil {
+			script = a.Otherwise
 		}
 	})
 	done := make(chan struct{})
