@@ -2,137 +2,119 @@ package harness
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
 	"image"
-	"strings"
+	"math"
 	"sync"
-	"time"
 
 	"porthole/app/core"
+	"porthole/browserpane"
 	"porthole/browserpane/engine"
 	"porthole/browserpane/webkit"
 	"porthole/journeys"
 )
 
+// driver is the window's own web view as a pane, so that Porthole's executor drives Porthole's UI.
 var driver struct {
 	once sync.Once
+	pane *browserpane.Pane
 	view engine.View
+	err  error
 }
 
-type deaf struct{ engine.Observer }
+// keepingEngine and keepingSession keep the view that the pane makes, since a pane runs no scripts of its caller's.
+type (
+	keepingEngine  struct{ engine.Engine }
+	keepingSession struct{ engine.Session }
+)
 
-func (deaf) Loaded(engine.Load)                     {}
-func (deaf) StatusChanged(engine.Status)            {}
-func (deaf) ResourceChanged(engine.Resource)        {}
-func (deaf) PersonInput()                           {}
-func (deaf) Shortcut(engine.KeyEvent) bool          { return false }
-func (deaf) Navigating(_ string, decide func(bool)) { decide(true) }
+func (e keepingEngine) NewSession(options engine.SessionOptions) (engine.Session, error) {
+	session, err := e.Engine.NewSession(options)
+	return keepingSession{session}, err
+}
 
-func hostView(app *core.App) engine.View {
+func (s keepingSession) NewView(options engine.ViewOptions) (view engine.View, err error) {
+	driver.view, err = s.Session.NewView(options)
+	return driver.view, err
+}
+
+func attach(app *core.App) error {
 	driver.once.Do(func() {
-		session, _ := app.Engine.(*webkit.Engine).Host().NewSession(engine.SessionOptions{})
-		driver.view, _ = session.NewView(engine.ViewOptions{Observer: deaf{}, Size: image.Pt(1, 1)})
+		var browser *browserpane.Browser
+		browser, driver.err = browserpane.New(keepingEngine{app.Engine.(*webkit.Engine).Host()}, browserpane.Options{AppScheme: "wails"})
+		if driver.err == nil {
+			driver.pane, driver.err = browser.NewPane(browserpane.PaneOptions{})
+		}
+		if driver.err == nil {
+			driver.err = driver.pane.Warm()
+		}
+		if driver.err == nil {
+			// The answer comes after the view has reported its address.
+			_, driver.err = driver.view.Call(context.Background(), `return ""`, "")
+		}
 	})
-	return driver.view
+	return driver.err
+}
+
+func drive[T any](ctx context.Context, pane *browserpane.Pane, use func(*browserpane.Page) (T, error)) (none T, _ error) {
+	page, err := pane.Guard().Drive(ctx, "the test")
+	if err != nil {
+		return none, err
+	}
+	defer page.Release()
+	return use(page)
+}
+
+func performOn(ctx context.Context, pane *browserpane.Pane, step journeys.Step) (string, error) {
+	return drive(ctx, pane, func(page *browserpane.Page) (string, error) {
+		outcome, err := journeys.Performer{Page: page}.Perform(ctx, step)
+		return outcome.Value, err
+	})
+}
+
+func measureOn(ctx context.Context, pane *browserpane.Pane, target Target) (image.Rectangle, error) {
+	if _, err := performOn(ctx, pane, journeys.Step{Action: journeys.Expect, Target: target, Timeout: patience}); err != nil {
+		return image.Rectangle{}, err
+	}
+	return drive(ctx, pane, func(page *browserpane.Page) (image.Rectangle, error) {
+		found, err := page.Inspect(ctx, target)
+		if err == nil && found.Count != 1 {
+			err = fmt.Errorf("%d elements match %s: %q", found.Count, target, found.Matches)
+		}
+		round, box := func(f float64) int { return int(math.Round(f)) }, found.Box
+		return image.Rect(round(box.X), round(box.Y), round(box.X+box.Width), round(box.Y+box.Height)), err
+	})
 }
 
 var evaluate = InApp(func(ctx context.Context, app *core.App, body string) (string, error) {
-	return hostView(app).Call(ctx, "return String(await (async () => {"+body+"\n})() ?? '')", "")
-})
-
-const finder = `
-const step = JSON.parse(arg), flat = (s) => (s ?? "").replace(/\s+/g, " ").trim().toLowerCase();
-const tags = {BUTTON: "button", TEXTAREA: "textbox", INPUT: "textbox", ARTICLE: "article", SECTION: "region", NAV: "navigation", UL: "list",
-  LI: "listitem", H1: "heading", H2: "heading", H3: "heading", IMG: "img", HR: "separator", ASIDE: "complementary", MAIN: "main", TR: "row", SELECT: "combobox", TABLE: "table"};
-const role = (e) => e.getAttribute("role") ?? ({checkbox: "checkbox", range: "slider", radio: "radio", search: "searchbox", number: "spinbutton"}[e.type] ?? tags[e.tagName]);
-const name = (e) => flat(e.getAttribute("aria-label") ?? document.getElementById(e.getAttribute("aria-labelledby"))?.innerText ?? e.labels?.[0]?.innerText ?? e.alt ?? e.innerText);
-const same = (t, got, want) => !want || (t.match === "substring" ? got.includes(flat(want)) : got === flat(want));
-const find = (t) => {
-  let all = [...(t.within ? find(t.within)[0] : document)?.querySelectorAll(t.selector || "body *") ?? []].filter((e) => e.getClientRects().length &&
-    (!t.role || role(e) === t.role) && same(t, name(e), t.name || t.label) && same(t, flat(e.placeholder), t.placeholder) && (!t.text || flat(e.innerText).includes(flat(t.text))));
-  if (t.text && !t.role && !t.selector) all = all.filter((e) => !all.some((o) => o !== e && e.contains(o)));
-  return t.nth === undefined ? all : all.slice(t.nth, t.nth + 1);
-};
-const all = find(step), [e] = all;
-if (step.state === "hidden") return e ? "!it is still there" : "";
-if (step.count !== undefined) return all.length === step.count ? "" : "!there are " + all.length;
-if (!e) return "!nothing matches";
-if (step.action === "expect") return step.value === undefined || e.value === step.value ? "" : "!it holds " + e.value;
-if (all.length > 1) return "!several match";
-if (step.action === "extract") return "=" + (e.value || e.innerText);
-if (step.action) e.scrollIntoView({block: "nearest"});
-const before = JSON.stringify(e.getBoundingClientRect());
-await new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)));
-const b = e.getBoundingClientRect();
-if (step.action) {
-  if (e.disabled || before !== JSON.stringify(b) || !e.contains(document.elementFromPoint(b.x + b.width / 2, b.y + b.height / 2))) return "!it is disabled, moving or covered";
-  globalThis.seen = new Promise((done) => addEventListener("pointerup", () => setTimeout(done), {once: true, capture: true}));
-}
-return [b.left, b.top, b.right, b.bottom].map(Math.round).join(" ");`
-
-func resolve(ctx context.Context, view engine.View, step journeys.Step) (result string, box image.Rectangle, err error) {
-	argument, _ := json.Marshal(step)
-	tick := time.NewTicker(20 * time.Millisecond)
-	defer tick.Stop()
-	for deadline := time.Now().Add(time.Duration(step.Timeout) * time.Millisecond); ; <-tick.C {
-		if result, err = view.Call(ctx, finder, string(argument)); err != nil || !strings.HasPrefix(result, "!") {
-			_, _ = fmt.Sscan(result, &box.Min.X, &box.Min.Y, &box.Max.X, &box.Max.Y)
-			return strings.TrimPrefix(result, "="), box, err
-		}
-		if time.Now().After(deadline) {
-			return "", box, fmt.Errorf("%s", result[1:])
-		}
+	if err := attach(app); err != nil {
+		return "", err
 	}
-}
-
-var measure = InApp(func(ctx context.Context, app *core.App, target Target) (image.Rectangle, error) {
-	_, box, err := resolve(ctx, hostView(app), journeys.Step{Target: target})
-	return box, err
+	return driver.view.Call(ctx, "return String(await (async () => {"+body+"\n})() ?? '')", "")
 })
-
-func press(ctx context.Context, view engine.View, keys string) error {
-	for chord := range strings.FieldsSeq(keys) {
-		names := strings.Split(chord, "+")
-		key := engine.KeyEvent{Key: names[len(names)-1]}
-		for _, name := range names[:len(names)-1] {
-			key.Modifiers |= map[string]engine.Modifiers{"Ctrl": engine.Control, "Shift": engine.Shift, "Alt": engine.Alt}[name]
-		}
-		const arm = `globalThis.seen = new Promise((done) => addEventListener("keyup", () => setTimeout(done), {once: true, capture: true})); return ""`
-		if _, err := view.Call(ctx, arm, ""); err != nil {
-			return err
-		}
-		if err := view.Key(key); err != nil {
-			return err
-		}
-		if _, err := view.Call(ctx, `await seen; return ""`, ""); err != nil {
-			return err
-		}
-	}
-	return nil
-}
 
 var perform = InApp(func(ctx context.Context, app *core.App, step journeys.Step) (string, error) {
-	view := hostView(app)
-	if step.Action == journeys.Press {
-		return "", press(ctx, view, step.Keys)
-	}
-	result, box, err := resolve(ctx, view, step)
-	if err != nil || step.Action != journeys.Click && step.Action != journeys.Fill {
-		return result, err
-	}
-	x, y := float64(Centre(box).X), float64(Centre(box).Y)
-	view.Pointer(engine.PointerEvent{Action: engine.Move, X: x, Y: y})
-	view.Pointer(engine.PointerEvent{Action: engine.Down, X: x, Y: y, Button: engine.Left})
-	view.Pointer(engine.PointerEvent{Action: engine.Up, X: x, Y: y, Button: engine.Left})
-	if _, err = view.Call(ctx, `await seen; return ""`, ""); err != nil || step.Action == journeys.Click {
+	if err := attach(app); err != nil {
 		return "", err
 	}
-	if err := press(ctx, view, "Ctrl+a Backspace"); err != nil {
-		return "", err
+	return performOn(ctx, driver.pane, step)
+})
+
+var measure = InApp(func(ctx context.Context, app *core.App, target Target) (image.Rectangle, error) {
+	if err := attach(app); err != nil {
+		return image.Rectangle{}, err
 	}
-	view.InsertText(step.Val())
-	step.Action = journeys.Expect
-	result, _, err = resolve(ctx, view, step)
-	return result, err
+	return measureOn(ctx, driver.pane, target)
+})
+
+var measureOnPage = InApp(func(ctx context.Context, app *core.App, target Target) (image.Rectangle, error) {
+	selected, err := app.Store.Preference("selectedThread")
+	if err != nil {
+		return image.Rectangle{}, err
+	}
+	pane, err := app.Panes.Pane(selected)
+	if err != nil {
+		return image.Rectangle{}, err
+	}
+	return measureOn(ctx, pane, target)
 })

@@ -113,8 +113,13 @@ func (w *Window) Read(target Target) string {
 // Box returns where the one element that matches is, in the window's CSS pixels.
 func (w *Window) Box(target Target) image.Rectangle {
 	w.t.Helper()
-	w.Await(target)
 	return measure.Call(w, target)
+}
+
+// PageBox is Box for an element of the page in the selected thread's browser, which must be shown at 100%.
+func (w *Window) PageBox(target Target) image.Rectangle {
+	w.t.Helper()
+	return measureOnPage.Call(w, target).Add(w.Box(Target{TestID: "page-area"}).Min)
 }
 
 // Centre is the middle of a box.
