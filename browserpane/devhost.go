@@ -17,6 +17,11 @@ const maxScriptBytes = 64 << 20
 // Sources returns a resolver that reads scripts and their maps from development hosts, and from no other.
 func (b *Browser) Sources() *source.Resolver { return source.NewResolver(b.fetchScript) }
 
+// MapStack rewrites a stack in terms of the project's files.
+func (g *Guard) MapStack(ctx context.Context, stack string) string {
+	return g.Redact(g.pane.browser.Sources().Stack(ctx, stack))
+}
+
 func (b *Browser) fetchScript(ctx context.Context, address string) ([]byte, error) {
 	ctx, cancel := context.WithTimeout(ctx, 5*time.Second)
 	defer cancel()

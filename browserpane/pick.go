@@ -79,6 +79,18 @@ func (w whence) locate(ctx context.Context, resolver *source.Resolver) source.Lo
 	return found
 }
 
+// Source says where the element was written, as far as a dev build tells.
+func (e Element) Source(ctx context.Context) source.Location {
+	var from whence
+	if e.call("whence", e.handle, &from) != nil {
+		return source.Location{}
+	}
+	browser := e.action.pane.browser
+	found := from.locate(ctx, browser.Sources())
+	found.Component, found.File = browser.secrets.Text(found.Component), browser.secrets.Text(found.File)
+	return found
+}
+
 var errPickGone = errors.New("the element left the page before it could be read")
 
 // readPick reads and pictures the element that a frame has chosen.

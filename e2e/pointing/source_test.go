@@ -1,6 +1,7 @@
 package pointing
 
 import (
+	"context"
 	"fmt"
 	"os"
 	"os/exec"
@@ -13,6 +14,8 @@ import (
 	"porthole/app/devserver"
 	"porthole/app/process"
 	pt "porthole/app/project/projecttest"
+	"porthole/browserpane"
+	"porthole/browserpane/source"
 )
 
 // startVite serves a copy of one of the framework fixtures, which the test may edit.
@@ -90,5 +93,17 @@ func TestVueSources(t *testing.T) {
 
 func TestSvelteSources(t *testing.T) {
 	dir, address := startVite(t, "svelte")
-	visit(t, address).expectSources(dir, map[string]string{"#title": "Cart src/Cart.svelte:6", "#slotted": "Cart src/Cart.svelte:7"})
+	p := visit(t, address)
+	p.expectSources(dir, map[string]string{"#title": "Cart src/Cart.svelte:6", "#slotted": "Cart src/Cart.svelte:7"})
+
+	t.Log("a pick's ref leads the tools to the same element and source")
+	pick := p.pickAt(p.centre("#title"))
+	page, err := p.pane.Guard().Drive(t.Context(), "test")
+	pt.Must(t, err)
+	var found source.Location
+	onTarget := func(ctx context.Context, element browserpane.Element) { found = element.Source(ctx) }
+	_, err = page.With(browserpane.StepOptions{OnTarget: onTarget}).Inspect(t.Context(), browserpane.Target{Ref: pick.Ref})
+	if err != nil || found != pick.Source {
+		t.Errorf("the tools found %+v, %v", found, err)
+	}
 }

@@ -30,6 +30,9 @@ interface Fiber {
   memoizedProps?: Props;
   return?: Fiber | null;
   alternate?: Fiber | null;
+  child?: Fiber | null;
+  sibling?: Fiber | null;
+  stateNode?: { current?: Fiber } | null;
   _debugOwner?: Fiber | null;
   _debugSource?: { fileName: string; lineNumber: number; columnNumber: number } | null;
   _debugStack?: Error | null;
@@ -65,12 +68,11 @@ function react(element: Element): Clue[] | undefined {
   const key = Object.keys(element).find((name) => name.startsWith("__reactFiber$"));
   if (!key) return undefined;
   let fiber = fields[key] as Fiber | null | undefined;
-  // The element points at either of its two fibers, but always at the current props.
-  if (fiber?.alternate && fiber.memoizedProps !== fields[key.replace("Fiber", "Props")]) fiber = fiber.alternate;
   if (!fiber || !("_debugOwner" in fiber)) return undefined;
 
   const clues: Clue[] = [];
   for (; fiber && clues.length < maxOwners; fiber = fiber._debugOwner) {
+    fiber = current(fiber);
     clues.push({
       component: fiber._debugOwner ? fiberName(fiber._debugOwner) : "",
       tag: fiberName(fiber) || "Anonymous",
@@ -82,6 +84,15 @@ function react(element: Element): Clue[] | undefined {
     });
   }
   return clues;
+}
+
+/** React keeps two fibers for each node and links to either. Only the way down from the root tells which is in use. */
+function current(fiber: Fiber): Fiber {
+  if (!fiber.return) return fiber.stateNode?.current ?? fiber;
+  for (let child = current(fiber.return).child; child; child = child.sibling) {
+    if (child === fiber || child === fiber.alternate) return child;
+  }
+  return fiber;
 }
 
 function fiberName(fiber: Fiber): string {

@@ -1,6 +1,7 @@
 // Lets the person point at an element, while the page sees nothing of it. Go's Picker joins the frames.
 import { emit } from "../bridge";
-import { listenForClues } from "./details";
+import { elementOfHandle } from "../refs";
+import { listenForClues, whence } from "./details";
 import * as portrait from "./portrait";
 import { Session } from "./session";
 
@@ -81,6 +82,7 @@ function pickStop(): void {
 
 export const commands = {
   ...portrait.commands,
+  whence: (handle: number) => whence(elementOfHandle(handle)),
   pickStart,
   pickStop,
   pickHoldFocus: (hold: boolean) => {
