@@ -1,0 +1,206 @@
+package workbench_test
+
+import (
+	"encoding/json"
+	"fmt"
+	"regexp"
+	"strings"
+	"testing"
+
+	"porthole/browserpane"
+	"porthole/journeys/journeytest"
+	"porthole/journeys/replay"
+)
+
+// ref finds an element's ref as an agent would, in the snapshot.
+func (f *fixture) ref(line string) string {
+	f.t.Helper()
+	outline, err := f.page.Outline(f.t.Context(), browserpane.Target{})
+	f.must(err)
+	text, _ := outline.Render("", 1)
+	found := regexp.MustCompile(regexp.QuoteMeta(line)+` \[(e\d+)\]`).FindAllStringSubmatch(text, -1)
+	if found == nil {
+		f.t.Fatalf("no %s in\n%s", line, text)
+	}
+	return found[len(found)-1][1]
+}
+
+func TestDurableTargets(t *testing.T) {
+	f := setUp(t)
+	const twin = `<button>Go</button>`
+	f.app.Page("/inner", `<button data-it>Go</button>`)
+	for i, c := range []struct{ page, want, warning string }{
+		{`<button data-it data-testid="go" id="run">Go</button>`, `testid "go"`, ""},
+		{`<button data-it id="run">Go</button>`, `selector "#run"`, ""},
+		{`<button data-it id="radix-:r1:" data-testid="row-4711" class="css-1x2y3z">Go</button>`, `button "Go"`, ""},
+		{`<label>E-mail <input data-it id="input-17"></label>`, `label "E-mail"`, ""},
+		{`<div data-it onclick="">Open the menu</div>`, `"Open the menu"`, ""},
+		{`<article><h2>Sencha</h2>` + twin + `</article><article><h2>Oolong</h2><button data-it>Go</button></article>`, `button "Go" in article "Oolong"`, ""},
+		{`<table><tr id="r1041"><td>1041<td>Ann<td>` + twin + `<tr id="r1042"><td>1042<td>Bob<td><button data-it>Go</button></table>`, `button "Go" in row with "Bob"`, ""},
+		{`<ul><li><input type="checkbox">Milk<li><input type="checkbox" data-it>Tea</ul>`, `checkbox in listitem with "Tea"`, ""},
+		{twin + `<nav><button data-it>Go</button></nav>`, `button "Go" in navigation`, ""},
+		{`<ul><li>Ann <a href="#1">Order 1041</a><li>Bob <a href="#2" data-it>Order 1042</a></ul>`, `link in listitem with "Bob"`, ""},
+		{`<ul><li>1041 ` + twin + `<li>1042 <button data-it>Go</button></ul>`, `button "Go" in listitem with "1042"`, "number"},
+		{`<div class="card"><b>Ann</b>` + twin + `</div><div class="card"><b>Bob</b><button data-it>Go</button></div>`, `button "Go" in selector "div.card" with "Bob"`, "CSS"},
+		{twin + `<button data-it class="Button_root__a1B2c primary">Go</button>`, `selector "button.primary"`, "CSS"},
+		{twin + `<button data-it>Go</button>`, `selector "button:nth-child(2)"`, "position"},
+		{twin + `<iframe title="Preview" src="/inner"></iframe>`, `button "Go" in iframe "Preview"`, ""},
+		{`<p id="host"></p><script>host.attachShadow({mode: "open"}).innerHTML = "<button data-it>Deep</button>"</script>`, `button "Deep"`, ""},
+	} {
+		path := fmt.Sprint("/case", i)
+		f.app.Page(path, c.page)
+		f.agent(open(path))
+		it, err := f.page.Inspect(t.Context(), browserpane.Target{Selector: "[data-it]"})
+		f.must(err)
+		f.agent(`{"action": "hover", "ref": "` + it.Ref + `"}`)
+		items := f.Draft().Items
+		last := items[len(items)-1]
+		if got := last.Step.Target.String(); got != c.want || (c.warning == "") != (last.Warning == "") || !strings.Contains(last.Warning, c.warning) {
+			t.Errorf("%s\n got %s (%s)\nwant %s (%s)", c.page, got, last.Warning, c.want, c.warning)
+		}
+	}
+}
+
+func TestTheAgentsStepsAreRecordedDurably(t *testing.T) {
+	f := setUp(t)
+	f.project.File("label.txt", "Sencha")
+	f.agent(open("/"))
+	onRef := func(action, line, more string) {
+		f.agent(`{"action": "` + action + `", "ref": "` + f.ref(line) + `"` + more + `}`)
+	}
+	onRef("click", `button "Follow"`, "")
+	onRef("fill", `textbox "Name *"`, `, "value": "{{Ann}}"`)
+	onRef("click", `button "Delete"`, "")
+	f.agent(`{"action": "dialog", "accept": true}`, click("Tea desk"), `{"action": "hover", "text": "More"}`, click("Archive"),
+		`{"action": "upload", "label": "Label file", "files": ["`+f.project.Dir()+`/label.txt"]}`,
+		`{"action": "extract", "selector": "p > span:only-of-type", "as": "sum"}`,
+		`{"action": "click", "text": "No such offer", "skipIfMissing": true}`)
+	if _, err := f.Perform(t.Context(), f.performer(), f.step(`{"action": "click", "text": "Nothing", "timeout": 50}`), replay.Overseer{}); err == nil {
+		t.Error("clicked on nothing")
+	}
+	f.wantDraft(
+		`{"action": "open", "url": "/"}`,
+		`{"action": "click", "role": "button", "name": "Follow"}`,
+		`{"action": "fill", "label": "Name *", "value": "{{{{Ann}}"}`,
+		`{"action": "click", "role": "button", "name": "Delete", "within": {"role": "row", "text": "Bob"}}`,
+		`{"action": "dialog", "accept": true}`,
+		`{"action": "click", "text": "Tea desk"} · did nothing`,
+		`{"action": "hover", "text": "More"}`,
+		`{"action": "click", "text": "Archive"}`,
+		`{"action": "upload", "label": "Label file", "files": ["label.txt"]}`,
+		`{"action": "extract", "testid": "total", "as": "sum"} · took "$0"`,
+		`{"action": "click", "text": "No such offer", "skipIfMissing": true}`)
+
+	journeytest.WantError(t, f.Insert(t.Context(), f.page, 0, f.step(`{"action": "expect", "text": "Bob", "timeout": 50}`)), "is not true now")
+	saved := f.saveAndReplay("Tidy up", "Unfollow")
+	journeytest.WantText(t, strings.Join(saved.Notes, "\n"), "dropped 1 of", `step 4, click button "Delete" in row with "Bob", is gated`)
+	if saved.Entry.File != ".porthole/journeys/tidy-up.json" || len(f.Draft().Items) > 0 {
+		t.Errorf("saved as %s, leaving %d steps", saved.Entry.File, len(f.Draft().Items))
+	}
+}
+
+func TestAClickByCoordinatesIsRecordedAsItsElement(t *testing.T) {
+	f := setUp(t)
+	f.app.Page("/map", `<body style="margin: 0"><button aria-label="Zoom" style="display: block; width: 50px; height: 50px" onclick="window.quiet = 1">
+		<svg width="30" height="30"><rect width="30" height="30"/></svg></button><canvas data-testid="map"></canvas>`)
+	f.agent(open("/map"), `{"action": "click", "x": 25, "y": 25}`, `{"action": "click", "x": 40, "y": 70}`)
+	f.wantDraft(`{"action": "open", "url": "/map"}`,
+		`{"action": "click", "role": "button", "name": "Zoom"}`,
+		`{"action": "click", "testid": "map", "x": 40, "y": 20}`)
+}
+
+func TestAPasswordNeverReachesTheDraftOrTheFile(t *testing.T) {
+	f := setUp(t)
+	t.Setenv("PORTHOLE_SECRET_PASSWORD", "another app's")
+	for who, do := range map[string]func(...string){"agent": f.agent, "person": f.person} {
+		f.agent(open("/sign-in"))
+		f.StartRecording(f.pane)
+		do(`{"action": "fill", "label": "User", "value": "ann"}`,
+			`{"action": "type", "label": "Password", "value": "`+journeytest.Password+`"}`, `{"action": "press", "keys": "Enter"}`)
+		f.StopRecording()
+		saved := f.saveAndReplay(who, "Signed in")
+		journeytest.WantText(t, string(saved.Entry.Journey.Format()), `"value": "{{secret.PASSWORD_2}}"`)
+		stored, _ := json.Marshal([]any{f.stored, saved})
+		if strings.Contains(string(stored), journeytest.Password[:4]) {
+			t.Errorf("the %s's password is in %s", who, stored)
+		}
+	}
+}
+
+func TestThePersonsStepsAreRecorded(t *testing.T) {
+	f := setUp(t)
+	f.project.File("label.txt", "Sencha")
+	f.person(open("/"))
+	f.StartRecording(f.pane)
+	f.person(click("Follow"), click("Tea desk"),
+		`{"action": "click", "label": "Name"}`, `{"action": "type", "value": "Annn"}`, `{"action": "press", "keys": "Backspace"}`,
+		`{"action": "press", "label": "Size", "keys": "ArrowDown"}`, click("Gift wrap"),
+		`{"action": "type", "placeholder": "Search", "value": "tea"}`, `{"action": "press", "keys": "Enter"}`,
+		`{"action": "hover", "text": "More"}`, click("Archive"), click("Receipt"),
+		`{"action": "click", "text": "Delete", "nth": 1}`)
+	f.must(f.pane.AnswerDialog(true, ""))
+	f.StopRecording()
+	f.person(click("Unfollow"))
+	f.wantDraft(
+		`{"action": "click", "role": "button", "name": "Follow"}`,
+		`{"action": "click", "role": "heading", "name": "Tea desk"} · did nothing`,
+		`{"action": "fill", "label": "Name *", "value": "Ann"}`,
+		`{"action": "fill", "label": "Size", "value": "Large"}`,
+		`{"action": "fill", "label": "Gift wrap", "value": "true"}`,
+		`{"action": "fill", "role": "textbox", "name": "Search", "value": "tea"}`,
+		`{"action": "press", "role": "textbox", "name": "Search", "keys": "Enter"}`,
+		`{"action": "hover", "text": "More"}`,
+		`{"action": "click", "role": "button", "name": "Archive"}`,
+		`{"action": "download", "role": "link", "name": "Receipt"}`,
+		`{"action": "click", "role": "button", "name": "Delete", "within": {"role": "row", "text": "Bob"}}`,
+		`{"action": "dialog", "accept": true}`)
+	f.saveAndReplay("By hand", "Searched tea Archived")
+}
+
+func TestScriptedHoversDragsAndEditorsAreRecordedAcrossPages(t *testing.T) {
+	f := setUp(t)
+	f.app.Page("/start", `<a href="/board">Board</a>`)
+	f.app.Page("/board", `<button id="r1" onpointerenter="portal.innerHTML = '<button onclick=say(this)>Rename</button>'">Actions</button>
+		<section><div><p style="user-select: none" onpointerdown="window.held = this">Card</p></div>
+		<div><p onpointerup="window.held && say(this)">Done</p></div></section>
+		<p ondblclick="say(this)">Title</p><div contenteditable aria-label="Notes" oninput="log.dataset.notes = 1"></div>
+		<div id="portal"></div><p id="log">Log:</p><script>function say(el) { log.append(" " + el.textContent) }</script>`)
+	f.StartRecording(f.pane)
+	f.page.Release()
+	f.must(f.pane.Navigate(f.app.URL + "/start"))
+	var err error
+	f.page, err = f.pane.Guard().Drive(t.Context(), "test")
+	f.must(err)
+	f.person(click("Board"), `{"action": "hover", "text": "Actions"}`, click("Rename"),
+		`{"action": "drag", "text": "Card", "to": {"text": "Done"}}`, `{"action": "click", "text": "Title", "clicks": 2}`,
+		`{"action": "type", "label": "Notes", "value": "Hi"}`)
+	f.StopRecording()
+	f.wantDraft(
+		`{"action": "open", "url": "/start"}`,
+		`{"action": "click", "role": "link", "name": "Board"}`,
+		`{"action": "hover", "role": "button", "name": "Actions"}`,
+		`{"action": "click", "role": "button", "name": "Rename"}`,
+		`{"action": "drag", "text": "Card", "to": {"text": "Done"}}`,
+		`{"action": "click", "text": "Title", "clicks": 2}`,
+		`{"action": "fill", "role": "textbox", "name": "Notes", "value": "Hi"}`)
+	f.saveAndReplay("Board", "Rename Done Title")
+}
+
+func TestSuggestedChecksAreTrue(t *testing.T) {
+	f := setUp(t)
+	f.agent(open("/"))
+	for selector, want := range map[string]string{
+		"[data-testid=total]": `expect testid "total" with "$0"`,
+		"[type=checkbox]":     `expect label "Gift wrap" unchecked`,
+		"select":              `expect label "Size" value "Small"`,
+	} {
+		suggestions, err := f.Suggest(t.Context(), f.page, browserpane.Target{Selector: selector})
+		f.must(err)
+		if suggestions[0].Text != want {
+			t.Errorf("%s: %+v", selector, suggestions)
+		}
+		for _, suggestion := range suggestions {
+			f.must(f.Insert(t.Context(), f.page, 0, f.step(suggestion.JSON)))
+		}
+	}
+}
