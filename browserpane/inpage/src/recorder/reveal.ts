@@ -5,8 +5,9 @@ import { isControl, subjectOf } from "./subject";
 
 const TRAIL_LENGTH = 200;
 const NEARBY = 300;
-/** Menus open within this time of the pointer's arrival; what comes sooner after an action is that action's doing. */
+/** Menus open within this time of the pointer's arrival. Soon after an action, only what comes at once is the hover's. */
 const OPENS_MS = 800;
+const AT_ONCE_MS = 100;
 const AFTER_ACTION_MS = 300;
 const REVEALING = ["display", "visibility", "opacity", "max-height", "height", "left", "transform", "clip-path"];
 const HOVER = /(?<!\\):hover\b/g;
@@ -20,7 +21,7 @@ interface Visit {
 }
 
 let trail: Visit[] = [];
-let lastAction = 0;
+let lastAction = Number.NEGATIVE_INFINITY;
 
 /** Runs before the page's own handlers. */
 export function noteHover(element: Element): void {
@@ -34,7 +35,9 @@ export function noteHover(element: Element): void {
 
 export function noteAdditions(records: MutationRecord[]): void {
   const visit = trail.at(-1);
-  if (!visit || performance.now() - visit.time > OPENS_MS || visit.time - lastAction < AFTER_ACTION_MS) return;
+  if (!visit || visit.time < lastAction) return;
+  const limit = visit.time - lastAction < AFTER_ACTION_MS ? AT_ONCE_MS : OPENS_MS;
+  if (performance.now() - visit.time > limit) return;
   for (const record of records) visit.added.push(...record.addedNodes);
 }
 

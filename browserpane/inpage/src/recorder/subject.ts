@@ -1,7 +1,7 @@
 // What a step is really about, and what is worth knowing of it before the step changes it.
 import { CONTROLS, checkedState, isDisabled, isEditor, nameOf, roleOf, shownValueOf } from "../aria";
 import { boxOf, styleOf } from "../layout";
-import { findClickables } from "../pagelink";
+import { ask, findClickables } from "../pagelink";
 import { isPassword, masked } from "../passwords";
 import { shorten, textOf } from "../text";
 import { closest, parentOf } from "../tree";
@@ -83,5 +83,6 @@ export function mayActUnseen(element: Element): boolean {
     handlers.has(at) ||
     at.matches(`${POSITIONAL}, a[href], label, summary, select, [popovertarget], [commandfor], [type=reset]`) ||
     checkedState(at) !== undefined;
-  return closest(element, acts) !== null;
+  const control = closest(element, (at) => at.matches("a, button, input, textarea") || isControl(at));
+  return closest(element, acts) !== null || (control !== null && !ask("awaitsScript", null, control));
 }
