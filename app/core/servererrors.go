@@ -82,6 +82,7 @@ func exchangeOf(pane *browserpane.Pane, seq int) (exchange.Exchange, bool) {
 }
 
 func (a *App) paneSession(ctx context.Context, threadID string) (session resend.Session) {
+	session.AddedHosts = a.Settings.Get().AllowedHosts
 	pane, err := a.Panes.Pane(threadID)
 	if err != nil {
 		return session

@@ -1,4 +1,4 @@
-// Package localhttp makes the requests that Porthole sends by itself. They reach this machine and no other, whatever
+// Package localhttp makes the requests that Porthole sends by itself. They reach only local hosts, whatever
 // a project's settings or a server's redirect say, and they accept the self-signed certificates of dev servers.
 package localhttp
 
@@ -38,6 +38,19 @@ func Get(ctx context.Context, address string) (*http.Response, error) {
 	}
 	request.Header.Set("Accept", "text/html,*/*")
 	return Client.Do(request)
+}
+
+type allowedKey struct{}
+
+// WithHosts lets requests under the returned context also reach the hosts that the person has added in Settings.
+func WithHosts(ctx context.Context, hosts []string) context.Context {
+	return context.WithValue(ctx, allowedKey{}, hosts)
+}
+
+// Added reports whether ctx allows host by [WithHosts].
+func Added(ctx context.Context, host string) bool {
+	hosts, _ := ctx.Value(allowedKey{}).([]string)
+	return slices.Contains(hosts, strings.ToLower(host))
 }
 
 // LooksLocal reports whether host may be this machine. It looks nothing up.
@@ -84,6 +97,9 @@ func dial(ctx context.Context, network, address string) (net.Conn, error) {
 		return nil, err
 	}
 	ips := loopbacks(host)
+	if ips == nil && Added(ctx, host) {
+		return new(net.Dialer).DialContext(ctx, network, address)
+	}
 	if ips == nil && LooksLocal(host) {
 		if ips, err = net.DefaultResolver.LookupNetIP(ctx, "ip", host); err != nil {
 			return nil, err

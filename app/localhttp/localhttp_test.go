@@ -23,8 +23,13 @@ func TestReachesLocalNamesOverSelfSignedTLS(t *testing.T) {
 func TestRefusesOtherHosts(t *testing.T) {
 	server := httptest.NewServer(http.NotFoundHandler())
 	defer server.Close()
-	_, err := Get(t.Context(), strings.Replace(server.URL, "127.0.0.1", "0.0.0.0", 1))
-	if err == nil || !strings.Contains(err.Error(), "is not this machine") {
+	address := strings.Replace(server.URL, "127.0.0.1", "0.0.0.0", 1)
+	if _, err := Get(t.Context(), address); err == nil || !strings.Contains(err.Error(), "is not this machine") {
 		t.Errorf("got %v", err)
 	}
+	response, err := Get(WithHosts(t.Context(), []string{"0.0.0.0"}), address)
+	if err != nil {
+		t.Fatalf("once the person has added it: %v", err)
+	}
+	response.Body.Close()
 }

@@ -50,8 +50,9 @@ func (r Result) String() string {
 
 // A Session is what the pane now holds.
 type Session struct {
-	Cookies []*http.Cookie      // each with its Domain, which begins with a dot if it covers subdomains
-	History []exchange.Exchange // oldest first; the source of current tokens
+	Cookies    []*http.Cookie      // each with its Domain, which begins with a dot if it covers subdomains
+	History    []exchange.Exchange // oldest first; the source of current tokens
+	AddedHosts []string            // those that count as local by the person's Settings
 }
 
 const limit = time.Minute
@@ -62,7 +63,7 @@ func Send(ctx context.Context, failed exchange.Exchange, pane Session) Result {
 	if failed.BodyCut {
 		return Result{Was: failed.Status, Reason: "its body was too large to keep"}
 	}
-	ctx, cancel := context.WithTimeoutCause(ctx, limit, fmt.Errorf("no answer within %v", limit))
+	ctx, cancel := context.WithTimeoutCause(localhttp.WithHosts(ctx, pane.AddedHosts), limit, fmt.Errorf("no answer within %v", limit))
 	defer cancel()
 	if !failed.FromPane {
 		own := Session{Cookies: (&http.Request{Header: failed.Header}).Cookies()}
@@ -110,8 +111,8 @@ func send(ctx context.Context, e exchange.Exchange, session Session) Result {
 var perRequest = regexp.MustCompile(`(?i)^(cookie|host|connection|content-length|transfer-encoding|accept-encoding|upgrade|trace(parent|state)|if-(none-match|modified-since)|proxy-.*)$`)
 
 func followLocally(next *http.Request, earlier []*http.Request) error {
-	if !localhttp.LooksLocal(next.URL.Hostname()) {
-		return fmt.Errorf("it redirects to %s, which is not local", next.URL.Hostname())
+	if host := next.URL.Hostname(); !localhttp.LooksLocal(host) && !localhttp.Added(next.Context(), host) {
+		return fmt.Errorf("it redirects to %s, which is not local", host)
 	}
 	if len(earlier) >= 10 {
 		return errors.New("it redirects without end")

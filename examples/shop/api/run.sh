@@ -1,10 +1,6 @@
 #!/bin/sh
-# Runs the API from the shop's folder, building it first if its source is newer than the last build.
+# Runs the API from the shop's folder, where its database is.
 set -e
-cd "$(dirname "$0")"
-if [ ! -x bin/shop ] || [ -n "$(find ./*.go ./*.sql go.mod ui -type f -newer bin/shop)" ]; then
-  echo "Building the API"
-  go build -ldflags='-s -w' -o bin/shop .
-fi
-cd ..
+cd "$(dirname "$0")/.."
+sh api/build.sh
 exec api/bin/shop "$@"

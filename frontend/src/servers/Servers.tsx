@@ -94,7 +94,7 @@ function Controls({ threadId, overview }: { threadId: string; overview: core.Ser
       {idle && (
         <p className="muted">
           {startable.length > 0
-            ? `No server is running from this folder. ${file} says how to start it.`
+            ? `No server is running from this folder. Porthole can start what ${file} describes.`
             : "No server is running from this folder. Start yours, and it appears here."}
         </p>
       )}

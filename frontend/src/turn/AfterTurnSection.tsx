@@ -1,4 +1,4 @@
-import { Database, ListChecks } from "lucide-react";
+import { Database, History, ListChecks } from "lucide-react";
 import { api, attempt, useEvent, useQuery } from "../bridge";
 import type { samedata } from "../bridge/api.gen";
 import type { ThreadProps } from "../shell/features";
@@ -49,8 +49,9 @@ export function AfterTurnSection({ thread }: ThreadProps) {
 function Displaced({ threadId, round }: { threadId: string; round: samedata.Round }) {
   return (
     <Row
+      icon={History}
       title={`${round.byPerson ? "You restored data" : "Data put back"} ${when(round)}`}
-      detail="What that replaced is kept."
+      detail="Undo brings back what this replaced."
       actions={
         <Button size="small" onClick={() => attempt(api.turns.undoRestore(threadId, round.id))}>
           Undo
