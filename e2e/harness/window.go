@@ -35,7 +35,9 @@ type Options struct {
 	// Prepare can fill the app's folders before its first start.
 	Prepare func(home.Dirs)
 	// Env adds variables, as NAME=value.
-	Env  []string
+	Env []string
+	// Path is a folder to put first on PATH.
+	Path string
 	Dark bool
 	// Size is in CSS pixels; Scale is how many of the screen's make one.
 	Size  image.Point
@@ -65,6 +67,9 @@ func Open(t testing.TB, options Options) *Window {
 	w.Env = append(w.Env, "PORTHOLE_HOME="+w.Home, fmt.Sprint("GDK_SCALE=", w.scale))
 	if options.Dark {
 		w.Env = append(w.Env, "GTK_THEME=Adwaita:dark")
+	}
+	if options.Path != "" {
+		w.Env = append(w.Env, "PATH="+options.Path+":"+toolsDir)
 	}
 	w.Env = append(w.Env, options.Env...)
 	dirs, err := home.At(w.Home)
