@@ -161,8 +161,24 @@ func TestLongThreadHoldsOnlyWhatIsInView(t *testing.T) {
 		_, _ = fmt.Sscanf(w.Script(`return document.querySelector(".entry").innerText`), "Entry %d", &first)
 		return first > 0 && first < messages-250
 	})
+	w.Screenshot("long-thread")
 	if held, err := strconv.Atoi(w.Script(`return document.querySelectorAll(".entry").length`)); err != nil || held > 150 {
 		t.Errorf("the page holds %d entries (%v)", held, err)
+	}
+	jump := w.Script(`
+		const log = document.querySelector("[role=log]"), frame = () => new Promise(requestAnimationFrame);
+		const { x, y, width, height } = log.getBoundingClientRect();
+		let worst = 0;
+		for (let i = 0; i < 12; i++) {
+			const entry = document.elementFromPoint(x + width / 2, y + height / 4).closest(".entry");
+			const before = entry.getBoundingClientRect().top;
+			log.scrollTop -= 400;
+			for (let settling = 0; settling < 4; settling++) await frame();
+			worst = Math.max(worst, Math.abs(entry.getBoundingClientRect().top - before - 400));
+		}
+		return worst > 2 ? worst : ""`)
+	if jump != "" {
+		t.Errorf("the text jumped by %s pixels as earlier entries came in", jump)
 	}
 	w.Click(ui.Button("Go to the latest"))
 	w.See(fmt.Sprint("Entry ", messages))

@@ -1,15 +1,14 @@
 import { ArrowDown, MessageSquare, Terminal } from "lucide-react";
 import { createContext, memo, useEffect } from "react";
-import { Virtuoso } from "react-virtuoso";
 import type { Cards, store } from "../bridge/api.gen";
 import { Contained } from "../shell/Contained";
 import { cardFor, type ThreadProps } from "../shell/features";
 import { Empty, IconButton, Spinner } from "../ui";
+import { Stretch } from "./Stretch";
 import { useEntries } from "./useEntries";
-import { useFollowing } from "./useFollowing";
+import { useScrolling } from "./useScrolling";
 
-// The list needs room to count down from as earlier pages are put in front.
-const firstIndex = 1e9;
+const stretchLength = 10;
 
 /** The id of the conversation's latest message. */
 export const LatestMessage = createContext(0);
@@ -29,11 +28,16 @@ const EntryView = memo(function EntryView({ entry, thread }: ThreadProps & { ent
   );
 });
 
-function Footer({ context: { thread } }: { context: ThreadProps }) {
-  return <div className="entry conversation-foot">{thread.status === "working" && <Spinner />}</div>;
+/** Groups entries by a number that stays the same when earlier ones are put in front. */
+function stretchesOf(entries: store.Entry[], prepended: number): [number, store.Entry[]][] {
+  const stretches: [number, store.Entry[]][] = [];
+  entries.forEach((entry, index) => {
+    const number = Math.floor((index - prepended) / stretchLength);
+    if (stretches.at(-1)?.[0] !== number) stretches.push([number, []]);
+    stretches.at(-1)?.[1].push(entry);
+  });
+  return stretches;
 }
-
-const listParts = { Header: () => <div className="conversation-top" />, Footer };
 
 /** The person's own message, or a question to them, brings the end into view. */
 function callsForAttention({ kind, payload }: store.Entry): boolean {
@@ -42,7 +46,7 @@ function callsForAttention({ kind, payload }: store.Entry): boolean {
 
 export function Conversation({ thread }: ThreadProps) {
   const { loaded, loadEarlier } = useEntries(thread.id);
-  const { listProps, away, follow } = useFollowing();
+  const { boxProps, away, follow } = useScrolling();
   const latestMessage = loaded?.entries.findLast((entry) => entry.kind === "message")?.id ?? 0;
   const calling = loaded?.entries.findLast(callsForAttention)?.id;
   useEffect(follow, [calling]);
@@ -50,21 +54,19 @@ export function Conversation({ thread }: ThreadProps) {
   return (
     <div className="conversation">
       <LatestMessage value={latestMessage}>
-        <Virtuoso
-          {...listProps}
-          role="log"
-          aria-label="Conversation"
-          className="grow"
-          data={loaded.entries}
-          context={{ thread }}
-          components={listParts}
-          computeItemKey={(_, entry) => entry.id}
-          itemContent={(_, entry) => <EntryView entry={entry} thread={thread} />}
-          firstItemIndex={firstIndex - loaded.prepended}
-          initialTopMostItemIndex={{ index: "LAST", align: "end" }}
-          increaseViewportBy={1200}
-          startReached={loadEarlier}
-        />
+        {/* biome-ignore lint/a11y/noNoninteractiveTabindex: WebKit does not make a scrolling box focusable */}
+        <div {...boxProps} role="log" aria-label="Conversation" className="entries" tabIndex={0}>
+          <div>
+            {stretchesOf(loaded.entries, loaded.prepended).map(([number, entries], index) => (
+              <Stretch key={number} onNear={index === 0 ? loadEarlier : undefined}>
+                {entries.map((entry) => (
+                  <EntryView key={entry.id} entry={entry} thread={thread} />
+                ))}
+              </Stretch>
+            ))}
+            <div className="entry conversation-foot">{thread.status === "working" && <Spinner />}</div>
+          </div>
+        </div>
       </LatestMessage>
       {away && <IconButton className="to-latest" icon={ArrowDown} label="Go to the latest" onClick={follow} />}
     </div>

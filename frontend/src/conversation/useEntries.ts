@@ -2,7 +2,7 @@ import { useCallback, useEffect, useRef, useState } from "react";
 import { api, attempt, on } from "../bridge";
 import type { store } from "../bridge/api.gen";
 
-const pageSize = 100;
+const pageSize = 30;
 
 interface Loaded {
   entries: store.Entry[];
