@@ -76,7 +76,7 @@ func Start(ctx context.Context, options Options) (*Session, error) {
 	}
 	cmd := exec.Command(program.Command, args...)
 	cmd.Dir = options.Dir
-	cmd.Env = append(cmd.Environ(), program.env...)
+	cmd.Env = slices.Concat(program.env, cmd.Environ()) // the last value counts, so the person's own does
 
 	s := &Session{program: program, dir: options.Dir, listener: options.Listener, calls: map[string]*rawCall{}}
 	var err error

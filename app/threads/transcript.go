@@ -10,7 +10,7 @@ import (
 
 const (
 	// flushInterval is how often streamed text is stored and shown.
-	flushInterval = 50 * time.Millisecond
+	flushInterval = 80 * time.Millisecond
 	// maxPassage is the size at which streamed text goes on in a new entry, since each flush writes the whole of one.
 	maxPassage = 128 << 10
 

@@ -1,5 +1,6 @@
 export { Button, IconButton } from "./Button";
 export { Switch, TextField } from "./fields";
 export { Dialog, Menu, type MenuItem, useOverlayOpen } from "./overlays";
-export { Card, Chip, Code, Disclosure, Empty, Row, Section, Spinner, type Tone } from "./surfaces";
+export { Spinner } from "./Spinner";
+export { Card, Chip, Code, Disclosure, Empty, Row, Section, type Tone } from "./surfaces";
 export { toast } from "./toast";

@@ -184,7 +184,3 @@ export function Code({ className = "", children }: { className?: string; childre
     </pre>
   );
 }
-
-export function Spinner({ label = "Working" }: { label?: string }) {
-  return <span className="spinner" role="img" aria-label={label} />;
-}
