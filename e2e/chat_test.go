@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"image"
 	"image/png"
+	"net/http"
+	"net/http/httptest"
 	"os"
 	"path/filepath"
 	"strings"
@@ -110,13 +112,23 @@ func TestChat(t *testing.T) {
 	w.See("Stopped.")
 
 	t.Log("a crash offers a retry")
-	agent.Then((*scripted.Turn).Crash, func(turn *scripted.Turn) { turn.Expect("Once more"); turn.Say("Back again") })
+	site := httptest.NewServer(http.FileServer(http.Dir(dir)))
+	defer site.Close()
+	agent.Then((*scripted.Turn).Crash, func(turn *scripted.Turn) {
+		turn.Expect("Once more")
+		turn.Say("Back again. See [the files](" + site.URL + ").")
+	})
 	w.Send("Once more")
 	w.See("Scripted stopped unexpectedly")
 	w.Screenshot("chat-crash")
 	w.Click(ui.Button("Retry"))
 	w.See("Back again")
 	w.Gone(ui.Button("Retry"))
+
+	t.Log("a local link opens in the thread's browser")
+	w.Click(ui.Button("the files"))
+	w.Await(ui.Target{TestID: "page-area"})
+	w.PageBox(ui.Role("link", "README.md"))
 
 	t.Log("a kill -9 loses nothing, and the cut turn is marked")
 	agent.Then(func(turn *scripted.Turn) { turn.Say("Halfway"); turn.Await(nil) }, func(turn *scripted.Turn) {
@@ -132,6 +144,7 @@ func TestChat(t *testing.T) {
 	w.Restart()
 	w.See("A long job", "Halfway", "This turn was cut short when Porthole closed")
 	w.Await(ui.Button("Access: Accept edits"))
+	w.PageBox(ui.Role("link", "README.md"))
 	w.Click(ui.Button("Retry"))
 	w.See("I remember")
 

@@ -47,6 +47,23 @@ func TestReleaseBinary(t *testing.T) {
 	projecttest.Await(t, "the agent has ended", func() bool { return agent.Running() == 0 })
 }
 
+func TestWindowSaysWhyItCannotStart(t *testing.T) {
+	display := ui.NewDisplay(t, image.Pt(1440, 900))
+	dir := projecttest.New(t, projecttest.Files{"settings.json": `{"gatewayOf": true}`})
+	display.Env = append(display.Env, "PORTHOLE_HOME="+dir)
+	cmd := display.Command(ui.Binary(t))
+	app := display.Start(cmd)
+	display.AwaitWindow()
+	projecttest.Await(t, "the window shows the reason", func() bool {
+		display.Keys("ctrl+a", "ctrl+c")
+		return strings.Contains(display.Clipboard(), "settings.json:1")
+	})
+	projecttest.Must(t, cmd.Process.Signal(syscall.SIGTERM))
+	if app.Wait() == nil {
+		t.Error("the exit status says that all went well")
+	}
+}
+
 const bareSessionBus = `<busconfig><type>session</type><listen>unix:tmpdir=/tmp</listen><policy context="default">
 <allow send_destination="*" eavesdrop="true"/><allow eavesdrop="true"/><allow own="*"/></policy></busconfig>`
 

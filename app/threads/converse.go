@@ -39,7 +39,6 @@ var earlyStops = map[acp.StopReason]string{
 func (s *Service) converse(turn *Turn) Outcome {
 	id := turn.Thread.ID
 	reason, err := s.prompt(turn)
-	s.closeQuestions(id, func(int64) bool { return true })
 	if s.ctx.Err() != nil {
 		return Stopped // InTurn stays set, so that the next start marks the turn as cut short
 	}

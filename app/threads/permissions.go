@@ -26,16 +26,28 @@ const acceptEdits = "porthole-accept-edits"
 func (t *transcript) Permit(ctx context.Context, call agent.ToolCall, options []acp.PermissionOption) acp.PermissionOptionId {
 	t.UsedTool(call)
 	var thread Thread
+	var turnOver <-chan struct{}
 	err := t.service.with(t.threadID, func(l *liveThread) error {
 		thread = l.view()
-		if l.turn != nil && !l.turn.agentIsDone() {
-			return l.turn.ctx.Err()
+		if l.turn == nil || l.turn.agentIsDone() {
+			return nil // an agent may go on working in the background
 		}
-		return nil
+		turnOver = l.turn.AgentDone
+		return l.turn.ctx.Err()
 	})
 	if err != nil {
 		return ""
 	}
+	ctx, withdraw := context.WithCancel(ctx)
+	defer withdraw()
+	go func() {
+		select {
+		case <-turnOver:
+			withdraw()
+		case <-ctx.Done():
+		}
+	}()
+
 	// Never "always": the agent would remember that after the access setting has changed.
 	once := optionOfKind(options, acp.PermissionOptionKindAllowOnce)
 	if once != "" && allowedUnasked(thread, call) {

@@ -5,17 +5,28 @@ import ReactMarkdown, { type Components } from "react-markdown";
 import rehypeHighlight from "rehype-highlight";
 import remarkGfm from "remark-gfm";
 import { api, attempt } from "../bridge";
+import { selectedThread, showTool } from "../shell/state";
 import { IconButton, toast } from "../ui";
 
 export function copy(text: string) {
   void attempt(api.window.copy(text).then(() => toast("Copied")));
 }
 
+const loopback = /^https?:\/\/(([\w-]+\.)*localhost|127\.0\.0\.1|\[::1\])(:\d+)?([/?#]|$)/i;
+
+/** The app under development opens beside the conversation, and any other site in the person's own browser. */
+function follow(href: string) {
+  const thread = selectedThread();
+  if (!thread || !loopback.test(href)) return attempt(api.window.openLink(href));
+  showTool("browser");
+  return attempt(api.browser.navigate(thread.id, href));
+}
+
 // No href: following one would take the window itself to that address.
 function Link({ href = "", children }: ComponentProps<"a">) {
   if (!/^https?:/i.test(href)) return <span title={href}>{children}</span>;
   return (
-    <button type="button" className="link" title={href} onClick={() => attempt(api.window.openLink(href))}>
+    <button type="button" className="link" title={href} onClick={() => follow(href)}>
       {children}
     </button>
   );
