@@ -39,10 +39,8 @@ var soundsLikeSignIn = regexp.MustCompile(`(?i)api.?key|unauthori[sz]ed|authenti
 // explain turns the error of a request into a Failure.
 func (s *Session) explain(err error) *Failure {
 	name := s.program.Name
-	select {
-	case <-s.link.readEnded:
+	if s.link.outputEnded() || s.link.deaf.Load() {
 		return s.link.ending(name)
-	default:
 	}
 	refusal, ok := errors.AsType[*acp.RequestError](err)
 	if !ok {

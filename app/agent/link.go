@@ -9,6 +9,7 @@ import (
 	"log/slog"
 	"os"
 	"os/exec"
+	"sync/atomic"
 	"time"
 
 	"github.com/coder/acp-go-sdk"
@@ -30,6 +31,8 @@ type link struct {
 	process *process.Process
 	input   *os.File
 	log     tail
+	// deaf is set once a write has failed, which can be the first sign that the agent has ended.
+	deaf atomic.Bool
 
 	// readEnded is closed when the agent's output ends or cannot be used; readErr then says which.
 	readEnded chan struct{}
@@ -58,7 +61,7 @@ func connect(cmd *exec.Cmd, onRequest acp.MethodHandler, onUpdate func(json.RawM
 		return nil, err
 	}
 	sdkIn, toSDK := io.Pipe()
-	l.Connection = acp.NewConnection(onRequest, input, sdkIn)
+	l.Connection = acp.NewConnection(onRequest, l, sdkIn)
 	l.SetLogger(slog.New(slog.DiscardHandler))
 	go func() {
 		l.readErr = l.read(output, toSDK, onUpdate)
@@ -67,6 +70,23 @@ func connect(cmd *exec.Cmd, onRequest acp.MethodHandler, onUpdate func(json.RawM
 		output.Close()
 	}()
 	return l, nil
+}
+
+func (l *link) Write(data []byte) (int, error) {
+	n, err := l.input.Write(data)
+	if err != nil {
+		l.deaf.Store(true)
+	}
+	return n, err
+}
+
+func (l *link) outputEnded() bool {
+	select {
+	case <-l.readEnded:
+		return true
+	default:
+		return false
+	}
 }
 
 // read handles updates itself, which makes a fast agent wait. The SDK would queue them, and hang up at 1,024.
@@ -102,10 +122,10 @@ func (l *link) read(output io.Reader, toSDK io.Writer, onUpdate func(json.RawMes
 	return lines.Err()
 }
 
-// ending explains why the agent's output ended.
+// ending explains why the agent can no longer be reached.
 func (l *link) ending(name string) *Failure {
 	failure := &Failure{Title: name + " stopped unexpectedly", Advice: "Retry starts it again, with the conversation so far."}
-	if l.readErr != nil {
+	if l.outputEnded() && l.readErr != nil {
 		l.close()
 		failure.Output = l.readErr.Error()
 		return failure
