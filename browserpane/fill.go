@@ -93,7 +93,7 @@ func (a *action) enterText(f field, value string) error {
 	if f.SingleLine && strings.ContainsAny(value, "\r\n") || strings.ContainsRune(value, 0) {
 		return &RefusedError{Reason: "it cannot hold a line break or a NUL", Advice: "fill it without, then use a press step for Enter"}
 	}
-	if err := a.focus(f.Element, true); err != nil || value == "" && f.Empty {
+	if err := a.focus(f, true); err != nil || value == "" && f.Empty {
 		return err
 	}
 	// An editor keeps a selection of its own, and may not have all its text in the DOM.

@@ -94,11 +94,26 @@ func (a *action) focused() (e Element, password bool, err error) {
 }
 
 // focus gives an element the page's focus, once a person could reach it.
-func (a *action) focus(e Element, selectAll bool) error {
+func (a *action) focus(f field, selectAll bool) error {
+	e, typable := f.Element, f.Kind == "text" || f.Kind == "editor"
 	a.pane.withView(engine.View.AssumeFocus)
 	a.takeCharge()
 	var took bool
-	if err := e.call("focus", object{"handle": e.handle, "selectAll": selectAll}, &took); err != nil || took {
+	take := func() error { return e.call("focus", object{"handle": e.handle, "selectAll": selectAll}, &took) }
+	err := take()
+	// WebKit lets a frame of another origin move the focus only once the frame has it.
+	for depth := 0; err == nil && !took && depth < len(e.path); depth++ {
+		err = a.call(e.path[:depth], "focusFrame", e.path[depth], nil)
+	}
+	if err == nil && !took && len(e.path) > 0 {
+		if err = take(); err == nil && !took && typable {
+			if err = a.click(e, nil, ClickOptions{}, false); err == nil {
+				a.sent = false
+				err = take()
+			}
+		}
+	}
+	if err != nil || took {
 		return err
 	}
 	return &NotReadyError{Reason: "it does not take the keyboard's focus"}
@@ -144,7 +159,7 @@ func (a *action) keys(target Target, keys []engine.KeyEvent, text string) error 
 				return err
 			}
 			a.resolved(field.Element)
-			if err = a.focus(field.Element, false); err != nil {
+			if err = a.focus(field, false); err != nil {
 				return err
 			}
 		}

@@ -30,7 +30,7 @@ func (o *observer) update(change func(t *tab, p *Pane)) {
 }
 
 // Frames and scripts load these all the time, and none leads to another site.
-var stayingSchemes = regexp.MustCompile(`^(about|blob|data|javascript):`)
+var stayingSchemes = regexp.MustCompile(`^$|^(about|blob|data|javascript):`)
 
 func (o *observer) Navigating(address string, decide func(bool)) {
 	guarded := false
@@ -247,7 +247,7 @@ func (o *observer) Popup(address string) (popup engine.Observer, receive func(en
 	o.update(func(opener *tab, p *Pane) {
 		refusal := p.browser.hosts.check(address, false)
 		// A development name that has not been looked up yet is judged when the popup loads it.
-		if p.guarded && refusal != nil && address != "" && !stayingSchemes.MatchString(address) && !hasDevSuffix(hostOf(address)) {
+		if p.guarded && refusal != nil && !stayingSchemes.MatchString(address) && !hasDevSuffix(hostOf(address)) {
 			p.blocked(refusal)
 			return
 		}

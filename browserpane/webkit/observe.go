@@ -102,10 +102,7 @@ func goChooseFiles(id C.uintptr_t, request *C.WebKitFileChooserRequest) C.gboole
 		defer s.free()
 		list := make([]*C.char, len(paths)+1)
 		for i, path := range paths {
-			// WebKit takes escapes out of a plain path, so a name with "%20" in it has to be given as a URI.
-			uri := C.g_filename_to_uri(s.of(path), nil, nil)
-			list[i] = s.of(C.GoString(uri))
-			C.g_free(C.gpointer(uri))
+			list[i] = s.of(path)
 		}
 		C.webkit_file_chooser_request_select_files(request, &list[0])
 	}

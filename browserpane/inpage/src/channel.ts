@@ -46,13 +46,27 @@ export interface News {
 
 // Taken now, before the page can replace them.
 const { stringify, parse } = JSON;
-const { apply } = Reflect;
+const { apply, ownKeys } = Reflect;
+const { isArray } = Array;
 const { addEventListener: listen, dispatchEvent: dispatch } = EventTarget.prototype;
 const { composedPath, stopImmediatePropagation } = Event.prototype;
 const Message = CustomEvent;
 
+// JSON.stringify would obey a toJSON that the page has put on Array.prototype, as Prototype.js does.
+function encode(value: unknown): string {
+  if (typeof value !== "object" || value === null) return stringify(value) ?? "null";
+  const keys = isArray(value) ? undefined : (ownKeys(value) as (keyof typeof value)[]);
+  const list = (keys ?? value) as unknown[];
+  let text = "";
+  for (let i = 0; i < list.length; i++) {
+    const key = keys?.[i];
+    text += `${i ? "," : ""}${key === undefined ? encode(list[i]) : `${stringify(key)}:${encode(value[key])}`}`;
+  }
+  return keys ? `{${text}}` : `[${text}]`;
+}
+
 export function send(name: string, data: unknown, at: EventTarget = document): void {
-  apply(dispatch, at, [new Message(`porthole:${name}`, { detail: stringify(data), composed: true })]);
+  apply(dispatch, at, [new Message(`porthole:${name}`, { detail: encode(data), composed: true })]);
 }
 
 export function receive<T>(name: string, handle: (data: T, at: Element) => void): void {

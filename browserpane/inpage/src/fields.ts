@@ -1,7 +1,7 @@
 // Prepares fields for input, sets those that cannot be typed into, and reads them back.
 import { checkedState, describe, isEditor, rawValueOf, roleOf } from "./aria";
 import { Refusal } from "./bridge";
-import { idOfFrame } from "./frames";
+import { frameWithId, idOfFrame } from "./frames";
 import { highlight } from "./highlight";
 import { isVisible } from "./layout";
 import { isPassword, masked } from "./passwords";
@@ -72,6 +72,10 @@ function focus({ handle, selectAll }: { handle: number; selectAll: boolean }): b
     getSelection()?.collapseToEnd();
   }
   return contains(element, focusedElement());
+}
+
+function focusFrame(id: string): void {
+  frameWithId(id)?.contentWindow?.focus();
 }
 
 /** The element that keys would go to, or the frame to ask next. */
@@ -204,4 +208,4 @@ function filesChosen(limit: number): Promise<unknown> {
   return atMost(limit, chooser?.then(() => null) ?? nextFrame().then(nextFrame));
 }
 
-export const commands = { filesChosen, field, focus, focused, setValue, readBack, chooseFiles };
+export const commands = { filesChosen, focusFrame, field, focus, focused, setValue, readBack, chooseFiles };

@@ -11,7 +11,7 @@ interface Meaning {
   ref: string;
   own: string;
   /** In a list, the text that tells this row from its neighbours: a virtual list reuses nodes for other rows. */
-  row?: RowMark;
+  rows: RowMark[];
 }
 
 interface RowMark {
@@ -19,6 +19,11 @@ interface RowMark {
   text: string;
   numbersCount: boolean;
 }
+
+const ROWS = "tr, li, article, [role=row], [role=listitem], [role=option], [role=treeitem]";
+const ABOVE_ROWS = "body, main, dialog, ul, ol, table, [role$=dialog]";
+/** What these show is their value, which filling changes. */
+const FIELDS = "select, textarea, [contenteditable], [role=combobox]";
 
 const meanings = new WeakMap<Element, Meaning>();
 const elements = new Map<string, WeakRef<Element>>();
@@ -52,7 +57,7 @@ const chunksOf = remembered((row: Element): string[] => {
     }
     if (own.trim()) chunks.push(own.trim());
     for (let child = element.firstElementChild; child && chunks.length < 12; child = child.nextElementSibling) {
-      if (!child.matches("select, textarea, [contenteditable], [role=combobox]")) collect(child);
+      if (!child.matches(FIELDS)) collect(child);
     }
   };
   collect(row);
@@ -60,7 +65,7 @@ const chunksOf = remembered((row: Element): string[] => {
 });
 
 function twinOf(element: Element): Element | undefined {
-  const isRow = element.matches("tr, li, article, [role=row], [role=listitem], [role=option], [role=treeitem]");
+  const isRow = element.matches(ROWS);
   const alike = (other: Element | null): other is Element =>
     other?.localName === element.localName &&
     (isRow ||
@@ -71,29 +76,34 @@ function twinOf(element: Element): Element | undefined {
   return [element.nextElementSibling, element.previousElementSibling].find(alike) ?? (isRow ? element : undefined);
 }
 
-const markOf: (element: Element) => RowMark | null = remembered((element: Element): RowMark | null => {
-  const twin = twinOf(element);
-  if (twin && !element.matches("select, textarea, [contenteditable], [role=combobox]")) {
-    const theirs = twin === element ? [] : chunksOf(twin);
-    const mine = chunksOf(element);
-    const distinct = mine.filter((chunk) => !theirs.includes(chunk));
-    // A bare number may only be the row's position, which a reused node keeps.
-    const text = distinct.find((chunk) => /\p{L}/u.test(chunk)) ?? distinct[0];
-    if (text !== undefined) {
-      const numbersCount = twin === element || theirs.some((chunk) => withoutNumbers(chunk) === withoutNumbers(text));
-      return { element, text, numbersCount };
-    }
-  }
+function markOf(element: Element): RowMark | undefined {
+  const twin = element.matches(FIELDS) ? undefined : twinOf(element);
+  if (!twin) return undefined;
+  const theirs = twin === element ? [] : chunksOf(twin);
+  const distinct = chunksOf(element).filter((chunk) => !theirs.includes(chunk));
+  // A bare number may only be the row's position, which a reused node keeps.
+  const text = distinct.find((chunk) => /\p{L}/u.test(chunk)) ?? distinct[0];
+  if (text === undefined) return undefined;
+  const numbersCount = twin === element || theirs.some((chunk) => withoutNumbers(chunk) === withoutNumbers(text));
+  return { element, text, numbersCount };
+}
+
+/** The marks of an element and of the repeated boxes around it, out to the row that they are in. */
+const marksOf: (element: Element) => RowMark[] = remembered((element: Element): RowMark[] => {
+  const mark = markOf(element);
   const parent = parentOf(element);
-  return parent && !element.matches("body, main, form, dialog, ul, ol, table, [role$=dialog]") ? markOf(parent) : null;
+  const outermost = mark && (mark.numbersCount || element.matches(ROWS));
+  const outer = !parent || outermost || element.matches(ABOVE_ROWS) ? [] : marksOf(parent);
+  return mark ? [mark, ...outer] : outer;
 });
 
-function keeps(element: Element, { own, row }: Meaning): boolean {
-  if (!element.isConnected || own !== ownMeaning(element)) return false;
-  if (!row) return true;
-  const chunks = chunksOf(row.element);
-  if (chunks.includes(row.text)) return true;
-  return !row.numbersCount && chunks.some((chunk) => withoutNumbers(chunk) === withoutNumbers(row.text));
+function stillMarks({ element, text, numbersCount }: RowMark): boolean {
+  const same = (chunk: string) => chunk === text || (!numbersCount && withoutNumbers(chunk) === withoutNumbers(text));
+  return chunksOf(element).some(same);
+}
+
+function keeps(element: Element, { own, rows }: Meaning): boolean {
+  return element.isConnected && own === ownMeaning(element) && rows.every(stillMarks);
 }
 
 export function refOf(element: Element): string {
@@ -101,7 +111,7 @@ export function refOf(element: Element): string {
   if (known && keeps(element, known)) return known.ref;
   if (known) elements.delete(known.ref);
   const ref = `e${refCounter.next++}`;
-  meanings.set(element, { ref, own: ownMeaning(element), row: markOf(element) ?? undefined });
+  meanings.set(element, { ref, own: ownMeaning(element), rows: marksOf(element) });
   elements.set(ref, new WeakRef(element));
   collected.register(element, ref);
   return ref;

@@ -1,0 +1,221 @@
+package hardpages
+
+import (
+	"io"
+	"net"
+	"net/http"
+	"strings"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"golang.org/x/net/websocket"
+
+	"porthole/browserpane/browsertest"
+)
+
+// delay makes a server slow.
+func delay(r *http.Request, d time.Duration) {
+	select {
+	case <-time.After(d):
+	case <-r.Context().Done():
+	}
+}
+
+func slow(d time.Duration, contentType, body string) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		delay(r, d)
+		w.Header().Set("Content-Type", contentType)
+		_, _ = io.WriteString(w, body)
+	}
+}
+
+// lastSaid is what the page has said, as its title. Reading it asks the page nothing, so it cannot wait by accident.
+func (p *page) lastSaid(want string) {
+	p.Helper()
+	var got string
+	for _, entry := range p.Page.Console(p.since) {
+		got = entry.Text
+	}
+	if got != want {
+		p.Errorf("when the step returned the page had last logged %q, want %q", got, want)
+	}
+}
+
+func TestTheResultIsInTheActionsOwnAnswer(t *testing.T) {
+	each(t, map[string]string{
+		"slow fetch":       `fetch("/slow").then((r) => r.text()).then(console.log)`,
+		"slow body":        `fetch("/trickle").then((r) => r.text()).then(console.log)`,
+		"slow XHR":         `let x = new XMLHttpRequest(); x.open("GET", "/slow"); x.onload = () => console.log(x.responseText); x.send()`,
+		"two in a row":     `fetch("/slow").then(() => fetch("/slow?again")).then((r) => r.text()).then(console.log)`,
+		"short timer":      `setTimeout(() => console.log("done"), 400)`,
+		"timer then fetch": `setTimeout(async () => console.log(await (await fetch("/slow")).text()), 100)`,
+		"frames":           `requestAnimationFrame(() => requestAnimationFrame(() => console.log("done")))`,
+		"lazy module":      `import("/lazy.js")`,
+		"queued tasks":     `let c = new MessageChannel(), n = 0; c.port1.onmessage = () => ++n < 50 ? c.port2.postMessage(0) : console.log("done"); c.port2.postMessage(0)`,
+		"fade":             `state.animate({opacity: [0, 1]}, 300).onfinish = () => console.log("done")`,
+		"form":             `document.forms[0].submit()`,
+		"late navigation":  `fetch("/slow").then(() => location.href = "/redirect")`,
+	}, func(t *testing.T, script string) {
+		p := open(t, `<form action=/redirect method=post></form><button id=b>Go</button><script>b.onclick = () => {`+script+`}</script>`, routes{
+			"/slow":    slow(300*time.Millisecond, "text/plain", "done"),
+			"/lazy.js": slow(300*time.Millisecond, "text/javascript", `setTimeout(() => console.log("done"), 50)`),
+			"/trickle": func(w http.ResponseWriter, r *http.Request) {
+				w.Header().Set("Content-Type", "application/json")
+				_ = http.NewResponseController(w).Flush()
+				slow(300*time.Millisecond, "", "done")(w, r)
+			},
+			"/redirect": http.RedirectHandler("/next", http.StatusSeeOther).ServeHTTP,
+			"/next":     slow(200*time.Millisecond, "text/html", `<script>fetch("/slow").then((r) => r.text()).then(console.log)</script>`),
+		})
+		p.do(clickGo)
+		p.lastSaid("done")
+	})
+}
+
+// With this timeout, a step that waited for something endless would outlast the test's own.
+const patiently = `, timeout:600000`
+
+func TestWhatNeverEndsIsNotWaitedFor(t *testing.T) {
+	hang := func(_ http.ResponseWriter, r *http.Request) { <-r.Context().Done() }
+	stream := func(w http.ResponseWriter, r *http.Request) {
+		w.Header().Set("Content-Type", "text/event-stream")
+		_, _ = io.WriteString(w, "data: hello\n\n")
+		_ = http.NewResponseController(w).Flush()
+		hang(w, r)
+	}
+	each(t, map[string]string{
+		"server-sent events":   `new EventSource("/stream")`,
+		"silent event source":  `new EventSource("/hang")`,
+		"a fetched stream":     `fetch("/stream").then((r) => r.body.getReader().read())`,
+		"a socket":             `new WebSocket("/socket").onopen = (e) => e.target.send("hi")`,
+		"a named long poll":    `fetch("/long-poll")`,
+		"a repeated long poll": `(async () => { for (;;) await (await fetch("/updates")).text() })()`,
+		"a polling interval":   `setInterval(() => fetch("/updates"), 100)`,
+		"a clock by interval":  `setInterval(() => document.title = Date.now(), 10)`,
+		"a clock by timeout":   `(function tick() { document.title = Date.now(); setTimeout(tick, 100) })()`,
+		"a clock by scheduler": `let c = new MessageChannel(); c.port1.onmessage = () => setTimeout(() => c.port2.postMessage(0), 50); c.port2.postMessage(0)`,
+		"a spinner by frames":  `(function spin(t) { state.style.rotate = t + "deg"; requestAnimationFrame(spin) })(0)`,
+		"a spinner by CSS":     `state.animate({rotate: ["0deg", "360deg"]}, {duration: 500, iterations: Infinity})`,
+		"a toast":              `setTimeout(() => console.log("toast gone"), 599000)`,
+	}, func(t *testing.T, script string) {
+		p := open(t, goButton+`<button id=b>Start</button><script>b.onclick = () => {`+script+`}</script>`, routes{
+			"/stream": stream, "/hang": hang, "/long-poll": hang, "/updates": slow(500*time.Millisecond, "text/plain", "none"),
+			"/socket": websocket.Handler(func(ws *websocket.Conn) { _, _ = io.Copy(ws, ws) }).ServeHTTP,
+		})
+		p.do(`click text:"Start"`+patiently, clickGo+patiently, `expect text:"go", selector:"#state"`+patiently)
+	})
+}
+
+func TestALongPollFromTheStartDelaysNoAction(t *testing.T) {
+	p := open(t, goButton+`<script>fetch("/updates")</script>`, routes{"/updates": slow(time.Hour, "", "")})
+	if waiting := p.do(clickGo + patiently).WaitingFor; len(waiting) > 0 {
+		t.Errorf("the click waited for %v", waiting)
+	}
+}
+
+func TestARequestThatOutlastsTheStepIsReported(t *testing.T) {
+	p := open(t, `<button onclick="fetch('/orders', {method: 'POST'})">Go</button>`, routes{"/orders": slow(time.Hour, "", "")})
+	p.contains(strings.Join(p.do(clickGo+`, timeout:300`).WaitingFor, ","), "POST /orders")
+}
+
+func TestAFailedLoadIsAnError(t *testing.T) {
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	must(t, err)
+	closed := "http://" + listener.Addr().String()
+	must(t, listener.Close())
+	p := open(t, `<a href="`+closed+`">Away</a>`, routes{"/hang": slow(time.Hour, "", "")})
+
+	p.fails(`click text:"Away"`, "connection refused")
+	p.fails(`expect text:"Away"`, "connection refused")
+	p.do(`back`, `expect text:"Away"`)
+	p.fails(`open url:`+quote(closed), "could not load "+closed, "connection refused")
+	p.fails(`open url:`+quote(strings.Replace(p.BaseURL, "http", "https", 1)), "TLS error")
+	p.fails(`open url:"/hang", timeout:300`, "did not load within 300 ms")
+	p.do(`open url:"/"`, `expect text:"Away"`)
+}
+
+func TestHistoryAndFragments(t *testing.T) {
+	p := open(t, `<a href=/next>Next</a><button onclick="history.pushState(0, '', '/pushed?a=1&b=2')">Push</button>`, routes{"/next": browsertest.HTML(`<title>The next</title>`)})
+	p.do(`open url:"/#top"`, `expect url:"/#top"`, `click text:"Next"`, `expect title:"the  NEXT"`, `back`, `click text:"Push"`,
+		`expect url:"/pushed"`, `expect url:"/pushed?b=2&a=1"`)
+	p.fails(`expect url:"/pushed?a=1", timeout:50`, "the address is")
+	p.fails(`expect url:"/push", timeout:50`)
+	p.do(`back`)
+	p.contains(p.Page.State().URL, "/#top")
+	p.do(`forward`)
+	p.contains(p.Page.State().URL, "/pushed")
+	p.fails(`forward`, "no page to go forward to")
+}
+
+func TestAReloadInMidRunIsNoticed(t *testing.T) {
+	// As with Vite, a socket tells the page to reload, and the new code differs.
+	var version atomic.Int32
+	reload := make(chan struct{})
+	p := visit(t, browsertest.ServeHandler(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		switch {
+		case r.URL.Path == "/socket":
+			websocket.Handler(func(ws *websocket.Conn) {
+				<-reload
+				_, _ = io.WriteString(ws, "full-reload")
+			}).ServeHTTP(w, r)
+		case r.URL.Path == "/" && version.Add(1) == 1:
+			browsertest.HTML(`<button>Old</button><script>new WebSocket("/socket").onmessage = () => location.reload()</script>`)(w, r)
+		default:
+			browsertest.HTML(prelude+stateLine+goButton)(w, r)
+		}
+	})), "/")
+	before, old := p.outline(), p.ref("button")
+	close(reload)
+	p.do(clickGo)
+	p.state("go")
+	p.fails(`click `+old, "stale ref")
+	p.contains(p.outline().Changes(before, ""), "url: ", `button "Go"`)
+}
+
+func TestAServiceWorkerServesNoOldCode(t *testing.T) {
+	p := open(t, `<h1>New code</h1><script>navigator.serviceWorker.register("/sw.js").then(() => navigator.serviceWorker.ready).then(() => say("installed"))</script>`, routes{
+		"/sw.js": slow(0, "text/javascript", `onfetch = (e) => e.respondWith(new Response("<h1>Old code</h1>", {headers: {"content-type": "text/html"}}))`),
+	})
+	stale := []string{`expect text:"installed", timeout:30000`, `open url:"/"`, `expect text:"Old code"`}
+	p.do(stale...)
+	must(t, p.Page.Reset(t.Context()))
+	p.do(`open url:"/"`, `expect text:"New code"`)
+	p.do(stale...)
+	must(t, p.Page.DropServiceWorkers(t.Context()))
+	p.do(`open url:"/"`, `expect text:"New code"`)
+}
+
+func TestAHostilePageChangesNothing(t *testing.T) {
+	const app = `document.querySelector("button").onclick = async () => {
+		const text = await (await fetch("/slow")).text(); document.querySelector("h1").textContent = text; console.log(text, {n: [1]}) }`
+	const vandal = `for (const name of Object.getOwnPropertyNames(Array.prototype)) if (name != "length") Array.prototype[name] = () => { throw "no" }
+		Array.prototype.toJSON = Object.prototype.toJSON = () => "nonsense"
+		JSON.stringify = JSON.parse = Array.from = Object.keys = document.elementFromPoint = Element.prototype.getBoundingClientRect = () => { throw "no" };`
+	each(t, map[string][2]string{
+		"a strict policy":    {"default-src 'none'; script-src 'self'; connect-src 'self'; require-trusted-types-for 'script'", app},
+		"replaced built-ins": {"", vandal + app},
+	}, func(t *testing.T, c [2]string) {
+		p := visit(t, serve(t, "", routes{
+			"/app": func(w http.ResponseWriter, r *http.Request) {
+				w.Header().Set("Content-Security-Policy", c[0])
+				browsertest.HTML(`<h1>Before</h1><input aria-label=Name><button>Go</button><script src=/app.js></script>`)(w, r)
+			},
+			"/app.js": slow(0, "text/javascript", c[1]), "/slow": slow(200*time.Millisecond, "text/plain", "done"),
+		}), "/app")
+		p.do(`fill label:"Name", value:"Ann"`, clickGo)
+		p.lastSaid("done {n: [1]}")
+		p.contains(p.snapshot(), `heading "done"`, `]: Ann`)
+		if entries := p.Page.Console(p.since); len(entries) != 1 {
+			t.Errorf("the console has %+v", entries)
+		}
+	})
+}
+
+func TestAHungPageIsEndedAndCanBeLoadedAgain(t *testing.T) {
+	p := open(t, `<button onclick="for (;;);">Hang</button>`+goButton)
+	p.fails(`click text:"Hang", timeout:100`, "stopped responding")
+	p.fails(clickGo, "the page was lost")
+	p.do(`reload`, clickGo)
+	p.state("go")
+}
