@@ -142,6 +142,11 @@ func (pg *Page) DropServiceWorkers(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
+		if profile.hasWorker.Load() && a.ready() == nil {
+			if err := a.call(nil, "unregisterWorkers", nil, nil); err != nil {
+				return err
+			}
+		}
 		return profile.session.DropServiceWorkers(a.ctx)
 	})
 	return err
@@ -161,9 +166,14 @@ func (pg *Page) Reset(ctx context.Context) error {
 			p.closeTab(t)
 		}
 		t := p.active
-		if t.profileName != PrivateProfile || t.crashed != "" || t.dialog != nil {
+		// WebKit clears service workers only from a profile that it keeps on disk.
+		spoilt := p.private != nil && p.private.hasWorker.Load()
+		if spoilt || t.profileName != PrivateProfile || t.crashed != "" || t.dialog != nil {
 			t.unload()
-			t.profileName = PrivateProfile
+			t.profileName, t.url = PrivateProfile, ""
+		}
+		if spoilt {
+			p.dropPrivateProfile()
 		}
 		p.offline, p.autoDismiss, p.viewport = false, false, image.Point{}
 		p.arrange()

@@ -61,7 +61,7 @@ func (o *observer) Navigating(address string, decide func(bool)) {
 }
 
 // isForFrame guesses whether a navigation is a frame's, which may load from anywhere and is then opaque.
-// A wrong yes costs one request: Loaded stops the page before it shows.
+// A wrong yes costs one request: StatusChanged stops the page before it shows.
 func (t *tab) isForFrame(address string) bool {
 	p := t.pane
 	p.mu.Lock()
@@ -108,11 +108,8 @@ func (o *observer) Loaded(load engine.Load) {
 	o.update(func(t *tab, p *Pane) {
 		switch load.Phase {
 		case engine.LoadStarted, engine.LoadRedirected:
-			t.loading, t.provisional, t.wanted, t.failure, t.crashed = true, true, load.URL, nil, ""
-			if refusal := p.browser.hosts.check(load.URL, false); p.guarded && refusal != nil && !stayingSchemes.MatchString(load.URL) {
-				t.view.Stop()
-				t.refuse(refusal)
-			}
+			t.loading, t.provisional, t.failure, t.crashed = true, true, nil, ""
+			t.wanted = cmp.Or(t.wanted, load.URL)
 		case engine.LoadCommitted:
 			t.forgetDocument()
 			t.provisional, t.url, t.wanted, t.method = false, load.URL, "", "GET"
@@ -132,7 +129,7 @@ func (o *observer) Loaded(load engine.Load) {
 				t.failure = &LoadError{URL: load.URL, Reason: t.explain(load.URL, load.Error)}
 			}
 		case engine.LoadFinished:
-			if t.provisional && t.wanted != "" && t.opener != nil && isBlank(t.url) && t.failure == nil {
+			if t.provisional && t.opener != nil && isBlank(t.url) && t.failure == nil {
 				// The popup's only page became a download, which needs its view until it ends.
 				if slices.Contains(p.tabs, t.opener) {
 					p.activate(t.opener)
@@ -171,6 +168,13 @@ func (t *tab) explain(address, fromEngine string) string {
 func (o *observer) StatusChanged(status engine.Status) {
 	o.update(func(t *tab, p *Pane) {
 		t.status = status
+		if t.provisional && t.failure == nil && status.URL != t.url && status.URL != t.wanted && status.URL != "" {
+			t.wanted = status.URL
+			if refusal := p.browser.hosts.check(status.URL, false); p.guarded && refusal != nil && !stayingSchemes.MatchString(status.URL) {
+				t.view.Stop()
+				t.refuse(refusal)
+			}
+		}
 		// The engine also reports an address that is only on its way. A page can move itself within its origin alone.
 		if !t.provisional && t.wanted == "" && originOf(status.URL) == originOf(t.url) && t.url != "" {
 			t.url = status.URL

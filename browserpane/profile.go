@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/google/renameio/v2"
@@ -30,8 +31,10 @@ type profile struct {
 	unreachable sync.Map
 	// restored is closed once the cookies of the last run are back.
 	restored chan struct{}
-	saving   sync.Mutex
-	save     *time.Timer
+	// hasWorker is set once a service worker has been fetched.
+	hasWorker atomic.Bool
+	saving    sync.Mutex
+	save      *time.Timer
 }
 
 var errBrowserClosed = errors.New("the browser has been closed")
@@ -83,6 +86,9 @@ func (b *Browser) profile(name string) (*profile, error) {
 var errOffline = errors.New("offline")
 
 func (b *Browser) admit(from *profile, tag int, r *http.Request) (proxy.Recorder, error) {
+	if r.Header.Get("Service-Worker") != "" {
+		from.hasWorker.Store(true)
+	}
 	b.mu.Lock()
 	pane := b.panes[tag]
 	b.mu.Unlock()

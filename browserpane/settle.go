@@ -34,7 +34,7 @@ func (a *action) awaitDocument() error {
 	t, p := a.tab, a.pane
 	limit := a.navigationTimeout()
 	arrived, err := a.wait(limit, func() bool {
-		return t.view == nil || t.undecided == 0 && t.wanted == "" && (!t.loading || !t.parsed.IsZero())
+		return t.view == nil || t.undecided == 0 && t.wanted == "" && !t.provisional && (!t.loading || !t.parsed.IsZero())
 	})
 	if err != nil {
 		return err

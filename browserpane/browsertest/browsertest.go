@@ -127,3 +127,13 @@ func ServeHandler(t testing.TB, handler http.Handler) string {
 
 // Remote gives a loopback server's origin a name that is not local.
 func Remote(origin string) string { return strings.Replace(origin, "127.0.0.1", RemoteHost, 1) }
+
+// ProfileDir is like t.TempDir, but does not fail the test over a file that WebKit writes as it ends.
+func ProfileDir(t testing.TB) string {
+	dir, err := os.MkdirTemp("", "porthole-profiles-")
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { _ = os.RemoveAll(dir) })
+	return dir
+}

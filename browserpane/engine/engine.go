@@ -53,10 +53,10 @@ type ViewOptions struct {
 	Observer Observer
 	// Size is the viewport, in CSS pixels, until the view is shown or resized.
 	Size image.Point
-	// UserAgentSuffix is appended to the user agent.
+	// UserAgentSuffix is appended to the user agent. A back end may add words after it.
 	UserAgentSuffix string
 	// IsolatedScript runs in every frame before the page's own scripts, in a world that the page cannot see.
-	// It can call webkit.messageHandlers.porthole.postMessage(string), whose promise resolves with the reply.
+	// It can call sendToHost(string), whose promise resolves with the reply.
 	IsolatedScript string
 	// PageScript runs after it, in the page's own world.
 	PageScript string

@@ -43,7 +43,8 @@ const (
 // Load is one phase of a navigation.
 type Load struct {
 	Phase LoadPhase
-	URL   string
+	// URL may still be the old page's at LoadStarted. The next Status has the new one.
+	URL string
 	// Error says why it failed. It is empty if it was cancelled, replaced or became a download.
 	Error string
 }

@@ -48,7 +48,7 @@ type Recorder interface {
 // UserAgentTag marks a view's requests. Development servers never see it.
 func UserAgentTag(tag int) string { return "Porthole/" + strconv.Itoa(tag) }
 
-var userAgentTag = regexp.MustCompile(` Porthole/(\d+)$`)
+var userAgentTag = regexp.MustCompile(` Porthole/(\d+).*$`)
 
 // A Proxy listens on loopback.
 type Proxy struct {

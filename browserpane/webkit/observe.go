@@ -4,6 +4,8 @@ package webkit
 import "C"
 
 import (
+	"strconv"
+	"strings"
 	"sync"
 
 	"porthole/browserpane/engine"
@@ -64,7 +66,7 @@ func goResource(id, resource C.uintptr_t, phase C.int, method, address *C.char, 
 //export goMessage
 func goMessage(id C.uintptr_t, text *C.char, reply *C.WebKitScriptMessageReply, context *C.JSCContext) {
 	var once sync.Once
-	views[id].options.Observer.Message(C.GoString(text), func(answer string) {
+	answer := func(answer string) {
 		once.Do(func() {
 			post(func() {
 				var s cStrings
@@ -72,7 +74,16 @@ func goMessage(id C.uintptr_t, text *C.char, reply *C.WebKitScriptMessageReply, 
 				C.ph_reply(reply, context, s.of(answer))
 			})
 		})
-	})
+	}
+	popup, message, _ := strings.Cut(C.GoString(text), " ")
+	if number, err := strconv.Atoi(popup); err == nil {
+		id = C.uintptr_t(number)
+	}
+	if v := views[id]; v != nil {
+		v.options.Observer.Message(message, answer)
+	} else {
+		answer("")
+	}
 }
 
 //export goDialog
@@ -102,7 +113,8 @@ func goChooseFiles(id C.uintptr_t, request *C.WebKitFileChooserRequest) C.gboole
 		defer s.free()
 		list := make([]*C.char, len(paths)+1)
 		for i, path := range paths {
-			list[i] = s.of(path)
+			// WebKit takes escapes out of the path once more than it has put them in.
+			list[i] = s.of(strings.ReplaceAll(path, "%", "%25"))
 		}
 		C.webkit_file_chooser_request_select_files(request, &list[0])
 	}

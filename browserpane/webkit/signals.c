@@ -94,12 +94,12 @@ static void resource_started(WebKitWebView *web, WebKitWebResource *resource, We
 }
 
 static gboolean message_received(WebKitUserContentManager *content, JSCValue *value, WebKitScriptMessageReply *reply,
-                                 PhView *v) {
+                                 gpointer id) {
   static gboolean repaired;
   if (!repaired) ph_repair_signals(); // the first value has started JavaScriptCore in this process
   repaired = TRUE;
   char *text = jsc_value_to_string(value);
-  goMessage(v->id, text, webkit_script_message_reply_ref(reply), g_object_ref(jsc_value_get_context(value)));
+  goMessage((uintptr_t)id, text, webkit_script_message_reply_ref(reply), g_object_ref(jsc_value_get_context(value)));
   g_free(text);
   return TRUE;
 }
@@ -157,10 +157,15 @@ static gboolean inspector_docking(WebKitWebInspector *inspector) {
   return TRUE;
 }
 
-void ph_connect(PhView *v) {
+// The handler outlives the view, for as long as its popups do.
+void ph_connect_messages(PhView *v) {
   WebKitUserContentManager *content = webkit_web_view_get_user_content_manager(v->web);
   webkit_user_content_manager_register_script_message_handler_with_reply(content, "porthole", PH_WORLD);
-  g_signal_connect(content, "script-message-with-reply-received::porthole", G_CALLBACK(message_received), v);
+  g_signal_connect(content, "script-message-with-reply-received::porthole", G_CALLBACK(message_received),
+                   (gpointer)v->id);
+}
+
+void ph_connect(PhView *v) {
   g_signal_connect(v->web, "load-changed", G_CALLBACK(load_changed), v);
   g_signal_connect(v->web, "resource-load-started", G_CALLBACK(resource_started), v);
   g_signal_connect_swapped(v->web, "notify::uri", G_CALLBACK(status_changed), v);

@@ -26,7 +26,8 @@ static WebKitSettings *new_settings(const char *agent_suffix) {
 }
 
 PhView *ph_view_new(uintptr_t id, WebKitWebContext *context, PhView *opener, int width, int height, const char *agent) {
-  WebKitUserContentManager *content = webkit_user_content_manager_new();
+  WebKitUserContentManager *content =
+      opener ? g_object_ref(webkit_web_view_get_user_content_manager(opener->web)) : webkit_user_content_manager_new();
   WebKitSettings *settings = new_settings(agent);
   gpointer relative = opener ? (gpointer)opener->web : (gpointer)context;
   PhView *v = wrap(id, g_object_new(WEBKIT_TYPE_WEB_VIEW, opener ? "related-view" : "web-context", relative,
@@ -47,6 +48,7 @@ PhView *ph_view_adopt(uintptr_t id, WebKitWebView *web) {
 }
 
 void ph_add_scripts(PhView *v, const char *isolated, const char *page) {
+  ph_connect_messages(v);
   WebKitUserScript *scripts[] = {
       webkit_user_script_new_for_world(isolated, WEBKIT_USER_CONTENT_INJECT_ALL_FRAMES,
                                        WEBKIT_USER_SCRIPT_INJECT_AT_DOCUMENT_START, PH_WORLD, NULL, NULL),
@@ -65,7 +67,6 @@ void ph_add_scripts(PhView *v, const char *isolated, const char *page) {
 
 void ph_view_close(PhView *v) {
   g_signal_handlers_disconnect_by_data(v->web, v);
-  g_signal_handlers_disconnect_by_data(webkit_web_view_get_user_content_manager(v->web), v);
   g_object_set_data(G_OBJECT(v->web), "porthole-view", NULL);
   if (!v->adopted) ph_stage_remove(v);
   g_clear_object(&v->im);

@@ -6,6 +6,7 @@ import "C"
 import (
 	"context"
 	"errors"
+	"fmt"
 	"image"
 	"net/url"
 	"unsafe"
@@ -37,21 +38,32 @@ func (s *session) NewView(options engine.ViewOptions) (engine.View, error) {
 	return v, nil
 }
 
+// WebKit gives a popup its opener's scripts and message handler. The user agent is the one thing of its own that all
+// its frames can read, so that is where a popup carries its number.
+const messaging = `const sendToHost = ((popup) => (text) => webkit.messageHandlers.porthole.postMessage(popup + " " + text))(
+	/ Popup\/(\d+)$/.exec(navigator.userAgent)?.[1] ?? "");`
+
 func (v *view) create(opener *C.PhView) {
 	var s cStrings
 	defer s.free()
 	lastView++
+	agent := v.options.UserAgentSuffix
+	if opener != nil {
+		agent += fmt.Sprint(" Popup/", lastView)
+	}
 	switch size := v.options.Size; {
 	case v.session.host:
 		v.c = C.ph_view_adopt(lastView, C.ph_host_view())
 	case v.session.context != nil:
-		v.c = C.ph_view_new(lastView, v.session.context, opener, C.int(size.X), C.int(size.Y), s.of(v.options.UserAgentSuffix))
+		v.c = C.ph_view_new(lastView, v.session.context, opener, C.int(size.X), C.int(size.Y), s.of(agent))
 	default:
 		return
 	}
 	views[lastView] = v
 	v.pending = map[C.uintptr_t]bool{}
-	C.ph_add_scripts(v.c, s.of(v.options.IsolatedScript), s.of(v.options.PageScript))
+	if opener == nil {
+		C.ph_add_scripts(v.c, s.of("{"+messaging+v.options.IsolatedScript+"\n}"), s.of(v.options.PageScript))
+	}
 	if v.session.host {
 		address := C.GoString(C.webkit_web_view_get_uri(v.c.web))
 		v.options.Observer.Loaded(engine.Load{Phase: engine.LoadCommitted, URL: address})

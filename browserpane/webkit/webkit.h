@@ -57,6 +57,7 @@ void ph_clipboard_image(uintptr_t call);
 
 // signals.c
 void ph_connect(PhView *v);
+void ph_connect_messages(PhView *v);
 
 // input.c
 void ph_guard_keys(void);

@@ -197,7 +197,7 @@ func TestAPopupKeepsItsOpener(t *testing.T) {
 
 func TestADownloadIsKept(t *testing.T) {
 	p := open(t, `<a href=/report>Report</a> <a href=/report target=_blank>Aside</a> <a href=#>Nothing</a>
-	<button onclick="Object.assign(document.createElement('a'), {href: URL.createObjectURL(new Blob(['made here'])), download: '../note.txt'}).click()">Make</button>`, routes{
+	<button onclick="Object.assign(document.createElement('a'), {href: window.URL.createObjectURL(new Blob(['made here'])), download: '../note.txt'}).click()">Make</button>`, routes{
 		"/report": func(w http.ResponseWriter, _ *http.Request) {
 			w.Header().Set("Content-Disposition", `attachment; filename="orders.csv"`)
 			_, _ = io.WriteString(w, "id,total\n7,190\n")

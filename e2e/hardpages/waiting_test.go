@@ -186,6 +186,17 @@ func TestAServiceWorkerServesNoOldCode(t *testing.T) {
 	p.do(`open url:"/"`, `expect text:"New code"`)
 }
 
+func TestAResetLeavesNothingBehind(t *testing.T) {
+	p := open(t, `<script type=module>
+	const kept = [document.cookie, localStorage.a, sessionStorage.a, name, (await indexedDB.databases()).length, (await caches.keys()).length]
+	document.cookie = localStorage.a = sessionStorage.a = window.name = "a=1"
+	await caches.open("a")
+	indexedDB.open("a").onsuccess = () => say(kept.filter(Boolean).length + " kept")</script>`)
+	p.do(`reload`, `expect text:"6 kept"`)
+	must(t, p.Page.Reset(t.Context()))
+	p.do(`open url:"/"`, `expect text:"0 kept"`)
+}
+
 func TestAHostilePageChangesNothing(t *testing.T) {
 	const app = `document.querySelector("button").onclick = async () => {
 		const text = await (await fetch("/slow")).text(); document.querySelector("h1").textContent = text; console.log(text, {n: [1]}) }`

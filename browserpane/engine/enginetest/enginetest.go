@@ -25,8 +25,8 @@ const page = `<!doctype html><title>Suite</title><body style="margin:0;backgroun
 <script>window.secret = 1</script>`
 
 // The isolated script reports trusted input, so that tests can wait for it.
-const reporter = `for (const type of ["click", "input", "keydown"]) addEventListener(type, (e) =>
-	webkit.messageHandlers.porthole.postMessage([type, e.isTrusted, e.key ?? e.data ?? e.detail].join(" ")), true)`
+const reporter = `globalThis.report = sendToHost; for (const type of ["click", "input", "keydown"]) addEventListener(type, (e) =>
+	sendToHost([type, e.isTrusted, e.key ?? e.data ?? e.detail].join(" ")), true)`
 
 // Run tests a back end.
 func Run(t *testing.T, e engine.Engine) {
@@ -104,7 +104,7 @@ func Run(t *testing.T, e engine.Engine) {
 	})
 	t.Run("a hung page can be ended and loaded again", func(t *testing.T) {
 		go func() {
-			_, _ = f.view.Call(f.ctx, `webkit.messageHandlers.porthole.postMessage("looping"); for (;;);`, "")
+			_, _ = f.view.Call(f.ctx, `report("looping"); for (;;);`, "")
 		}()
 		f.wantEvents(t, "looping")
 		f.view.Terminate()

@@ -4,7 +4,7 @@ import { forgetLayout } from "./layout";
 import { passwordValues, useSecrets } from "./passwords";
 import { refCounter } from "./refs";
 
-declare const webkit: { messageHandlers: { porthole: { postMessage(text: string): Promise<string> } } };
+declare function sendToHost(text: string): Promise<string>;
 
 export type Commands = Record<string, (args: never) => unknown>;
 
@@ -35,9 +35,7 @@ export function register(more: Commands): void {
 }
 
 function post(name: string, data: unknown): Promise<string> {
-  return webkit.messageHandlers.porthole.postMessage(
-    JSON.stringify({ name, frame: window === top ? "" : frameId, origins: originChain, data }),
-  );
+  return sendToHost(JSON.stringify({ name, frame: window === top ? "" : frameId, origins: originChain, data }));
 }
 
 /** Tells Go of something that happened in this frame. Events arrive in order, and before any later answer. */

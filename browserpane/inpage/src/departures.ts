@@ -21,8 +21,4 @@ function navigator(url: string): string {
   return frameElements().some((frame) => frame.src === url || arriving(frame)) ? "frame" : "";
 }
 
-function forgetName(): void {
-  window.name = "";
-}
-
-export const commands = { navigator, forgetName };
+export const commands = { navigator };

@@ -7,6 +7,7 @@ import * as fields from "./fields";
 import * as find from "./find";
 import { linkFrames } from "./frames";
 import * as inspect from "./inspect";
+import * as leftovers from "./leftovers";
 import * as motion from "./motion";
 import * as outline from "./outline";
 import * as pagelink from "./pagelink";
@@ -37,6 +38,7 @@ if (!("porthole" in globalThis)) {
     fields,
     find,
     inspect,
+    leftovers,
     motion,
     outline,
     pagelink,
