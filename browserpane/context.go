@@ -221,11 +221,11 @@ func (pg *Page) SetAside() (giveBack func()) {
 	p := pg.pane
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	tabs, active, private, viewport, offline := p.tabs, p.active, p.private, p.viewport, p.offline
+	tabs, active, private, viewport, zoom, offline := p.tabs, p.active, p.private, p.viewport, p.zoom, p.offline
 	p.tabs, p.private, p.offline = nil, nil, false
 	p.active = p.addTab(PrivateProfile)
 	active.arrange()
-	p.viewport = image.Point{}
+	p.viewport, p.zoom = image.Point{}, 1
 	p.stateChanged()
 	return func() {
 		p.mu.Lock()
@@ -237,7 +237,7 @@ func (pg *Page) SetAside() (giveBack func()) {
 			t.unload()
 		}
 		p.dropPrivateProfile()
-		p.tabs, p.private, p.viewport, p.offline = tabs, private, viewport, offline
+		p.tabs, p.private, p.viewport, p.zoom, p.offline = tabs, private, viewport, zoom, offline
 		tabs = nil
 		if !p.closed {
 			p.activate(active)

@@ -198,7 +198,7 @@ func TestThePersonsOtherSiteIsNeitherReadNorUsed(t *testing.T) {
 }
 
 func TestAFrameFromElsewhereIsOpaque(t *testing.T) {
-	inner := browsertest.Serve(t, "<p>Nested card</p>")
+	inner := browsertest.Serve(t, `<body><script>document.body.append("Nested c" + "ard"); console.log(document.body.innerText)</script>`)
 	remote, _ := remoteSite(t, `<body style="background:red"><input aria-label=Card><p>Remote card</p><iframe src=`+inner+`></iframe>
 		<script>console.log("card"); onclick = onkeydown = () => top.postMessage("used", "*")</script>`)
 	d := drive(t, browsertest.New(t), browsertest.Serve(t, `<button>Before</button>

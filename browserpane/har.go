@@ -1,6 +1,7 @@
 package browserpane
 
 import (
+	"bytes"
 	"encoding/json"
 	"maps"
 	"net/http"
@@ -21,10 +22,13 @@ func (p *Pane) har(summaries []Request) []byte {
 			entries = append(entries, harEntry(r))
 		}
 	}
-	data, _ := json.MarshalIndent(object{"log": object{
+	var archive bytes.Buffer
+	encoder := json.NewEncoder(&archive)
+	encoder.SetEscapeHTML(false)
+	_ = encoder.Encode(object{"log": object{
 		"version": "1.2", "creator": object{"name": "Porthole", "version": ""}, "entries": entries,
-	}}, "", "  ")
-	return data
+	}})
+	return archive.Bytes()
 }
 
 func harEntry(r Request) object {

@@ -196,7 +196,8 @@ func (pg *Page) SetViewport(ctx context.Context, size image.Point) (Effect, erro
 		}
 		err = a.retry(func() error {
 			var now image.Point
-			if err := a.call(nil, "viewport", nil, &now); err != nil || now == size {
+			// A viewport that is scaled to fit the pane can be a few pixels taller.
+			if err := a.call(nil, "viewport", nil, &now); err != nil || now.X == size.X && now.Y >= size.Y-1 && now.Y <= size.Y+size.Y/100+2 {
 				return err
 			}
 			return &NotReadyError{Reason: "the viewport stayed at " + saySize(now)}

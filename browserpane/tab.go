@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"image"
+	"math"
 	"strings"
 	"time"
 
@@ -52,10 +53,10 @@ type tab struct {
 }
 
 type layout struct {
-	place    image.Rectangle
-	shown    bool
-	viewport image.Point
-	zoom     float64
+	place image.Rectangle
+	shown bool
+	size  image.Point
+	zoom  float64
 }
 
 type openDialog struct {
@@ -135,15 +136,16 @@ func (t *tab) arrange() {
 	}
 	p := t.pane
 	old := t.laidOut
-	t.laidOut = layout{place: p.place, shown: p.shown && t == p.active, viewport: p.viewport, zoom: p.zoom}
-	if old.viewport != p.viewport {
-		if p.viewport == (image.Point{}) && p.place.Empty() {
+	size, scale := fit(p.viewport, p.place.Size())
+	t.laidOut = layout{place: p.place, shown: p.shown && t == p.active, size: size, zoom: p.zoom * scale}
+	if old.size != size {
+		if size == (image.Point{}) && p.place.Empty() {
 			t.view.FixSize(DefaultViewport) // there is no place for it to follow
 		}
-		t.view.FixSize(p.viewport)
+		t.view.FixSize(size)
 	}
-	if old.zoom != p.zoom {
-		t.view.SetZoom(p.zoom)
+	if old.zoom != t.laidOut.zoom {
+		t.view.SetZoom(t.laidOut.zoom)
 	}
 	switch {
 	case t.laidOut.shown && (!old.shown || old.place != p.place):
@@ -151,6 +153,18 @@ func (t *tab) arrange() {
 	case !t.laidOut.shown && old.shown:
 		t.view.Hide()
 	}
+}
+
+// fit scales a viewport down to the room that the pane has, so that the page lays out as asked and is seen whole.
+func fit(viewport, room image.Point) (size image.Point, scale float64) {
+	if room == (image.Point{}) || viewport.X <= room.X && viewport.Y <= room.Y {
+		return viewport, 1
+	}
+	size.X = max(1, min(room.X, viewport.X*room.Y/viewport.Y))
+	// The page rounds its width down, and its breakpoints are widths.
+	scale = float64(size.X) / (float64(viewport.X) + 0.05)
+	size.Y = int(math.Ceil(float64(viewport.Y) * scale))
+	return size, scale
 }
 
 // unload frees the view and keeps the address.

@@ -37,7 +37,7 @@ func encodings(value string) []string {
 var percentEscape = regexp.MustCompile(`%[0-9A-F]{2}`)
 
 // Each standard leaves other punctuation as it is: forms, encodeURIComponent, encodeURI, queries and paths.
-var unescapedSets = []string{"*-._", "-._~", "!'()*-._~", "!#$&'()*+,-./:;=?@_~", "!$%&()*+,-./:;=?@[\\]^_`{|}~", "!$%&'()*+,-./:;=@[]_|~"}
+var unescapedSets = []string{"*-._", "-._~", "$&+-.:=@_~", "!'()*-._~", "!#$&'()*+,-./:;=?@_~", "!$%&()*+,-./:;=?@[\\]^_`{|}~", "!$%&'()*+,-./:;=@[]_|~"}
 
 func addressEncodings(value string) []string {
 	forms := []string{value}

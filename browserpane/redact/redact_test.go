@@ -15,6 +15,7 @@ import (
 
 func TestAPasswordIsHiddenInEveryEncoding(t *testing.T) {
 	_ = flag.Set("rapid.seed", "1")
+	_ = flag.Set("rapid.nofailfile", "true")
 	rapid.Check(t, func(t *rapid.T) {
 		password := "Q7" + rapid.StringMatching(`[a-z "'&<>/\\%+=é茶]{4,12}`).Draw(t, "middle") + "9Z"
 		var r Redactor

@@ -151,6 +151,12 @@ static gboolean password_requested(WebKitWebView *web, WebKitAuthenticationReque
   return !v->shown;
 }
 
+// GTK would show the title of what we hover over at the person's own pointer.
+static gboolean tooltip_requested(PhView *v) {
+  if (v->synthetic) g_signal_stop_emission_by_name(v->web, "query-tooltip");
+  return FALSE;
+}
+
 // The inspector would otherwise dock inside the pane, and shrink the page that is being pictured and driven.
 static gboolean inspector_docking(WebKitWebInspector *inspector) {
   webkit_web_inspector_detach(inspector);
@@ -184,6 +190,7 @@ void ph_connect(PhView *v) {
   g_signal_connect(v->web, "run-color-chooser", G_CALLBACK(colour_requested), v);
   g_signal_connect(v->web, "authenticate", G_CALLBACK(password_requested), v);
   g_signal_connect_swapped(v->web, "context-menu", G_CALLBACK(unattended), v);
+  g_signal_connect_swapped(v->web, "query-tooltip", G_CALLBACK(tooltip_requested), v);
   g_signal_connect_swapped(v->web, "print", G_CALLBACK(unattended), v);
   g_signal_connect(webkit_web_view_get_inspector(v->web), "attach", G_CALLBACK(inspector_docking), NULL);
 }

@@ -2,6 +2,7 @@ package hardpages
 
 import (
 	"fmt"
+	"image"
 	"image/color"
 	"net/http"
 	"os"
@@ -13,6 +14,7 @@ import (
 
 	"porthole/browserpane"
 	"porthole/browserpane/browsertest"
+	"porthole/journeys"
 )
 
 var refNumber = regexp.MustCompile(`\[e\d+\]`)
@@ -199,6 +201,19 @@ func TestPicturesOfAPaneOffScreenAreCurrent(t *testing.T) {
 	if data, err := os.ReadFile(path); !strings.HasPrefix(string(data), "%PDF") {
 		t.Errorf("no PDF: %v", err)
 	}
+}
+
+func TestAViewportLargerThanThePaneIsScaledToFit(t *testing.T) {
+	pane, driven := browsertest.Drive(t, browsertest.New(t))
+	pane.Show(image.Rect(0, 0, 683, 611))
+	p := &page{T: t, pane: pane, Performer: journeys.Performer{Page: driven}}
+	p.do(`open url:` + quote(serve(t, `<div style="position:fixed;right:0;bottom:30px">`+goButton+`</div>`)))
+	for _, size := range []string{"1280x720", "390x844", "1920x1080"} {
+		width, _, _ := strings.Cut(size, "x")
+		p.do(`viewport value:`+quote(size), clickGo)
+		p.contains(p.eval(`matchMedia("(min-width: `+width+`px) and (max-width: `+width+`.9px)").matches`), "true")
+	}
+	p.state("go go go")
 }
 
 func TestMatching(t *testing.T) {

@@ -1,0 +1,9 @@
+package browserpane_test
+
+import (
+	"testing"
+
+	"porthole/browserpane/browsertest"
+)
+
+func TestMain(m *testing.M) { browsertest.Main(m) }
