@@ -2,6 +2,8 @@ package browserpane
 
 import (
 	"context"
+	"image"
+	"math"
 	"path/filepath"
 	"slices"
 )
@@ -122,6 +124,20 @@ func (pg *Page) Describe(ctx context.Context, target Target, wish Wish) (Descrip
 			return Description{}, final{err}
 		}
 		return e.Describe(wish)
+	})
+}
+
+// Viewport is the size of the pane's page, in CSS pixels.
+func (g *Guard) Viewport() image.Point {
+	p := g.pane
+	return locked(p, func() image.Point {
+		switch {
+		case p.viewport != image.Point{}:
+			return p.viewport
+		case p.place.Empty():
+			return DefaultViewport
+		}
+		return image.Pt(int(math.Round(float64(p.place.Dx())/p.zoom)), int(math.Round(float64(p.place.Dy())/p.zoom)))
 	})
 }
 

@@ -31,7 +31,7 @@ func TestFormatOneIsReadAndWrittenBackUnchanged(t *testing.T) {
 	if got := string(j.Format()); got != string(data) {
 		t.Errorf("written back as\n%s", got)
 	}
-	if j.Lines["4.1"] != 14 {
+	if j.Lines["4.1"] != 15 {
 		t.Errorf("step 4.1 is on line %d", j.Lines["4.1"])
 	}
 }

@@ -21,6 +21,7 @@ func (j *Journey) Format() []byte {
 	field("description", j.Description, j.Description != "")
 	field("origin", j.Origin, j.Origin != "")
 	field("start", j.Start, j.Start != "")
+	field("viewport", j.Viewport, j.Viewport != "")
 	field("byHand", j.ByHand, j.ByHand)
 	field("params", j.Params, len(j.Params) > 0)
 	field("allowErrors", j.AllowErrors, len(j.AllowErrors) > 0)

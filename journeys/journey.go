@@ -1,6 +1,8 @@
 package journeys
 
 import (
+	"fmt"
+	"image"
 	"iter"
 	"slices"
 	"strconv"
@@ -25,6 +27,8 @@ type Journey struct {
 	// Origin is where it was recorded, and the last resort for resolving paths.
 	Origin string `json:"origin,omitempty"`
 	Start  string `json:"start,omitempty"`
+	// Viewport is the size to start at, such as 390x844, if it is not the browser's default.
+	Viewport string `json:"viewport,omitempty"`
 	// ByHand marks a login whose signed-in state the person saved. Its steps only show that the state still holds.
 	ByHand bool `json:"byHand,omitempty"`
 	// Params holds each parameter's default, as plain text.
@@ -37,6 +41,9 @@ type Journey struct {
 	// Lines gives the line of each step in the file that it was read from, by Position.String.
 	Lines map[string]int `json:"-"`
 }
+
+// SizeText writes a size as a viewport.
+func SizeText(size image.Point) string { return fmt.Sprintf("%dx%d", size.X, size.Y) }
 
 // A Position counts steps from 1: {3, 2} is the second step inside the third.
 type Position []int

@@ -87,6 +87,9 @@ func (j *Journey) validateHeader() (string, error) {
 	case slices.ContainsFunc(j.AllowErrors, func(s string) bool { return strings.TrimSpace(s) == "" }):
 		return "allowErrors", errors.New("an empty entry in allowErrors would allow every error")
 	}
+	if _, err := parseSize(j.Viewport); err != nil && j.Viewport != "" {
+		return "viewport", err
+	}
 	for _, name := range slices.Sorted(maps.Keys(j.Params)) {
 		if err := ValidateName(name); err != nil {
 			return "params", err

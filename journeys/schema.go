@@ -118,6 +118,7 @@ func Schema() []byte {
 		"description": textSchema("What the journey proves."),
 		"origin":      textSchema("The site for paths when no other is known."),
 		"start":       described("shared starts with the thread's cookies and storage.", schema{"enum": []string{StartClean, StartShared}}),
+		"viewport":    textSchema("The size to start at. The default is 1280x720."),
 		"byHand":      typed("boolean", "In a login: its signed-in state was saved by the person."),
 		"params":      paramsSchema("Each parameter's default, for {{name}}."),
 		"allowErrors": listSchema("Substrings of uncaught exceptions and 5xx responses that do not fail the journey."),

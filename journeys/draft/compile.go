@@ -55,6 +55,11 @@ func (d Draft) Compile(o Options, claims func(name string) bool) (j *journeys.Jo
 	for _, step := range d.Missed {
 		notes = append(notes, "warning: "+step+" is not in the journey: no lasting target was found for it")
 	}
+	// A narrow pane may show another layout than the default size does, so the first input's size is kept.
+	sized := slices.IndexFunc(items, func(item Item) bool { return item.Step.Action == journeys.Viewport || item.Viewport != "" })
+	if d.Source == nil && sized >= 0 && items[sized].Step.Action != journeys.Viewport {
+		j.Viewport = items[sized].Viewport
+	}
 	items = withStart(items, d.Origin)
 	for i, item := range items {
 		if !item.Step.Gate && !item.Step.AllowFailure && (o.GateSubmits && item.Submits || !item.Reviewed && risky(items, i)) {

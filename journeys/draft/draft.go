@@ -43,6 +43,8 @@ type Item struct {
 	ByPerson bool `json:"byPerson,omitempty"`
 	// Page is the address that the step was made on.
 	Page string `json:"page,omitempty"`
+	// Viewport is the size that the page had, unless that was the default.
+	Viewport string `json:"viewport,omitempty"`
 	// Idle is set if the step was seen to do nothing.
 	Idle bool `json:"idle,omitempty"`
 	// Submits is set if the step sent a form or a writing request, and Destroys if that request was a DELETE.

@@ -18,6 +18,9 @@ func Export(plan *library.Plan) (source string, notes []string, err error) {
 	j := plan.Journey
 	e.line("const unique = Math.random().toString(36).slice(2, 12);")
 	e.line("const errors = watchErrors(context, %s);", literal(allowedErrors(plan)))
+	if j.Viewport != "" {
+		e.line("await resize(page, %s);", literal(j.Viewport))
+	}
 	if err := e.journey(plan, nil); err != nil {
 		return "", nil, err
 	}

@@ -2,6 +2,7 @@ package replay
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -34,6 +35,13 @@ func (r *Run) execute(ctx context.Context, base string, step journeys.Step) (str
 		return "", fmt.Errorf("no file %q has been downloaded in this run", step.File)
 	}
 	return outcome.Value, err
+}
+
+// Size gives the page the journey's viewport, so that it is laid out the same wherever it is replayed.
+func (r *Run) Size(ctx context.Context, page *browserpane.Page) error {
+	size := cmp.Or(r.top.plan.Journey.Viewport, journeys.SizeText(browserpane.DefaultViewport))
+	_, err := journeys.Performer{Page: page}.Perform(ctx, journeys.Step{Action: journeys.Viewport, Value: &size})
+	return err
 }
 
 // IsThere reports whether a step's target is on the settled page. It waits only if the step has a timeout.

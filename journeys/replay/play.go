@@ -82,6 +82,12 @@ func PlayPlan(ctx context.Context, plan *library.Plan, stage Stage, o Options) R
 			return err
 		}
 		defer release()
+		// A page that is already open is the thread's own, and keeps its size.
+		if page.State().URL == "" && (plan.Journey.Start != journeys.StartShared || plan.Journey.Viewport != "") {
+			if err := run.Size(ctx, page); err != nil {
+				return err
+			}
+		}
 		result = new(run.all(ctx, page))
 		return nil
 	}

@@ -115,6 +115,10 @@ func (w *Workbench) Mend(ctx context.Context, page *browserpane.Page, entry libr
 	w.EndMending()
 	if plan.Journey.Start != journeys.StartShared {
 		m.giveBack = page.SetAside()
+		if err := m.run.Size(ctx, page); err != nil {
+			m.giveBack()
+			return err
+		}
 	}
 	w.update(func() { w.mending = m })
 	return nil

@@ -96,6 +96,7 @@ func (w *Workbench) observe(guard *browserpane.Guard, did browserpane.Observed) 
 		w.miss(did.Action + " " + browserpane.Quote(guard.RedactText(subject.Wording)))
 		return
 	}
+	item.Viewport = viewportFor(item.Step, guard)
 	item = w.withoutSecrets(context.Background(), guard, item, subject)
 	_ = w.Edit(func(d *draft.Draft) error {
 		if w.mending != nil {

@@ -14,8 +14,12 @@ import (
 	"porthole/journeys/draft"
 )
 
-// describedKept bounds the refs whose meaning is remembered.
-const describedKept = 500
+const (
+	// describedKept bounds the refs whose meaning is remembered.
+	describedKept = 500
+	// A pane squeezed below this is no size to replay at.
+	smallestViewport = 200
+)
 
 // A take is an agent's step on its way into the draft.
 type take struct {
@@ -119,6 +123,15 @@ func isID(selector string) bool {
 	return selector[0] == '#' && !strings.ContainsAny(selector[1:], " >+~.:[#,0123456789")
 }
 
+// viewportFor is the size that a step relies on: only one that has a target depends on the layout.
+func viewportFor(step journeys.Step, guard *browserpane.Guard) string {
+	size := guard.Viewport()
+	if step.Target.Empty() && step.X == nil || size == browserpane.DefaultViewport || min(size.X, size.Y) < smallestViewport {
+		return ""
+	}
+	return journeys.SizeText(size)
+}
+
 // item makes the take's step durable. ok is false if it cannot be.
 func (w *Workbench) item(ctx context.Context, t *take) (item draft.Item, ok bool) {
 	step := t.step
@@ -126,7 +139,7 @@ func (w *Workbench) item(ctx context.Context, t *take) (item draft.Item, ok bool
 	if len(t.subjects) > 0 {
 		subject = t.subjects[0]
 	}
-	item = draft.Item{Page: t.before.URL, Wording: subject.Wording}
+	item = draft.Item{Page: t.before.URL, Viewport: viewportFor(step, t.page.Guard), Wording: subject.Wording}
 	if t.before.Dialog != nil {
 		item.Wording = t.before.Dialog.Message
 	}

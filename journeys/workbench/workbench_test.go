@@ -3,6 +3,7 @@ package workbench_test
 import (
 	"context"
 	"errors"
+	"image"
 	"slices"
 	"testing"
 
@@ -59,6 +60,22 @@ func TestAJourneyRecordedWhileSignedInIsToldToLogIn(t *testing.T) {
 	if listed, _ := f.List(); listed[0].Last != nil {
 		t.Error("a changed journey keeps its old result")
 	}
+}
+
+func TestAJourneyIsReplayedAtTheSizeItWasRecordedAt(t *testing.T) {
+	f := setUp(t)
+	f.app.Page("/narrow", `<style>@media (width > 700px) { button { display: none } }</style>
+		<button onclick="this.textContent = 'Opened'">Menu</button>`)
+	f.pane.Show(image.Rect(0, 0, 640, 500))
+	f.agent(open("/narrow"), click("Menu"))
+	if saved := f.saveAndReplay("Narrow", "Opened"); saved.Entry.Journey.Viewport != "640x500" {
+		t.Errorf("saved with the viewport %q", saved.Entry.Journey.Viewport)
+	}
+	entry := f.journey("wide", open("/narrow"), `{"action": "expect", "text": "Menu", "state": "hidden", "timeout": 100}`)
+	if result := f.Run(t.Context(), entry, workbench.Request{Stage: replay.On(f.page)}); result.Status != replay.Passed {
+		t.Errorf("in a narrow pane: %s", result.Text())
+	}
+	f.person(`{"action": "expect", "text": "Opened"}`)
 }
 
 func TestASignInByHandServesUntilItExpires(t *testing.T) {
