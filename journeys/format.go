@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"encoding/json"
 	"strings"
+
+	"porthole/journeys/jsonc"
 )
 
 // Format writes a journey one step a line, so that diffs read well.
@@ -25,34 +27,47 @@ func (j *Journey) Format() []byte {
 	field("byHand", j.ByHand, j.ByHand)
 	field("params", j.Params, len(j.Params) > 0)
 	field("allowErrors", j.AllowErrors, len(j.AllowErrors) > 0)
-	b.WriteString(`  "steps": `)
-	formatSteps(&b, j.Steps, "  ")
-	b.WriteString("\n}\n")
+	b.WriteString(`  "steps": ` + formatSteps(j.Steps, "  ") + "\n}\n")
 	return []byte(b.String())
+}
+
+// Patch returns a journey's file with the top-level steps that differ replaced. Its comments and layout stay.
+func Patch(file string, data []byte, steps []Step) ([]byte, error) {
+	j, err := Parse(file, data)
+	if err != nil {
+		return nil, err
+	}
+	if len(steps) != len(j.Steps) {
+		return nil, jsonc.Errorf(file, 0, "it has %d steps, and the patched journey %d", len(j.Steps), len(steps))
+	}
+	return jsonc.Replace(file, data, func(root *jsonc.Value) map[*jsonc.Value]string {
+		changes := map[*jsonc.Value]string{}
+		for i, step := range steps {
+			if step.JSON() != j.Steps[i].JSON() {
+				changes[root.Get("steps").Items[i]] = formatStep(step, "    ")
+			}
+		}
+		return changes
+	})
 }
 
 // JSON is the step as one line of a file.
 func (s Step) JSON() string { return oneLine(s) }
 
-func formatSteps(b *strings.Builder, steps []Step, indent string) {
-	b.WriteString("[\n")
+func formatSteps(steps []Step, indent string) string {
+	lines := make([]string, len(steps))
 	for i, step := range steps {
-		inner := step.Steps
-		step.Steps = nil
-		line := indent + "  " + step.JSON()
-		if len(inner) == 0 {
-			b.WriteString(line)
-		} else {
-			b.WriteString(strings.TrimSuffix(line, "}") + `, "steps": `)
-			formatSteps(b, inner, indent+"  ")
-			b.WriteString("}")
-		}
-		if i < len(steps)-1 {
-			b.WriteString(",")
-		}
-		b.WriteString("\n")
+		lines[i] = indent + "  " + formatStep(step, indent+"  ")
 	}
-	b.WriteString(indent + "]")
+	return "[\n" + strings.Join(lines, ",\n") + "\n" + indent + "]"
+}
+
+func formatStep(step Step, indent string) string {
+	inner := step.Steps
+	if step.Steps = nil; len(inner) == 0 {
+		return step.JSON()
+	}
+	return strings.TrimSuffix(step.JSON(), "}") + `, "steps": ` + formatSteps(inner, indent) + "}"
 }
 
 // oneLine is JSON with a space after each comma and colon.

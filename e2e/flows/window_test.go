@@ -1,10 +1,12 @@
 package flows
 
 import (
+	"context"
 	"os"
 	"path/filepath"
 	"testing"
 
+	"porthole/app/core"
 	ui "porthole/e2e/harness"
 	"porthole/e2e/scripted"
 	"porthole/journeys/journeytest"
@@ -178,4 +180,54 @@ func TestOnlyThePersonLetsAnAgentsReplayPassAGate(t *testing.T) {
 	if app.Payments.Load() != 2 {
 		t.Errorf("%d payments after a refusal", app.Payments.Load())
 	}
+}
+
+// replayAutomatically starts the replay that follows a turn, and notes its result in the conversation.
+var replayAutomatically = ui.InApp(func(_ context.Context, app *core.App, label string) (struct{}, error) {
+	thread := app.Threads.List()[0].ID
+	go func() {
+		result := app.Workbenches.ReplayAutomatically(context.Background(), thread, ".porthole/journeys/order.json")
+		app.Threads.Notice(thread, label+" "+string(result.Status))
+	}()
+	return struct{}{}, nil
+})
+
+func TestAutomaticReplaysPassOnlyGatesApprovedAsTheyStand(t *testing.T) {
+	p, app := journeytest.NewProject(t), journeytest.StartApp(t)
+	p.Journey("pay", `{"action": "click", "text": "Pay now", "gate": true}`)
+	p.JourneyWith("order", `"origin": "`+app.URL+`",`, openHome, `{"action": "use", "value": "pay"}`, heading)
+	w := ui.Open(t, ui.Options{Project: p.Dir()})
+	replay := func(label, answer, status string, payments int32) {
+		t.Helper()
+		replayAutomatically.Call(w, label)
+		if answer != "" {
+			w.Click(ui.Button(answer))
+		}
+		if w.See(label + " " + status); app.Payments.Load() != payments {
+			t.Fatalf("%s: %d payments, want %d", label, app.Payments.Load(), payments)
+		}
+	}
+	replay("new", "Approve", "passed", 1)
+	replay("approved", "", "passed", 2)
+	p.Journey("pay", `{"action": "click", "text": "Pay now", "clicks": 2, "gate": true}`)
+	replay("changed", "Leave it out", "error", 2)
+	replay("declined", "", "error", 2)
+
+	t.Log("a sign-in made by hand is saved as a login, and used")
+	visit(w, app.URL+"/sign-in")
+	clickInPage(w, ui.Target{Label: "Password"})
+	w.TypeKeys(journeytest.Password)
+	w.Keys("Return")
+	w.PageBox(ui.Text("Signed in"))
+	w.Click(contextTab)
+	w.Click(ui.Button("Save this sign-in…"))
+	w.Fill(field("Name"), "Ann")
+	w.Fill(field("Text that shows you are signed in"), "Signed in")
+	w.Click(ui.Button("Save login"))
+	w.See("remembered only until Porthole quits")
+	choose(w, "More for order", "Replay with…")
+	w.Fill(field("Signed in as"), "Ann")
+	w.Screenshot("journeys-replay-with")
+	w.Click(ui.In(dialog, ui.Button("Replay")))
+	w.See("Journey passed: order (as Ann)")
 }

@@ -17,7 +17,7 @@ func Parse(file string, data []byte) (*Value, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := &parser{file: file, rest: text, line: 1}
+	p := &parser{file: file, rest: text, size: len(text), line: 1}
 	if err := p.skipBlank(); err != nil {
 		return nil, err
 	}
@@ -40,6 +40,7 @@ func Parse(file string, data []byte) (*Value, error) {
 type parser struct {
 	file string
 	rest string
+	size int
 	line int
 }
 
@@ -96,7 +97,7 @@ func (p *parser) value(depth int) (*Value, error) {
 	if err := p.skipBlank(); err != nil {
 		return nil, err
 	}
-	v := &Value{Line: p.line}
+	v := &Value{Line: p.line, start: p.size - len(p.rest)}
 	var err error
 	switch {
 	case p.take("{"):
@@ -116,6 +117,7 @@ func (p *parser) value(depth int) (*Value, error) {
 	default:
 		err = p.literal(v)
 	}
+	v.end = p.size - len(p.rest)
 	return v, err
 }
 

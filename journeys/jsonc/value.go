@@ -39,6 +39,9 @@ type Value struct {
 	Text    string // a string's content; a number or boolean as it was spelled
 	Items   []*Value
 	Members []Member
+
+	// start and end are its place in the file's text, once that is UTF-8 with \n line ends.
+	start, end int
 }
 
 // Member is one field of an object.

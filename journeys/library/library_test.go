@@ -150,3 +150,19 @@ func TestWatchFollowsFoldersThatComeAndGo(t *testing.T) {
 		journeytest.Await(t, "the empty list", func() bool { return count.Load() == 0 })
 	}
 }
+
+func TestAPatchLeavesTheRestOfTheFileAlone(t *testing.T) {
+	p := journeytest.NewProject(t)
+	const before = "// Why this matters.\r\n{\"steps\": [\r\n\t{ \"action\":\"back\" }, // first\r\n\t{\"action\": \"back\"},\r\n]}"
+	entry := p.File(".porthole/journeys/a.json", before)
+	steps := []journeys.Step{{Action: journeys.Back}, {Action: journeys.Reload}}
+	if _, err := p.Patch(entry, steps); err != nil {
+		t.Fatal(err)
+	}
+	after, _ := os.ReadFile(filepath.Join(p.Dir(), entry.File))
+	if want := strings.Replace(before, `"action": "back"`, `"action": "reload"`, 1); string(after) != want {
+		t.Errorf("got %q", after)
+	}
+	_, err := p.Patch(entry, steps)
+	journeytest.WantError(t, err, "changed by someone else")
+}

@@ -56,10 +56,25 @@ func (e *ConflictError) Error() string {
 // Write saves a journey atomically, provided that the file still has the given revision ("" for no file).
 // It refuses a journey that could not be read back, and any path that leads out of the project.
 func (l Library) Write(file string, j *journeys.Journey, expected string) (Entry, error) {
-	if isElyra(file) {
-		return Entry{}, fmt.Errorf("%s is in Elyra's format; convert it first with `porthole journey import %[1]s`", file)
+	return l.write(file, j.Format(), expected)
+}
+
+// Patch is Write for a journey of which only some steps have been replaced. The rest of its file stays as it is.
+func (l Library) Patch(entry Entry, steps []journeys.Step) (Entry, error) {
+	if entry.Foreign() {
+		return Entry{}, fmt.Errorf("%s is in Elyra's format; convert it first with `porthole journey import %[1]s`", entry.File)
 	}
-	data := j.Format()
+	data, err := jsonc.ReadFile(l.path(entry.File))
+	if err != nil || revision(data) != entry.Revision {
+		return Entry{}, &ConflictError{File: entry.File}
+	}
+	if data, err = journeys.Patch(entry.File, data, steps); err != nil {
+		return Entry{}, err
+	}
+	return l.write(entry.File, data, entry.Revision)
+}
+
+func (l Library) write(file string, data []byte, expected string) (Entry, error) {
 	saved, err := journeys.Parse(file, data)
 	if err != nil {
 		return Entry{}, err

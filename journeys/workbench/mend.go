@@ -249,7 +249,7 @@ func (w *Workbench) KeepPatches() error {
 		if m.plan.Digest == m.saved.Digest {
 			return errors.New("nothing is patched")
 		}
-		entry, err := w.library.Write(m.saved.File, m.plan.Journey, m.saved.Revision)
+		entry, err := w.library.Patch(m.saved.Entry, m.plan.Journey.Steps)
 		if err != nil {
 			return err
 		}
