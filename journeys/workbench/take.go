@@ -58,6 +58,8 @@ func wishFor(step journeys.Step) browserpane.Wish {
 		return browserpane.Wish{Purpose: "check", Reads: step.Attribute == ""}
 	case journeys.Fill, journeys.Type:
 		return browserpane.Wish{Purpose: "fill", Reads: true}
+	case journeys.Scroll:
+		return browserpane.Wish{Purpose: "input", Reads: step.X != nil || step.Y != nil}
 	case journeys.Upload:
 		return browserpane.Wish{Purpose: "upload"}
 	}

@@ -6,6 +6,7 @@ import { durableTargets, type Wish } from "./durable";
 import { hitOf } from "./observed";
 import { onClick, onDoubleClick, onDrop, onFilesChosen, onPointerDown, onPointerUp } from "./pointing";
 import { noteAction, noteAdditions, noteHover } from "./reveal";
+import { finishScroll, notePress, noteRendering, onScroll, onWheel } from "./scrolling";
 import { asksToSignIn, readStorage, replaceStorage } from "./session";
 import { describeSubject, mayActUnseen, subjectOf } from "./subject";
 import { finishEdit, onBeforeInput, onInput, onKey } from "./typing";
@@ -16,13 +17,14 @@ let changedSincePress = false;
 
 const changes = new MutationObserver((records) => {
   noteAdditions(records);
+  noteRendering(records);
   changedSincePress = true;
   if (awaitingEffect) emit("recorded", { action: "effect" });
   awaitingEffect = false;
 });
 
 function listen<Type extends keyof WindowEventMap>(type: Type, handle: (event: WindowEventMap[Type]) => void): void {
-  addEventListener(type, (event) => recording && event.isTrusted && handle(event), true);
+  addEventListener(type, (event) => recording && event.isTrusted && handle(event), { capture: true, passive: true });
 }
 
 /** Listeners are added before the page's own, so that a target is taken before the page changes it. */
@@ -32,6 +34,8 @@ export function install(): void {
     if (hit) noteHover(hit);
   });
   listen("pointerdown", (event) => {
+    finishScroll();
+    notePress(true);
     onPointerDown(event);
     noteAction();
     awaitingEffect = false;
@@ -39,14 +43,19 @@ export function install(): void {
   });
   listen("pointerup", (event) => {
     onPointerUp(event);
+    notePress(false);
     noteAction();
     if (changedSincePress) emit("recorded", { action: "effect" });
     awaitingEffect = true;
   });
   listen("keydown", (event) => {
+    finishScroll();
     onKey(event);
     noteAction();
   });
+  listen("wheel", onWheel);
+  listen("scroll", onScroll);
+  listen("pointercancel", () => notePress(false));
   listen("click", onClick);
   listen("dblclick", onDoubleClick);
   listen("drop", onDrop);
@@ -59,7 +68,8 @@ export function install(): void {
 }
 
 function record(on: boolean): void {
-  if (recording) finishEdit();
+  finishScroll();
+  finishEdit();
   recording = on;
   if (on) changes.observe(document, { subtree: true, childList: true, attributes: true, characterData: true });
   else changes.disconnect();

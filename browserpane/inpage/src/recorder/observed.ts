@@ -13,7 +13,7 @@ export interface Subject {
 }
 
 export interface Observed {
-  action: "click" | "hover" | "fill" | "press" | "drag" | "upload";
+  action: "click" | "hover" | "fill" | "press" | "drag" | "upload" | "scroll";
   subject?: Description;
   to?: Description;
   value?: string;
@@ -30,11 +30,12 @@ export interface Observed {
   replaces?: number;
 }
 
-export function capture(element: Element, purpose: Purpose): Subject {
+/** With `changing`, the target is not made of the element's text, as for a field or a list. */
+export function capture(element: Element, purpose: Purpose, changing = purpose === "fill"): Subject {
   forgetLayout();
   try {
     const hovers = hoversFor(element).map((host) => describeSubject(host, { purpose: "input" }));
-    return { element, description: describeSubject(element, { purpose }), hovers };
+    return { element, description: describeSubject(element, { purpose, reads: changing }), hovers };
   } finally {
     forgetLayout();
   }

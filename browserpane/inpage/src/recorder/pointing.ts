@@ -2,6 +2,7 @@
 import { roleOf } from "../aria";
 import { contains, focusedElement } from "../tree";
 import { capture, hitOf, modifiersOf, report, type Subject } from "./observed";
+import { isScrolling } from "./scrolling";
 import { isControl, mayActUnseen, subjectOf } from "./subject";
 import { fieldAt, finishEdit } from "./typing";
 
@@ -9,6 +10,7 @@ const DRAG_PIXELS = 10;
 const BUTTONS = [undefined, "middle", "right"];
 
 interface Press {
+  hit: Element;
   subject: Subject;
   x: number;
   y: number;
@@ -35,7 +37,7 @@ export function onPointerDown(event: PointerEvent): void {
   const plain = fieldAt(element)
     ? !mayActUnseen(element)
     : !leavesField && !isControl(element) && !mayActUnseen(element);
-  press = { subject: capture(element, "input"), x: event.clientX, y: event.clientY, plain };
+  press = { hit, subject: capture(element, "input"), x: event.clientX, y: event.clientY, plain };
   // A context menu takes the release.
   if (event.button === 2) onPointerUp(event);
 }
@@ -43,7 +45,7 @@ export function onPointerDown(event: PointerEvent): void {
 export function onPointerUp(event: PointerEvent): void {
   const pressed = press;
   press = undefined;
-  if (!pressed) return;
+  if (!pressed || isScrolling(pressed.hit)) return;
   const { subject, x, y, plain } = pressed;
   if (Math.hypot(event.clientX - x, event.clientY - y) > DRAG_PIXELS) {
     const selecting = fieldAt(subject.element) || (plain && getSelection()?.isCollapsed === false);
