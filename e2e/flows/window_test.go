@@ -29,6 +29,7 @@ func choose(w *ui.Window, menu, item string) {
 
 func visit(w *ui.Window, address string) {
 	w.Click(browserTab)
+	w.Keys("ctrl+l")
 	w.Fill(ui.Role("textbox", "Address"), address)
 	w.Press("Enter")
 }
