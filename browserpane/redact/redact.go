@@ -32,10 +32,12 @@ type Redactor struct {
 	tokens    []string
 	typing    string
 	compiled  *patterns
+	// forms outlive compiled, since their patterns are slow to make.
+	forms map[string]form
 }
 
 type patterns struct {
-	literals []string
+	forms []form
 	// words are passwords such as "admin", which are hidden only where they stand as a word.
 	words []string
 	// beginnings are what a page that logs each keystroke has seen.
@@ -105,21 +107,25 @@ func (r *Redactor) patterns() *patterns {
 		return r.compiled
 	}
 	p := &patterns{}
+	values := slices.Clone(r.tokens)
 	for _, password := range r.allPasswords() {
-		forms := encodings(password)
+		values = append(values, binaryEncodings(password)...)
 		if isWord(password) {
 			p.words = append(p.words, password)
-			forms = slices.DeleteFunc(forms, func(form string) bool { return form == password })
 		} else {
-			p.beginnings = append(p.beginnings, password)
+			values, p.beginnings = append(values, password), append(p.beginnings, password)
 		}
-		p.literals = append(p.literals, forms...)
 	}
-	for _, token := range r.tokens {
-		p.literals = append(p.literals, addressEncodings(token)...)
+	slices.SortFunc(values, func(a, b string) int { return cmp.Or(len(b)-len(a), strings.Compare(a, b)) })
+	known := r.forms
+	r.forms = map[string]form{}
+	for _, value := range slices.Compact(values) {
+		f, ok := known[value]
+		if !ok {
+			f = newForm(value)
+		}
+		r.forms[value], p.forms = f, append(p.forms, f)
 	}
-	slices.SortFunc(p.literals, func(a, b string) int { return cmp.Or(len(b)-len(a), strings.Compare(a, b)) })
-	p.literals = slices.Compact(p.literals)
 	r.compiled = p
 	return p
 }
@@ -127,10 +133,8 @@ func (r *Redactor) patterns() *patterns {
 // Text hides the known secrets. It is for what a page shows, where "Token: 5" may well be meant to be read.
 func (r *Redactor) Text(text string) string {
 	p := r.patterns()
-	for _, literal := range p.literals {
-		if len(literal) <= len(text) {
-			text = strings.ReplaceAll(text, literal, Hidden)
-		}
+	for _, f := range p.forms {
+		text = f.hide(text)
 	}
 	for _, word := range p.words {
 		text = hideWord(text, word)

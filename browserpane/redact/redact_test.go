@@ -47,6 +47,7 @@ func TestSecretFields(t *testing.T) {
 		`user%5Bpassword%5D=x&_token=y&compass=north`:    `user%5Bpassword%5D=[hidden]&_token=[hidden]&compass=north`,
 		"name=\"password\"\r\n\r\nx\r\n--":               "name=\"password\"\r\n\r\n[hidden]\r\n--",
 		`<meta name="csrf-token" content="x">`:           `<meta name="csrf-token" content="[hidden]">`,
+		`<input value='x' type=hidden name=_token>`:      `<input value='[hidden]' type=hidden name=_token>`,
 		`postgres://app:x@localhost/db`:                  `postgres://app:[hidden]@localhost/db`,
 		`got eyJhbGciOiJI.eyJzdWIiOiIx.c2ln back`:        `got [hidden] back`,
 		`SyntaxError: Unexpected token '<' at 10:3 pass`: `SyntaxError: Unexpected token '<' at 10:3 pass`,
