@@ -51,7 +51,7 @@ func newBench(t *testing.T, config string) *bench {
 	st, err := store.Open(t.TempDir())
 	pt.Must(t, err)
 	bus := new(events.Bus)
-	service, err := threads.New(st, bus)
+	service, err := threads.New(st, bus, threads.Options{})
 	pt.Must(t, err)
 	receiver, err := traces.Listen("127.0.0.1:0")
 	pt.Must(t, err)
