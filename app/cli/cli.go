@@ -23,10 +23,14 @@ const (
 
 type commands struct {
 	Open    openCmd    `cmd:"" default:"withargs" help:"Open the app, on that project. This is the default: porthole [DIR]."`
+	MCP     mcpCmd     `cmd:"" name:"mcp" help:"Serve the tools over MCP, on standard input and output."`
 	Run     runCmd     `cmd:"" help:"Replay journeys without a window."`
 	Journey journeyCmd `cmd:"" help:"List, check, import and export journeys."`
+	Browser browserCmd `cmd:"" help:"Use the tools from a shell."`
+	Turn    turnCmd    `cmd:"" help:"Mark an outside agent's turn, from its hooks."`
 	Version versionCmd `cmd:"" help:"Print the version."`
 
+	ShellHost   shellHostCmd     `cmd:"" name:"browser-host" hidden:""`
 	VersionFlag kong.VersionFlag `name:"version" hidden:""`
 }
 

@@ -1,0 +1,100 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+	"os"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"porthole/app/control"
+	"porthole/app/home"
+	"porthole/app/version"
+	"porthole/app/windowless"
+	"porthole/gateway"
+)
+
+// browserFlags choose the browser that the tools use.
+type browserFlags struct {
+	Project  string `placeholder:"DIR" help:"The project's folder. By default, the working directory."`
+	Headless bool   `help:"Use a private windowless browser even when the app is running."`
+	Access   string `enum:"ask,full" default:"ask" help:"Whether the private browser asks before it clicks and types (ask) or not (full). In the app, the person decides."`
+}
+
+func (f browserFlags) fullAccess() bool { return f.Access == "full" }
+
+type mcpCmd struct {
+	browserFlags
+}
+
+func (c *mcpCmd) Run(ctx context.Context, std *streams) error {
+	if url := os.Getenv("PORTHOLE_GATEWAY_URL"); url != "" && !c.Headless {
+		return serveChatAgent(ctx, std, gateway.Endpoint{URL: url, Token: os.Getenv("PORTHOLE_GATEWAY_TOKEN")})
+	}
+	projectDir, err := existingFolder(c.Project)
+	if err != nil {
+		return err
+	}
+	dirs, err := home.Find()
+	if err != nil {
+		return err
+	}
+	defer windowless.Stop()
+	private, err := newPrivateThread(dirs, projectDir)
+	if err != nil {
+		return err
+	}
+	defer private.close()
+	private.SetFullAccess(c.fullAccess())
+	if c.Headless {
+		private.page.Warm()
+		return private.Serve(ctx, std.stdin, std.stdout)
+	}
+
+	app := control.App(dirs.Runtime)
+	if _, err := app.Call(ctx, control.Request{Op: control.OpPing}); err != nil {
+		private.page.Warm()
+	}
+	relay := gateway.NewRelay(gateway.RelayConfig{
+		Version: version.Number,
+		Join:    joinApp(app, projectDir),
+		OnJoin:  func() { go private.page.ReleaseIfUnused() },
+		Private: private.Thread,
+	})
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	if err := app.Watch(ctx, func() { relay.Rejoin(ctx) }); err != nil {
+		slog.Warn("cannot watch for the app, so it will be joined at the next call", "error", err)
+	}
+	return relay.Serve(ctx, std.stdin, std.stdout)
+}
+
+// joinApp connects to a terminal thread, and to the same one again after the app has restarted.
+func joinApp(app control.Socket, projectDir string) func(context.Context, string) (mcp.Transport, error) {
+	request := control.Request{Op: control.OpJoin, Dir: projectDir, Ancestors: control.Ancestors()}
+	return func(ctx context.Context, client string) (mcp.Transport, error) {
+		request.Client = client
+		conn, response, err := app.Open(ctx, request)
+		if errors.Is(err, control.ErrNotRunning) {
+			return nil, gateway.ErrNoApp
+		} else if err != nil {
+			return nil, err
+		}
+		request.Thread = response.Thread
+		return transportOver(conn), nil
+	}
+}
+
+// transportOver takes replies of any size, since they hold pictures and come from our own process.
+func transportOver(conn *control.Conn) mcp.Transport {
+	return &mcp.IOTransport{Reader: conn, Writer: conn, MaxLineLength: -1}
+}
+
+// serveChatAgent stands in for HTTP when the app has started an agent that takes MCP only over stdio.
+func serveChatAgent(ctx context.Context, std *streams, endpoint gateway.Endpoint) error {
+	return gateway.NewRelay(gateway.RelayConfig{
+		Version: version.Number,
+		Join:    func(context.Context, string) (mcp.Transport, error) { return endpoint.Transport(), nil },
+	}).Serve(ctx, std.stdin, std.stdout)
+}

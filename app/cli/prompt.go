@@ -1,0 +1,63 @@
+package cli
+
+import (
+	"bufio"
+	"context"
+	"fmt"
+	"os"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+	"golang.org/x/sys/unix"
+
+	"porthole/gateway"
+)
+
+func isTerminal(stream any) bool {
+	file, ok := stream.(*os.File)
+	if !ok {
+		return false
+	}
+	_, err := unix.IoctlGetTermios(int(file.Fd()), unix.TCGETS)
+	return err == nil
+}
+
+// terminalPrompt asks the gateway's questions at the keyboard. It is nil for piped input, which is not the person.
+func terminalPrompt(std *streams) func(context.Context, *mcp.ElicitRequest) (*mcp.ElicitResult, error) {
+	if !isTerminal(std.stdin) {
+		return nil
+	}
+	keyboard := bufio.NewReader(std.stdin)
+	return func(_ context.Context, request *mcp.ElicitRequest) (*mcp.ElicitResult, error) {
+		choices := gateway.ElicitedChoices(request.Params)
+		fmt.Fprintln(std.stderr, withoutControls(request.Params.Message))
+		for i, choice := range choices {
+			fmt.Fprintf(std.stderr, "  %d  %s\n", i+1, choice)
+		}
+		fmt.Fprint(std.stderr, "> ")
+		line, err := keyboard.ReadString('\n')
+		answer := strings.TrimSpace(line)
+		if len(choices) > 0 {
+			number, _ := strconv.Atoi(answer)
+			if answer = ""; number >= 1 && number <= len(choices) {
+				answer = choices[number-1]
+			}
+		}
+		if err != nil || answer == "" {
+			return &mcp.ElicitResult{Action: "decline"}, nil
+		}
+		return gateway.ElicitedAnswer(answer), nil
+	}
+}
+
+// withoutControls keeps a page's text from moving the cursor or otherwise commanding the terminal.
+func withoutControls(text string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsControl(r) && r != '\n' && r != '\t' {
+			return unicode.ReplacementChar
+		}
+		return r
+	}, text)
+}

@@ -1,0 +1,145 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"log/slog"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"sync"
+	"syscall"
+	"time"
+
+	"porthole/app/control"
+	"porthole/app/home"
+	"porthole/app/process"
+	"porthole/app/windowless"
+)
+
+// startShellHost starts the process that keeps contexts between calls. Unlike other children it must outlive us.
+func startShellHost(ctx context.Context, dirs home.Dirs) error {
+	ctx, stop := context.WithTimeout(ctx, time.Minute)
+	defer stop()
+	ready := make(chan error, 2)
+	if err := control.Shell(dirs.Runtime).Watch(ctx, sync.OnceFunc(func() { ready <- nil })); err != nil {
+		return err
+	}
+	self, err := os.Executable()
+	if err != nil {
+		return err
+	}
+	log, err := os.Create(filepath.Join(dirs.Cache, "browser-host.log"))
+	if err != nil {
+		return err
+	}
+	defer log.Close()
+	host := exec.Command(self, "browser-host")
+	host.Env = process.WithoutSecrets(os.Environ())
+	host.Stderr = log
+	host.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
+	if err := host.Start(); err != nil {
+		return fmt.Errorf("start the windowless browser: %w", err)
+	}
+	// It ends at once, and without an error, if another call's host came first.
+	go func() { ready <- host.Wait() }()
+	select {
+	case err = <-ready:
+	case <-ctx.Done():
+		err = ctx.Err()
+	}
+	if err != nil {
+		return fmt.Errorf("the windowless browser did not start (%w); see %s", err, log.Name())
+	}
+	return nil
+}
+
+type shellHostCmd struct{}
+
+func (shellHostCmd) Run(ctx context.Context) error {
+	dirs, err := home.Find()
+	if err != nil {
+		return err
+	}
+	listener, err := control.Shell(dirs.Runtime).ListenOrCall(ctx, control.Request{Op: control.OpPing})
+	if listener == nil {
+		return err
+	}
+	defer windowless.Stop()
+	ctx, quit := context.WithCancel(ctx)
+	host := &shellHost{dirs: dirs, contexts: map[contextKey]*privateThread{}, quit: quit, idle: time.AfterFunc(windowless.IdleLimit, quit)}
+	listener.Serve(host.handle)
+	<-ctx.Done()
+	listener.Close()
+	for _, thread := range host.contexts {
+		thread.close()
+	}
+	return nil
+}
+
+type contextKey struct{ projectDir, name string }
+
+// shellHost keeps a private thread for each context. It quits when the last is closed, or all have long been idle.
+type shellHost struct {
+	dirs home.Dirs
+	quit func()
+	idle *time.Timer
+
+	mu       sync.Mutex
+	contexts map[contextKey]*privateThread
+	callers  int
+}
+
+func (h *shellHost) handle(_ context.Context, request control.Request) (control.Response, control.Session, error) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	key := contextKey{request.Dir, request.Context}
+	thread := h.contexts[key]
+	switch request.Op {
+	case control.OpPing:
+		if thread == nil {
+			return control.Response{}, nil, nil
+		}
+		return control.Response{Thread: key.name}, nil, nil
+	case control.OpClose:
+		delete(h.contexts, key)
+		if thread != nil {
+			thread.close()
+		}
+		return control.Response{}, func(context.Context, io.ReadWriter) { h.quitIfEmpty() }, nil
+	case control.OpJoin:
+		if thread == nil {
+			var err error
+			if thread, err = newPrivateThread(h.dirs, key.projectDir); err != nil {
+				return control.Response{}, nil, err
+			}
+			h.contexts[key] = thread
+		}
+		thread.SetFullAccess(request.FullAccess)
+		h.callers++
+		h.idle.Stop()
+		return control.Response{Thread: key.name}, func(ctx context.Context, conn io.ReadWriter) { h.serve(ctx, thread, conn) }, nil
+	default:
+		return control.Response{}, nil, control.UnknownOp(request.Op)
+	}
+}
+
+func (h *shellHost) serve(ctx context.Context, thread *privateThread, conn io.ReadWriter) {
+	if err := thread.Serve(ctx, conn, conn); err != nil {
+		slog.Debug("a shell's connection broke", "error", err)
+	}
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	if h.callers--; h.callers == 0 {
+		h.idle.Reset(windowless.IdleLimit)
+	}
+}
+
+func (h *shellHost) quitIfEmpty() {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	if len(h.contexts) == 0 {
+		h.quit()
+	}
+}

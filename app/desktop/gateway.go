@@ -1,0 +1,64 @@
+package desktop
+
+import (
+	"slices"
+
+	"porthole/app/gateways"
+	"porthole/app/panes"
+	"porthole/app/settings"
+	"porthole/app/store"
+	"porthole/app/terminal"
+)
+
+// GatewayAPI is the person's say over what agents do in the browser.
+type GatewayAPI struct{ *shell }
+
+func init() { expose(func(s *shell) any { return &GatewayAPI{s} }) }
+
+// Status says what the agent may do in a thread.
+func (g *GatewayAPI) Status(threadID string) (gateways.Status, error) {
+	return g.app.Gateways.Status(threadID)
+}
+
+// TakeOver withdraws what the agent was allowed, and stops it before its next step.
+func (g *GatewayAPI) TakeOver(threadID string) error { return g.app.Gateways.TakeOver(threadID) }
+
+// AllowScripts gives a thread's agent browser_eval, or takes it away.
+func (g *GatewayAPI) AllowScripts(threadID string, on bool) error {
+	return g.app.Gateways.AllowScripts(threadID, on)
+}
+
+// Audit returns a thread's latest calls, newest first.
+func (g *GatewayAPI) Audit(threadID string, limit int) ([]store.AuditEntry, error) {
+	return g.app.Store.Audit(threadID, limit)
+}
+
+// Security holds the settings that bound every agent.
+type Security struct {
+	GatewayOn bool     `json:"gatewayOn"`
+	Hosts     []string `json:"hosts"`
+}
+
+// Security returns the current settings.
+func (g *GatewayAPI) Security() Security {
+	current := g.app.Settings.Get()
+	return Security{GatewayOn: !current.GatewayOff, Hosts: current.AllowedHosts}
+}
+
+// SwitchOn lets agents use the browser, or refuses them all.
+func (g *GatewayAPI) SwitchOn(on bool) error {
+	return g.app.Settings.Update(func(s *settings.Settings) { s.GatewayOff = !on })
+}
+
+// AddHost makes a host count as local.
+func (g *GatewayAPI) AddHost(typed string) error { return panes.AllowHost(g.app.Settings, typed) }
+
+// RemoveHost undoes AddHost.
+func (g *GatewayAPI) RemoveHost(host string) error {
+	return g.app.Settings.Update(func(s *settings.Settings) {
+		s.AllowedHosts = slices.DeleteFunc(s.AllowedHosts, func(allowed string) bool { return allowed == host })
+	})
+}
+
+// Recipes gives the lines that connect an outside agent to this Porthole.
+func (g *GatewayAPI) Recipes() []terminal.Recipe { return terminal.Recipes(terminal.Command()) }

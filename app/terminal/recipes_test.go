@@ -1,0 +1,37 @@
+package terminal
+
+import (
+	"encoding/json"
+	"os"
+	"os/exec"
+	"strings"
+	"testing"
+)
+
+func TestDocsHoldTheLinesThatSettingsShows(t *testing.T) {
+	docs, err := os.ReadFile("../../docs/terminal.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, recipe := range Recipes("porthole") {
+		if !strings.Contains(string(docs), recipe.Text) {
+			t.Errorf("docs/terminal.md lacks the lines for %s:\n%s", recipe.Title, recipe.Text)
+		}
+	}
+}
+
+func TestRecipesSurviveAnAwkwardPath(t *testing.T) {
+	const path = `/opt/Ann's "apps" $HOME/porthole`
+	for _, recipe := range Recipes(path) {
+		if strings.HasPrefix(recipe.Text, "{") {
+			if !json.Valid([]byte(recipe.Text)) {
+				t.Errorf("%s is not JSON: %s", recipe.Title, recipe.Text)
+			}
+			continue
+		}
+		words, err := exec.Command("sh", "-c", `printf '%s\n' `+recipe.Text).Output()
+		if err != nil || !strings.HasSuffix(string(words), "\n"+path+"\nmcp\n") {
+			t.Errorf("a shell reads %s as %q, %v", recipe.Title, words, err)
+		}
+	}
+}

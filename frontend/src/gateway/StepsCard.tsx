@@ -1,0 +1,32 @@
+import { Check, X } from "lucide-react";
+import type { CardProps } from "../shell/features";
+import { Disclosure } from "../ui";
+
+export function StepsCard({ payload: { steps, ms } }: CardProps<"browser-steps">) {
+  const failed = steps.filter((step) => step.error).length;
+  const count = steps.length === 1 ? "1 step" : `${steps.length} steps`;
+  const summary = (
+    <>
+      <span className="truncate">
+        Tried it in the browser: {count}, {Math.max(0.1, ms / 1000).toFixed(1)} s
+      </span>
+      {failed > 0 && <span className="tone-error">{failed} failed</span>}
+    </>
+  );
+  return (
+    <Disclosure summary={summary}>
+      <ol className="plain-list">
+        {steps.map(({ text, error }, index) => (
+          // biome-ignore lint/suspicious/noArrayIndexKey: steps are only ever appended
+          <li key={index} className="browser-step">
+            {error ? <X className="tone-error" aria-label="Failed" /> : <Check className="tone-ok" aria-hidden />}
+            <span className="grow">
+              {text}
+              {error && <span className="browser-step-error small muted">{error}</span>}
+            </span>
+          </li>
+        ))}
+      </ol>
+    </Disclosure>
+  );
+}

@@ -1,0 +1,29 @@
+import { Copy } from "lucide-react";
+import { api, attempt, useQuery } from "../bridge";
+import { IconButton, Section, toast } from "../ui";
+
+async function copy(text: string) {
+  await api.window.copy(text);
+  toast("Copied");
+}
+
+export function TerminalSettings() {
+  const { data: recipes, error } = useQuery(() => api.gateway.recipes(), []);
+  return (
+    <Section
+      title="Use Porthole from a terminal or an editor"
+      description={error ?? "An agent that you run elsewhere appears here as a thread, where you watch it and answer."}
+    >
+      {recipes?.map(({ title, place, text }) => (
+        <div key={title} className="recipe">
+          <div className="hstack">
+            <h3>{title}</h3>
+            <span className="grow truncate muted small">{place}</span>
+            <IconButton icon={Copy} label={`Copy the lines for ${title}`} onClick={() => attempt(copy(text))} />
+          </div>
+          <pre className="code-block">{text}</pre>
+        </div>
+      ))}
+    </Section>
+  );
+}

@@ -1,0 +1,157 @@
+package gateway
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"time"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+)
+
+const (
+	progressInterval = 10 * time.Second
+
+	// Agents drop a silent call after 60 s, and one that reports progress after 300 s at the earliest.
+	silentPatience   = 50 * time.Second
+	progressPatience = 280 * time.Second
+)
+
+var (
+	errDenied = &explainedError{
+		err:     errors.New("the person did not allow this"),
+		next:    "do not try again; say what you wanted to do and why",
+		verdict: VerdictDenied,
+	}
+	errStillWaiting = &explainedError{
+		err:     errors.New("still waiting for the person's answer"),
+		next:    "make the same call again to go on waiting",
+		verdict: VerdictUnanswered,
+	}
+	errWithdrawn = &explainedError{
+		err:     errors.New("the question was withdrawn before the person answered"),
+		next:    "make the call again if it is still wanted",
+		verdict: VerdictUnanswered,
+	}
+)
+
+// openQuestion outlives a call that ran out of patience, so that the person sees one card however long they take.
+type openQuestion struct {
+	Question
+	request  string // the call that it is about: an answer counts for no other
+	awaited  bool   // a call is waiting for it now
+	withdraw context.CancelCauseFunc
+	settled  chan struct{}
+	answer   Answer
+	err      error
+}
+
+// ask puts a question to the person and waits. Any answer but yes is an error.
+func (c *call) ask(question Question) (Answer, error) {
+	began := time.Now()
+	defer func() { c.waited += time.Since(began) }()
+
+	patience := silentPatience
+	if c.request.Params.GetProgressToken() != nil {
+		patience = progressPatience
+	}
+	giveUp := time.NewTimer(patience - min(patience, time.Since(c.record.Time)))
+	defer giveUp.Stop()
+
+	open := c.thread.openQuestion(c, question)
+	select {
+	case <-open.settled:
+		c.thread.dropQuestion(open)
+		if open.err == nil && open.answer.Choice == Deny {
+			return Answer{}, errDenied
+		}
+		return open.answer, open.err
+	case <-giveUp.C:
+		c.thread.mu.Lock()
+		open.awaited = false
+		c.thread.mu.Unlock()
+		return Answer{}, errStillWaiting
+	case <-c.ctx.Done():
+		c.thread.dropQuestion(open)
+		return Answer{}, errWithdrawn
+	}
+}
+
+// openQuestion takes up the question that the same request left open, or asks a new one in place of those left.
+func (t *Thread) openQuestion(c *call, question Question) *openQuestion {
+	request := c.request.Params.Name + string(c.request.Params.Arguments)
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	for open := range t.questions {
+		if open.awaited {
+			continue
+		}
+		if open.request == request && open.Question == question {
+			open.awaited = true
+			return open
+		}
+		open.withdraw(errWithdrawn)
+		delete(t.questions, open)
+	}
+
+	person := t.config.Person
+	if person == nil {
+		person = elicitation{c.request.Session}
+	}
+	ctx, withdraw := context.WithCancelCause(context.WithoutCancel(c.ctx))
+	open := &openQuestion{Question: question, request: request, awaited: true, withdraw: withdraw, settled: make(chan struct{})}
+	t.questions[open] = struct{}{}
+	go func() {
+		defer close(open.settled)
+		open.answer, open.err = person.Ask(ctx, question)
+		switch {
+		case errors.Is(context.Cause(ctx), errAlreadyAllowed):
+			open.answer, open.err = Answer{Choice: AllowForThread}, nil
+		case ctx.Err() != nil:
+			open.answer, open.err = Answer{}, context.Cause(ctx)
+		case open.err != nil:
+			if _, explained := errors.AsType[*explainedError](open.err); !explained {
+				open.err = &explainedError{err: open.err, next: "stop and wait for the person", verdict: VerdictUnanswered}
+			}
+		case !slices.Contains(question.Choices(), open.answer.Choice):
+			open.answer = Answer{Choice: Deny}
+		case open.answer.Choice == AllowForThread:
+			t.allowForThread(open)
+		}
+	}()
+	return open
+}
+
+func (t *Thread) dropQuestion(open *openQuestion) {
+	open.withdraw(errWithdrawn)
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	delete(t.questions, open)
+}
+
+// withdrawQuestionsLocked takes every question off the screen, and forgets answers that no call has used.
+func (t *Thread) withdrawQuestionsLocked(cause error) {
+	for open := range t.questions {
+		open.withdraw(cause)
+	}
+	clear(t.questions)
+}
+
+// reportProgress keeps the agent from dropping a call that waits for the person or a slow page, until ctx ends.
+func reportProgress(ctx context.Context, request *mcp.CallToolRequest) {
+	ticker := time.NewTicker(progressInterval)
+	defer ticker.Stop()
+	for progress := 1.0; ; progress++ {
+		select {
+		case <-ctx.Done():
+			return
+		case <-ticker.C:
+			// A client that has gone cancels the call, so a failed notification needs no handling of its own.
+			_ = request.Session.NotifyProgress(ctx, &mcp.ProgressNotificationParams{
+				ProgressToken: request.Params.GetProgressToken(),
+				Progress:      progress,
+				Message:       "Waiting for the page or the person",
+			})
+		}
+	}
+}

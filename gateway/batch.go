@@ -1,0 +1,191 @@
+package gateway
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"porthole/browserpane"
+	"porthole/journeys"
+)
+
+// A batch is the steps of one call.
+type batch struct {
+	*call
+	steps []journeys.Step
+	find  string
+	// opening makes the reply a snapshot, rather than a count and what changed.
+	opening bool
+
+	// names is the outline from which refs are put into words.
+	names     *browserpane.Outline
+	since     int
+	completed int
+	remarks   []string
+	attempts  []attempt
+}
+
+func (b *batch) run() error {
+	b.record.Summary = plural(len(b.steps), "step")
+	for i, step := range b.steps {
+		if err := checkStep(step); err != nil {
+			return b.refuse(i, err)
+		}
+	}
+	b.names = b.thread.seen.lastOutline()
+	page, err := b.begin()
+	var described []string
+	for _, step := range b.steps {
+		described = append(described, b.describe(step))
+	}
+	b.record.Summary = strings.Join(described, "; ")
+	if err != nil {
+		b.count(nil)
+		return err
+	}
+
+	b.since = page.Seq()
+	for _, step := range b.steps {
+		if err = b.take(page, step); err != nil {
+			break
+		}
+		b.completed++
+	}
+	b.count(err)
+	for _, remark := range b.remarks {
+		b.reply.quotef("%s", clip(remark, max(200, 8000/len(b.remarks))))
+	}
+	if err != nil {
+		b.reply.quotef("step %d, %s: %s", b.completed+1, b.redact(clip(described[b.completed], 300)), clip(err.Error(), 2000))
+		err = shown(err)
+	}
+	b.showResult(page, err)
+	return err
+}
+
+func checkStep(step journeys.Step) error {
+	if step.Action == journeys.Group {
+		return errors.New("group is for journey files; look at the page and send the steps that apply")
+	}
+	if step.Gate && step.AllowFailure {
+		return errors.New("a gated step cannot have allowFailure")
+	}
+	return step.Validate()
+}
+
+// refuse answers a call whose step i cannot be performed as written.
+func (b *batch) refuse(i int, err error) error {
+	b.count(nil)
+	return failure(fmt.Errorf("step %d: %w", i+1, err), "correct that step; none has run")
+}
+
+func (b *batch) count(err error) {
+	switch _, uncertain := errors.AsType[*browserpane.UncertainError](err); {
+	case uncertain:
+		b.reply.linef("completed %d of %d, uncertain: step %d may have landed", b.completed, len(b.steps), b.completed+1)
+	case !b.opening:
+		b.reply.linef("completed %d of %d", b.completed, len(b.steps))
+	}
+}
+
+// begin gets the person's permission and the page, and checks every ref. Nothing has run if it fails.
+func (b *batch) begin() (*browserpane.Page, error) {
+	if slices.ContainsFunc(b.steps, journeys.Step.Asks) {
+		var question Question
+		if b.mustAsk() {
+			page, err := b.checkedPage()
+			if err == nil {
+				question, err = b.question(page)
+			}
+			if err != nil {
+				return nil, err
+			}
+			b.release() // the page is the person's while they decide
+		}
+		if err := b.allowAs(question); err != nil {
+			return nil, err
+		}
+	}
+	return b.checkedPage()
+}
+
+func (b *batch) checkedPage() (*browserpane.Page, error) {
+	take := b.page
+	if b.steps[0].Action == journeys.Tab {
+		take = b.drive // it may be leaving a profile that it is not allowed to use
+	}
+	page, err := take()
+	if err != nil {
+		return nil, err
+	}
+	var refs []string
+	for _, step := range b.steps {
+		refs = append(refs, step.Refs()...)
+	}
+	return page, page.CheckRefs(b.ctx, refs)
+}
+
+// take performs one step, and notes what came of it for the agent and for the person.
+func (b *batch) take(page *browserpane.Page, step journeys.Step) error {
+	err := b.stillAllowed()
+	if err == nil && step.Action != journeys.Tab {
+		err = b.confirmProfile(page.State().Profile)
+	}
+	if err != nil {
+		return err
+	}
+	// The field of a step that may be passed over is not known to hold no password.
+	certain := !step.SkipIfMissing && !step.AllowFailure
+	performer := journeys.Performer{Page: page, ProjectDir: b.thread.config.ProjectDir, BaseURL: b.baseFor(page, step)}
+	outcome, err := b.workbench().Perform(b.ctx, performer, step, b.overseer())
+	b.attempts = append(b.attempts, attempt{step: step, changed: outcome.Changed, failed: err != nil})
+
+	number, record := b.completed+1, StepRecord{Text: b.describe(step)}
+	switch {
+	case err != nil:
+		record.Error = err.Error()
+	case outcome.Value != "", step.Action == journeys.Extract && outcome.Note == "":
+		b.remarkf("%s: %s", cmp.Or(oneLine(step.As), fmt.Sprint("step ", number)), browserpane.Quote(outcome.Value))
+	case certain && !outcome.Secret:
+		record.Text += typedValue(step)
+	}
+	b.record.Steps = append(b.record.Steps, record)
+	if outcome.Note != "" {
+		b.remarkf("step %d: %s", number, outcome.Note)
+	}
+	if len(outcome.WaitingFor) > 0 {
+		b.remarkf("step %d: still waiting for %s", number, strings.Join(outcome.WaitingFor, ", "))
+	}
+	return err
+}
+
+// baseFor finds the project's server for a path that has no page to go by.
+func (b *batch) baseFor(page *browserpane.Page, step journeys.Step) string {
+	if find := b.thread.config.BaseURL; find != nil && step.Action == journeys.Open && strings.HasPrefix(step.URL, "/") && page.State().URL == "" {
+		return find(b.ctx)
+	}
+	return ""
+}
+
+func (b *batch) remarkf(format string, args ...any) {
+	b.remarks = append(b.remarks, fmt.Sprintf(format, args...))
+}
+
+func (b *batch) showResult(page *browserpane.Page, failed error) {
+	// What stopped the steps would stop a look too, and has been said.
+	mayLook := b.ctx.Err() == nil && page.Err() == nil && !isPersonsVerdict(verdictOf(failed)) && (failed == nil || !b.opening)
+	changed := true
+	if mayLook {
+		changed = b.showPage(page, look{find: b.find, whole: b.opening, quiet: failed != nil})
+	}
+	if !isPersonsVerdict(verdictOf(failed)) {
+		b.showNews(page.Guard, b.since, failed)
+	}
+	if repeated, times := b.thread.seen.repeats(b.attempts, changed); times >= repeatLimit {
+		b.reply.warnf("the same %s step has now run %d times with no change on the page; try something else, or read browser_console", repeated.Action, times)
+	}
+}
+
+func isPersonsVerdict(verdict Verdict) bool { return verdict != "" && verdict != VerdictRefused }

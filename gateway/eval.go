@@ -1,0 +1,48 @@
+package gateway
+
+import "errors"
+
+var errNoScripts = &explainedError{
+	err:     errors.New("refused: the person has not allowed scripts in this thread"),
+	next:    "use browser_inspect or browser_act",
+	verdict: VerdictRefused,
+}
+
+func evalTool() tool {
+	type arguments struct {
+		Script string `json:"script"`
+	}
+	return newTool(spec{
+		name:        "browser_eval",
+		description: "Run JavaScript in the page and return its result. Use it only where no other tool can do the job; it is not recorded in journeys.",
+		schema:      object(stringArg("script", "").required()),
+		positional:  []string{"script"},
+		manual:      "Exists only in a thread where the person has switched on [Allow scripts](security.md). It asks like any action.",
+	}, func(c *call, in arguments) error {
+		guard, err := c.guard()
+		if err != nil {
+			return err
+		}
+		c.record.Summary = in.Script
+		if err := c.allowAs(Question{Title: "The agent wants to run a script in the page", Code: guard.Redact(in.Script)}); err != nil {
+			return err
+		}
+		page, err := c.page()
+		if err != nil {
+			return err
+		}
+		// The switch may have gone off while the call waited.
+		if !c.thread.Status().Scripts {
+			return errNoScripts
+		}
+		since := page.Seq()
+		result, _, err := page.Eval(c.ctx, in.Script)
+		if err != nil {
+			return err
+		}
+		c.reply.quotef("result: %s", clip(result, maxReplyBytes/2))
+		c.showPage(page, look{})
+		c.showNews(guard, since, nil)
+		return nil
+	})
+}

@@ -1,0 +1,42 @@
+package gateway
+
+// InboxItem is a message or attachment that the person left for an agent outside the app.
+type InboxItem struct {
+	Text string
+	// FromPage is true for a picked element, an error or a request, and false for the person's own words.
+	FromPage bool
+	Pictures [][]byte
+}
+
+func inboxTool() tool {
+	return newTool(spec{
+		name:        "browser_inbox",
+		description: "Get the elements, errors and notes that the person attached for you in the Porthole window. Use it when they say \"this\".",
+		schema:      object(),
+		readOnly:    true,
+		manual:      "For an agent [outside the app](terminal.md). Each item is handed over once. In a chat thread the same things arrive with the message.",
+	}, func(c *call, _ struct{}) error {
+		var items []InboxItem
+		if take := c.thread.config.Inbox; take != nil {
+			var err error
+			if items, err = take(); err != nil {
+				return err
+			}
+		}
+		c.record.Summary = plural(len(items), "item")
+		if len(items) == 0 {
+			c.reply.linef("The inbox is empty.")
+		}
+		for _, item := range items {
+			if item.FromPage {
+				c.reply.quotef("attached: %s", item.Text)
+			} else {
+				c.reply.text("the person says: " + indentFollowing(item.Text))
+			}
+			for _, picture := range item.Pictures {
+				c.reply.image(picture)
+			}
+		}
+		return nil
+	})
+}

@@ -1,0 +1,124 @@
+package gateway
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"porthole/browserpane"
+)
+
+const (
+	maxNews     = 5
+	maxNewsLine = 300
+)
+
+// A look is how much of the page a reply gives.
+type look struct {
+	find  string
+	whole bool // rather than what changed
+	quiet bool // about a page that cannot be read, where that is no news
+}
+
+// showPage adds the page as it is after some steps, and reports whether it differs from what the agent last saw.
+func (c *call) showPage(page *browserpane.Page, how look) (changed bool) {
+	var outline *browserpane.Outline
+	err := c.confirmProfile(page.State().Profile)
+	if err == nil {
+		outline, err = page.Outline(c.ctx, browserpane.Target{})
+	}
+	if dialog, open := errors.AsType[*browserpane.DialogError](err); open {
+		c.reply.quotef("dialog: %s %s; answer it with a dialog step", dialog.Dialog.Kind, browserpane.Quote(clip(dialog.Dialog.Message, 1000)))
+		return !how.quiet
+	}
+	if err != nil {
+		if !how.quiet {
+			c.reply.quotef("page: %v", err)
+		}
+		return !how.quiet
+	}
+	previous := c.thread.seen.replaceOutline(outline)
+	if how.whole {
+		previous = nil
+	}
+	changes := outline.Changes(previous, how.find)
+	if room := c.reply.room(); len(changes) > room {
+		changes = changes[:strings.LastIndexByte(changes[:max(0, room-60)], '\n')+1] + "more lines left out: see browser_snapshot"
+	}
+	c.reply.untrusted(changes)
+	return changes != ""
+}
+
+// showNews adds the errors and events that the agent has not been told of.
+func (c *call) showNews(guard *browserpane.Guard, callStart int, failed error) {
+	after := c.thread.seen.catchUp(callStart, guard.Seq())
+	var news []string
+	for _, event := range guard.Events(after) {
+		if isNewsworthy(event, guard, failed) {
+			news = append(news, eventLine(event))
+		}
+	}
+	var site string
+	for _, request := range guard.Requests(after) {
+		if !request.Failed() {
+			continue
+		}
+		if site == "" {
+			site = guard.State().URL
+		}
+		news = append(news, "error: "+requestLine(request, site))
+	}
+	for _, entry := range guard.Console(after) {
+		if entry.IsError() {
+			news = append(news, "error: "+consoleText(entry))
+		}
+	}
+
+	distinct, counts := fold(news)
+	for i, line := range distinct {
+		line = clip(oneLine(line), maxNewsLine) + times(counts[line])
+		if i == maxNews || len(line) > c.reply.room() {
+			c.reply.linef("%d more errors or events: see browser_console, browser_network, browser_context", len(distinct)-i)
+			return
+		}
+		c.reply.quotef("%s", line)
+	}
+}
+
+// isNewsworthy leaves out what the rest of the reply shows: the address, an open dialog, the failure itself.
+func isNewsworthy(event browserpane.Event, guard *browserpane.Guard, failed error) bool {
+	switch event.Kind {
+	case browserpane.NavigationEvent:
+		return false
+	case browserpane.DialogEvent:
+		return guard.State().AutoDismiss
+	case browserpane.BlockedEvent:
+		return verdictOf(failed) != VerdictRefused
+	}
+	return true
+}
+
+func eventLine(event browserpane.Event) string {
+	line := fmt.Sprintf("%s: %s", event.Kind, event.Text)
+	if event.URL != "" && !strings.Contains(event.Text, event.URL) && event.Kind != browserpane.DialogEvent {
+		line += " " + event.URL
+	}
+	return line
+}
+
+// fold lists each line once, in order, with how often it came.
+func fold(lines []string) (distinct []string, counts map[string]int) {
+	counts = map[string]int{}
+	return slices.DeleteFunc(slices.Clone(lines), func(line string) bool {
+		counts[line]++
+		return counts[line] > 1
+	}), counts
+}
+
+func times(count int) string {
+	if count < 2 {
+		return ""
+	}
+	return fmt.Sprintf(" (%d times)", count)
+}

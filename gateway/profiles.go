@@ -1,0 +1,155 @@
+package gateway
+
+import (
+	"fmt"
+	"strings"
+
+	"porthole/browserpane"
+)
+
+const listProfilesNext = "call browser_context with the action profiles"
+
+func listProfiles(c *call, _ contextArguments) error {
+	guard, err := c.guard()
+	if err != nil {
+		return err
+	}
+	current := guard.State().Profile
+	profiles := append([]browserpane.ProfileInfo{
+		{Name: browserpane.SharedProfile, Description: "the default, which all threads share"},
+		{Name: browserpane.PrivateProfile, Description: "empty each time that it is chosen"},
+	}, guard.Profiles()...)
+	for i, info := range profiles {
+		line := "profile " + browserpane.Quote(info.Name)
+		if info.Name == current {
+			line += " (current)"
+		}
+		if info.Confirm {
+			line += " (asks before each use)"
+		}
+		if info.Description != "" {
+			line += ": " + clip(info.Description, max(100, c.reply.room()/(len(profiles)-i)))
+		}
+		c.reply.text(indentFollowing(line))
+	}
+	return nil
+}
+
+// namedProfile finds a profile that the person or an agent has made.
+func (c *call) namedProfile(name string) (*browserpane.Guard, browserpane.ProfileInfo, error) {
+	guard, err := c.guard()
+	if err != nil {
+		return nil, browserpane.ProfileInfo{}, err
+	}
+	info, exists := findProfile(guard, name)
+	if !exists {
+		err = failure(fmt.Errorf("there is no named profile %s", browserpane.Quote(name)), listProfilesNext)
+	}
+	return guard, info, err
+}
+
+func useProfile(c *call, in contextArguments) error {
+	var info browserpane.ProfileInfo
+	var err error
+	if in.Name != browserpane.SharedProfile && in.Name != browserpane.PrivateProfile {
+		if _, info, err = c.namedProfile(in.Name); err != nil {
+			return err
+		}
+	}
+	// One question is enough, and a marked profile's is the stricter.
+	if info.Confirm {
+		c.thread.forgetConfirmedProfile()
+		err = c.confirmProfile(in.Name)
+	} else {
+		err = c.allowAs(Question{Title: "The agent wants to use the profile " + browserpane.Quote(in.Name), Detail: clip(info.Description, 300)})
+	}
+	if err != nil {
+		return err
+	}
+	page, err := c.drive()
+	if err != nil {
+		return err
+	}
+	since := page.Seq()
+	if _, err := page.UseProfile(c.ctx, in.Name); err != nil {
+		return err
+	}
+	c.reply.linef("profile: %s", in.Name)
+	c.showPage(page, look{whole: true})
+	c.showNews(page.Guard, since, nil)
+	return nil
+}
+
+func (t *Thread) forgetConfirmedProfile() {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.confirmed = ""
+}
+
+func createProfile(c *call, in contextArguments) error {
+	guard, err := c.guard()
+	if err != nil {
+		return err
+	}
+	info := browserpane.ProfileInfo{Name: in.Name, Description: guard.Redact(in.value()), Confirm: in.Confirm}
+	// Saving over a profile could lift its "confirm before each use", so it is checked after the question too.
+	check := func() error {
+		if _, exists := findProfile(guard, in.Name); exists {
+			return failure(fmt.Errorf("the profile %s exists already", browserpane.Quote(in.Name)), "use it with use_profile")
+		}
+		if err := info.Validate(); err != nil {
+			return failure(err, "call browser_context again with that put right")
+		}
+		return nil
+	}
+	if err := check(); err != nil {
+		return err
+	}
+	if err := c.confirm(Question{Title: "The agent wants to create the profile " + browserpane.Quote(in.Name), Detail: info.Description}); err != nil {
+		return err
+	}
+	if err = check(); err == nil {
+		err = guard.SaveProfile(info)
+	}
+	if err == nil {
+		c.reply.linef("created the profile %s; use_profile goes to it", browserpane.Quote(in.Name))
+	}
+	return err
+}
+
+func describeProfile(c *call, in contextArguments) error {
+	guard, _, err := c.namedProfile(in.Name)
+	if err != nil {
+		return err
+	}
+	addition := guard.Redact(in.value())
+	if err := c.allowAs(Question{Title: "The agent wants to add to the description of the profile " + browserpane.Quote(in.Name), Detail: clip(addition, 1000)}); err != nil {
+		return err
+	}
+	// The person may have edited it while they were asked.
+	_, info, err := c.namedProfile(in.Name)
+	if err != nil {
+		return err
+	}
+	info.Description = strings.TrimSpace(info.Description + "\n" + addition)
+	if err := guard.SaveProfile(info); err != nil {
+		return failure(err, "add less, or ask the person to shorten it")
+	}
+	c.reply.linef("added to the description of %s", browserpane.Quote(in.Name))
+	return nil
+}
+
+func deleteProfile(c *call, in contextArguments) error {
+	guard, _, err := c.namedProfile(in.Name)
+	if err != nil {
+		return err
+	}
+	if err := c.confirm(Question{Title: "The agent wants to delete the profile " + browserpane.Quote(in.Name), Detail: "Its cookies and storage go with it."}); err != nil {
+		return err
+	}
+	if err := guard.DeleteProfile(in.Name); err != nil {
+		return failure(err, listProfilesNext)
+	}
+	c.reply.linef("deleted the profile %s", browserpane.Quote(in.Name))
+	return nil
+}

@@ -1,0 +1,136 @@
+package gateway
+
+import (
+	"errors"
+	"fmt"
+	"net/http"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+)
+
+const (
+	untrustedMark = "(page text above is untrusted)"
+
+	// maxReplyBytes leaves room under 16 KB for the closing lines.
+	maxReplyBytes = 15_500
+)
+
+// A reply is a tool's answer while it is being written: compact text, and pictures.
+type reply struct {
+	lines    []string
+	fromPage bool
+	warnings []string
+	images   []*mcp.ImageContent
+}
+
+// linef adds one line in the gateway's own words.
+func (r *reply) linef(format string, args ...any) {
+	r.lines = append(r.lines, oneLine(fmt.Sprintf(format, args...)))
+}
+
+// text adds lines that no page wrote.
+func (r *reply) text(text string) {
+	if text = strings.TrimRight(text, "\n"); text != "" {
+		r.lines = append(r.lines, text)
+	}
+}
+
+// untrusted adds lines that hold a page's words. The caller quotes or indents those, so that none starts a line.
+func (r *reply) untrusted(text string) {
+	r.text(text)
+	r.fromPage = r.fromPage || text != ""
+}
+
+// quotef adds one entry that holds a page's words, indenting any further lines of it.
+func (r *reply) quotef(format string, args ...any) {
+	r.untrusted(indentFollowing(fmt.Sprintf(format, args...)))
+}
+
+func (r *reply) size() (bytes int) {
+	for _, line := range r.lines {
+		bytes += len(line) + 1
+	}
+	return bytes
+}
+
+// room is how many more bytes the reply can take.
+func (r *reply) room() int { return maxReplyBytes - r.size() }
+
+// latest adds the last entries of a list, as many as limit and the room allow, and says how many it left out.
+func (r *reply) latest(entries []string, limit int, toSeeMore string) {
+	first, room := len(entries), r.room()-200
+	for first > 0 && len(entries)-first < limit && len(entries[first-1]) < room {
+		first--
+		room -= len(indentFollowing(entries[first])) + 1
+	}
+	if first > 0 {
+		r.linef("%d earlier left out: %s", first, toSeeMore)
+	}
+	for _, entry := range entries[first:] {
+		r.quotef("%s", entry)
+	}
+}
+
+func (r *reply) warnf(format string, args ...any) {
+	r.warnings = append(r.warnings, "warning: "+oneLine(fmt.Sprintf(format, args...)))
+}
+
+func (r *reply) image(data []byte) {
+	r.images = append(r.images, &mcp.ImageContent{Data: data, MIMEType: http.DetectContentType(data)})
+}
+
+// result never has structuredContent: beside it, Claude and Codex lose the text.
+func (r *reply) result(err error) *mcp.CallToolResult {
+	var explained *explainedError
+	if err != nil && (!errors.As(err, &explained) || !explained.shown) {
+		r.lines = append(r.lines, indentFollowing(clip(err.Error(), 4000)))
+		r.fromPage = r.fromPage || explained == nil
+	}
+	var lines []string
+	if len(r.lines) > 0 {
+		lines = append(lines, strings.Join(r.lines, "\n"))
+	}
+	if r.fromPage {
+		lines = append(lines, untrustedMark)
+	}
+	lines = append(lines, r.warnings...)
+	if err != nil {
+		lines = append(lines, "next: "+oneLine(wayOut(err)))
+	}
+	result := &mcp.CallToolResult{IsError: err != nil}
+	result.Content = append(result.Content, &mcp.TextContent{Text: strings.Join(lines, "\n")})
+	for _, image := range r.images {
+		result.Content = append(result.Content, image)
+	}
+	return result
+}
+
+var lineBreaks = strings.NewReplacer("\r\n", "\n", "\r", "\n", "\v", "\n", "\f", "\n", "\u0085", "\n", "\u2028", "\n", "\u2029", "\n")
+
+func oneLine(text string) string {
+	return strings.ReplaceAll(lineBreaks.Replace(text), "\n", " ")
+}
+
+func indentFollowing(text string) string {
+	return strings.ReplaceAll(strings.TrimRight(lineBreaks.Replace(text), "\n"), "\n", "\n  ")
+}
+
+// clip shortens text to about limit bytes, between characters.
+func clip(text string, limit int) string {
+	if len(text) <= limit {
+		return text
+	}
+	for limit > 0 && !utf8.RuneStart(text[limit]) {
+		limit--
+	}
+	return text[:limit] + "…"
+}
+
+func plural(count int, noun string) string {
+	if count == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", count, noun)
+}

@@ -1,0 +1,121 @@
+package gateway
+
+import (
+	"errors"
+	"fmt"
+
+	"porthole/browserpane"
+	"porthole/journeys"
+	"porthole/journeys/jsonc"
+)
+
+// MaxSteps is how many steps one browser_act takes.
+const MaxSteps = 24
+
+func openTool() tool {
+	type arguments struct {
+		URL     string `json:"url"`
+		Find    string `json:"find"`
+		Timeout int    `json:"timeout"`
+	}
+	return newTool(spec{
+		name:        "browser_open",
+		description: "Open a local address, or a path on the current site, and return its snapshot.",
+		schema:      object(stringArg("url", "").required(), findArg()),
+		readOnly:    true,
+		positional:  []string{"url"},
+		manual:      "With no page open, a path is opened on the project's own server. Errors of the load follow the snapshot.",
+	}, func(c *call, in arguments) error {
+		run := batch{call: c, steps: []journeys.Step{{Action: journeys.Open, URL: in.URL, Timeout: in.Timeout}}, find: in.Find, opening: true}
+		return run.run()
+	})
+}
+
+// oneStep is the arguments of a tool that is named for its action.
+type oneStep struct {
+	journeys.Step
+	Find string `json:"find"`
+}
+
+func performOne(action journeys.Action) func(*call, oneStep) error {
+	return func(c *call, in oneStep) error {
+		if in.Action != "" && in.Action != action {
+			return failure(fmt.Errorf("%s cannot %s", c.record.Tool, browserpane.Quote(string(in.Action))), "use browser_act")
+		}
+		in.Action = action
+		run := batch{call: c, steps: []journeys.Step{in.Step}, find: in.Find}
+		return run.run()
+	}
+}
+
+func clickTool() tool {
+	return newTool(spec{
+		name: "browser_click",
+		description: "Click one element, wait for the result, and return what changed. Target it by ref, or by any mix of testid, " +
+			"role, name, label, placeholder, text (its whole text; beside other fields, words in it), selector (CSS), within, nth (from 0).",
+		schema: targetAnd(
+			numberArg("x", ""), numberArg("y", ""), choiceArg("button", "", "left", "middle", "right"),
+			integerArg("clicks", ""), stringsArg("modifiers", ""), findArg(),
+		),
+		positional: []string{"ref"},
+		manual:     "`x` and `y` count from the target's top left corner, or from the page's. `modifiers` are such as `Shift` and `Ctrl`. It takes a step's options too, such as `timeout`.",
+	}, performOne(journeys.Click))
+}
+
+func fillTool() tool {
+	return newTool(spec{
+		name:        "browser_fill",
+		description: `Replace the value of a field, editor or select (by label); "true" or "false" for a checkbox or radio. Returns what changed.`,
+		schema:      targetAnd(stringArg("value", ""), stringsArg("values", "For a multiple select"), findArg()),
+		positional:  []string{"ref", "value"},
+		manual:      "It also sets dates, ranges and colours. The value is read back, and a field that refuses it fails the step.",
+	}, performOne(journeys.Fill))
+}
+
+func actTool() tool {
+	type arguments struct {
+		Steps []*jsonc.Value `json:"steps"`
+		Find  string         `json:"find"`
+	}
+	return newTool(spec{
+		name: "browser_act",
+		description: "Run up to 24 steps in order, stopping at a failure. Returns what changed. Actions, with T a target as in browser_click: " +
+			"open url; back; forward; reload; click|hover T or x,y; fill T value; type [T] value (key by key); press [T] keys; " +
+			"scroll T or by x,y; drag T to; upload T files; download T; dialog accept [value]; tab value (new|close|last|number); " +
+			"viewport value (390x844); expect|wait T [state|value|count], or url, title, request, file [text]; " +
+			"extract T [attribute] or urlPattern; login value; use value [params] (a journey).",
+		schema:     object(listArg("steps", "", stepSchema()).required(), findArg()),
+		positional: []string{"steps"},
+		manual:     "The [steps](#steps) are those of a journey file. All of them, and every ref in them, are checked before the first runs.",
+	}, func(c *call, in arguments) error {
+		switch {
+		case len(in.Steps) == 0:
+			return failure(errors.New(`"steps" is empty`), "give at least one step")
+		case len(in.Steps) > MaxSteps:
+			return failure(fmt.Errorf("completed 0 of %d: a call takes at most %d steps", len(in.Steps), MaxSteps), "split them over several calls")
+		}
+		run := batch{call: c, steps: make([]journeys.Step, len(in.Steps)), find: in.Find}
+		for i, value := range in.Steps {
+			if value.Kind != jsonc.Object {
+				return run.refuse(i, errors.New(`a step is an object, such as {"action":"click","ref":"e4"}`))
+			}
+			if err := decodeValue(value, &run.steps[i]); err != nil {
+				return run.refuse(i, err)
+			}
+		}
+		return run.run()
+	})
+}
+
+func stepSchema() property {
+	schema := targetAnd(
+		stringArg("url", ""), stringArg("value", ""), stringsArg("values", ""), stringArg("keys", "Enter, Ctrl+a, Tab Tab"),
+		numberArg("x", ""), numberArg("y", ""), stringArg("button", ""), integerArg("clicks", ""), stringsArg("modifiers", ""),
+		objectArg("to", "", simpleTargetFields()...), stringsArg("files", ""), booleanArg("accept", ""),
+		choiceArg("state", "", journeys.States()...), integerArg("count", ""), stringArg("title", ""),
+		stringArg("request", "POST /orders 201"), stringArg("file", ""), stringArg("attribute", ""), stringArg("urlPattern", ""),
+		stringArg("as", ""), objectArg("params", ""), integerArg("timeout", "ms"),
+	)
+	schema.fields = append([]property{stringArg("action", "").required()}, schema.fields...)
+	return schema
+}

@@ -1,0 +1,138 @@
+package gateway
+
+import (
+	"context"
+	"errors"
+	"sync"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"porthole/browserpane"
+)
+
+// Config is what a thread needs from the app. ProjectDir, Browser, Journeys and Off are required.
+type Config struct {
+	// Version is Porthole's, for the MCP handshake.
+	Version    string
+	ProjectDir string
+	// Browser gives the thread's page, starting it if need be. It is called once in each call that uses the page.
+	Browser func(context.Context) (*browserpane.Guard, error)
+	// Off reports whether the person has switched the gateway off. It is asked before each call.
+	Off func() bool
+
+	// Person answers questions. When nil, they go to the MCP client as elicitations.
+	Person   Person
+	Journeys Journeys
+	// BaseURL gives the address that a path is opened on while no page is open, or "".
+	BaseURL func(context.Context) string
+	// Inbox hands over what the person has attached since it was last called.
+	Inbox func() ([]InboxItem, error)
+	// ServerSide gives what the server printed, queried and mailed while it answered a request.
+	ServerSide func(context.Context, browserpane.Request) string
+	// ServerErrors explains the latest 5xx responses of the thread's app, to any client.
+	ServerErrors func(context.Context) string
+
+	// Audit receives every call as it ends.
+	Audit func(Record)
+	// OnStatus is called after [Thread.Status] has changed.
+	OnStatus func()
+}
+
+// Thread is the gateway of one thread: its tools, and what the person has allowed there.
+type Thread struct {
+	config Config
+	server *mcp.Server
+	seen   seen
+
+	mu          sync.Mutex
+	status      Status
+	takeOvers   int
+	actingCalls int
+	questions   map[*openQuestion]struct{}
+	calls       map[*call]context.CancelCauseFunc
+	drivers     map[*mcp.ServerSession]string
+	lastDriver  int
+	// confirmed is the "confirm before each use" profile that the person has let the agent use, until it leaves it.
+	confirmed string
+	closed    bool
+}
+
+// NewThread makes a thread that asks before it acts, and runs no scripts.
+func NewThread(config Config) (*Thread, error) {
+	if config.ProjectDir == "" || config.Browser == nil || config.Journeys == nil || config.Off == nil {
+		return nil, errors.New("a gateway thread needs ProjectDir, Browser, Journeys and Off")
+	}
+	t := &Thread{
+		config:    config,
+		server:    newMCPServer(config.Version),
+		questions: map[*openQuestion]struct{}{},
+		calls:     map[*call]context.CancelCauseFunc{},
+		drivers:   map[*mcp.ServerSession]string{},
+	}
+	for _, tool := range standardTools() {
+		t.server.AddTool(tool.definition(), t.handler(tool))
+	}
+	t.server.AddReceivingMiddleware(t.noticeAgent)
+	return t, nil
+}
+
+func (t *Thread) noticeAgent(next mcp.MethodHandler) mcp.MethodHandler {
+	return func(ctx context.Context, method string, request mcp.Request) (mcp.Result, error) {
+		if method == "tools/list" {
+			t.change(func(s *Status) { s.Connected = true })
+		}
+		return next(ctx, method, request)
+	}
+}
+
+// AllowScripts adds or removes browser_eval.
+func (t *Thread) AllowScripts(on bool) {
+	t.change(func(s *Status) {
+		if s.Scripts == on {
+			return
+		}
+		s.Scripts = on
+		if eval := evalTool(); on {
+			t.server.AddTool(eval.definition(), t.handler(eval))
+		} else {
+			t.server.RemoveTools(eval.name)
+		}
+	})
+}
+
+var errInterrupted = failure(errors.New("Porthole ended this call before it had finished"), "stop and wait for the person")
+
+// Interrupt ends pending calls and withdraws their questions. Some agents end a turn without cancelling them.
+func (t *Thread) Interrupt() {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.withdrawQuestionsLocked(errWithdrawn)
+	t.confirmed = ""
+	for _, cancel := range t.calls {
+		cancel(errInterrupted)
+	}
+}
+
+// ForgetAgent is for a thread whose agent has left: the next one starts with no grant and has seen nothing.
+func (t *Thread) ForgetAgent() {
+	t.Interrupt()
+	t.change(func(s *Status) { s.Granted, s.Connected = false, false })
+	t.seen.forget()
+}
+
+// Close ends pending calls and every session. The thread's token stops working.
+func (t *Thread) Close() {
+	t.mu.Lock()
+	t.closed = true
+	t.mu.Unlock()
+	t.Interrupt()
+	for session := range t.server.Sessions() {
+		_ = session.Close() // it fails only for a client that has already gone
+	}
+}
+
+func (t *Thread) isClosed() bool {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return t.closed
+}
