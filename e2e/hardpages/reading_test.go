@@ -8,8 +8,10 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
+	"time"
 	"unicode/utf8"
 
 	"porthole/browserpane"
@@ -176,6 +178,16 @@ func TestHistoryBeginsBeforeTheFirstScriptAndSurvivesNavigation(t *testing.T) {
 	p.contains(log, "warn false first line {a: 1}", "error true TypeError", "boom@"+p.BaseURL, "error true Unhandled rejection: Error: rejected",
 		"log false leaving", "error false second page", "GET / 200", "GET /missing 404", "GET /next 200")
 	p.lacks(log, "user-script")
+}
+
+func TestLeavingAPageWithARequestUnderWayIsNoError(t *testing.T) {
+	p := open(t, `<a href=/next onclick="fetch('/hang')">Next</a>`, routes{
+		"/hang": slow(time.Hour, "", ""), "/next": slow(200*time.Millisecond, "text/html", "<h1>Next</h1>"),
+	})
+	p.do(`click text:"Next"`, `expect role:"heading"`)
+	if entries := p.Page.Console(p.since); len(entries) > 0 || slices.ContainsFunc(p.Page.Requests(p.since), browserpane.Request.Failed) {
+		t.Errorf("got %+v and %+v", entries, p.Page.Requests(p.since))
+	}
 }
 
 func TestPicturesOfAPaneOffScreenAreCurrent(t *testing.T) {

@@ -119,16 +119,16 @@ type fixture struct {
 	ctx     context.Context
 	session engine.Session
 	view    engine.View
-	events  observer
+	events  chan string
 }
 
 func open(t *testing.T, e engine.Engine, url string) *fixture {
 	ctx, cancel := context.WithTimeout(context.Background(), 5*patience)
-	f := &fixture{ctx: ctx, events: make(observer, 100)}
+	f := &fixture{ctx: ctx, events: make(chan string, 100)}
 	var err error
 	f.session, err = e.NewSession(engine.SessionOptions{})
 	check(t, err)
-	f.view, err = f.session.NewView(engine.ViewOptions{Observer: f.events, Size: image.Pt(800, 600), IsolatedScript: reporter})
+	f.view, err = f.session.NewView(engine.ViewOptions{Observer: recorder{events: f.events}, Size: image.Pt(800, 600), IsolatedScript: reporter})
 	check(t, err)
 	t.Cleanup(func() {
 		cancel()
@@ -168,29 +168,24 @@ func check(t *testing.T, err error) {
 	}
 }
 
-type observer chan string
+// recorder passes on what the suite waits for.
+type recorder struct {
+	Observer
+	events chan string
+}
 
-func (o observer) Loaded(load engine.Load) {
+func (r recorder) Loaded(load engine.Load) {
 	if load.Phase == engine.LoadFinished {
-		o <- "loaded"
+		r.events <- "loaded"
 	}
 }
 
-func (o observer) Message(text string, reply func(string)) {
-	o <- text
+func (r recorder) Message(text string, reply func(string)) {
+	r.events <- text
 	reply("")
 }
 
-func (observer) Dialog(d engine.Dialog, answer func(bool, string)) {
+func (recorder) Dialog(d engine.Dialog, answer func(bool, string)) {
 	answer(true, "answer to "+d.Message)
 }
-func (o observer) Crashed(string)                                  { o <- "crashed" }
-func (observer) Navigating(_ string, decide func(bool))            { decide(true) }
-func (observer) PersonInput()                                      {}
-func (observer) StatusChanged(engine.Status)                       {}
-func (observer) ResourceChanged(engine.Resource)                   {}
-func (observer) ChooseFiles() ([]string, bool)                     { return nil, true }
-func (observer) Popup(string) (engine.Observer, func(engine.View)) { return nil, nil }
-func (observer) Downloaded(engine.Download)                        {}
-func (observer) Shortcut(engine.KeyEvent) bool                     { return false }
-func (observer) CloseRequested()                                   {}
+func (r recorder) Crashed(string) { r.events <- "crashed" }

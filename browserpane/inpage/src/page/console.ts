@@ -1,10 +1,12 @@
 // Reports the console and what nothing caught, in batches.
 import { type ConsoleLine, send } from "../channel";
-import { listen, microtask, ownKeys, stringify, timeout, wrap } from "./natives";
+import { listen, microtask, now, ownKeys, stringify, timeout, wrap } from "./natives";
 
 const LONGEST_LINE = 8000;
 /** A page that logs in a loop loses the oldest lines of a batch, as it would in Go's history, but not its errors. */
 const BATCH = 1000;
+
+const LEAVING = 1000;
 
 let batch: ConsoleLine[] = [];
 let scheduled = false;
@@ -118,8 +120,14 @@ export function captureConsole(): void {
       stack,
     });
   });
+  // Unlike other browsers, WebKit rejects the requests of a page that is being left, which is no fault of the page's.
+  let leftAt = -Infinity;
+  listen(window, "beforeunload", () => {
+    leftAt = now();
+  });
   listen(window, "unhandledrejection", (event) => {
     const { reason } = event as PromiseRejectionEvent;
+    if (now() - leftAt < LEAVING && reason instanceof TypeError && reason.message === "Load failed") return;
     record({
       level: "error",
       uncaught: true,

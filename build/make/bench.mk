@@ -1,0 +1,16 @@
+# Porthole beside its peers. BENCH passes flags, such as BENCH='-only flow -rounds 3'.
+PEERS := e2e/fixtures/peers
+
+$(PEERS)/$(NODE_MODULES): $(PEERS)/package-lock.json
+	cd $(PEERS) && npm ci --ignore-scripts --loglevel=error
+	chmod +x $(PEERS)/node_modules/agent-browser/bin/*linux*
+	@touch $@
+
+.PHONY: bench bench-window
+bench: build test-setup chromium $(PEERS)/$(NODE_MODULES)
+	go build -o build/out/bench ./e2e/bench
+	unshare --map-root-user --net sh -c 'ip link set lo up && exec "$$@"' sh build/out/bench $(BENCH) build/bin/porthole $(PEERS)
+
+# What has no peer: the cost of capture, and the window.
+bench-window: build test-setup
+	go test -p 1 -run '^$$' -bench . -benchtime 5x ./e2e/...

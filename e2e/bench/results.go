@@ -1,0 +1,70 @@
+package main
+
+import (
+	"fmt"
+	"math"
+	"slices"
+)
+
+// A measure is one row of the results: each contender's samples, and the ratio that Porthole has to reach.
+type measure struct {
+	title, unit string
+	// target is the most that Porthole may take, as a share of the best peer. Zero means that there is none.
+	target  float64
+	names   []string
+	samples map[string][]float64
+	errors  map[string][]error
+}
+
+func (b *bench) measure(title, unit string, target float64) *measure {
+	m := &measure{title: title, unit: unit, target: target, samples: map[string][]float64{}, errors: map[string][]error{}}
+	b.measures = append(b.measures, m)
+	return m
+}
+
+// add keeps a sample, unless its run went wrong.
+func (m *measure) add(name string, value float64, err error) {
+	if !slices.Contains(m.names, name) {
+		m.names = append(m.names, name)
+	}
+	if err != nil {
+		m.errors[name] = append(m.errors[name], err)
+		return
+	}
+	m.samples[name] = append(m.samples[name], value)
+}
+
+func (m *measure) median(name string) float64 {
+	sorted := slices.Sorted(slices.Values(m.samples[name]))
+	if len(sorted) == 0 {
+		return math.NaN()
+	}
+	return (sorted[(len(sorted)-1)/2] + sorted[len(sorted)/2]) / 2
+}
+
+// print reports whether Porthole did all its runs right, and met the target.
+func (m *measure) print() bool {
+	fmt.Printf("\n%s (%s)\n", m.title, m.unit)
+	best := math.Inf(1)
+	for _, name := range m.names {
+		line := fmt.Sprintf("  %-16s", name)
+		if samples := m.samples[name]; len(samples) > 0 {
+			line += fmt.Sprintf("%9.0f   %.0f to %.0f, %d runs", m.median(name), slices.Min(samples), slices.Max(samples), len(samples))
+			if name != ours {
+				best = min(best, m.median(name))
+			}
+		}
+		if failed := m.errors[name]; len(failed) > 0 {
+			line += fmt.Sprintf("   %d failed: %.160q", len(failed), failed[0].Error())
+		}
+		fmt.Println(line)
+	}
+	right := len(m.errors[ours]) == 0
+	return (m.target == 0 || verdict("of the best peer", m.median(ours)/best, m.target)) && right
+}
+
+func verdict(of string, ratio, target float64) bool {
+	met := ratio > 0 && ratio <= target
+	fmt.Printf("  %.2f× %s, target %g×: %s\n", ratio, of, target, map[bool]string{true: "met", false: "MISSED"}[met])
+	return met
+}
