@@ -46,7 +46,7 @@ func newApp(t *testing.T) *app {
 	dir, bus := t.TempDir(), new(events.Bus)
 	a := &app{t: t, socket: control.App(dir), project: t.TempDir(), feedback: make(chan string, 8), turns: make(chan *threads.Turn, 32)}
 	st := must(store.Open(dir))
-	service := must(threads.New(st, bus))
+	service := must(threads.New(st, bus, threads.Options{}))
 	service.OnTurnStart(func(_ context.Context, turn *threads.Turn) { a.turns <- turn })
 	all := must(gateways.Start(gateways.Options{
 		Threads: service, Store: st, Settings: must(settings.Open(dir)), Bus: bus,

@@ -1,13 +1,13 @@
 import { useState } from "react";
 import { api, useEvent, useQuery } from "../bridge";
-import type { gateway, store } from "../bridge/api.gen";
+import type { store } from "../bridge/api.gen";
 import type { ThreadProps } from "../shell/features";
 import { Button, Section, type Tone } from "../ui";
 
 const FIRST_ROWS = 10;
 const MORE_ROWS = 200;
 
-const verdicts: Record<gateway.Verdict, { label: string; tone?: Tone }> = {
+const verdicts: Record<string, { label: string; tone?: Tone }> = {
   free: { label: "Free" },
   "allowed-once": { label: "Allowed once", tone: "ok" },
   "allowed-for-thread": { label: "Allowed for the thread", tone: "ok" },
@@ -19,7 +19,7 @@ const verdicts: Record<gateway.Verdict, { label: string; tone?: Tone }> = {
 };
 
 function AuditRow({ entry }: { entry: store.AuditEntry }) {
-  const { label, tone } = verdicts[entry.verdict as gateway.Verdict] ?? { label: entry.verdict };
+  const { label, tone } = verdicts[entry.verdict] ?? { label: entry.verdict };
   const at = new Date(entry.at);
   return (
     <li className="audit-row">

@@ -17,7 +17,6 @@ export function StepsCard({ payload: { steps, ms } }: CardProps<"browser-steps">
     <Disclosure summary={summary}>
       <ol className="plain-list">
         {steps.map(({ text, error }, index) => (
-          // biome-ignore lint/suspicious/noArrayIndexKey: steps are only ever appended
           <li key={index} className="browser-step">
             {error ? <X className="tone-error" aria-label="Failed" /> : <Check className="tone-ok" aria-hidden />}
             <span className="grow">
