@@ -11,7 +11,7 @@ type InboxItem struct {
 func inboxTool() tool {
 	return newTool(spec{
 		name:        "browser_inbox",
-		description: "Get the elements, errors and notes that the person attached for you in the Porthole window. Use it when they say \"this\".",
+		description: "Get what the person picked, attached or wrote for you in the Porthole window.",
 		schema:      object(),
 		readOnly:    true,
 		manual:      "For an agent [outside the app](terminal.md). Each item is handed over once. In a chat thread the same things arrive with the message.",

@@ -22,7 +22,7 @@ func screenshotTool() tool {
 	}
 	return newTool(spec{
 		name:        "browser_screenshot",
-		description: "Picture the view, a target or the full page, to judge how it looks. pdf prints it to a file instead.",
+		description: "Picture the view, a target or the full page. pdf prints it to a file instead.",
 		schema:      targetAnd(booleanArg("full", ""), booleanArg("pdf", "")),
 		readOnly:    true,
 		positional:  []string{"ref"},

@@ -20,7 +20,7 @@ func openTool() tool {
 	}
 	return newTool(spec{
 		name:        "browser_open",
-		description: "Open a local address, or a path on the current site, and return its snapshot.",
+		description: "Open a local address or a path, and return its snapshot.",
 		schema:      object(stringArg("url", "").required(), findArg()),
 		readOnly:    true,
 		positional:  []string{"url"},
@@ -51,8 +51,8 @@ func performOne(action journeys.Action) func(*call, oneStep) error {
 func clickTool() tool {
 	return newTool(spec{
 		name: "browser_click",
-		description: "Click one element, wait for the result, and return what changed. Target it by ref, or by any mix of testid, " +
-			"role, name, label, placeholder, text (its whole text; beside other fields, words in it), selector (CSS), within, nth (from 0).",
+		description: "Click one element and return what changed. Target it by ref, or by any mix of testid, " +
+			"role, name, label, placeholder, text (its whole text; beside other fields, words in it), selector (CSS), within, nth (from 0), match (exact|substring|regex).",
 		schema: targetAnd(
 			numberArg("x", ""), numberArg("y", ""), choiceArg("button", "", "left", "middle", "right"),
 			integerArg("clicks", ""), stringsArg("modifiers", ""), findArg(),
@@ -65,8 +65,8 @@ func clickTool() tool {
 func fillTool() tool {
 	return newTool(spec{
 		name:        "browser_fill",
-		description: `Replace the value of a field, editor or select (by label); "true" or "false" for a checkbox or radio. Returns what changed.`,
-		schema:      targetAnd(stringArg("value", ""), stringsArg("values", "For a multiple select"), findArg()),
+		description: `Replace the value of a field, editor or select (by label); "true" or "false" for a checkbox or radio.`,
+		schema:      targetAnd(stringArg("value", ""), stringsArg("values", ""), findArg()),
 		positional:  []string{"ref", "value"},
 		manual:      "It also sets dates, ranges and colours. The value is read back, and a field that refuses it fails the step.",
 	}, performOne(journeys.Fill))
@@ -79,7 +79,7 @@ func actTool() tool {
 	}
 	return newTool(spec{
 		name: "browser_act",
-		description: "Run up to 24 steps in order, stopping at a failure. Returns what changed. Actions, with T a target as in browser_click: " +
+		description: "Run up to 24 steps in order, up to a failure. Actions, with T a target as in browser_click: " +
 			"open url; back; forward; reload; click|hover T or x,y; fill T value; type [T] value (key by key); press [T] keys; " +
 			"scroll T or by x,y; drag T to; upload T files; download T; dialog accept [value]; tab value (new|close|last|number); " +
 			"viewport value (390x844); expect|wait T [state|value|count], or url, title, request, file [text]; " +

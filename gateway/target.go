@@ -4,7 +4,7 @@ import "slices"
 
 // targetFields are described once, in browser_click: the tool list is sent with every request to the model.
 func targetFields() []property {
-	return append(simpleTargetFields(), objectArg("within", "", simpleTargetFields()...), choiceArg("match", "", "exact", "substring", "regex"))
+	return append(simpleTargetFields(), objectArg("within", "", simpleTargetFields()...), stringArg("match", ""))
 }
 
 func simpleTargetFields() []property {
@@ -16,4 +16,4 @@ func simpleTargetFields() []property {
 
 func targetAnd(fields ...property) property { return object(slices.Concat(targetFields(), fields)...) }
 
-func findArg() property { return stringArg("find", "Reply only with lines that have these words") }
+func findArg() property { return stringArg("find", "Keep lines with these words") }
