@@ -1,3 +1,192 @@
 package cli
 
-type runCmd struct{}
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"porthole/app/devserver"
+	"porthole/app/windowless"
+	"porthole/journeys"
+	"porthole/journeys/library"
+	"porthole/journeys/replay"
+	reports "porthole/journeys/report"
+	"porthole/journeys/secrets"
+)
+
+const maxJobs = 32
+
+type runCmd struct {
+	Journeys []string `arg:"" optional:"" name:"name|file" help:"The journeys to replay. All by default."`
+	projectFlag
+	BaseURL string   `name:"base-url" placeholder:"URL" help:"The site that paths resolve against."`
+	Param   []string `placeholder:"K=V" sep:"none" help:"Set a parameter, in the journeys that have it. Repeatable."`
+	Login   []string `placeholder:"NAME" sep:"none" help:"Run as this saved login. Repeat it to run once as each."`
+	Jobs    int      `placeholder:"N" default:"1" help:"How many journeys run side by side."`
+	JSON    bool     `name:"json" help:"Print the results as one JSON object. Progress goes to stderr."`
+	JUnit   string   `name:"junit" placeholder:"FILE" help:"Write JUnit XML."`
+	Report  string   `placeholder:"DIR" help:"Write DIR/index.html, with a picture of each step."`
+}
+
+func (c *runCmd) Run(ctx context.Context, std *streams) error {
+	progress := std.stdout
+	if c.JSON {
+		progress = std.stderr
+	}
+	results, problem := c.replay(ctx, progress, std.stderr)
+	tally := reports.Count(results)
+	if len(results) > 0 {
+		fmt.Fprintf(progress, "\n%s\n", tally)
+	}
+	problem = errors.Join(problem, c.writeReports(results))
+	if c.JSON {
+		problem = cmp.Or(reports.JSON(std.stdout, results, problem), problem)
+	}
+	switch {
+	case problem != nil || tally.Errors > 0:
+		return exitError{exitCannotRun, problem}
+	case tally.Failed > 0:
+		return exitError{code: exitFailed}
+	}
+	return nil
+}
+
+// replay returns a result for each journey and login, or the problem that kept all of them from being tried.
+func (c *runCmd) replay(ctx context.Context, progress, log io.Writer) ([]replay.Result, error) {
+	params, err := c.checkFlags()
+	if err != nil {
+		return nil, err
+	}
+	lib, entries, err := c.choose(c.Journeys)
+	if err != nil {
+		return nil, err
+	}
+	show := func(result replay.Result) { fmt.Fprint(progress, reports.Lines(result)) }
+	options := replay.Options{Library: lib, Secrets: secrets.Open(lib.Dir()), Params: params, Pictures: c.Report != ""}
+	results, jobs, places := c.plan(entries, options)
+	for _, refused := range results {
+		if refused.Failure != nil {
+			show(refused)
+		}
+	}
+	if len(jobs) == 0 {
+		return results, nil
+	}
+	played, err := c.play(ctx, lib.Dir(), jobs, show, log)
+	for i, place := range places {
+		if err != nil {
+			played = append(played, replay.Refused(jobs[i].Plan.Name, jobs[i].Plan.File, err))
+			show(played[i])
+		}
+		results[place] = played[i]
+	}
+	return results, nil
+}
+
+func (c *runCmd) checkFlags() (map[string]string, error) {
+	if c.Jobs < 1 || c.Jobs > maxJobs {
+		return nil, fmt.Errorf("--jobs is from 1 to %d, not %d", maxJobs, c.Jobs)
+	}
+	if c.BaseURL != "" && !strings.Contains(c.BaseURL, "://") {
+		c.BaseURL = "http://" + c.BaseURL
+	}
+	if c.BaseURL != "" && journeys.Origin(c.BaseURL) == "" {
+		return nil, fmt.Errorf("--base-url must be an address such as http://localhost:3000, not %q", c.BaseURL)
+	}
+	params := map[string]string{}
+	for _, pair := range c.Param {
+		name, value, ok := strings.Cut(pair, "=")
+		if !ok {
+			return nil, fmt.Errorf("--param takes name=value, not %q", pair)
+		}
+		params[name] = value
+	}
+	return params, nil
+}
+
+// plan makes a place in results for every replay, and fills in those that cannot start. Job i belongs at places[i].
+func (c *runCmd) plan(entries []library.Entry, shared replay.Options) (results []replay.Result, jobs []replay.Job, places []int) {
+	declares := func(entry library.Entry, name string) bool {
+		return entry.Journey != nil && slices.Contains(slices.Collect(maps.Keys(entry.Journey.Params)), name)
+	}
+	logins := c.Login
+	if len(logins) == 0 {
+		logins = []string{""}
+	}
+	for _, entry := range entries {
+		options := shared
+		options.Params = maps.Clone(shared.Params)
+		// A parameter that only other journeys have is theirs. One that none has stays, and is refused.
+		maps.DeleteFunc(options.Params, func(name, _ string) bool {
+			return !declares(entry, name) && slices.ContainsFunc(entries, func(e library.Entry) bool { return declares(e, name) })
+		})
+		plan, err := shared.Library.Plan(entry)
+		if err == nil {
+			err = plan.CheckParams(options.Params)
+		}
+		if err != nil {
+			results = append(results, replay.Refused(entry.Name, entry.File, err))
+			continue
+		}
+		for _, options.Login = range logins {
+			jobs, places = append(jobs, replay.Job{Plan: plan, Options: options}), append(places, len(results))
+			results = append(results, replay.Result{})
+		}
+	}
+	return results, jobs, places
+}
+
+func (c *runCmd) play(ctx context.Context, dir string, jobs []replay.Job, show func(replay.Result), log io.Writer) ([]replay.Result, error) {
+	// The browser starts while the servers do.
+	var browser *windowless.Browser
+	started := make(chan error, 1)
+	go func() {
+		var err error
+		browser, err = windowless.Start(windowless.Options{})
+		started <- err
+	}()
+	base, stop, serversErr := c.servers(ctx, dir, log)
+	if serversErr == nil {
+		defer stop()
+	}
+	if err := <-started; err != nil {
+		return nil, err
+	}
+	defer browser.Close()
+	if serversErr != nil {
+		return nil, serversErr
+	}
+
+	wrap := onSameData(dir, base, log)
+	for i := range jobs {
+		jobs[i].Options.Base, jobs[i].Options.Wrap = base, wrap
+	}
+	hand := replay.NewStagehand(browser.Browser)
+	defer hand.Close()
+	return replay.Batch(ctx, jobs, c.Jobs, hand.Stage, show), nil
+}
+
+func (c *runCmd) servers(ctx context.Context, dir string, log io.Writer) (base string, stop func(), err error) {
+	if c.BaseURL != "" && devserver.Answers(ctx, c.BaseURL) {
+		return c.BaseURL, func() {}, nil
+	}
+	base, stop, err = startServers(ctx, dir, log)
+	return cmp.Or(c.BaseURL, base), stop, err
+}
+
+func (c *runCmd) writeReports(results []replay.Result) error {
+	var junitErr, htmlErr error
+	if c.JUnit != "" {
+		junitErr = writeFile(c.JUnit, func(w io.Writer) error { return reports.JUnit(w, results) })
+	}
+	if c.Report != "" {
+		htmlErr = writeFile(filepath.Join(c.Report, "index.html"), func(w io.Writer) error { return reports.HTML(w, results) })
+	}
+	return errors.Join(junitErr, htmlErr)
+}

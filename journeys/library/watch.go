@@ -1,6 +1,7 @@
 package library
 
 import (
+	"errors"
 	"io/fs"
 	"path/filepath"
 	"strings"
@@ -38,8 +39,8 @@ func (l Library) Watch(changed func()) (stop func(), err error) {
 					return
 				}
 				relevant = l.concerns(event.Name)
-			case <-watcher.Errors:
-				relevant = true // events were lost
+			case err := <-watcher.Errors:
+				relevant = errors.Is(err, fsnotify.ErrEventOverflow)
 			case <-due:
 				due = nil
 				l.watchFolders(watcher)

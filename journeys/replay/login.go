@@ -127,7 +127,7 @@ func (r *Run) loginByHand(ctx context.Context, s *scope, at journeys.Position, s
 		return err
 	}
 	if err = r.sequence(ctx, s, at, s.plan.Journey.Steps); err != nil && IsFailure(ctx, err) {
-		return cannotRun{fmt.Errorf("the saved sign-in seems to have expired (%v): %s", err, again)}
+		return cannotRun{fmt.Errorf("the saved sign-in seems to have expired (%s): %s", err.Error(), again)}
 	}
 	return err
 }

@@ -126,16 +126,22 @@ func TestMending(t *testing.T) {
 		}
 		return stop
 	}
+	passes := func(until, wantNext int) {
+		t.Helper()
+		if stop := advance(until, wantNext); stop != nil {
+			t.Fatal(stop.Message)
+		}
+	}
 	f.must(f.Mend(t.Context(), f.page, entry, nil))
-	advance(0, 2)
-	advance(3, 3)
+	passes(0, 2)
+	passes(3, 3)
 	journeytest.WantText(t, advance(-1, 3).Message, `Step 3 of 5, click "Pay": no match`, "Pay now")
 
 	f.must(f.Patch(0, f.step(click("Receipt"))))
 	f.must(f.DropPatches())
 	journeytest.WantError(t, f.KeepPatches(), "nothing is patched")
 	f.must(f.Patch(0, f.step(click("Pay now"))))
-	if advance(0, 4); gates != 2 || f.project.Read(entry.File).Revision != entry.Revision {
+	if passes(0, 4); gates != 2 || f.project.Read(entry.File).Revision != entry.Revision {
 		t.Errorf("%d gates were asked, or the file changed before the patch was kept", gates)
 	}
 
@@ -147,7 +153,7 @@ func TestMending(t *testing.T) {
 		t.Errorf("stopped by %v", stop)
 	}
 	f.must(f.Jump(5))
-	advance(-1, 6)
+	passes(-1, 6)
 	f.agent(click("Follow"))
 	f.must(f.KeepPatches())
 	journeytest.WantText(t, string(f.project.Read(entry.File).Journey.Format()), `{"action": "click", "text": "Pay now", "gate": true}`)
