@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"image"
 	"image/color"
+	"math/rand/v2"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -38,7 +39,8 @@ func NewDisplay(t testing.TB, size image.Point) *Display {
 	t.Helper()
 	home := scratchDir(t)
 	d := &Display{t: t, Env: cleanEnv(t, home), frame: filepath.Join(home, "Xvfb_screen0")}
-	number := d.Announced("Xvfb", "-displayfd", "1", "-screen", "0", fmt.Sprintf("%dx%dx24", size.X, size.Y),
+	// Left to choose, Xvfb takes the lowest free number, whose socket a server that is just ending may still remove.
+	number := d.Announced("Xvfb", fmt.Sprint(":", 1000+rand.IntN(58000)), "-displayfd", "1", "-screen", "0", fmt.Sprintf("%dx%dx24", size.X, size.Y),
 		"-dpi", "96", "-nolisten", "tcp", "-extension", "GLX", "-noreset", "-fbdir", home)
 	d.Env = append(d.Env, "DISPLAY=:"+number)
 	projecttest.Write(t, home, projecttest.Files{"openbox.xml": windowManagerConfig})
