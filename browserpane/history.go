@@ -29,6 +29,8 @@ type history struct {
 	console   []ConsoleEntry
 	requests  []*Request
 	bodyBytes int
+	// unreached is the last request that no server answered.
+	unreached *Request
 	events    []Event
 	// downloading counts the downloads under way.
 	downloading int

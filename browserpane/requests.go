@@ -185,7 +185,7 @@ func (r *requestRecorder) Began(method, address string, header http.Header) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	// When the proxy hangs up, WebKit tries each of its other idle connections.
-	if last := p.history.latest(address); last.Error != "" && last.Status == 0 && last.Method == method && time.Since(last.Ended) < 25*time.Millisecond {
+	if last := p.history.unreached; last != nil && last.URL == address && last.Method == method && time.Since(last.Ended) < 25*time.Millisecond {
 		r.entry = &Request{}
 		last.Ended = time.Now()
 		return
@@ -239,6 +239,9 @@ func (r *requestRecorder) Ended(request, response proxy.Body, err error) {
 	entry.Ended, entry.RequestBody, entry.ResponseBody = time.Now(), sent, received
 	if entry.Cancelled = errors.Is(err, context.Canceled); err != nil && !entry.Cancelled {
 		entry.Error = proxy.Explain(err)
+		if entry.Status == 0 && entry.Seq != 0 {
+			p.history.unreached = entry
+		}
 	}
 	p.history.addBodyBytes(entry.keptBytes())
 	if entry.Seq != 0 {

@@ -161,7 +161,7 @@ func (p *Proxy) forward(w http.ResponseWriter, r *http.Request) {
 	}
 	w.Header()["Content-Type"] = nil
 	reverse := httputil.ReverseProxy{
-		Transport: transport, FlushInterval: -1, ErrorLog: silent, ErrorHandler: fail, BufferPool: buffers{},
+		Transport: transport, ErrorLog: silent, ErrorHandler: fail, BufferPool: buffers{},
 		Rewrite: func(request *httputil.ProxyRequest) { request.Out.URL.RawQuery = request.In.URL.RawQuery },
 	}
 	if inspected {

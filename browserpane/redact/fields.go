@@ -107,7 +107,7 @@ func (r *Redactor) LearnHeaders(header http.Header) {
 }
 
 func isSecretHeader(name string) bool {
-	return isSecretName.MatchString(name) && !strings.HasPrefix(name, "Access-Control-")
+	return mayHoldFields(name) && isSecretName.MatchString(name) && !strings.HasPrefix(name, "Access-Control-")
 }
 
 var cookieValue = regexp.MustCompile(`(^|;)([^=;]*=)[^;]*`)

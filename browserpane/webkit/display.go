@@ -4,7 +4,9 @@ import (
 	"bufio"
 	"bytes"
 	"crypto/rand"
+	"errors"
 	"fmt"
+	mathrand "math/rand/v2"
 	"os"
 	"os/exec"
 	"runtime"
@@ -19,7 +21,17 @@ type virtualDisplay struct {
 	ended           chan struct{}
 }
 
-func startVirtualDisplay() (*virtualDisplay, error) {
+// Left to choose, Xvfb takes the lowest free number, whose socket a server that is just ending may still remove.
+func startVirtualDisplay() (d *virtualDisplay, err error) {
+	for range 4 {
+		if d, err = startXvfb(fmt.Sprint(":", 1000+mathrand.N(50_000))); err == nil || errors.Is(err, exec.ErrNotFound) {
+			break
+		}
+	}
+	return d, err
+}
+
+func startXvfb(name string) (*virtualDisplay, error) {
 	path, err := exec.LookPath("Xvfb")
 	if err != nil {
 		// Agents often start their tools with a PATH of their own.
@@ -31,10 +43,10 @@ func startVirtualDisplay() (*virtualDisplay, error) {
 	if err != nil {
 		return nil, fmt.Errorf("starting Xvfb: %w", err)
 	}
-	d := &virtualDisplay{authority: authority, ended: make(chan struct{})}
+	d := &virtualDisplay{name: name, authority: authority, ended: make(chan struct{})}
 	var complaints bytes.Buffer
 	// Without GLX, Xvfb loads no software renderer, which is most of its start-up time and memory.
-	d.server = exec.Command(path, "-displayfd", "1", "-auth", authority, "-screen", "0", "1920x1080x24", "-dpi", "96",
+	d.server = exec.Command(path, name, "-displayfd", "1", "-auth", authority, "-screen", "0", "1920x1080x24", "-dpi", "96",
 		"-nolisten", "tcp", "-extension", "GLX", "-noreset")
 	d.server.Env = []string{"PATH=/usr/bin:/bin"}
 	d.server.Stderr = &complaints
@@ -43,27 +55,25 @@ func startVirtualDisplay() (*virtualDisplay, error) {
 	if err != nil {
 		return nil, err
 	}
-	number := make(chan string, 1)
+	ready := make(chan bool, 1)
 	go func() {
 		// The death signal comes when the starting thread ends, so this goroutine keeps it.
 		runtime.LockOSThread()
 		defer close(d.ended)
-		defer close(number)
+		defer close(ready)
 		if err := d.server.Start(); err != nil {
 			complaints.WriteString(err.Error())
 			return
 		}
-		if line, err := bufio.NewReader(output).ReadString('\n'); err == nil {
-			number <- strings.TrimSpace(line)
+		if _, err := bufio.NewReader(output).ReadString('\n'); err == nil {
+			ready <- true
 		}
 		_ = d.server.Wait()
 	}()
-	n, ok := <-number
-	if !ok {
+	if !<-ready {
 		_ = os.Remove(authority)
 		return nil, fmt.Errorf("Xvfb did not start: %s", strings.TrimSpace(complaints.String()))
 	}
-	d.name = ":" + n
 	return d, nil
 }
 

@@ -59,7 +59,7 @@ func StartWindowless() (*Engine, error) {
 	}
 	// Nothing of the desktop is needed, and each of these would cost time or differ from machine to machine.
 	for name, value := range map[string]string{
-		"GDK_BACKEND": "x11", "GDK_SCALE": "1", "GDK_GL": "disable", "NO_AT_BRIDGE": "1", "GTK_THEME": "Adwaita",
+		"GDK_BACKEND": "x11", "GDK_SCALE": "1", "GDK_GL": "disable", "GDK_RENDERING": "image", "NO_AT_BRIDGE": "1", "GTK_THEME": "Adwaita",
 		"GSETTINGS_BACKEND": "memory", "GIO_USE_VFS": "local", "GTK_IM_MODULE": "simple", "GTK_PRINT_BACKENDS": "file",
 		"DBUS_SESSION_BUS_ADDRESS": "disabled:", "WEBKIT_A11Y_BUS_ADDRESS": "", "WEBKIT_DISABLE_COMPOSITING_MODE": "1",
 		"WEBKIT_DISABLE_DMABUF_RENDERER": "1",

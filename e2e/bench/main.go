@@ -68,12 +68,12 @@ func run(binary, peers string) (ok bool, err error) {
 		return false, err
 	}
 	defer os.RemoveAll(b.scratch)
-	if b.project, err = b.projectWith(1); err != nil {
-		return false, err
-	}
 	server := httptest.NewServer(b.site)
 	defer server.Close()
 	b.url = server.URL
+	if b.project, err = b.projectWith(1); err != nil {
+		return false, err
+	}
 	for _, c := range []contender{porthole(), agentBrowser(), devtoolsMCP(), playwrightMCP()} {
 		if regexp.MustCompile(*who).MatchString(c.name) {
 			b.contenders = append(b.contenders, c)
@@ -109,7 +109,7 @@ func (b *bench) projectWith(journeys int) (string, error) {
 		err = os.MkdirAll(dir, 0o700)
 	}
 	for n := 0; n < journeys && err == nil; n++ {
-		file := fmt.Sprintf(`{"version": 1, "name": "flow-%d", "description": "The benchmark's flow.", "steps": %s}`, n, site.Journey)
+		file := fmt.Sprintf(`{"version": 1, "name": "flow-%d", "description": "The benchmark's flow.", "origin": %q, "steps": %s}`, n, b.url, site.Journey)
 		err = os.WriteFile(filepath.Join(dir, fmt.Sprintf("flow-%d.json", n)), []byte(file), 0o600)
 	}
 	return project, err

@@ -55,6 +55,7 @@ func (s *session) call(tool string, arguments args) string {
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), callLimit)
 	defer cancel()
+	begun := time.Now()
 	result, err := s.client.CallTool(ctx, &mcp.CallToolParams{Name: tool, Arguments: arguments})
 	if err != nil {
 		s.err = fmt.Errorf("%s: %w", tool, err)
@@ -70,7 +71,7 @@ func (s *session) call(tool string, arguments args) string {
 		s.err = fmt.Errorf("%s: %.300s", tool, text.String())
 	}
 	if *verbose {
-		fmt.Printf("> %s %v\n%.900s\n", tool, arguments, text.String())
+		fmt.Printf("> %s %v (%v)\n%.900s\n", tool, arguments, time.Since(begun).Round(100*time.Microsecond), text.String())
 	}
 	return text.String()
 }

@@ -44,13 +44,16 @@ function authoredName(element: Element): boolean {
   return element.hasAttribute("aria-label") || element.hasAttribute("aria-labelledby");
 }
 
-const computedName = (element: Element) =>
-  tidy(
-    computeAccessibleName(element, {
-      getComputedStyle: (of) => styleOf(of),
-      computedStyleSupportsPseudoElements: false,
-    }),
-  );
+function computedName(element: Element): string {
+  const authored = element.hasAttribute("aria-labelledby") ? "" : tidy(element.getAttribute("aria-label") ?? "");
+  const options = { getComputedStyle: (of: Element) => styleOf(of), computedStyleSupportsPseudoElements: false };
+  return authored || tidy(computeAccessibleName(element, options));
+}
+
+/** Finding a button's labels searches the document, so it is done only where one could exist. */
+function hasLabels(element: Element): boolean {
+  return "labels" in element && !!element.id && !!(element as HTMLButtonElement).labels?.length;
+}
 
 export const nameOf = remembered((element: Element): string => {
   const role = roleOf(element);
@@ -58,7 +61,7 @@ export const nameOf = remembered((element: Element): string => {
   // The full computation is slow, and most elements are named by a text node alone.
   if (!isField && !authoredName(element) && !element.firstElementChild && !element.shadowRoot) {
     const text = NAMED_BY_CONTENT.has(role) ? tidy(element.textContent ?? "") : "";
-    if (text && !(element.id && element.localName === "button")) return text;
+    if (text && !hasLabels(element)) return text;
   }
   const name = computedName(element);
   if (name) return name;

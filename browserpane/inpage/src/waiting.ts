@@ -1,17 +1,24 @@
 // Waits on facts: for the work that an action started, and for the next change.
 import { ask, onNews } from "./pagelink";
 
-const turns = new MessageChannel();
-const waitingForTurn: (() => void)[] = [];
-turns.port1.onmessage = () => waitingForTurn.shift()?.();
-
-/** Resolves after the tasks that are queued now. */
+/** Resolves after the timers that are due now. */
 export function nextTurn(): Promise<void> {
+  return new Promise((resolve) => setTimeout(resolve));
+}
+
+/** Resolves after the messages that the page has posted to itself so far, which is how React queues its work. */
+function nextMessage(): Promise<void> {
+  channel ??= new MessageChannel();
+  const { port1, port2 } = channel;
   return new Promise((resolve) => {
-    waitingForTurn.push(resolve);
-    turns.port2.postMessage(null);
+    waitingForMessage.push(resolve);
+    port1.onmessage = () => waitingForMessage.shift()?.();
+    port2.postMessage(null);
   });
 }
+
+let channel: MessageChannel | undefined;
+const waitingForMessage: (() => void)[] = [];
 
 /** Resolves after the next frame, or soon after it was due: a frame far outside the view gets few. */
 export function nextFrame(): Promise<void> {
@@ -92,10 +99,11 @@ async function settle({ cap, frames }: { cap: number; frames: number }) {
       );
       rendering = performance.now();
     }
+    // A message makes a trip to another process, so it is followed only in a page that sends them.
+    if (before?.turns) await nextMessage();
     // A form's submission and a script's navigation wait behind a timer of WebKit's own.
     await nextTurn();
-    await new Promise((resolve) => setTimeout(resolve));
-    await nextTurn();
+    if (before?.turns) await nextMessage();
     activity = ask("activity", null);
     if (activity?.busy || before?.busy) continue;
     if (activity?.turns !== before?.turns && performance.now() - rendering < LONGEST_RENDER) continue;

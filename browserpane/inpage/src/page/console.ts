@@ -31,7 +31,7 @@ function record(line: ConsoleLine): void {
     batch = kept;
   }
   if (line.level === "error") microtask(flushConsole);
-  else if (!scheduled) timeout(flushConsole, 20);
+  else if (!scheduled) timeout(flushConsole, 150);
   scheduled = true;
 }
 
