@@ -160,7 +160,7 @@ func (c *call) replay(plan *library.Plan, request workbench.Request) (replay.Res
 	if len(plan.Gates) > 0 {
 		c.reply.linef("gates: %s", listGates(plan.Gates))
 	}
-	request.Stage, request.Overseer = replay.On(page), c.overseer()
+	request.Shown, request.Stage, request.Overseer = page.State(), replay.On(page), c.overseer()
 	return c.workbench().Run(c.ctx, plan.Entry, request), nil
 }
 

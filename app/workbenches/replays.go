@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -66,6 +67,15 @@ func (s *Service) drive(threadID string, use func(*bench, *browserpane.Page) err
 	return use(b, page)
 }
 
+// shown is the state of a thread's browser, as a replay may know it.
+func (s *Service) shown(threadID string) browserpane.State {
+	pane, err := s.o.Panes.Pane(threadID)
+	if err != nil {
+		return browserpane.State{}
+	}
+	return pane.Guard().State()
+}
+
 // person oversees a replay that the person started: it passes gates, and asks them for codes.
 func (s *Service) person(threadID string) replay.Overseer {
 	return replay.Overseer{Code: func(ctx context.Context, name string) (string, error) {
@@ -92,7 +102,7 @@ func pause(ctx context.Context, d time.Duration) error {
 // Watch replays a journey in the thread's own browser, slowly enough to follow.
 func (s *Service) Watch(threadID, file string, params map[string]string, login string) error {
 	return s.drive(threadID, func(b *bench, page *browserpane.Page) error {
-		request := workbench.Request{Params: params, Login: login, Overseer: s.person(threadID)}
+		request := workbench.Request{Params: params, Login: login, Shown: page.State(), Overseer: s.person(threadID)}
 		request.BeforeStep = func(ctx context.Context, at journeys.Position, _ string) error {
 			if at[0] <= 1 && len(at) == 1 {
 				return nil
@@ -115,7 +125,7 @@ func (s *Service) RunAll(threadID string) error {
 		return err
 	}
 	for _, entry := range b.Library().List() {
-		if b.Run(b.ctx, entry, workbench.Request{Overseer: s.person(threadID)}).Interrupted {
+		if b.Run(b.ctx, entry, workbench.Request{Shown: s.shown(threadID), Overseer: s.person(threadID)}).Interrupted {
 			break
 		}
 	}
@@ -140,14 +150,14 @@ func (s *Service) ReplayAutomatically(ctx context.Context, threadID, file string
 		return result
 	}
 	// A login chosen by a parameter can bring gates that the approved plan does not show.
-	return b.RunQuietly(ctx, plan, workbench.Request{Overseer: replay.Overseer{Gate: func(_ context.Context, gate library.Gate) error {
-		for _, approved := range plan.Gates {
-			if approved.At == gate.At {
-				return nil
-			}
+	request := workbench.Request{Shown: s.shown(threadID)}
+	request.Gate = func(_ context.Context, gate library.Gate) error {
+		if !slices.ContainsFunc(plan.Gates, func(approved library.Gate) bool { return approved.At == gate.At }) {
+			return errors.New("this gate is not approved for automatic replays")
 		}
-		return errors.New("this gate is not approved for automatic replays")
-	}}})
+		return nil
+	}
+	return b.RunQuietly(ctx, plan, request)
 }
 
 func (s *Service) askApproval(ctx context.Context, b *bench, plan *library.Plan) bool {

@@ -96,7 +96,7 @@ func (w *Workbench) Mend(ctx context.Context, page *browserpane.Page, entry libr
 		return err
 	}
 	m := &mending{saved: plan, plan: plan, next: 1, results: map[int]replay.StepResult{}, giveBack: func() {}}
-	options := w.options(ctx, m.relay())
+	options := w.options(ctx, plan, page.State(), m.relay())
 	options.Params = params
 	if m.run, err = replay.New(plan, options); err != nil {
 		return err

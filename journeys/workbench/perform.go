@@ -84,8 +84,8 @@ func (w *Workbench) performJourney(ctx context.Context, p journeys.Performer, st
 		return none, err
 	}
 	defer end()
-	options := w.options(ctx, overseer)
-	options.Base = cmp.Or(options.Base, p.BaseURL, plan.Inner(step).Journey.Origin, journeys.Origin(p.Page.State().URL))
+	options := w.options(ctx, plan, p.Page.State(), overseer)
+	options.Base = cmp.Or(options.Base, p.BaseURL, plan.Inner(step).Journey.Origin)
 	run, err := replay.New(plan, options)
 	if err != nil {
 		return none, err

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	"porthole/browserpane"
 	"porthole/journeys"
 	"porthole/journeys/library"
 	"porthole/journeys/replay"
@@ -19,6 +20,8 @@ var ErrStopped = errors.New("stopped on request")
 type Request struct {
 	Params map[string]string
 	Login  string
+	// Shown is the state of the thread's own browser.
+	Shown browserpane.State
 	// Stage is where it runs. Without one it runs in the background.
 	Stage replay.Stage
 	replay.Overseer
@@ -153,7 +156,7 @@ func (w *Workbench) runActive(ctx context.Context, entry library.Entry, request 
 
 // RunQuietly replays a plan beside whatever else is going on, and only remembers the result.
 func (w *Workbench) RunQuietly(ctx context.Context, plan *library.Plan, request Request) replay.Result {
-	options := w.options(ctx, request.Overseer)
+	options := w.options(ctx, plan, request.Shown, request.Overseer)
 	options.Params, options.Login = request.Params, request.Login
 	if request.Stage == nil {
 		request.Stage = w.config.Background

@@ -4,9 +4,11 @@ package workbench
 
 import (
 	"context"
+	"regexp"
 	"sync"
 
 	"porthole/browserpane"
+	"porthole/journeys"
 	"porthole/journeys/draft"
 	"porthole/journeys/library"
 	"porthole/journeys/replay"
@@ -182,10 +184,19 @@ func (w *Workbench) Copy(name string, from, to, at int) error {
 	return w.Edit(func(d *draft.Draft) error { return d.Copy(entry.Journey, from, to, at) })
 }
 
-func (w *Workbench) options(ctx context.Context, overseer replay.Overseer) replay.Options {
+// toolTitle is that of a local site that is surely not the app.
+var toolTitle = regexp.MustCompile(`(?i)^(mailpit|mailhog|adminer|phpmyadmin|pgadmin)`)
+
+// options are those for a replay of a plan, while the thread's browser shows a page.
+func (w *Workbench) options(ctx context.Context, plan *library.Plan, shown browserpane.State, overseer replay.Overseer) replay.Options {
 	o := replay.Options{Library: w.library, Secrets: w.config.Secrets, Sessions: &w.sessions, Wrap: w.config.Wrap, Overseer: overseer}
 	if w.config.Base != nil {
 		o.Base = w.config.Base(ctx)
+	}
+	// Nothing ties a site behind Docker or nginx to the folder, so the one shown serves if no other is known.
+	// Elyra's journeys always move to the current site.
+	if o.Base == "" && (plan.Journey.Origin == "" || plan.Foreign()) && shown.Local && !toolTitle.MatchString(shown.Title) {
+		o.Base = journeys.Origin(shown.URL)
 	}
 	return o
 }

@@ -78,6 +78,21 @@ func TestAJourneyIsReplayedAtTheSizeItWasRecordedAt(t *testing.T) {
 	f.person(`{"action": "expect", "text": "Opened"}`)
 }
 
+func TestTheSiteShownServesOnlyWhenNoOtherIsKnown(t *testing.T) {
+	f := setUp(t)
+	other := journeytest.StartApp(t)
+	other.Page("/mail", `<script>document.title = "Mailpit"</script>`)
+	run := func(entry library.Entry) string {
+		return f.Run(t.Context(), entry, workbench.Request{Shown: f.page.State()}).Text()
+	}
+	bare := f.project.Journey("bare", open("/"), heading)
+	f.agent(open(other.URL))
+	journeytest.WantText(t, run(bare), "passed", other.URL)
+	journeytest.WantText(t, run(f.journey("a", open("/"), heading)), "passed", f.app.URL)
+	f.agent(open(other.URL + "/mail"))
+	journeytest.WantText(t, run(bare), "no site is known")
+}
+
 func TestASignInByHandServesUntilItExpires(t *testing.T) {
 	f := setUp(t)
 	f.person(open("/sign-in"), `{"action": "fill", "label": "User", "value": "ann"}`,
