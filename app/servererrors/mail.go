@@ -21,7 +21,7 @@ const mailLag = 2 * time.Second
 
 type mailpitMessage struct {
 	Created          time.Time
-	To               []struct{ Address string }
+	To, Cc, Bcc      []struct{ Address string }
 	Subject, Snippet string
 }
 
@@ -39,7 +39,7 @@ func (s *Service) mail(ctx context.Context, mailpit string, e exchange.Exchange)
 			continue
 		}
 		var to []string
-		for _, recipient := range m.To {
+		for _, recipient := range slices.Concat(m.To, m.Cc, m.Bcc) {
 			to = append(to, recipient.Address)
 		}
 		sent = append(sent, fmt.Sprintf("To %s: %s\n  %s", strings.Join(to, ", "), m.Subject, m.Snippet))

@@ -10,8 +10,8 @@ $(SHOP_BUNDLE): $(SHOP_SOURCES) | $(NODE_MODULES)
 	rm -rf $(SHOP)/api/ui/assets
 	npx vite build $(SHOP) --logLevel warn
 	go build -C $(SHOP)/api -ldflags='-s -w' -o bin/shop .
-	tar -czf $@.part -C $(SHOP) $(SHOP_SOURCES:$(SHOP)/%=%) api/ui api/bin/shop
-	mv $@.part $@
+	@tar -czf $@.part -C $(SHOP) $(SHOP_SOURCES:$(SHOP)/%=%) api/ui api/bin/shop
+	@mv $@.part $@
 
 .PHONY: check-shop
 check-shop: $(NODE_MODULES) $(LINT)
