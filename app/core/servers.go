@@ -7,7 +7,6 @@ import (
 
 	"porthole/app/devserver"
 	"porthole/app/events"
-	"porthole/app/localhttp"
 	"porthole/app/project"
 	"porthole/app/samedata"
 	"porthole/app/servererrors"
@@ -134,16 +133,11 @@ func (a *App) OpenSite(threadID, address string) error {
 	return pane.Navigate(address)
 }
 
-// threadBaseURL returns the origin against which a thread's journeys run: the site that its browser shows if that
-// is its app, else its own or configured server. It returns "" if there is none.
+// threadBaseURL returns the origin against which a thread's journeys run, or "" if there is none.
 func (a *App) threadBaseURL(ctx context.Context, threadID string) string {
 	thread, err := a.Threads.Get(threadID)
 	if err != nil {
 		return ""
 	}
-	if shown := localhttp.Origin(thread.URL); shown != "" && a.Servers.Owns(ctx, thread.Folder, shown) {
-		return shown
-	}
-	base, _ := a.Servers.Base(ctx, thread.Folder)
-	return base
+	return a.Servers.BaseFor(ctx, thread.Folder, thread.URL)
 }

@@ -116,6 +116,7 @@ func TestEachCheckoutGetsItsOwnServers(t *testing.T) {
 	files[".git"] = "gitdir: /repo/.git/worktrees/fix"
 	worktree := pt.New(t, files)
 
+	t.Chdir(clone) // as for `porthole run`; where Porthole itself runs must not matter
 	m := newManager(t)
 	for _, dir := range []string{worktree, main, clone} {
 		pt.Must(t, m.Ensure(t.Context(), dir))

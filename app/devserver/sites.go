@@ -201,6 +201,16 @@ func (m *Manager) Owns(ctx context.Context, dir, address string) bool {
 	return s.own(target)
 }
 
+// BaseFor returns the origin against which the journeys of dir run while a browser shows the given address: that
+// site if it is the folder's app, else [Manager.Base]. It returns "" if there is none.
+func (m *Manager) BaseFor(ctx context.Context, dir, shown string) string {
+	if origin := localhttp.Origin(shown); origin != "" && m.Owns(ctx, dir, origin) {
+		return origin
+	}
+	base, _ := m.Base(ctx, dir)
+	return base
+}
+
 // Base returns the origin of the app of dir: the server that Porthole started, else one that runs from the folder,
 // else the one that its files name.
 func (m *Manager) Base(ctx context.Context, dir string) (string, bool) {

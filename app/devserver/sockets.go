@@ -131,11 +131,8 @@ func inWorktree(dir string) bool {
 
 // within reports whether folder belongs to the checkout at dir, and not to a worktree that is kept inside it.
 func within(dir, folder string) bool {
-	if folder != dir && !strings.HasPrefix(folder, dir+"/") {
-		return false
-	}
 	for ; folder != dir; folder = filepath.Dir(folder) {
-		if isWorktree(folder) {
+		if folder == filepath.Dir(folder) || !strings.HasPrefix(folder, dir) || isWorktree(folder) {
 			return false
 		}
 	}
@@ -146,7 +143,7 @@ func within(dir, folder string) bool {
 // like belong to none, and neither does a repository's top that starts the servers of dir.
 func inAnotherProject(dir, folder string) bool {
 	home, _ := os.UserHomeDir()
-	if within(dir, folder) {
+	if !filepath.IsAbs(folder) || within(dir, folder) {
 		return false
 	}
 	for ; folder != home && folder != filepath.Dir(folder); folder = filepath.Dir(folder) {
