@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"porthole/browserpane"
 	"porthole/journeys"
 	"porthole/journeys/draft"
 	"porthole/journeys/library"
@@ -28,16 +29,25 @@ func (c *call) workbench() *workbench.Workbench { return c.thread.config.Journey
 func (c *call) overseer() replay.Overseer {
 	return replay.Overseer{
 		BeforeStep: func(context.Context, journeys.Position, string) error { return c.stillAllowed() },
-		Gate: func(_ context.Context, gate library.Gate) error {
+		Gate: func(ctx context.Context, gate library.Gate) error {
+			defer c.during(ctx)()
 			if c.fullAccess() {
 				return nil
 			}
 			return c.confirm(Question{Title: "The agent's replay is waiting at a gate", Detail: "Next is " + gate.String() + "."})
 		},
-		Code: func(_ context.Context, name string) (string, error) {
+		Code: func(ctx context.Context, name string) (string, error) {
+			defer c.during(ctx)()
 			return c.askText(Question{Title: "Signing in needs the code " + name, Detail: "It is typed into the page. The agent does not see it."})
 		},
 	}
+}
+
+// during makes the call's questions end with a replay's context, which can be stopped apart from the call.
+func (c *call) during(ctx context.Context) (restore func()) {
+	own := c.ctx
+	c.ctx = ctx
+	return func() { c.ctx = own }
 }
 
 // allowReplay asks as for any action, naming the gates.
@@ -187,7 +197,9 @@ func stopError(status replay.Status, f *replay.Failure) error {
 		return &explainedError{err: errors.New(f.Message), next: explained.next, verdict: explained.verdict}
 	}
 	next := "fix the app; if instead the flow was meant to change, mend the journey with journey_debug"
-	if status == replay.Error {
+	if errors.Is(f.Cause, workbench.ErrStopped) || errors.Is(f.Cause, browserpane.ErrTakenOver) {
+		next = "stop, and ask the person before you replay it again"
+	} else if status == replay.Error {
 		next = "remove that cause, or tell the person; this says nothing about the app"
 	}
 	return failure(errors.New(f.Message), next)

@@ -2,22 +2,19 @@ package convert
 
 import (
 	"fmt"
-	"regexp"
 
 	"porthole/journeys"
 	"porthole/journeys/secrets"
 )
 
-// A recording does not say which fields were password fields, so their targets must.
-var passwordWords = regexp.MustCompile(`(?i)pass(word|wort|wd|code|phrase)|\bpwd\b|mot de passe|contraseña|senha|пароль|密码|パスワード`)
-
-// hidePasswords replaces what looks like a password with a secret, and says so.
+// hidePasswords replaces what looks like a password with a secret, and says so. A recording does not say which fields
+// were password fields.
 func hidePasswords(j *journeys.Journey) []string {
 	var notes []string
 	names := map[string]string{}
 	for i, step := range j.Steps {
 		value := step.Val()
-		if step.Action != journeys.Fill || value == "" || value == "true" || value == "false" || !passwordWords.MatchString(step.Target.String()) {
+		if step.Action != journeys.Fill || !secrets.LooksLikePassword(step.Target.String(), value) {
 			continue
 		}
 		if names[value] == "" {

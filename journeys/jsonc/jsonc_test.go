@@ -48,7 +48,7 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 func TestErrorsNameLineAndCause(t *testing.T) {
 	for text, want := range map[string]string{
 		"":                              "f.json: the file is empty",
-		"{\n\"namme\": 1}":               `f.json:2: unknown field "namme"; did you mean "name"?`,
+		"{\n\"namme\": 1}":              `f.json:2: unknown field "namme"; did you mean "name"?`,
 		"{\"on\": true,\r\n\"on\": 1}":  `f.json:2: the field "on" is given twice (first on line 1)`,
 		"{\"on\": true\n\"name\": 1}":   `f.json:2: expected a comma or }`,
 		"{\n'name': 1}":                 "straight double quotes",

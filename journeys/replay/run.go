@@ -217,7 +217,7 @@ func (r *Run) admit(ctx context.Context, at journeys.Position, step journeys.Ste
 	if err == nil && step.Gate && r.options.Gate != nil {
 		err = r.options.Gate(ctx, library.Gate{At: at.String(), Step: text})
 	}
-	if err != nil {
+	if err = cmp.Or(err, ctx.Err()); err != nil {
 		return stopped{err}
 	}
 	return nil

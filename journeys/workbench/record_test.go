@@ -127,6 +127,18 @@ func TestAPasswordNeverReachesTheDraftOrTheFile(t *testing.T) {
 	}
 }
 
+func TestASecretIsLeftOutOfStepsThatDidNotTypeIt(t *testing.T) {
+	f := setUp(t)
+	f.agent(open("/sign-in"), `{"action": "fill", "label": "Old password", "value": "never typed", "skipIfMissing": true}`,
+		`{"action": "press", "label": "Password", "keys": "p i n 1"}`, open("/?token=abcdef123456"))
+	stored, _ := json.Marshal(f.stored)
+	for _, secret := range []string{"never typed", "p i n", "abcdef"} {
+		if strings.Contains(string(stored), secret) {
+			t.Errorf("%q is in %s", secret, stored)
+		}
+	}
+}
+
 func TestThePersonsStepsAreRecorded(t *testing.T) {
 	f := setUp(t)
 	f.project.File("label.txt", "Sencha")

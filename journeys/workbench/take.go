@@ -12,6 +12,7 @@ import (
 	"porthole/browserpane"
 	"porthole/journeys"
 	"porthole/journeys/draft"
+	"porthole/journeys/secrets"
 )
 
 const (
@@ -177,7 +178,11 @@ func (w *Workbench) item(ctx context.Context, t *take) (item draft.Item, ok bool
 	if step.File != "" {
 		step.File = browserpane.DownloadName(step.File)
 	}
-	subject.Password = subject.Password || t.outcome != nil && t.outcome.Secret
+	if t.outcome != nil {
+		subject.Password = subject.Password || t.outcome.Secret
+	} else if len(t.subjects) == 0 {
+		subject.Password = secrets.LooksLikePassword(step.Target.String(), step.Val()) // its field was never found
+	}
 	item.Step = step
 	return w.withoutSecrets(ctx, t.page.Guard, item, subject), true
 }
