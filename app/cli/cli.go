@@ -28,6 +28,7 @@ type commands struct {
 	Journey journeyCmd `cmd:"" help:"List, check, import and export journeys."`
 	Browser browserCmd `cmd:"" help:"Use the tools from a shell."`
 	Turn    turnCmd    `cmd:"" help:"Mark an outside agent's turn, from its hooks."`
+	Doctor  doctorCmd  `cmd:"" help:"Check WebKit, display, sandbox, keyring and agents, and say how to mend each."`
 	Version versionCmd `cmd:"" help:"Print the version."`
 
 	ShellHost   shellHostCmd     `cmd:"" name:"browser-host" hidden:""`
