@@ -1,7 +1,7 @@
 version: "2"
 
 run:
-  build-tags: [desktop, production, webkit2_41, full]
+  build-tags: [desktop, production, webkit2_41, full, soak]
   allow-serial-runners: true
 
 linters:

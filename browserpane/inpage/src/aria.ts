@@ -3,7 +3,7 @@ import { computeAccessibleName, getRole } from "dom-accessibility-api";
 import { remembered, styleOf } from "./layout";
 import { isPassword, masked } from "./passwords";
 import { shorten, textOf, tidy } from "./text";
-import { childrenOf, closest, isElement, isText, tagOf } from "./tree";
+import { childrenOf, isElement, isText, parentOf, tagOf } from "./tree";
 
 const words = (list: string) => new Set(list.split(" "));
 
@@ -15,7 +15,11 @@ const NAMED_BY_CONTENT = words(
 );
 const NAMED_BY_HEADING = words("article dialog alertdialog");
 const CHECKABLE = words("checkbox radio switch menuitemcheckbox menuitemradio");
-const PLAIN_TAGS = words("div span p b i em strong small label code pre br");
+// The commonest tags, whose role depends on nothing else. The library is too slow to ask for each cell of a table.
+const FIXED_ROLES = new Map<string, string>([
+  ...[...words("div span b i em strong small label code pre br")].map((tag): [string, string] => [tag, ""]),
+  ...Object.entries({ p: "paragraph", td: "cell", tr: "row", li: "listitem", button: "button" }),
+]);
 
 export function isEditor(element: Element): element is HTMLElement {
   return element.hasAttribute("contenteditable")
@@ -27,7 +31,8 @@ export const roleOf = remembered((element: Element): string => {
   const name = element.localName;
   const explicit = element.hasAttribute("role");
   if (!explicit && isEditor(element)) return "textbox";
-  if (!explicit && PLAIN_TAGS.has(name)) return name === "p" ? "paragraph" : "";
+  const fixed = explicit ? undefined : FIXED_ROLES.get(name);
+  if (fixed !== undefined) return fixed;
   if (!explicit && name === "th" && element.getAttribute("scope") === "row") return "rowheader";
   if (!explicit && (name === "header" || name === "footer")) {
     if (element.parentElement?.closest("article, aside, main, nav, section")) return "";
@@ -57,7 +62,7 @@ function hasLabels(element: Element): boolean {
 
 export const nameOf = remembered((element: Element): string => {
   const role = roleOf(element);
-  const isField = element.matches("input, select, textarea");
+  const isField = /^(input|select|textarea)$/.test(element.localName);
   // The full computation is slow, and most elements are named by a text node alone.
   if (!isField && !authoredName(element) && !element.firstElementChild && !element.shadowRoot) {
     const text = NAMED_BY_CONTENT.has(role) ? tidy(element.textContent ?? "") : "";
@@ -91,11 +96,16 @@ export function labelsOf(element: Element): string[] {
   return texts.filter(Boolean);
 }
 
+const inDisabled: (element: Element) => boolean = remembered((element: Element): boolean => {
+  const parent = parentOf(element);
+  if (element.getAttribute("aria-disabled") === "true") return true;
+  const native =
+    /^(button|input|select|textarea|option|optgroup)$|-/.test(element.localName) && element.matches(":disabled");
+  return native || (parent !== null && inDisabled(parent));
+});
+
 export function isDisabled(element: Element): boolean {
-  const control = element instanceof HTMLLabelElement ? (element.control ?? element) : element;
-  const disabled = (at: Element) =>
-    at.getAttribute("aria-disabled") === "true" || (at.localName !== "fieldset" && at.matches(":disabled"));
-  return closest(control, disabled) !== null;
+  return inDisabled(element instanceof HTMLLabelElement ? (element.control ?? element) : element);
 }
 
 /** Undefined for an element that cannot be checked. */

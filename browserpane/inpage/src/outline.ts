@@ -2,7 +2,7 @@
 import { CONTROLS, checkedState, isDisabled, isEditor, nameOf, roleOf, shownValueOf } from "./aria";
 import { idOfFrame } from "./frames";
 import { frameId } from "./identity";
-import { boxOf, displayOf, isScroller, isShown, isTextVisible, isVisible, mayShowContent, styleOf } from "./layout";
+import { boxOf, isScroller, isShown, isTextVisible, isVisible, mayShowContent, styleOf } from "./layout";
 import { testIdOf } from "./match";
 import { startsInert } from "./modal";
 import { findClickables } from "./pagelink";
@@ -32,6 +32,7 @@ const GROUPS =
 /** Groups that are worth a line even without a name. */
 const TELLING = /^(dialog|alertdialog|navigation|listbox|menu|tablist|tree|table|grid|alert|status)$/;
 const CELLS = /^(cell|gridcell|columnheader|rowheader)$/;
+const SEEN = { opacityProperty: true, visibilityProperty: true };
 const NESTED_CONTROLS = "a[href], button, input, select, textarea, [role], [tabindex]";
 
 function inView(element: Element): 1 | undefined {
@@ -45,7 +46,8 @@ function statesOf(element: Element): string | undefined {
   const states = [
     isDisabled(element) && "disabled",
     checked === "mixed" ? "mixed" : checked && (element.hasAttribute("aria-pressed") ? "pressed" : "checked"),
-    (is("aria-expanded") || element.matches("details[open] > summary")) && "expanded",
+    (is("aria-expanded") || (element.localName === "summary" && !!element.parentElement?.hasAttribute("open"))) &&
+      "expanded",
     is("aria-selected") && "selected",
     is("aria-invalid") && "invalid",
     element.hasAttribute("readonly") && "readonly",
@@ -182,11 +184,13 @@ class Outliner {
 
   /** A row of data is one line. One that only lays out a page is walked like any other box. */
   private row(element: Element, depth: number): boolean {
-    const cells = childrenOf(element).filter((child) => isElement(child) && displayOf(child) !== "none") as Element[];
+    const cells = childrenOf(element).filter(isElement);
     if (!cells.every((cell) => CELLS.test(roleOf(cell))) || !isShown(element)) return false;
     const said = (cell: Element) => {
+      // A large table is mostly cells of bare text, for which the browser's own answer is much the fastest.
+      if (!cell.firstElementChild && !cell.shadowRoot) return cell.checkVisibility(SEEN) ? tidy(cell.textContent) : "";
       const only = cell.childElementCount === 1 && cell.firstElementChild;
-      return only && roleOf(only) === "button" && textOf(only) === textOf(cell) ? "" : textOf(cell);
+      return only && roleOf(only) === "button" && tidy(only.textContent) === tidy(cell.textContent) ? "" : textOf(cell);
     };
     const text = cells
       .map(said)

@@ -23,7 +23,9 @@ interface RowMark {
 const ROWS = "tr, li, article, [role=row], [role=listitem], [role=option], [role=treeitem]";
 const ABOVE_ROWS = "body, main, dialog, ul, ol, table, [role$=dialog]";
 /** What these show is their value, which filling changes. */
-const FIELDS = "select, textarea, [contenteditable], [role=combobox]";
+const isField = (element: Element) =>
+  (element.hasAttributes() || element.localName !== "td") &&
+  element.matches("select, textarea, [contenteditable], [role=combobox]");
 
 const meanings = new WeakMap<Element, Meaning>();
 const elements = new Map<string, WeakRef<Element>>();
@@ -57,7 +59,7 @@ const chunksOf = remembered((row: Element): string[] => {
     }
     if (own.trim()) chunks.push(own.trim());
     for (let child = element.firstElementChild; child && chunks.length < 12; child = child.nextElementSibling) {
-      if (!child.matches(FIELDS)) collect(child);
+      if (!isField(child)) collect(child);
     }
   };
   collect(row);
@@ -65,6 +67,7 @@ const chunksOf = remembered((row: Element): string[] => {
 });
 
 function twinOf(element: Element): Element | undefined {
+  if (element.localName === "td") return undefined;
   const isRow = element.matches(ROWS);
   const alike = (other: Element | null): other is Element =>
     other?.localName === element.localName &&
@@ -72,12 +75,11 @@ function twinOf(element: Element): Element | undefined {
       (other.getAttribute("class") === element.getAttribute("class") &&
         other.childElementCount === element.childElementCount &&
         other.firstElementChild?.localName === element.firstElementChild?.localName));
-  if (element.localName === "td") return undefined;
   return [element.nextElementSibling, element.previousElementSibling].find(alike) ?? (isRow ? element : undefined);
 }
 
 function markOf(element: Element): RowMark | undefined {
-  const twin = element.matches(FIELDS) ? undefined : twinOf(element);
+  const twin = isField(element) ? undefined : twinOf(element);
   if (!twin) return undefined;
   const theirs = twin === element ? [] : chunksOf(twin);
   const distinct = chunksOf(element).filter((chunk) => !theirs.includes(chunk));

@@ -5,7 +5,10 @@ import { childrenOf, isElement, isText, parentOf } from "./tree";
 const ASCII = /^[ -~]*$/;
 const NOT_RENDERED_AS_TEXT = /^(textarea|iframe|canvas|video|audio|object|script|style|noscript|template|title|desc)$/;
 
+const UNTIDY = /[^!-~ ]|^ | $| {2}/;
+
 export function tidy(text: string): string {
+  if (!UNTIDY.test(text)) return text;
   return text
     .replace(/[\u00ad\u200b\u200e\u200f\u2060]/g, "")
     .replace(/\s+/g, " ")
