@@ -149,7 +149,8 @@ func TestOnlyThePersonLetsAnAgentsReplayPassAGate(t *testing.T) {
 		replies <- text
 		turn.Say("Done.")
 	}
-	w := ui.Open(t, ui.Options{Project: p.Dir(), Agent: scripted.NewAgent(t, run, run)})
+	agent := scripted.NewAgent(t, run, run)
+	w := ui.Open(t, ui.Options{Project: p.Dir(), Agent: agent})
 	atGate := func(step string, payments int32) {
 		t.Helper()
 		w.Await(ui.Target{Role: "group", Text: "Next is step " + step, Nth: new(0)})
@@ -181,6 +182,21 @@ func TestOnlyThePersonLetsAnAgentsReplayPassAGate(t *testing.T) {
 	if app.Payments.Load() != 2 {
 		t.Errorf("%d payments after a refusal", app.Payments.Load())
 	}
+	w.AwaitIdle()
+
+	t.Log("after Take over, the person's steps follow the agent's in one draft")
+	agent.Then(func(turn *scripted.Turn) {
+		turn.Tool("browser_act", `{"steps": [{"action": "open", "url": "`+app.URL+`"}, {"action": "click", "text": "Accept"}]}`)
+		turn.Say("Your turn.")
+	})
+	w.Send("Begin")
+	w.See("Your turn.")
+	w.Click(ui.Button("Take over"))
+	steps := ui.Role("list", "Recorded steps")
+	w.Await(ui.In(steps, ui.Text(`click "Accept"`)))
+	w.Gone(ui.Button("Take over"))
+	clickInPage(w, ui.Button("Follow"))
+	w.Await(ui.In(steps, ui.Text(`3 click button "Follow" you`)))
 }
 
 // replayAutomatically starts the replay that follows a turn, and notes its result in the conversation.

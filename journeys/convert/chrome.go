@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"image"
 	"regexp"
 	"slices"
 	"strconv"
@@ -48,8 +49,8 @@ func fromChrome(file string, root *jsonc.Value) (*journeys.Journey, []string, er
 }
 
 func integer(v *jsonc.Value) int {
-	n, _ := strconv.Atoi(v.Scalar())
-	return n
+	n, _ := strconv.ParseFloat(strings.TrimSpace(v.Scalar()), 32)
+	return int(n)
 }
 
 func (c *chromeImport) field(name string) string { return c.source.Get(name).Scalar() }
@@ -79,7 +80,11 @@ func (c *chromeImport) convert() ([]journeys.Step, error) {
 		// Where the address leads is Chrome's observation here, not a claim about the app.
 		return []journeys.Step{{Action: journeys.Open, URL: journeys.Relative(c.field("url"), c.journey.Origin)}}, nil
 	case "setViewport":
-		step = journeys.Step{Action: journeys.Viewport, Value: new(c.field("width") + "x" + c.field("height"))}
+		size := image.Pt(integer(c.source.Get("width")), integer(c.source.Get("height")))
+		if size.X <= 0 || size.Y <= 0 {
+			return nil, errors.New("setViewport needs a width and a height")
+		}
+		step = journeys.Step{Action: journeys.Viewport, Value: new(journeys.SizeText(size))}
 		if c.field("isMobile") == "true" || c.field("hasTouch") == "true" {
 			c.note("the size is kept, but not touch or mobile emulation")
 		}
@@ -139,9 +144,7 @@ func (c *chromeImport) pointer(kind string) (step journeys.Step, err error) {
 		return step, fmt.Errorf("unknown button %q", button)
 	}
 	if step.Target, err = c.target(); strings.Contains(step.Selector, "canvas") {
-		x, _ := strconv.ParseFloat(c.field("offsetX"), 64)
-		y, _ := strconv.ParseFloat(c.field("offsetY"), 64)
-		step.X, step.Y = new(float64(int(x))), new(float64(int(y)))
+		step.X, step.Y = new(float64(integer(c.source.Get("offsetX")))), new(float64(integer(c.source.Get("offsetY"))))
 	}
 	return step, err
 }

@@ -63,6 +63,7 @@ func TestAStepThatCannotBeConvertedIsNeverDropped(t *testing.T) {
 		`{"expect": {}}`:                                    `needs "selector" or "text"`,
 		`{"click": {"text": "a"}, "expect": {"text": "b"}}`: "two actions",
 		`{"type": "click", "selectors": [["xpath///a"]]}`:   "XPath cannot be converted",
+		`{"type": "setViewport", "height": 700}`:            "needs a width and a height",
 		`{"action": "back"}`:                                "already a Porthole journey",
 	} {
 		_, _, err := convert.Import("e.json", []byte("{\"steps\": [\n"+step+"]}"))
