@@ -59,6 +59,10 @@ func (b *batch) run() error {
 	}
 	if err != nil {
 		b.reply.quotef("step %d, %s: %s", b.completed+1, b.redact(clip(described[b.completed], 300)), clip(err.Error(), 2000))
+		if b.completed > 0 && verdictOf(err) == VerdictUnanswered {
+			// The same call again would repeat what has run.
+			err = &explainedError{err: err, next: fmt.Sprintf("send only the steps from %d on", b.completed+1), verdict: VerdictUnanswered}
+		}
 		err = shown(err)
 	}
 	b.showResult(page, err)

@@ -133,6 +133,16 @@ func TestTakeOverStopsABatchAndTheCallsQueuedBehindIt(t *testing.T) {
 	}
 }
 
+func TestAGateInABatchWaitsForThePersonAndNoStepIsRepeated(t *testing.T) {
+	f := newFixture(t)
+	f.open(buttonsPage)
+	batch := f.call("browser_act", `{"steps":[{"action":"click","text":"Add"},{"action":"click","text":"Pay","gate":true}]}`)
+	batch.answered(AllowForThread).question()
+	f.thread.Interrupt()
+	batch.fails("completed 1 of 2", "next: send only the steps from 2 on")
+	f.wantHits("add")
+}
+
 func TestCallsQueueAndASecondAgentIsToldWhoDrives(t *testing.T) {
 	f := newFixture(t)
 	origin := f.serve(buttonsPage)

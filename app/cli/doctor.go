@@ -113,6 +113,9 @@ func clickOnAPage(ctx context.Context) error {
 func checkDisplay() finding {
 	const installXvfb = "Install Xvfb (the package xvfb, or xorg-x11-server-Xvfb)."
 	_, noXvfb := exec.LookPath("Xvfb")
+	if noXvfb != nil {
+		_, noXvfb = exec.LookPath("/usr/bin/Xvfb") // where WebKit's start looks next
+	}
 	name := cmp.Or(os.Getenv("WAYLAND_DISPLAY"), os.Getenv("DISPLAY"))
 	switch {
 	case !hasDisplay() && noXvfb != nil:

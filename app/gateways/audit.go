@@ -42,10 +42,16 @@ func (s *Service) record(threadID string, record gateway.Record) {
 }
 
 func (s *Service) showSteps(threadID string, record gateway.Record) error {
-	if record.Verdict == gateway.VerdictDenied || record.Verdict == gateway.VerdictUnanswered {
-		return nil // the question's own card says so
-	}
 	steps := record.Steps
+	switch {
+	case len(steps) == 0 && (record.Verdict == gateway.VerdictDenied || record.Verdict == gateway.VerdictUnanswered):
+		return nil // the question's own card says so
+	case record.Tool == "journey_run" && record.Error == "":
+		return nil // and so does the journey's
+	case record.Tool == "journey_save" && record.Error == "":
+		s.options.Threads.Notice(threadID, "Saved the journey “"+record.Summary+"”.")
+		return nil
+	}
 	if len(steps) == 0 {
 		name := strings.ReplaceAll(strings.TrimPrefix(record.Tool, "browser_"), "_", " ")
 		steps = []gateway.StepRecord{{Text: strings.TrimSpace(name + " " + record.Summary), Error: record.Error}}

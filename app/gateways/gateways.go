@@ -187,9 +187,8 @@ func (s *Service) TakeOver(threadID string) error {
 		return err
 	}
 	g.TakeOver()
-	err = s.options.StopDriver(threadID)
 	s.options.Threads.Notice(threadID, "You took over the page. The agent will ask before it acts again.")
-	return err
+	return s.options.StopDriver(threadID)
 }
 
 // AllowScripts gives a thread's agent browser_eval, or takes it away. It lasts until Porthole quits.

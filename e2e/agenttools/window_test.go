@@ -60,7 +60,8 @@ func TestThePersonAllowsWatchesAndTakesOver(t *testing.T) {
 	w.Click(ui.Button("Take over"))
 	w.Gone(ui.Text(agentBar))
 	overHTTP := <-asked
-	w.Click(ui.Text("1 failed"))
+	w.See("You took over the page", "1 failed")
+	w.Click(ui.Target{Role: "button", Text: "3 steps"})
 	w.See(`fill textbox "Coupon" with "SUMMER"`)
 
 	t.Log("it asks again, and Stop withdraws the question")

@@ -109,8 +109,6 @@ func TestCommandsWithNoApp(t *testing.T) {
 	m.porthole(1, "turn", "end", "--project", "nowhere")
 
 	contains(t, m.porthole(0, "doctor"), "ok    WebKit", "takes a click", "warn  Display", "Sandbox", "warn  Keyring", "PORTHOLE_SECRET_", "Claude Code: npm")
-	bare := m.command(harness.Binary(t), "doctor")
-	bare.Env = append(bare.Env, "PATH="+t.TempDir())
-	report, _ := run(t, bare, "", 1)
-	contains(t, report, "FAIL  WebKit", "FAIL  Display", "Install Xvfb")
+	projecttest.Write(t, m.home, projecttest.Files{"settings.json": "{"})
+	contains(t, m.porthole(1, "doctor"), "FAIL  Settings", "Mend the file")
 }

@@ -4,11 +4,13 @@ import { Disclosure } from "../ui";
 
 export function StepsCard({ payload: { steps, ms } }: CardProps<"browser-steps">) {
   const failed = steps.filter((step) => step.error).length;
-  const count = steps.length === 1 ? "1 step" : `${steps.length} steps`;
+  const seconds = Math.max(0.1, ms / 1000).toFixed(1);
   const summary = (
     <>
       <span className="truncate">
-        Tried it in the browser: {count}, {Math.max(0.1, ms / 1000).toFixed(1)} s
+        {steps.length === 1
+          ? `In the browser: ${steps[0]?.text}`
+          : `Tried it in the browser: ${steps.length} steps, ${seconds} s`}
       </span>
       {failed > 0 && <span className="tone-error">{failed} failed</span>}
     </>
