@@ -10,13 +10,15 @@ import { BrowserTab } from "./BrowserTab";
 import { ErrorChip } from "./ErrorChip";
 import { setLens, stepZoom, togglePicking, viewOf } from "./state";
 
+// Web apps use these themselves, so a page that has the keyboard gets them.
+const pagesOwnKeys = ["Ctrl+K", "Ctrl+O", "Ctrl+/", "Ctrl+,", "F2"];
 const pickerKeys = ["Escape", "Enter", "ArrowUp", "ArrowDown", "ArrowLeft", "ArrowRight"];
 
 /** Joins the keyboards of the window and the page, which are separate web views. */
 function KeyboardLink({ thread }: Partial<ThreadProps>) {
   const threadId = thread?.id ?? "";
   useEffect(() => {
-    const keys = partsOf("shortcuts").flatMap((shortcut) => (shortcut.run ? [shortcut.keys] : []));
+    const keys = partsOf("shortcuts").flatMap((shortcut) => (shortcut.run && !pagesOwnKeys.includes(shortcut.keys) ? [shortcut.keys] : []));
     void attempt(api.browser.claimKeys(keys));
   }, []);
   useEvent("browser.shortcut", (keys) => {

@@ -1,0 +1,224 @@
+package e2e
+
+import (
+	"context"
+	"fmt"
+	"image"
+	"image/color"
+	"net"
+	"net/http"
+	"net/http/httptest"
+	"strings"
+	"sync"
+	"testing"
+
+	"porthole/app/core"
+	pt "porthole/app/project/projecttest"
+	"porthole/browserpane"
+	"porthole/browserpane/browsertest"
+	ui "porthole/e2e/harness"
+)
+
+var (
+	addressBar = ui.Role("textbox", "Address")
+	pageArea   = ui.Target{TestID: "page-area"}
+	pageGreen  = color.RGBA{0, 128, 0, 255}
+	pageBlue   = color.RGBA{0, 0, 255, 255}
+)
+
+// A reportingSite serves pages whose scripts tell the test what they see, by calling report(text).
+type reportingSite struct {
+	*httptest.Server
+	t       *testing.T
+	mux     *http.ServeMux
+	mu      sync.Mutex
+	reports []string
+}
+
+func newReportingSite(t *testing.T, pages map[string]string) *reportingSite {
+	s := &reportingSite{t: t, mux: http.NewServeMux()}
+	for path, html := range pages {
+		s.mux.Handle(path, browsertest.HTML(`<script>const report = (text) => navigator.sendBeacon("/report?" + encodeURIComponent(text))</script>`+html))
+	}
+	s.mux.HandleFunc("/report", func(_ http.ResponseWriter, r *http.Request) {
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		for text := range r.URL.Query() {
+			s.reports = append(s.reports, text)
+		}
+	})
+	s.Server = httptest.NewServer(s.mux)
+	t.Cleanup(func() { s.Close() })
+	return s
+}
+
+// await waits for a report, and forgets it and those before it.
+func (s *reportingSite) await(text string) {
+	s.t.Helper()
+	pt.Await(s.t, "the page's report of "+text, func() bool {
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		for i, report := range s.reports {
+			if report == text {
+				s.reports = s.reports[i+1:]
+				return true
+			}
+		}
+		return false
+	})
+}
+
+func browseTo(w *ui.Window, address string) {
+	w.Fill(addressBar, strings.TrimPrefix(address, "http://"))
+	w.Press("Enter")
+}
+
+// awaitColour waits until the screen shows a colour at a point of the window.
+func awaitColour(t *testing.T, w *ui.Window, at image.Point, want color.RGBA) {
+	t.Helper()
+	pt.Await(t, fmt.Sprint(want, " at ", at), func() bool { return colourOnScreen(w, at) == want })
+}
+
+func colourOnScreen(w *ui.Window, at image.Point) color.RGBA {
+	screen := w.Screenshot("last")
+	at = at.Mul(screen.Bounds().Dx() / w.Size().X)
+	return color.RGBAModel.Convert(screen.At(at.X, at.Y)).(color.RGBA)
+}
+
+// inPage turns a point of the page into one of the window.
+func inPage(w *ui.Window, x, y int) image.Point { return w.Box(pageArea).Min.Add(image.Pt(x, y)) }
+
+// newestPane is that of the thread that was made or used last.
+func newestPane(app *core.App) (*browserpane.Pane, error) {
+	return app.Panes.Pane(app.Threads.List()[0].ID)
+}
+
+var openAsAgent = ui.InApp(func(ctx context.Context, app *core.App, address string) (struct{}, error) {
+	pane, err := newestPane(app)
+	if err != nil {
+		return struct{}{}, err
+	}
+	page, err := pane.Guard().Drive(ctx, "an agent")
+	if err != nil {
+		return struct{}{}, err
+	}
+	defer page.Release()
+	_, err = page.Open(ctx, address)
+	return struct{}{}, err
+})
+
+const greenPage = `<title>Green</title><body style="margin: 0; background: green">
+	<input style="position: absolute; left: 0; top: 0; width: 200px; height: 40px" oninput="report('typed ' + this.value)">
+	<a href="/blue" style="position: absolute; left: 0; top: 50px; width: 200px; height: 40px">Blue</a>
+	<script>onresize = () => report("width " + innerWidth); onpageshow = () => report("green " + document.cookie.replace("=", " "))</script>`
+
+const bluePage = `<title>Blue</title><body style="background: blue"><script>document.cookie = "seen=blue; max-age=9999"; report("blue")</script>`
+
+func TestBrowserTab(t *testing.T) {
+	site := newReportingSite(t, map[string]string{"/{$}": greenPage, "/blue": bluePage})
+	w := ui.Open(t, ui.Options{Project: pt.New(t, nil), Size: image.Pt(1280, 720)})
+	w.See("Open your app here")
+	w.Screenshot("browser-empty")
+	w.CheckAccessibility()
+
+	t.Log("the page fills its place, and follows the panel")
+	w.Keys("ctrl+l")
+	w.Await(ui.CSS("#address:focus"))
+	w.TypeKeys(strings.TrimPrefix(site.URL, "http://"))
+	w.Keys("Return")
+	site.await("green ")
+	area := w.Box(pageArea)
+	awaitColour(t, w, area.Max.Sub(image.Pt(1, 1)), pageGreen)
+	w.Resize(image.Pt(1200, 700))
+	area = w.Box(pageArea)
+	site.await(fmt.Sprint("width ", area.Dx()))
+	awaitColour(t, w, image.Pt(area.Min.X, area.Max.Y-1), pageGreen)
+	if colourOnScreen(w, image.Pt(area.Min.X-1, area.Max.Y-1)) == pageGreen || colourOnScreen(w, image.Pt(area.Min.X, area.Max.Y)) == pageGreen {
+		t.Error("the page spills over its place")
+	}
+	middle := ui.Centre(area)
+
+	t.Log("back, forward and reload")
+	w.ClickAt(inPage(w, 50, 70))
+	w.AwaitValue(addressBar, site.URL+"/blue")
+	site.await("blue")
+	w.Click(ui.Button("Back"))
+	awaitColour(t, w, middle, pageGreen)
+	w.Click(ui.Button("Forward"))
+	awaitColour(t, w, middle, pageBlue)
+	w.Keys("alt+Left")
+	awaitColour(t, w, middle, pageGreen)
+	w.Click(ui.Button("Reload"))
+	site.await("green seen blue")
+
+	t.Log("Ctrl+Shift+B works while the page has the keyboard, and the page stays as it was")
+	w.ClickAt(inPage(w, 50, 20))
+	w.TypeKeys("a")
+	site.await("typed a")
+	w.Keys("ctrl+shift+b")
+	w.Gone(pageArea)
+	pt.Await(t, "the page to go", func() bool { return colourOnScreen(w, middle) != pageGreen })
+	w.Await(ui.CSS("#composer:focus"))
+	w.TypeKeys("hello")
+	w.AwaitValue(ui.MessageBox, "hello")
+	w.Keys("ctrl+shift+b")
+	awaitColour(t, w, middle, pageGreen)
+
+	t.Log("another thread has a page of its own, with the same cookies")
+	w.Keys("ctrl+n")
+	w.See("Open your app here")
+	browseTo(w, site.URL+"/?second")
+	site.await("green seen blue")
+	w.Keys("ctrl+Next")
+	w.AwaitValue(addressBar, site.URL+"/")
+	awaitColour(t, w, middle, pageGreen)
+	w.ClickAt(inPage(w, 150, 20))
+	w.TypeKeys("b")
+	site.await("typed ab")
+
+	t.Log("a menu is not hidden behind the page, and sets its width and zoom")
+	w.Click(ui.Button("Width and zoom"))
+	w.Await(ui.Role("img", "The page"))
+	item := w.Box(ui.Role("menuitemradio", "Phone, 390 px"))
+	pt.Await(t, "the menu to show", func() bool { return colourOnScreen(w, item.Min.Add(image.Pt(3, 12))) != pageGreen })
+	if got := colourOnScreen(w, middle.Add(image.Pt(0, 200))); got.G < 120 || got.R > 8 {
+		t.Errorf("the page's picture does not stand in: %v", got)
+	}
+	w.Screenshot("browser-menu")
+	w.ClickAt(ui.Centre(item))
+	site.await("width 390")
+	w.Screenshot("browser-phone")
+	for label, width := range map[string]int{"Tablet": 768, "Desktop": 1280} {
+		w.Click(ui.Button("Width and zoom"))
+		w.Click(ui.Role("menuitemradio", fmt.Sprintf("%s, %d px", label, width)))
+		site.await(fmt.Sprint("width ", width))
+	}
+	w.Keys("ctrl+equal")
+	w.Await(ui.Button("110%"))
+	site.await(fmt.Sprint("width ", area.Dx()*10/11))
+	w.Click(ui.Button("110%"))
+	site.await(fmt.Sprint("width ", area.Dx()))
+
+	t.Log("a page whose server is down says so, and loads when it is back")
+	site.CloseClientConnections()
+	site.Close()
+	w.Click(ui.Button("Reload"))
+	w.See("is not answering")
+	w.Screenshot("browser-server-down")
+	listener, err := net.Listen("tcp", site.Listener.Addr().String())
+	pt.Must(t, err)
+	site.Server = &httptest.Server{Listener: listener, Config: &http.Server{Handler: site.mux}}
+	site.Start()
+	site.await("green seen blue")
+	awaitColour(t, w, middle, pageGreen)
+
+	t.Log("the address and the cookies survive a restart")
+	w.Restart()
+	w.AwaitValue(addressBar, site.URL+"/")
+	site.await("green seen blue")
+
+	t.Log("WebKit's inspector opens")
+	awaitColour(t, w, middle, pageGreen)
+	w.Keys("ctrl+shift+i")
+	pt.Await(t, "the inspector", func() bool { return w.Command("xdotool", "search", "--name", "Web Inspector").Run() == nil })
+}
