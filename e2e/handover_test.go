@@ -69,7 +69,7 @@ func pointAndCompare(t *testing.T, look string, options ui.Options) {
 		if line == 0 || !strings.Contains(strings.Split(string(source), "\n")[line-1], "<button") || len(turn.Images) != 1 || strings.Contains(turn.Text, "heading") {
 			turn.Fatalf("line %d and %d pictures in\n%s", line, len(turn.Images), turn.Text)
 		}
-		turn.Edit("src/shop.css", string(styles)+"\nbutton.pay { background: crimson }\n")
+		turn.Edit("src/shop.css", string(styles)+"\nbutton.primary:disabled { background: crimson }\n")
 		turn.Say("It is red now.")
 	}, scripted.Reply("Nothing to do."))
 	w.Send("Make this red")
@@ -122,7 +122,7 @@ func errorsAndDrawers(t *testing.T, look string, options ui.Options) {
 
 	t.Log("repeats fold, and the chip's errors are offered once")
 	w.See("4 new errors in the browser")
-	w.Click(ui.Button("Console"))
+	w.Click(ui.Target{Role: "button", Text: "Console"})
 	w.See(`hello {from: "the page"}`, "Uncaught ReferenceError")
 	w.Screenshot("console-" + look)
 	w.CheckAccessibility()
@@ -136,7 +136,7 @@ func errorsAndDrawers(t *testing.T, look string, options ui.Options) {
 	w.Fill(ui.Role("textbox", "Filter"), "")
 
 	t.Log("a cancelled request is listed and is no error")
-	w.Click(ui.Button("Network"))
+	w.Click(ui.Target{Role: "button", Text: "Network"})
 	w.See("cancelled", "1 new error in the browser")
 	w.Screenshot("network-" + look)
 	w.Click(ui.Button("Dismiss the errors"))

@@ -22,7 +22,7 @@ import (
 const askingPage = `<title>Asking</title>
 	<button onclick="report('confirmed ' + confirm('Delete <b>all</b>?'))">Confirm</button>
 	<button onclick="report('named ' + prompt('Your name?', 'Ann'))">Prompt</button>
-	<button onclick="open('/blue')">Popup</button>
+	<button onclick="window.open('/blue')">Popup</button>
 	<script>report("cookies " + document.cookie.replace("=", " "))</script>`
 
 // chooseFile answers GTK's file dialog.
@@ -98,15 +98,17 @@ func TestTabsDialogsProfilesAndHosts(t *testing.T) {
 	w.AwaitValue(addressBar, site.URL+"/")
 
 	t.Log("a refused host is allowed with one click")
-	if _, err := openAsAgent.Try(w, "http://192.0.2.1/"); err == nil {
+	// This name is not on the local list, and still leads to the test's own server.
+	unlisted := strings.Replace(site.URL, "127.0.0.1", "0.0.0.0", 1)
+	if _, err := openAsAgent.Try(w, unlisted); err == nil {
 		t.Fatal("the agent was not refused")
 	}
-	w.See("192.0.2.1")
+	w.See("0.0.0.0")
 	w.Screenshot("browser-tabs-refused")
 	w.CheckAccessibility()
 	w.Click(ui.Button("Allow this host"))
 	w.Gone(ui.Button("Allow this host"))
-	if hosts := allowedHosts.Call(w, struct{}{}); fmt.Sprint(hosts) != "[192.0.2.1]" {
+	if hosts := allowedHosts.Call(w, struct{}{}); fmt.Sprint(hosts) != "[0.0.0.0]" {
 		t.Errorf("the allowed hosts are %v", hosts)
 	}
 	w.Click(ui.Button("Close Blue"))

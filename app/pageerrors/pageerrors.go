@@ -131,7 +131,8 @@ func (c *Collector) consoleErrors(threadID string, pane *browserpane.Pane) (foun
 	c.with(threadID, func(t *threadErrors) { entries, t.consoleSeen = pane.ConsoleErrors(t.consoleSeen) })
 	sources := c.panes.Browser().Sources()
 	for _, entry := range entries {
-		if !entry.Local {
+		// WebKit says this of every fetch that a navigation cuts off. One that really failed counts as a request.
+		if !entry.Local || strings.HasSuffix(entry.Text, "TypeError: Load failed") {
 			continue
 		}
 		found = append(found, &pageError{

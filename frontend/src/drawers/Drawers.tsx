@@ -22,7 +22,6 @@ export function Drawers({ view }: { view: panes.View }) {
     <button
       type="button"
       className="drawer-tab"
-      aria-label={title}
       aria-expanded={open === kind}
       onClick={() => toggleDrawer(kind)}
     >
