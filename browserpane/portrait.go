@@ -6,11 +6,16 @@ import (
 	"encoding/json"
 	"errors"
 	"image"
+	"slices"
+	"strings"
 	"time"
 )
 
 const (
-	portraitDriver = "Porthole, which is taking the picture after a turn"
+	// Picturing is the pane's driver while the second picture is taken.
+	Picturing = "Porthole, which is taking the picture after a turn"
+	// restLimit bounds the wait for a page that never stops asking its server.
+	restLimit = 10 * time.Second
 	// stillLimit bounds the wait for fonts, pictures and animations.
 	stillLimit = 2 * time.Second
 )
@@ -28,6 +33,8 @@ type Portrait struct {
 	profile, method string
 	framing         framing
 	scrolls         json.RawMessage
+	// longPolls are the addresses that were unanswered then, and so may always be.
+	longPolls []string
 }
 
 type framing struct {
@@ -44,7 +51,7 @@ func (p *Pane) framing() framing {
 func (p *Pane) Portrait(ctx context.Context) (*Portrait, error) {
 	p.mu.Lock()
 	t := p.active
-	portrait := &Portrait{URL: t.url, tab: t, profile: t.profileName, method: t.method, framing: p.framing()}
+	portrait := &Portrait{URL: t.url, tab: t, profile: t.profileName, method: t.method, framing: p.framing(), longPolls: t.unanswered()}
 	shows := t.view != nil && t.failure == nil && t.crashed == "" && t.isLocal()
 	p.mu.Unlock()
 	if !shows {
@@ -69,7 +76,7 @@ func (first *Portrait) Again(ctx context.Context) (*Portrait, error) {
 	if !locked(p, stillThere) {
 		return first.inSecondView(ctx)
 	}
-	page, err := p.Guard().Drive(ctx, portraitDriver)
+	page, err := p.Guard().Drive(ctx, Picturing)
 	if _, busy := errors.AsType[*BusyError](err); busy {
 		return first.inSecondView(ctx)
 	} else if err != nil {
@@ -132,7 +139,7 @@ func (first *Portrait) inSecondView(ctx context.Context) (*Portrait, error) {
 		}
 	}
 	p.reframe(first.framing)
-	page, err := p.Guard().Drive(ctx, portraitDriver)
+	page, err := p.Guard().Drive(ctx, Picturing)
 	if err != nil {
 		return nil, err
 	}
@@ -143,16 +150,36 @@ func (first *Portrait) inSecondView(ctx context.Context) (*Portrait, error) {
 	return first.pose(ctx, p)
 }
 
-// pose scrolls a pane as the first picture was, lets it come to rest and pictures it.
+// unanswered lists the page's requests that are under way, without their queries. It needs p.mu.
+func (t *tab) unanswered() (addresses []string) {
+	for _, r := range t.resources {
+		if r.logged == nil {
+			address, _, _ := strings.Cut(r.url, "?")
+			addresses = append(addresses, address)
+		}
+	}
+	return addresses
+}
+
+// pose scrolls a pane as the first picture was, lets it come to rest and pictures it. It is more patient than a step:
+// nobody waits on it, and a half-loaded page would show as a change.
 func (first *Portrait) pose(ctx context.Context, p *Pane) (*Portrait, error) {
 	t := p.current()
-	// Scrolling brings lazy pictures in, and those move what there is to scroll.
-	for range 2 {
-		if err := t.call(ctx, mainFrame, "stillness", stillLimit.Milliseconds(), nil); err != nil {
+	answered := func() bool {
+		return !t.provisional && !slices.ContainsFunc(t.unanswered(), func(address string) bool { return !slices.Contains(first.longPolls, address) })
+	}
+	resting, cancel := context.WithTimeout(ctx, restLimit)
+	defer cancel()
+	// An answer leads to rendering and scrolling to lazy pictures, and either to more requests.
+	for calm := 0; calm < 2 && resting.Err() == nil; calm++ {
+		seen := p.Seq()
+		_ = t.until(resting, answered)
+		err := cmp.Or(t.call(ctx, mainFrame, "stillness", stillLimit.Milliseconds(), nil), t.call(ctx, mainFrame, "setScrolls", first.scrolls, nil))
+		if err != nil && !isGone(err) {
 			return nil, err
 		}
-		if err := t.call(ctx, mainFrame, "setScrolls", first.scrolls, nil); err != nil {
-			return nil, err
+		if err != nil || len(p.Requests(seen)) > 0 || !locked(p, answered) {
+			calm = 0
 		}
 	}
 	return p.Portrait(ctx)

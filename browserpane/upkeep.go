@@ -3,7 +3,11 @@ package browserpane
 import (
 	"cmp"
 	"context"
+	"errors"
 	"slices"
+	"time"
+
+	"porthole/browserpane/engine"
 )
 
 // Retry loads the current tab again if its load failed. Unlike Reload it is not the person's doing, so it neither
@@ -14,6 +18,26 @@ func (p *Pane) Retry() {
 	if p.active.failure != nil && p.driver == nil && p.active.reload() == nil {
 		p.stateChanged()
 	}
+}
+
+// hungLimit is how long a page may ignore the person's wish to leave it.
+const hungLimit = 2 * time.Second
+
+// EndIfHung ends the process of a page that answers nothing, as in an endless loop, where it would never let go.
+func (p *Pane) EndIfHung() {
+	t := p.current()
+	if locked(p, func() bool { return t.view == nil || t.crashed != "" || isBlank(t.url) }) {
+		return
+	}
+	ctx, cancel := context.WithTimeoutCause(context.Background(), hungLimit, errNoAnswer)
+	defer cancel()
+	if !errors.Is(t.ping(ctx), errNoAnswer) {
+		return
+	}
+	p.withView(engine.View.Terminate)
+	ctx, cancel = context.WithTimeout(context.Background(), DefaultTimeout)
+	defer cancel()
+	_ = p.until(ctx, func() bool { return t.crashed != "" })
 }
 
 func (p *Pane) loadedTabs() []*tab {

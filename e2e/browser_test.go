@@ -8,6 +8,8 @@ import (
 	"net"
 	"net/http"
 	"net/http/httptest"
+	"os"
+	"path/filepath"
 	"strings"
 	"sync"
 	"testing"
@@ -88,24 +90,27 @@ func colourOnScreen(w *ui.Window, at image.Point) color.RGBA {
 // inPage turns a point of the page into one of the window.
 func inPage(w *ui.Window, x, y int) image.Point { return w.Box(pageArea).Min.Add(image.Pt(x, y)) }
 
-// newestPane is that of the thread that was made or used last.
-func newestPane(app *core.App) (*browserpane.Pane, error) {
-	return app.Panes.Pane(app.Threads.List()[0].ID)
+// asAgent runs a step in the selected thread's pane.
+func asAgent[Argument any](step func(*browserpane.Page, context.Context, Argument) (browserpane.Effect, error)) func(context.Context, *core.App, Argument) (browserpane.Effect, error) {
+	return func(ctx context.Context, app *core.App, argument Argument) (browserpane.Effect, error) {
+		id, _ := app.Store.Preference("selectedThread")
+		pane, err := app.Panes.Pane(id)
+		if err != nil {
+			return browserpane.Effect{}, err
+		}
+		page, err := pane.Guard().Drive(ctx, "an agent")
+		if err != nil {
+			return browserpane.Effect{}, err
+		}
+		defer page.Release()
+		return step(page, ctx, argument)
+	}
 }
 
-var openAsAgent = ui.InApp(func(ctx context.Context, app *core.App, address string) (struct{}, error) {
-	pane, err := newestPane(app)
-	if err != nil {
-		return struct{}{}, err
-	}
-	page, err := pane.Guard().Drive(ctx, "an agent")
-	if err != nil {
-		return struct{}{}, err
-	}
-	defer page.Release()
-	_, err = page.Open(ctx, address)
-	return struct{}{}, err
-})
+var (
+	openAsAgent   = ui.InApp(asAgent((*browserpane.Page).Open))
+	resizeAsAgent = ui.InApp(asAgent((*browserpane.Page).SetViewport))
+)
 
 const greenPage = `<title>Green</title><body style="margin: 0; background: green">
 	<input style="position: absolute; left: 0; top: 0; width: 200px; height: 40px" oninput="report('typed ' + this.value)">
@@ -116,7 +121,9 @@ const bluePage = `<title>Blue</title><body style="background: blue"><script>docu
 
 func TestBrowserTab(t *testing.T) {
 	site := newReportingSite(t, map[string]string{"/{$}": greenPage, "/blue": bluePage})
-	w := ui.Open(t, ui.Options{Project: pt.New(t, nil), Size: image.Pt(1280, 720)})
+	programs := t.TempDir()
+	pt.Must(t, os.WriteFile(filepath.Join(programs, "xdg-open"), []byte(`#!/bin/sh`+"\n"+`echo "$1" > "$0.got"`), 0o700))
+	w := ui.Open(t, ui.Options{Project: pt.New(t, nil), Size: image.Pt(1280, 720), Path: programs})
 	w.See("Open your app here")
 	w.Screenshot("browser-empty")
 	w.CheckAccessibility()
@@ -150,6 +157,12 @@ func TestBrowserTab(t *testing.T) {
 	awaitColour(t, w, middle, pageGreen)
 	w.Click(ui.Button("Reload"))
 	site.await("green seen blue")
+
+	w.Click(ui.Button("Open in your browser"))
+	pt.Await(t, "the system's browser gets the address", func() bool {
+		got, _ := os.ReadFile(filepath.Join(programs, "xdg-open.got"))
+		return string(got) == site.URL+"/\n"
+	})
 
 	t.Log("Ctrl+Shift+B works while the page has the keyboard, and the page stays as it was")
 	w.ClickAt(inPage(w, 50, 20))
@@ -197,6 +210,14 @@ func TestBrowserTab(t *testing.T) {
 	w.Await(ui.Button("110%"))
 	site.await(fmt.Sprint("width ", area.Dx()*10/11))
 	w.Click(ui.Button("110%"))
+	site.await(fmt.Sprint("width ", area.Dx()))
+
+	t.Log("a page that an agent makes larger than the panel is shown as a picture, and covers nothing")
+	resizeAsAgent.Call(w, image.Pt(390, 844))
+	w.Await(ui.Role("img", "The page"))
+	w.Screenshot("browser-oversized")
+	awaitColour(t, w, image.Pt(middle.X, area.Max.Y+10), colourOnScreen(w, image.Pt(area.Max.X-5, area.Max.Y+10)))
+	w.Click(ui.Button("Fit to the panel"))
 	site.await(fmt.Sprint("width ", area.Dx()))
 
 	t.Log("a page whose server is down says so, and loads when it is back")

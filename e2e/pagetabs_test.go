@@ -23,6 +23,7 @@ const askingPage = `<title>Asking</title>
 	<button onclick="report('confirmed ' + confirm('Delete <b>all</b>?'))">Confirm</button>
 	<button onclick="report('named ' + prompt('Your name?', 'Ann'))">Prompt</button>
 	<button onclick="window.open('/blue')">Popup</button>
+	<button onclick="navigator.sendBeacon('/report?looping'); for (;;);">Loop</button> <a href="/blue" download="blue.html">Download</a>
 	<script>report("cookies " + document.cookie.replace("=", " "))</script>`
 
 // chooseFile answers GTK's file dialog.
@@ -85,8 +86,10 @@ func TestTabsDialogsProfilesAndHosts(t *testing.T) {
 	press("Prompt")
 	w.AwaitValue(ui.Role("textbox", "Your answer"), "Ann")
 	w.Screenshot("browser-dialog")
-	w.Fill(ui.Role("textbox", "Your answer"), "Bo")
-	w.Click(ui.Button("OK"))
+	w.Await(ui.CSS(".page-notice input:focus"))
+	w.Keys("ctrl+a")
+	w.TypeKeys("Bo")
+	w.Keys("Return")
 	site.await("named Bo")
 	w.Gone(ui.Button("OK"))
 
@@ -122,6 +125,16 @@ func TestTabsDialogsProfilesAndHosts(t *testing.T) {
 	w.Screenshot("browser-crashed")
 	w.Click(ui.Button("Load it again"))
 	site.await("cookies seen blue")
+
+	t.Log("Reload gets out of an endless loop")
+	press("Loop")
+	site.await("looping")
+	w.Click(ui.Button("Reload"))
+	site.await("cookies seen blue")
+
+	t.Log("a download says where it went")
+	w.ClickAt(ui.Centre(w.PageBox(ui.Role("link", "Download"))))
+	w.See("blue.html")
 
 	t.Log("a profile is made, is confirmed before use, and starts without cookies")
 	manage := func(profile, action string) {

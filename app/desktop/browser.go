@@ -81,7 +81,10 @@ func (b *BrowserAPI) Forward(threadID string) error {
 
 // Reload loads the page again.
 func (b *BrowserAPI) Reload(threadID string) error {
-	return b.onPane(threadID, (*browserpane.Pane).Reload)
+	return b.onPane(threadID, func(pane *browserpane.Pane) {
+		pane.EndIfHung()
+		pane.Reload()
+	})
 }
 
 // Stop ends a load.
@@ -90,6 +93,11 @@ func (b *BrowserAPI) Stop(threadID string) error { return b.onPane(threadID, (*b
 // Inspect opens WebKit's inspector.
 func (b *BrowserAPI) Inspect(threadID string) error {
 	return b.onPane(threadID, (*browserpane.Pane).ShowInspector)
+}
+
+// FocusPage gives the page the keyboard.
+func (b *BrowserAPI) FocusPage(threadID string) error {
+	return b.onPane(threadID, (*browserpane.Pane).Focus)
 }
 
 // FocusWindow takes the keyboard from the page.

@@ -104,7 +104,8 @@ func (c *Collector) changed(threadID string, change browserpane.Change) {
 	} else if request, ok := pane.Request(change.Seq); ok && request.Local {
 		found = c.requestError(threadID, pane.State(), request)
 	}
-	if len(found) == 0 {
+	// A replay reports its own errors.
+	if len(found) == 0 || isReplaying(pane.State()) {
 		return
 	}
 	news := false
@@ -124,6 +125,10 @@ func (c *Collector) changed(threadID string, change browserpane.Change) {
 	if news {
 		Changed.Publish(c.bus, threadID)
 	}
+}
+
+func isReplaying(state browserpane.State) bool {
+	return state.Profile == browserpane.PrivateProfile && state.Driver != ""
 }
 
 func (c *Collector) consoleErrors(threadID string, pane *browserpane.Pane) (found []*pageError) {

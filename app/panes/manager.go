@@ -3,6 +3,7 @@ package panes
 
 import (
 	"errors"
+	"image"
 	"log/slog"
 	"slices"
 	"sync"
@@ -45,6 +46,7 @@ type threadPane struct {
 	savedURL    string
 	picking     bool
 	refusedHost string
+	viewport    image.Point
 	// cleared is, for each log, the last entry that the person has cleared away.
 	cleared map[LogKind]int
 	// counts are the errors in each log, as of the last logged event.
@@ -165,6 +167,10 @@ func (m *Manager) changed(p *threadPane, change browserpane.Change) {
 		m.update(p, func() { p.lastUsed = time.Now() })
 	case browserpane.ConsoleChanged, browserpane.RequestChanged:
 		m.logged(p)
+	case browserpane.EventAdded:
+		if path := change.Event.Path; path != "" && p.State().Driver == "" {
+			Downloaded.Publish(m.bus, path)
+		}
 	case browserpane.Blocked:
 		m.update(p, func() { p.refusedHost = change.Host })
 	}

@@ -14,6 +14,8 @@ import (
 // The events for the window.
 var (
 	Changed = events.NewTopic[View]("browser.changed")
+	// Downloaded carries the path of a file that the person has downloaded.
+	Downloaded = events.NewTopic[string]("browser.downloaded")
 	// ShortcutPressed carries one of the window's shortcuts that was pressed while a page had the keyboard.
 	ShortcutPressed = events.NewTopic[string]("browser.shortcut")
 )
@@ -47,8 +49,14 @@ func (p *threadPane) view(change func()) View {
 	defer p.mu.Unlock()
 	change()
 	p.revision++
+	state := p.State()
+	if state.Driver == browserpane.Picturing {
+		// The size is held for a moment only.
+		state.Viewport = p.viewport
+	}
+	p.viewport = state.Viewport
 	return View{
-		State: p.State(), ThreadID: p.threadID, Revision: p.revision, Picking: p.picking, RefusedHost: p.refusedHost,
+		State: state, ThreadID: p.threadID, Revision: p.revision, Picking: p.picking, RefusedHost: p.refusedHost,
 		AwaitingServer: p.awaiting, ConsoleErrors: p.counts[Console], NetworkErrors: p.counts[Network],
 	}
 }
@@ -104,7 +112,8 @@ func (m *Manager) Place(next Placement) {
 		p.Hide()
 		return
 	}
-	if p.State().Zoom != next.Zoom {
+	// A size that an agent has set is in CSS pixels, which a zoom would change.
+	if state := p.State(); state.Zoom != next.Zoom && state.Viewport == (image.Point{}) {
 		p.SetZoom(next.Zoom)
 	}
 	p.Show(image.Rect(next.Left, next.Top, next.Right, next.Bottom))
@@ -122,6 +131,7 @@ func (m *Manager) Navigate(threadID, typed string) error {
 	if err != nil {
 		return err
 	}
+	p.EndIfHung()
 	m.placing.Lock()
 	defer m.placing.Unlock()
 	if err := p.Navigate(browserpane.ResolveAddress(typed)); err != nil {

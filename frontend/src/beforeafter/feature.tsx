@@ -13,7 +13,9 @@ function BeforeAndAfter({ payload: comparison }: CardProps<"before-after">) {
     return (
       <p className="hstack muted">
         {comparison.problem ? <ImageOff aria-hidden /> : <Equal aria-hidden />}
-        {comparison.problem ? `No picture after the turn: ${comparison.problem}` : "No visible change"}
+        {comparison.problem
+          ? `No picture after the turn: ${comparison.problem}`
+          : ["No visible change", comparison.note].filter(Boolean).join(". ")}
       </p>
     );
   }

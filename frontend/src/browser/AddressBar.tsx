@@ -26,7 +26,7 @@ export function AddressBar({ view }: { view: panes.View }) {
     return (
       <p className="address picking-hint" role="status">
         <span className="truncate">
-          Click an element <span className="muted">· Shift adds more · ↑↓ parent, child · Esc stops</span>
+          Click an element <span className="muted">· Shift adds · ↑↓ walks · Esc stops</span>
         </span>
       </p>
     );
@@ -65,7 +65,17 @@ export function AddressBar({ view }: { view: panes.View }) {
       </span>
       {view.offline && <span className="address-badge tone-warn">Offline</span>}
       {view.profile !== "shared" && <span className="address-badge truncate">{view.profile}</span>}
-      {(width > 0 || zoom !== 1) && (
+      {view.viewport.X > 0 && (
+        <button
+          type="button"
+          className="address-badge"
+          title="An agent set this size. Click to reset it."
+          onClick={() => attempt(api.browser.releaseViewport(threadId))}
+        >
+          {view.viewport.X} × {view.viewport.Y}
+        </button>
+      )}
+      {view.viewport.X === 0 && (width > 0 || zoom !== 1) && (
         <button type="button" className="address-badge" title="Reset" onClick={() => setLens(threadId, {})}>
           {width ? `${width} px` : `${Math.round(zoom * 100)}%`}
         </button>

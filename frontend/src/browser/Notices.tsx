@@ -1,5 +1,5 @@
 import { MessageSquare, ShieldAlert, ShieldBan, X } from "lucide-react";
-import { useState } from "react";
+import { useEffect, useRef, useState } from "react";
 import { create } from "zustand";
 import { api, attempt, useQuery } from "../bridge";
 import type { engine, panes } from "../bridge/api.gen";
@@ -8,10 +8,22 @@ import { Button, IconButton, TextField } from "../ui";
 /** A page's alert, confirm, prompt or beforeunload. It is a bar, so that the rest of the window stays usable. */
 export function PageDialog({ view, dialog }: { view: panes.View; dialog: engine.Dialog }) {
   const [value, setValue] = useState(dialog.default ?? "");
-  const answer = (accept: boolean) => attempt(api.browser.answerDialog(view.threadId, accept, value));
+  const form = useRef<HTMLFormElement>(null);
+  // A page that had the keyboard lends it to its question, and gets it back with the answer.
+  const [borrowsKeyboard] = useState(() => !document.hasFocus() && !view.driver);
+  useEffect(() => {
+    if (!borrowsKeyboard) return;
+    void attempt(api.browser.focusWindow());
+    form.current?.querySelector<HTMLElement>("input, [type=submit]")?.focus();
+  }, [borrowsKeyboard]);
+  const answer = (accept: boolean) => {
+    if (borrowsKeyboard) void attempt(api.browser.focusPage(view.threadId));
+    return attempt(api.browser.answerDialog(view.threadId, accept, value));
+  };
   const leaving = dialog.kind === "beforeunload";
   return (
     <form
+      ref={form}
       className="page-notice"
       aria-label="The page asks"
       onSubmit={(event) => {

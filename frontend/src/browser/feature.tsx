@@ -5,6 +5,7 @@ import { toggleDrawer } from "../drawers/Drawers";
 import { defineFeature, partsOf, type Shortcut, type ThreadProps } from "../shell/features";
 import { runShortcut } from "../shell/shortcuts";
 import { focusComposer, showTool } from "../shell/state";
+import { toast } from "../ui";
 import { addressId } from "./AddressBar";
 import { BrowserTab } from "./BrowserTab";
 import { ErrorChip } from "./ErrorChip";
@@ -14,11 +15,13 @@ import { setLens, stepZoom, togglePicking, viewOf } from "./state";
 const pagesOwnKeys = ["Ctrl+K", "Ctrl+O", "Ctrl+/", "Ctrl+,", "F2"];
 const pickerKeys = ["Escape", "Enter", "ArrowUp", "ArrowDown", "ArrowLeft", "ArrowRight"];
 
-/** Joins the keyboards of the window and the page, which are separate web views. */
-function KeyboardLink({ thread }: Partial<ThreadProps>) {
+/** Joins the window and the page, which are separate web views. */
+function PageLink({ thread }: Partial<ThreadProps>) {
   const threadId = thread?.id ?? "";
   useEffect(() => {
-    const keys = partsOf("shortcuts").flatMap((shortcut) => (shortcut.run && !pagesOwnKeys.includes(shortcut.keys) ? [shortcut.keys] : []));
+    const keys = partsOf("shortcuts").flatMap((shortcut) =>
+      shortcut.run && !pagesOwnKeys.includes(shortcut.keys) ? [shortcut.keys] : [],
+    );
     void attempt(api.browser.claimKeys(keys));
   }, []);
   useEvent("browser.shortcut", (keys) => {
@@ -28,6 +31,7 @@ function KeyboardLink({ thread }: Partial<ThreadProps>) {
     flushSync(() => runShortcut(keys));
     if (document.activeElement !== document.body) void attempt(api.browser.focusWindow());
   });
+  useEvent("browser.downloaded", (path) => toast(`Downloaded ${path}`));
   useEvent("browser.picked", (picked) => picked === threadId && focusComposer());
   useEffect(() => {
     const forward = (event: KeyboardEvent) => {
@@ -58,9 +62,10 @@ function inBrowser(keys: string, label: string, run: (threadId: string) => unkno
 export default defineFeature({
   toolTabs: [{ id: "browser", title: "Browser", component: BrowserTab }],
   aboveComposer: [{ component: ErrorChip }],
-  overlays: [{ component: KeyboardLink }],
+  overlays: [{ component: PageLink }],
   shortcuts: [
     inBrowser("Ctrl+L", "Go to the address bar", () => document.getElementById(addressId)?.focus()),
+    inBrowser("F6", "Go to the page", (id) => attempt(api.browser.focusPage(id))),
     inBrowser("Ctrl+Shift+C", "Point at an element", togglePicking),
     inBrowser("Ctrl+R", "Reload the page", (id) => attempt(api.browser.reload(id))),
     inBrowser("Alt+Left", "Back", (id) => attempt(api.browser.back(id))),

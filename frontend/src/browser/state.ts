@@ -57,5 +57,11 @@ export function stepZoom(threadId: string, by: 1 | -1) {
 export function togglePicking(threadId: string) {
   const view = viewOf(threadId);
   if (view?.picking) void attempt(api.browser.stopPicking(threadId));
-  else if (showsPage(view)) void attempt(api.browser.pickForMessage(threadId));
+  else if (showsPage(view)) void attempt(pick(threadId));
+}
+
+async function pick(threadId: string) {
+  // Nothing can be pointed at in the picture that stands in for a page too large for the panel.
+  if (document.querySelector(".page-area > img")) await api.browser.releaseViewport(threadId);
+  await api.browser.pickForMessage(threadId);
 }

@@ -19,12 +19,7 @@ export function Drawers({ view }: { view: panes.View }) {
   const [filter, setFilter] = useState("");
   const [errorsOnly, setErrorsOnly] = useState(false);
   const tab = (kind: panes.LogKind, title: string, errors: number) => (
-    <button
-      type="button"
-      className="drawer-tab"
-      aria-expanded={open === kind}
-      onClick={() => toggleDrawer(kind)}
-    >
+    <button type="button" className="drawer-tab" aria-expanded={open === kind} onClick={() => toggleDrawer(kind)}>
       {title} {errors > 0 && <span className="tone-error">{errors}</span>}
     </button>
   );

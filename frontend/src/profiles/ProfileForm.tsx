@@ -28,7 +28,7 @@ export function ProfileForm({ profile, onClose }: { profile: browserpane.Profile
         </>
       }
     >
-      <form id={id} className="vstack" onSubmit={save}>
+      <form id={id} className="vstack" onSubmit={save} onChange={() => setProblem("")}>
         {isNew && (
           <TextField
             label="Name"

@@ -1,6 +1,7 @@
 // What it takes to picture a page twice alike, and to know when loading it again would cost the person something.
 import { isShown } from "../layout";
 import { allElements } from "../tree";
+import { atMost, nextFrame } from "../waiting";
 import { uniqueSelector } from "./selector";
 
 interface Scroll {
@@ -47,13 +48,21 @@ function setScrolls(wanted: Scroll[] | null): void {
   for (const [element, { left, top }] of last) element?.scrollTo({ left, top, behavior: "instant" });
 }
 
-const nextFrame = () => new Promise(requestAnimationFrame);
+/** Resolves once the DOM has stayed as it is for a few frames, or has shown that it never will. */
+async function unchanging(): Promise<void> {
+  let calm = 0;
+  const observer = new MutationObserver(() => {
+    calm = 0;
+  });
+  observer.observe(document, { subtree: true, childList: true, characterData: true });
+  for (let frames = 0; calm++ < 3 && frames < 30; frames++) await nextFrame();
+  observer.disconnect();
+}
 
 /** Resolves once fonts, the pictures in view and entrance animations are done, or after `limit` ms. */
 async function stillness(limit: number): Promise<void> {
   const still = async () => {
-    await nextFrame();
-    await nextFrame();
+    await unchanging();
     const inView = (image: Element) => image.getBoundingClientRect().top < innerHeight && isShown(image);
     const ending = (animation: Animation) =>
       animation.id !== "porthole" &&
@@ -68,7 +77,7 @@ async function stillness(limit: number): Promise<void> {
         .map((animation) => animation.finished),
     ]);
   };
-  await Promise.race([still(), new Promise((resolve) => setTimeout(resolve, limit))]);
+  await atMost(limit, still());
 }
 
 export const commands = { atStake, scrolls, setScrolls, stillness };
