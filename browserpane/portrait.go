@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"porthole/browserpane/engine"
 )
 
 const (
@@ -32,7 +34,7 @@ type Portrait struct {
 	tab             *tab
 	profile, method string
 	framing         framing
-	scrolls         json.RawMessage
+	posture         json.RawMessage
 	// longPolls are the addresses that were unanswered then, and so may always be.
 	longPolls []string
 }
@@ -43,21 +45,24 @@ type framing struct {
 }
 
 // framing needs p.mu.
-func (p *Pane) framing() framing {
-	return framing{cmp.Or(p.viewport, p.place.Size(), DefaultViewport), p.zoom}
+func (t *tab) framing() framing {
+	return framing{cmp.Or(t.laidOut.size, t.pane.place.Size(), DefaultViewport), t.laidOut.zoom}
 }
 
 // Portrait pictures the current tab as it stands, whether or not it is shown.
 func (p *Pane) Portrait(ctx context.Context) (*Portrait, error) {
 	p.mu.Lock()
 	t := p.active
-	portrait := &Portrait{URL: t.url, tab: t, profile: t.profileName, method: t.method, framing: p.framing(), longPolls: t.unanswered()}
+	portrait := &Portrait{URL: t.url, tab: t, profile: t.profileName, method: t.method, framing: t.framing(), longPolls: t.unanswered()}
 	shows := t.view != nil && t.failure == nil && t.crashed == "" && t.isLocal()
 	p.mu.Unlock()
 	if !shows {
 		return nil, ErrNoPage
 	}
-	if err := t.call(ctx, mainFrame, "scrolls", nil, &portrait.scrolls); err != nil {
+	if err := t.unhover(ctx); err != nil {
+		return nil, err
+	}
+	if err := t.call(ctx, mainFrame, "posture", nil, &portrait.posture); err != nil {
 		return nil, err
 	}
 	shot, err := t.shoot(ctx, false, false)
@@ -66,6 +71,20 @@ func (p *Pane) Portrait(ctx context.Context) (*Portrait, error) {
 	}
 	portrait.Picture, portrait.Scale = shot.picture, shot.at.ScaleX
 	return portrait, nil
+}
+
+// unhover takes an agent's pointer off the page: a reload would lose its :hover, which would show as a change.
+func (t *tab) unhover(ctx context.Context) error {
+	t.pane.mu.Lock()
+	left := t.pane.guarded && t.view != nil
+	if left {
+		t.view.Pointer(engine.PointerEvent{Action: engine.Move, X: -1, Y: -1})
+	}
+	t.pane.mu.Unlock()
+	if !left {
+		return nil
+	}
+	return t.call(ctx, mainFrame, "stillness", stillLimit.Milliseconds(), nil)
 }
 
 // Again pictures the same page as the server now serves it, at the same size and scroll position. It reloads the page
@@ -87,12 +106,12 @@ func (first *Portrait) Again(ctx context.Context) (*Portrait, error) {
 		return first.inSecondView(ctx)
 	}
 
-	var scrolls json.RawMessage
-	if t.call(ctx, mainFrame, "scrolls", nil, &scrolls) == nil {
+	var posture json.RawMessage
+	if t.call(ctx, mainFrame, "posture", nil, &posture) == nil {
 		// The person gets the page back where they had it.
-		defer t.tell(mainFrame, "setScrolls", scrolls)
+		defer t.tell(mainFrame, "takePosture", posture)
 	}
-	defer p.reframe(first.framing)()
+	defer t.reframe(first.framing)()
 	atStake := t.atStake(ctx)
 	if atStake == "" {
 		guarded := locked(p, func() bool { return p.guarded })
@@ -109,15 +128,19 @@ func (first *Portrait) Again(ctx context.Context) (*Portrait, error) {
 	return second, err
 }
 
-// reframe gives the page another size and zoom until undo is called.
-func (p *Pane) reframe(to framing) (undo func()) {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	// The size is held even if it is right, since a bar above the page may come or go meanwhile.
-	viewport, zoom := p.viewport, p.zoom
-	p.viewport, p.zoom = to.size, to.zoom
-	p.arrange()
-	return func() { p.rearrange(func() { p.viewport, p.zoom = viewport, zoom; p.stateChanged() }) }
+// reframe gives the view another size and zoom until undo is called. The size is held even if it is right, since a
+// bar above the page may come or go meanwhile.
+func (t *tab) reframe(to framing) (undo func()) {
+	set := func(size func() (image.Point, float64)) {
+		t.pane.mu.Lock()
+		defer t.pane.mu.Unlock()
+		if fixed, zoom := size(); t.view != nil {
+			t.view.FixSize(fixed)
+			t.view.SetZoom(zoom)
+		}
+	}
+	set(func() (image.Point, float64) { return to.size, to.zoom })
+	return func() { set(func() (image.Point, float64) { return t.laidOut.size, t.laidOut.zoom }) }
 }
 
 func (first *Portrait) inSecondView(ctx context.Context) (*Portrait, error) {
@@ -138,7 +161,8 @@ func (first *Portrait) inSecondView(ctx context.Context) (*Portrait, error) {
 			defer p.rearrange(func() { p.private = nil })
 		}
 	}
-	p.reframe(first.framing)
+	p.SetViewport(first.framing.size)
+	p.SetZoom(first.framing.zoom)
 	page, err := p.Guard().Drive(ctx, Picturing)
 	if err != nil {
 		return nil, err
@@ -161,7 +185,7 @@ func (t *tab) unanswered() (addresses []string) {
 	return addresses
 }
 
-// pose scrolls a pane as the first picture was, lets it come to rest and pictures it. It is more patient than a step:
+// pose posture a pane as the first picture was, lets it come to rest and pictures it. It is more patient than a step:
 // nobody waits on it, and a half-loaded page would show as a change.
 func (first *Portrait) pose(ctx context.Context, p *Pane) (*Portrait, error) {
 	t := p.current()
@@ -174,7 +198,7 @@ func (first *Portrait) pose(ctx context.Context, p *Pane) (*Portrait, error) {
 	for calm := 0; calm < 2 && resting.Err() == nil; calm++ {
 		seen := p.Seq()
 		_ = t.until(resting, answered)
-		err := cmp.Or(t.call(ctx, mainFrame, "stillness", stillLimit.Milliseconds(), nil), t.call(ctx, mainFrame, "setScrolls", first.scrolls, nil))
+		err := cmp.Or(t.call(ctx, mainFrame, "stillness", stillLimit.Milliseconds(), nil), t.call(ctx, mainFrame, "takePosture", first.posture, nil))
 		if err != nil && !isGone(err) {
 			return nil, err
 		}

@@ -113,7 +113,8 @@ var (
 )
 
 const greenPage = `<title>Green</title><body style="margin: 0; background: green">
-	<input style="position: absolute; left: 0; top: 0; width: 200px; height: 40px" oninput="report('typed ' + this.value)">
+	<input style="position: absolute; left: 0; top: 0; width: 200px; height: 40px" onclick="menu.style.display = 'block'; report('open')" onblur="menu.style.display = ''" oninput="report('typed ' + this.value)">
+	<style>p { display: none; position: absolute; left: 300px; top: 0; margin: 0; width: 100px; height: 40px }</style><p id="menu">Suggestions</p>
 	<a href="/blue" style="position: absolute; left: 0; top: 50px; width: 200px; height: 40px">Blue</a>
 	<script>onresize = () => report("width " + innerWidth); onpageshow = () => report("green " + document.cookie.replace("=", " "))</script>`
 
@@ -177,6 +178,16 @@ func TestBrowserTab(t *testing.T) {
 	w.Keys("ctrl+shift+b")
 	awaitColour(t, w, middle, pageGreen)
 
+	t.Log("a menu that closes when the page loses the keyboard stays open for pointing")
+	w.ClickAt(inPage(w, 150, 20))
+	site.await("open")
+	w.MoveTo(ui.Centre(w.Box(targetButton)))
+	w.Await(ui.CSS("[aria-label='Point at an element']:hover"))
+	w.Xdotool("click", 1)
+	w.See("Click an element")
+	w.ClickAt(inPage(w, 350, 20))
+	w.Await(ui.Button("Remove paragraph “Suggestions”"))
+
 	t.Log("another thread has a page of its own, with the same cookies")
 	w.Keys("ctrl+n")
 	w.See("Open your app here")
@@ -212,12 +223,10 @@ func TestBrowserTab(t *testing.T) {
 	w.Click(ui.Button("110%"))
 	site.await(fmt.Sprint("width ", area.Dx()))
 
-	t.Log("a page that an agent makes larger than the panel is shown as a picture, and covers nothing")
-	resizeAsAgent.Call(w, image.Pt(390, 844))
-	w.Await(ui.Role("img", "The page"))
-	w.Screenshot("browser-oversized")
-	awaitColour(t, w, image.Pt(middle.X, area.Max.Y+10), colourOnScreen(w, image.Pt(area.Max.X-5, area.Max.Y+10)))
-	w.Click(ui.Button("Fit to the panel"))
+	t.Log("a size that an agent has set is shown, and can be reset")
+	resizeAsAgent.Call(w, image.Pt(400, 844))
+	site.await("width 400")
+	w.Click(ui.Button("400 × 844"))
 	site.await(fmt.Sprint("width ", area.Dx()))
 
 	t.Log("a page whose server is down says so, and loads when it is back")

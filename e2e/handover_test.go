@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"context"
 	"encoding/json"
 	"fmt"
 	"image"
@@ -12,6 +13,8 @@ import (
 	"strings"
 	"testing"
 
+	"porthole/app/beforeafter"
+	"porthole/app/core"
 	pt "porthole/app/project/projecttest"
 	ui "porthole/e2e/harness"
 	"porthole/e2e/scripted"
@@ -62,6 +65,7 @@ func pointAndCompare(t *testing.T, look string, options ui.Options) {
 	pt.Must(t, err)
 	styles, err := os.ReadFile(filepath.Join(shop.Dir, "src/shop.css"))
 	pt.Must(t, err)
+	minimised := make(chan struct{})
 	options.Agent.Then(func(turn *scripted.Turn) {
 		turn.Expect("component: PayButton", "source: src/Cart.tsx:", "page: "+shop.URL+"/cart", "selector: ", "font-size: ")
 		var line int
@@ -71,7 +75,10 @@ func pointAndCompare(t *testing.T, look string, options ui.Options) {
 		}
 		turn.Edit("src/shop.css", string(styles)+"\nbutton.primary:disabled { background: crimson }\n")
 		turn.Say("It is red now.")
-	}, scripted.Reply("Nothing to do."))
+	}, func(turn *scripted.Turn) {
+		turn.Say("Nothing to do.")
+		turn.Await(minimised)
+	})
 	w.Send("Make this red")
 	w.See("1 region changed")
 	w.AwaitIdle()
@@ -89,12 +96,27 @@ func pointAndCompare(t *testing.T, look string, options ui.Options) {
 	}
 	w.Click(ui.Button("Close"))
 
-	t.Log("no change is one quiet line, also with the browser put away")
+	t.Log("no change is one quiet line, also with the browser put away and the window minimised")
 	w.Keys("ctrl+shift+b")
 	w.Gone(pageArea)
 	w.Send("Anything else?")
+	w.See("Nothing to do.")
+	w.Xdotool("windowminimize", "--sync", w.ID)
+	close(minimised)
+	pt.Await(t, "the quiet line is posted", func() bool { return countComparisons.Call(w, struct{}{}) == 2 })
+	w.Xdotool("windowactivate", "--sync", w.ID)
 	w.See("No visible change")
 }
+
+var countComparisons = ui.InApp(func(_ context.Context, app *core.App, _ struct{}) (count int, err error) {
+	entries, err := app.Threads.Entries(app.Threads.List()[0].ID, 0, 100)
+	for _, entry := range entries {
+		if _, ok := beforeafter.Card.Read(entry); ok {
+			count++
+		}
+	}
+	return count, err
+})
 
 var outlineColour = color.RGBA{0x4c, 0xc2, 0xc4, 0xff}
 

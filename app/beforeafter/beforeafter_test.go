@@ -32,8 +32,8 @@ const page = `<body style="margin: 0; height: 3000px">
 	</div>
 	<form method="post" style="position: fixed; top: 300px"><input aria-label="Note"><button>Send</button>
 		<button type="button" onclick="modal.showModal()">Ask</button>
-		<button type="button" onclick="scrollTo(0, 900); inner.scrollTop = 500">Down</button>
-		<button type="button" onclick="scrollTo(0, 5)">Up</button>
+		<button type="button" onclick="window.scrollTo(0, 900); inner.scrollTop = 500">Down</button>
+		<button type="button" onclick="window.scrollTo(0, 5)">Up</button>
 	</form><dialog id="modal">Sure?</dialog>
 	<script>history.scrollRestoration = "manual"; fetch("/poll?" + Math.random()); fetch("/colour").then((r) => r.text()).then((c) => square.style.background = c)</script>`
 

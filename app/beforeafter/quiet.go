@@ -4,6 +4,7 @@ import (
 	"context"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -16,7 +17,7 @@ const (
 	// quietLimit is for a folder in which something always works.
 	quietLimit = 15 * time.Second
 	// idleShare is the part of a core that timers and polling watchers use.
-	idleShare = 0.1
+	idleShare = 0.05
 )
 
 // awaitQuiet waits until no process in a folder is working. A watcher goes on serving the old build while it makes
@@ -27,14 +28,14 @@ func awaitQuiet(ctx context.Context, folder string) {
 	if real, err := filepath.EvalSymlinks(folder); err == nil {
 		folder = real
 	}
-	for last := workIn(ctx, folder); len(last) > 0; {
+	for last, _ := workIn(ctx, folder); len(last) > 0; {
 		select {
 		case <-ctx.Done():
 			return
 		case <-time.After(quietSpan):
 		}
-		now := workIn(ctx, folder)
-		busy, spent := len(now) != len(last), 0.0
+		now, runnable := workIn(ctx, folder)
+		busy, spent := runnable || len(now) != len(last), 0.0
 		for pid, seconds := range now {
 			earlier, known := last[pid]
 			busy, spent = busy || !known, spent+seconds-earlier
@@ -46,9 +47,10 @@ func awaitQuiet(ctx context.Context, folder string) {
 	}
 }
 
-// workIn maps the processes that run from a folder to the processor seconds they have used.
-func workIn(ctx context.Context, folder string) map[int32]float64 {
-	work := map[int32]float64{}
+// workIn maps the processes that run from a folder to the processor seconds they have used. On a busy machine a
+// build may get few, so it also reports whether one of them is waiting for the processor or the disk.
+func workIn(ctx context.Context, folder string) (work map[int32]float64, runnable bool) {
+	work = map[int32]float64{}
 	pids, _ := process.PidsWithContext(ctx)
 	for _, pid := range pids {
 		p := &process.Process{Pid: pid}
@@ -59,8 +61,10 @@ func workIn(ctx context.Context, folder string) map[int32]float64 {
 		if times, err := p.TimesWithContext(ctx); err == nil {
 			work[pid] = times.User + times.System
 		}
+		status, _ := p.StatusWithContext(ctx)
+		runnable = runnable || slices.Contains(status, process.Running) || slices.Contains(status, process.Blocked)
 	}
-	return work
+	return work, runnable
 }
 
 // isOurs spots Porthole and its views, which run from the folder when Porthole was started there.

@@ -3,7 +3,6 @@ package panes
 
 import (
 	"errors"
-	"image"
 	"log/slog"
 	"slices"
 	"sync"
@@ -46,7 +45,6 @@ type threadPane struct {
 	savedURL    string
 	picking     bool
 	refusedHost string
-	viewport    image.Point
 	// cleared is, for each log, the last entry that the person has cleared away.
 	cleared map[LogKind]int
 	// counts are the errors in each log, as of the last logged event.

@@ -49,14 +49,8 @@ func (p *threadPane) view(change func()) View {
 	defer p.mu.Unlock()
 	change()
 	p.revision++
-	state := p.State()
-	if state.Driver == browserpane.Picturing {
-		// The size is held for a moment only.
-		state.Viewport = p.viewport
-	}
-	p.viewport = state.Viewport
 	return View{
-		State: state, ThreadID: p.threadID, Revision: p.revision, Picking: p.picking, RefusedHost: p.refusedHost,
+		State: p.State(), ThreadID: p.threadID, Revision: p.revision, Picking: p.picking, RefusedHost: p.refusedHost,
 		AwaitingServer: p.awaiting, ConsoleErrors: p.counts[Console], NetworkErrors: p.counts[Network],
 	}
 }
@@ -112,8 +106,7 @@ func (m *Manager) Place(next Placement) {
 		p.Hide()
 		return
 	}
-	// A size that an agent has set is in CSS pixels, which a zoom would change.
-	if state := p.State(); state.Zoom != next.Zoom && state.Viewport == (image.Point{}) {
+	if p.State().Zoom != next.Zoom {
 		p.SetZoom(next.Zoom)
 	}
 	p.Show(image.Rect(next.Left, next.Top, next.Right, next.Bottom))

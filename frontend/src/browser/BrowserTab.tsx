@@ -25,7 +25,7 @@ export function BrowserTab({ thread }: ThreadProps) {
       <Slot name="pageBars" thread={thread} />
       {view.dialog && <PageDialog key={view.dialog.message} view={view} dialog={view.dialog} />}
       {showsPage(view) ? (
-        <PageArea view={view} />
+        <PageArea threadId={thread.id} fixed={view.viewport.X > 0} />
       ) : (
         <div className="page-absent">
           <NoPage thread={thread} view={view} />

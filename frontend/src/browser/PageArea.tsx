@@ -1,8 +1,8 @@
 import { type RefObject, useEffect, useLayoutEffect, useRef, useState } from "react";
 import { api, attempt } from "../bridge";
 import type { panes } from "../bridge/api.gen";
-import { Button, useOverlayOpen } from "../ui";
-import { useLens } from "./state";
+import { useOverlayOpen } from "../ui";
+import { plainLens, useLens } from "./state";
 
 let placements = Date.now();
 
@@ -12,13 +12,12 @@ function place(placement: Omit<panes.Placement, "order">) {
 }
 
 /** The room that the native view lies over. While a menu or dialog needs that room, a picture stands in for the view. */
-export function PageArea({ view }: { view: panes.View }) {
-  const { threadId, viewport } = view;
+export function PageArea({ threadId, fixed }: { threadId: string; fixed: boolean }) {
   const area = useRef<HTMLDivElement>(null);
-  const { width, zoom } = useLens(threadId);
-  // A native view cannot be clipped, so one that an agent has made too large would lie over its neighbours.
-  const [oversized, setOversized] = useState(false);
-  const standIn = useStandIn(threadId, useCovered(area) || oversized, oversized && !view.driver ? view.revision : 0);
+  const lens = useLens(threadId);
+  // A size that an agent has fixed outranks the person's width and zoom until they reset it.
+  const { width, zoom } = fixed ? plainLens : lens;
+  const standIn = useStandIn(threadId, useCovered(area));
   const parked = standIn !== undefined;
 
   useLayoutEffect(() => {
@@ -29,15 +28,13 @@ export function PageArea({ view }: { view: panes.View }) {
       const [left, top, right, bottom] = [box.left, box.top, box.right, box.bottom].map(Math.round) as Four;
       // A page wider than the panel is scaled to fit.
       const scale = width ? (right - left) / width : zoom;
-      const tooLarge = viewport.X > right - left || viewport.Y > bottom - top;
-      setOversized(tooLarge);
-      place({ threadId, left, top, right, bottom, zoom: scale, hidden: parked || tooLarge });
+      place({ threadId, left, top, right, bottom, zoom: scale, hidden: parked });
     };
     // The area also moves without changing size: with the window, and when it is centred in a wider panel.
     const observer = new ResizeObserver(follow);
     for (const watched of [element, element.parentElement, document.body]) if (watched) observer.observe(watched);
     return () => observer.disconnect();
-  }, [threadId, width, zoom, parked, viewport.X, viewport.Y]);
+  }, [threadId, width, zoom, parked]);
 
   useLayoutEffect(() => () => place({ threadId: "", left: 0, top: 0, right: 0, bottom: 0, zoom: 1, hidden: true }), []);
 
@@ -45,11 +42,6 @@ export function PageArea({ view }: { view: panes.View }) {
     <div className="page-stage">
       <div ref={area} className="page-area" data-testid="page-area" style={{ maxWidth: width || undefined }}>
         {standIn && <img src={standIn} alt="The page" />}
-        {oversized && (
-          <Button className="page-release" onClick={() => attempt(api.browser.releaseViewport(threadId))}>
-            Fit to the panel
-          </Button>
-        )}
       </div>
     </div>
   );
@@ -79,10 +71,10 @@ function useCovered(area: RefObject<HTMLElement | null>): boolean {
 }
 
 /** Gives a decoded picture of the page while it is wanted, or "" for a page that cannot be pictured. */
-function useStandIn(threadId: string, wanted: boolean, edition: number): string | undefined {
+function useStandIn(threadId: string, wanted: boolean): string | undefined {
   const [picture, setPicture] = useState<string>();
   useEffect(() => {
-    if (!wanted) return setPicture(undefined);
+    if (!wanted) return;
     let current = true;
     const take = async () => {
       const image = new Image();
@@ -95,7 +87,8 @@ function useStandIn(threadId: string, wanted: boolean, edition: number): string 
       .then((taken) => current && setPicture(taken));
     return () => {
       current = false;
+      setPicture(undefined);
     };
-  }, [threadId, wanted, edition]);
+  }, [threadId, wanted]);
   return picture;
 }

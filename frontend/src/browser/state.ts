@@ -9,7 +9,7 @@ export interface Lens {
   zoom: number;
 }
 
-const plainLens: Lens = { width: 0, zoom: 1 };
+export const plainLens: Lens = { width: 0, zoom: 1 };
 const zoomSteps = [0.33, 0.5, 0.67, 0.8, 0.9, 1, 1.1, 1.25, 1.5, 2, 3];
 
 const useViews = create<Record<string, panes.View>>(() => ({}));
@@ -57,11 +57,5 @@ export function stepZoom(threadId: string, by: 1 | -1) {
 export function togglePicking(threadId: string) {
   const view = viewOf(threadId);
   if (view?.picking) void attempt(api.browser.stopPicking(threadId));
-  else if (showsPage(view)) void attempt(pick(threadId));
-}
-
-async function pick(threadId: string) {
-  // Nothing can be pointed at in the picture that stands in for a page too large for the panel.
-  if (document.querySelector(".page-area > img")) await api.browser.releaseViewport(threadId);
-  await api.browser.pickForMessage(threadId);
+  else if (showsPage(view)) void attempt(api.browser.pickForMessage(threadId));
 }

@@ -41,9 +41,26 @@ function scrolls(): Scroll[] {
     .map((element) => ({ selector: uniqueSelector(element), left: element.scrollLeft, top: element.scrollTop }));
 }
 
-/** Scrolls to these positions and no others. */
-function setScrolls(wanted: Scroll[] | null): void {
-  const positions = [...scrolls().map((scroll) => ({ ...scroll, left: 0, top: 0 })), ...(wanted ?? [])];
+/** What a reload forgets, and a picture shows. */
+interface Posture {
+  scrolls: Scroll[];
+  focused?: string;
+  focusVisible?: boolean;
+}
+
+function posture(): Posture {
+  const focused = document.querySelector("body :focus");
+  return {
+    scrolls: scrolls(),
+    focused: focused ? uniqueSelector(focused) : undefined,
+    focusVisible: focused?.matches(":focus-visible"),
+  };
+}
+
+function takePosture({ scrolls: wanted, focused, focusVisible }: Posture): void {
+  const field = focused ? document.querySelector<HTMLElement>(focused) : null;
+  if (field && field !== document.activeElement) field.focus({ preventScroll: true, focusVisible });
+  const positions = [...scrolls().map((scroll) => ({ ...scroll, left: 0, top: 0 })), ...wanted];
   const last = new Map(positions.map((scroll) => [document.querySelector(scroll.selector), scroll]));
   for (const [element, { left, top }] of last) element?.scrollTo({ left, top, behavior: "instant" });
 }
@@ -80,4 +97,4 @@ async function stillness(limit: number): Promise<void> {
   await atMost(limit, still());
 }
 
-export const commands = { atStake, scrolls, setScrolls, stillness };
+export const commands = { atStake, posture, takePosture, stillness };
