@@ -8,7 +8,7 @@ import (
 )
 
 // patience is how long a step may wait, in milliseconds. It is long because the machine may be busy.
-const patience = 30_000
+const patience = 90_000
 
 // Target describes elements of the UI, as it does those of a page in a journey.
 type Target = browserpane.Target

@@ -220,6 +220,9 @@ func (w *Window) MoveTo(point image.Point) {
 // ClickAt clicks a point of the window with the real pointer. It reaches a pane too.
 func (w *Window) ClickAt(point image.Point) {
 	w.t.Helper()
+	if size := w.Size(); !point.In(image.Rectangle{Max: size}) {
+		w.t.Fatalf("%v lies outside the window of %v", point, size)
+	}
 	w.MoveTo(point)
 	w.Xdotool("click", 1)
 }
