@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"log/slog"
 	"os"
 	"path/filepath"
 	"slices"
@@ -40,6 +41,7 @@ type Round struct {
 	At       int64        `json:"at"` // Unix milliseconds
 	State    State        `json:"state"`
 	ByPerson bool         `json:"byPerson"` // an Undo or a recovery, not a replay
+	Declined bool         `json:"declined"` // it was cut short, and the person kept the data as it then was
 }
 
 // Active reports whether the round holds its database.
@@ -172,7 +174,8 @@ func (k Keeper) Watch(changed func(active []Round)) (stop func(), err error) {
 				if ending := filepath.Ext(event.Name); ending != recordFile && ending != lockFile {
 					continue
 				}
-			case <-watcher.Errors:
+			case err := <-watcher.Errors:
+				slog.Debug("a change to the snapshots may have been missed", "error", err)
 			case <-again.C:
 			}
 			active := slices.DeleteFunc(k.Rounds(), func(r Round) bool { return !r.Active() })

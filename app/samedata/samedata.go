@@ -218,13 +218,18 @@ func (k Keeper) Recover(ctx context.Context, id string, allow Allow) error {
 	return r.finish()
 }
 
-// Dismiss leaves the data as a round that was cut short left it, and deletes that round's snapshot.
+// Dismiss leaves the data as a round that was cut short left it. Its snapshot is kept, so this too can be undone.
 func (k Keeper) Dismiss(id string) error {
-	_, err := k.find(id)
-	if err == nil {
-		k.forget(id)
+	round, err := k.find(id)
+	if err != nil || round.State != CutShort {
+		return err
 	}
-	return err
+	_ = os.Remove(k.path(id, displacedFile))
+	if err := os.Link(k.path(id, beforeFile), k.path(id, displacedFile)); err != nil {
+		return err
+	}
+	round.At, round.Declined = time.Now().UnixMilli(), true
+	return (&liveRound{Round: round, keeper: k}).finish()
 }
 
 func (k Keeper) find(id string) (Round, error) {

@@ -158,13 +158,25 @@ func TestPersonEndsAnotherProcessRound(t *testing.T) {
 	a.expect("mine typed")
 }
 
-func TestRoundCutShortIsOffered(t *testing.T) {
+func crashedInRound(t *testing.T) app {
 	a := sqliteApp(t, "wal")
 	other := a.roundInAnotherProcess()
 	a.order("replayed")
 	pt.Must(t, other.Process.Kill())
 	_ = other.Wait()
+	return a
+}
 
+func TestDecliningTheOfferCanBeUndone(t *testing.T) {
+	a := crashedInRound(t)
+	pt.Must(t, a.keeper.Dismiss(a.only(CutShort).ID))
+	a.expect("mine replayed")
+	pt.Must(t, a.keeper.Recover(t.Context(), a.only(Restored).ID, Trusted))
+	a.expect("mine")
+}
+
+func TestRoundCutShortIsOffered(t *testing.T) {
+	a := crashedInRound(t)
 	pt.Must(t, a.keeper.Recover(t.Context(), a.only(CutShort).ID, Trusted))
 	a.expect("mine")
 	a.only(Restored)

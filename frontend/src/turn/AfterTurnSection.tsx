@@ -47,11 +47,12 @@ export function AfterTurnSection({ thread }: ThreadProps) {
 }
 
 function Displaced({ threadId, round }: { threadId: string; round: samedata.Round }) {
+  const restored = round.byPerson ? "You restored data" : "Data put back";
   return (
     <Row
       icon={History}
-      title={`${round.byPerson ? "You restored data" : "Data put back"} ${when(round)}`}
-      detail="Undo brings back what this replaced."
+      title={`${round.declined ? "You declined a restore" : restored} ${when(round)}`}
+      detail={round.declined ? "Undo restores that snapshot." : "Undo brings back what this replaced."}
       actions={
         <Button size="small" onClick={() => attempt(api.turns.undoRestore(threadId, round.id))}>
           Undo

@@ -38,7 +38,7 @@ export function DataRecovery() {
   return (
     <Dialog
       title="A replay did not put your data back"
-      description={`The data of ${round.dir} was saved ${when(round)}, for a replay that was cut short. If you restore it, the present data is kept, with Undo in the Context tab.`}
+      description={`The data of ${round.dir} was saved ${when(round)}, for a replay that was cut short. Either choice can be undone in the Context tab.`}
       onClose={postpone}
       actions={
         <>
