@@ -12,7 +12,7 @@ type Status struct {
 	TakenOver  bool `json:"takenOver"` // Full access asks again until the person allows the thread
 	Acting     bool `json:"acting"`    // a call that was allowed once is running
 	Scripts    bool `json:"scripts"`
-	Connected  bool `json:"connected"` // an agent has listed the tools
+	Connected  bool `json:"connected"` // an agent has listed or used the tools
 }
 
 // standing is the verdict that lets a call act without asking, or "".

@@ -50,7 +50,7 @@ func reference(t *testing.T) string {
 func writeArguments(page *strings.Builder, fields []property) {
 	targetNames := object(targetFields()...).fieldNames()
 	if names := object(fields...).fieldNames(); strings.HasPrefix(strings.Join(names, " "), strings.Join(targetNames, " ")) {
-		page.WriteString("| a [target](#targets) | | |\n")
+		page.WriteString("| a [target](steps.md) | | |\n")
 		fields = fields[len(targetNames):]
 	}
 	for _, field := range fields {

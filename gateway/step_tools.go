@@ -86,7 +86,7 @@ func actTool() tool {
 			"extract T [attribute] or urlPattern; login value; use value [params] (a journey).",
 		schema:     object(listArg("steps", "", stepSchema()).required(), findArg()),
 		positional: []string{"steps"},
-		manual:     "The [steps](#steps) are those of a journey file. All of them, and every ref in them, are checked before the first runs.",
+		manual:     "The [steps](steps.md) are those of a journey file. All of them, and every ref in them, are checked before the first runs.",
 	}, func(c *call, in arguments) error {
 		switch {
 		case len(in.Steps) == 0:

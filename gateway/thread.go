@@ -78,7 +78,7 @@ func NewThread(config Config) (*Thread, error) {
 
 func (t *Thread) noticeAgent(next mcp.MethodHandler) mcp.MethodHandler {
 	return func(ctx context.Context, method string, request mcp.Request) (mcp.Result, error) {
-		if method == "tools/list" {
+		if method == "tools/list" || method == "tools/call" {
 			t.change(func(s *Status) { s.Connected = true })
 		}
 		return next(ctx, method, request)

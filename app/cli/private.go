@@ -6,7 +6,6 @@ import (
 
 	"porthole/app/devserver"
 	"porthole/app/home"
-	"porthole/app/localhttp"
 	"porthole/app/project"
 	"porthole/app/samedata"
 	"porthole/app/version"
@@ -64,11 +63,7 @@ func (p *privateThread) guard(ctx context.Context) (*browserpane.Guard, error) {
 
 // baseURL is the site that the browser shows if that is the project's app, else the project's own server, or "".
 func (p *privateThread) baseURL(ctx context.Context) string {
-	if shown := localhttp.Origin(p.page.Address()); shown != "" && p.servers.Owns(ctx, p.dir, shown) {
-		return shown
-	}
-	base, _ := p.servers.Base(ctx, p.dir)
-	return base
+	return p.servers.BaseFor(ctx, p.dir, p.page.Address())
 }
 
 // onSameData runs only snapshot commands that the person has trusted in the app, since an agent could write them.

@@ -78,8 +78,8 @@ func TestThePersonAllowsWatchesAndTakesOver(t *testing.T) {
 	w.CheckAccessibility()
 
 	t.Log("Full access does not ask; the same token serves the TypeScript SDKs, and an agent that has only stdio")
-	w.Click(ui.Button("Ask for approval"))
-	w.Click(ui.Text("Full access"))
+	w.Click(ui.Button("Access: Ask for approval"))
+	w.Click(ui.Target{Selector: "[role^=menuitem]", Text: "Full access"})
 	w.See("Full access: it clicks and types freely")
 	for _, overHTTP.SDK = range []int{1, 2} {
 		if questions := useTypeScriptSDK(t, w.Command, overHTTP, cart); len(questions) > 0 {
