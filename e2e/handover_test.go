@@ -151,7 +151,7 @@ func errorsAndDrawers(t *testing.T, look string, options ui.Options) {
 	w.Click(ui.Button("Add to message"))
 	w.See("4 errors")
 	w.Gone(ui.Button("Dismiss the errors"))
-	w.ClickAt(ui.Centre(w.PageBox(ui.Role("link", "Leave"))))
+	w.ClickAt(inPage(w, 20, 16))
 	w.Fill(ui.Role("textbox", "Filter"), "another")
 	w.See("Another one", "1 new error in the browser")
 	w.Gone(ui.Text("Uncaught ReferenceError"))

@@ -145,7 +145,7 @@ func (e entry) cookie() (engine.Cookie, error) {
 	}
 	sameSite := map[string]string{"strict": "Strict", "none": "None", "no_restriction": "None"}
 	cookie := engine.Cookie{
-		Name: e.Name, Value: e.Value, Domain: e.Domain, Path: cmp.Or(e.Path, "/"),
+		Name: e.Name, Value: e.Value, Domain: strings.ToLower(strings.TrimSpace(e.Domain)), Path: cmp.Or(e.Path, "/"),
 		Secure: e.Secure, HTTPOnly: e.HTTPOnly, SameSite: cmp.Or(sameSite[strings.ToLower(e.SameSite)], "Lax"),
 	}
 	const endOfYear9999 = 253402300799

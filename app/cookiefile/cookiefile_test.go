@@ -24,7 +24,7 @@ func TestEveryFormatGivesTheSameCookies(t *testing.T) {
 	for name, text := range map[string]string{
 		"own": string(own),
 		"extension": `[{"name":"sid","value":"a=b","domain":".shop.test","httpOnly":true,"secure":true,"sameSite":null,"expirationDate":2000000000.4},
-			{"name":"seen","value":"","domain":"localhost","path":"/cart","sameSite":"unspecified","session":true}]`,
+			{"name":"seen","value":"","domain":" LocalHost ","path":"/cart","sameSite":"unspecified","session":true}]`,
 		"cookies.txt": "# Netscape HTTP Cookie File\n\n#HttpOnly_shop.test\tTRUE\t/\tTRUE\t2000000000\tsid\ta=b\nlocalhost\tFALSE\t/cart\tFALSE\t0\tseen\t\n",
 	} {
 		utf16, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(text)

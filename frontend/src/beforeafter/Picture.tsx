@@ -27,3 +27,22 @@ export function Picture({ comparison, which, outlined }: PictureProps) {
     </span>
   );
 }
+
+const thumbnailShape = 16 / 10;
+
+/** The band of a tall picture that holds its changes, or begins with the first if it cannot hold them all. */
+export function Thumbnail(props: PictureProps) {
+  const { width = 1, height = 1, regions = [] } = props.comparison;
+  const band = Math.min(height, width / thumbnailShape);
+  const first = Math.min(...regions.map(({ y }) => y));
+  const last = Math.max(...regions.map(({ y, height }) => y + height));
+  const margin = band / 12;
+  const top = Math.max(0, Math.min(last + margin - band, first - margin, height - band));
+  return (
+    <span className="comparison-thumbnail" style={{ aspectRatio: width / band }}>
+      <span style={{ translate: `0 ${(-100 * top) / height}%` }}>
+        <Picture {...props} />
+      </span>
+    </span>
+  );
+}

@@ -3,7 +3,7 @@ import { Equal, ImageOff } from "lucide-react";
 import { useState } from "react";
 import { type CardProps, defineFeature } from "../shell/features";
 import { Button, Card } from "../ui";
-import { Picture } from "./Picture";
+import { Thumbnail } from "./Picture";
 import { type Mode, Viewer } from "./Viewer";
 
 function BeforeAndAfter({ payload: comparison }: CardProps<"before-after">) {
@@ -41,8 +41,8 @@ function BeforeAndAfter({ payload: comparison }: CardProps<"before-after">) {
         aria-label="Open side by side"
         onClick={() => setMode("Side by side")}
       >
-        <Picture comparison={comparison} which="before" />
-        <Picture comparison={comparison} which="after" outlined />
+        <Thumbnail comparison={comparison} which="before" />
+        <Thumbnail comparison={comparison} which="after" outlined />
       </button>
       {comparison.note && <p className="muted small">{comparison.note}</p>}
       {mode && <Viewer comparison={comparison} first={mode} onClose={() => setMode(undefined)} />}
