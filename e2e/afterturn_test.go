@@ -31,7 +31,7 @@ func fillInPane(w *ui.Window, label, value string) {
 
 // awaitResult waits for a line of a turn's card. A rebuild comes first, so it may take long.
 func awaitResult(w *ui.Window, text string) {
-	w.Do(journeys.Step{Action: journeys.Expect, Target: ui.Target{Selector: ".turn-line", Text: text}, Timeout: 120_000})
+	w.Do(journeys.Step{Action: journeys.Expect, Target: ui.Target{Selector: ".turn-line", Text: text}, Timeout: 240_000})
 }
 
 func queryOne(t *testing.T, file, query string) (value string) {
