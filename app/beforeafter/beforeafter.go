@@ -125,7 +125,7 @@ func (s *Service) compare(ctx context.Context, threadID string, before *browserp
 	if after.NotReloaded != "" {
 		c.Note = "The page was not reloaded, since " + after.NotReloaded + "."
 	}
-	for _, box := range changedRegions(before.Picture, after.Picture) {
+	for _, box := range changedRegions(before.Picture, after.Picture, after.Scale) {
 		c.Regions = append(c.Regions, Region{box.Min.X, box.Min.Y, box.Dx(), box.Dy()})
 	}
 	if len(c.Regions) == 0 {

@@ -10,18 +10,20 @@ import (
 const (
 	// tolerance is how far a colour channel may move unseen: compositing rounds differently from one paint to the next.
 	tolerance = 2
-	// cell is the side, in pixels, of the squares that changes are gathered in. Changes in neighbouring squares are
+	// cssCell is the side, in CSS pixels, of the squares that changes are gathered in. Changes in neighbouring squares are
 	// one region, so that a changed sentence is not a region a word.
-	cell = 16
+	cssCell = 16
 	// maxRegions is the most outlines that still read as a list. More become one.
 	maxRegions = 24
 )
 
 // changedRegions returns boxes around what differs between two pictures, top to bottom. They do not overlap.
-func changedRegions(before, after *image.RGBA) []image.Rectangle {
+// scale is how many of their pixels make a CSS pixel.
+func changedRegions(before, after *image.RGBA, scale float64) []image.Rectangle {
 	if before.Rect != after.Rect {
 		return []image.Rectangle{after.Rect}
 	}
+	cell := int(cssCell * max(1, scale))
 	cells := map[image.Point]image.Rectangle{}
 	eachChangedPixel(before, after, func(x, y int) {
 		at := image.Pt(x/cell, y/cell)

@@ -31,8 +31,17 @@ func TestChangedRegions(t *testing.T) {
 		"a sentence and dot": {page(0, dot, word, nextWord), boxes{word.Union(nextWord), dot}},
 		"another size":       {image.NewRGBA(word), boxes{word}},
 	} {
-		if got := changedRegions(page(0), test.after); !slices.Equal(got, test.want) {
+		if got := changedRegions(page(0), test.after, 1); !slices.Equal(got, test.want) {
 			t.Errorf("%s: got %v, want %v", name, got, test.want)
+		}
+	}
+}
+
+func TestRegionsAreTheSameOnADenseScreen(t *testing.T) {
+	for scale := 1; scale <= 3; scale++ {
+		word := func(x int) image.Rectangle { return image.Rect(x*scale, 0, (x+30)*scale, 12*scale) }
+		if got := changedRegions(page(0), page(0, word(0), word(44)), float64(scale)); len(got) != 1 {
+			t.Errorf("two words at scale %d are %v", scale, got)
 		}
 	}
 }
@@ -46,7 +55,7 @@ func TestEveryChangeIsInExactlyOneRegion(t *testing.T) {
 			marks = append(marks, image.Rect(x, y, x+1+random.IntN(20), y+1+random.IntN(20)))
 		}
 		before, after := page(0), page(0, marks...)
-		regions, marked := changedRegions(before, after), difference(before, after)
+		regions, marked := changedRegions(before, after, 1), difference(before, after)
 		for _, mark := range marks {
 			holders := slices.DeleteFunc(slices.Clone(regions), func(r image.Rectangle) bool { return !mark.Intersect(after.Rect).In(r) })
 			if len(holders) != 1 || marked.RGBAAt(mark.Min.X, mark.Min.Y) != changedColour {
