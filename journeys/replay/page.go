@@ -51,12 +51,7 @@ func IsThere(ctx context.Context, page *browserpane.Page, step journeys.Step) (b
 		_ = waiting.Check(ctx, browserpane.Condition{Target: step.Target}) // the count below decides
 	}
 	reads := step.IsCheck() || step.Action == journeys.Extract || step.Action == journeys.Group
-	target := step.Target
-	if step.IsCheck() && (target.TestID != "" || target.Selector != "") {
-		// A total that is there and wrong is not a total that is missing.
-		target.Text = ""
-	}
-	count, err := page.Count(ctx, target, !reads)
+	count, err := page.Count(ctx, step.Target, !reads)
 	return count > 0, err
 }
 

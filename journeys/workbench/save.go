@@ -44,6 +44,9 @@ func (w *Workbench) Save(ctx context.Context, request SaveRequest) (Saved, error
 			d.Record(check)
 		}
 		j, notes, err := d.Compile(request.Options, w.claims)
+		if err != nil && w.mending != nil {
+			return fmt.Errorf("%w (nothing is recorded until the mending of %q is ended)", err, w.mending.plan.Name)
+		}
 		if err != nil {
 			return err
 		}
