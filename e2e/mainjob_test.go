@@ -79,7 +79,7 @@ func TestMainJob(t *testing.T) {
 	w := ui.Open(t, ui.Options{Project: shop.Dir, Agent: agent, Dark: true})
 	buttonSize := pointAtPayButton(w, shop)
 
-	selector := make(chan string, 1)
+	selector, reloaded := make(chan string, 1), make(chan struct{})
 	edited := shop.Edited(shoptest.Edit{File: "src/Cart.tsx", Old: "      Pay now\n", New: "      Pay securely\n"})
 	agent.Then(func(turn *scripted.Turn) {
 		turn.Expect(mainRequest, "src/Cart.tsx")
@@ -90,6 +90,7 @@ func TestMainJob(t *testing.T) {
 		}
 		selector <- given[1]
 		turn.Edit("src/Cart.tsx", edited)
+		turn.Await(reloaded)
 		turn.Tool("browser_open", openArguments(shop))
 		turn.Tool("browser_act", addTwoTeas)
 		if result := turn.Tool("browser_act", readTotal); !strings.Contains(result, "$18.00") {
@@ -99,13 +100,15 @@ func TestMainJob(t *testing.T) {
 		turn.Say("The button now reads **Pay securely**. Two teas with `SUMMER` still come to $18.00, and I saved that as a journey.")
 	})
 	w.Send(mainRequest)
+	w.See("Edited")
+	w.PageBox(ui.Target{Selector: <-selector, Text: "Pay securely"})
+	close(reloaded)
 	w.Await(ui.Button("Don't allow"))
 	w.Screenshot("main-job-asking")
 	w.PageBox(ui.Target{TestID: "total", Text: "$0.00"})
 	w.Click(ui.Button("Allow for this thread"))
 	w.See("The agent may click and type on this page", "I saved that as a journey")
 	w.AwaitIdle()
-	w.PageBox(ui.Target{Selector: <-selector, Text: "Pay securely"})
 	w.Screenshot("main-job")
 	w.CheckAccessibility()
 
