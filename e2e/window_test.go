@@ -35,6 +35,7 @@ func TestWindowFromItsFirstStart(t *testing.T) {
 
 	t.Log("a damaged database is reported")
 	w.See("The damaged file is kept at")
+	w.Screenshot("damaged-database")
 	w.Click(ui.Button("Dismiss"))
 	w.Await(ui.Button("Open a project"))
 	w.Screenshot("first-start")

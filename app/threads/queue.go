@@ -2,6 +2,7 @@ package threads
 
 import (
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -44,7 +45,7 @@ func (s *Service) Send(threadID, text string) error {
 		d.Queue = append(slices.DeleteFunc(d.Queue, isAutomatic), message)
 	})
 	if err != nil {
-		return err
+		return fmt.Errorf("The message was not sent, since Porthole could not save it: %w", err)
 	}
 	return s.Resume(threadID)
 }

@@ -1,6 +1,6 @@
 import "./shell.css";
 import { CircleAlert } from "lucide-react";
-import { useEffect, useSyncExternalStore } from "react";
+import { type CSSProperties, useEffect, useSyncExternalStore } from "react";
 import { ThreadView } from "../conversation/ThreadView";
 import { Sidebar } from "../sidebar/Sidebar";
 import { Empty } from "../ui";
@@ -48,7 +48,7 @@ function Columns() {
   const rest = width - sidebar;
   const tools = clamp(Math.round(rest * (layout.toolsShare || 0.555)), narrowestColumn, rest - narrowestColumn);
   return (
-    <div className="window">
+    <div className="window" style={{ "--sidebar-width": `${sidebar}px` } as CSSProperties}>
       <div className="column" style={{ width: sidebar }}>
         <Sidebar />
       </div>
