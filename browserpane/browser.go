@@ -19,6 +19,7 @@ import (
 	"path/filepath"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"porthole/browserpane/engine"
@@ -46,6 +47,8 @@ type Browser struct {
 	options Options
 	hosts   *hosts
 	secrets redact.Redactor
+	// copiedAt is when a driver last put something on the clipboard.
+	copiedAt atomic.Pointer[time.Time]
 
 	mu       sync.Mutex
 	panes    map[int]*Pane

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
-	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -123,12 +122,6 @@ func (a *action) key(e Element, key engine.KeyEvent, continued bool) error {
 	return a.deliver(e, expectation{Kind: "key", Continued: continued}, func(view engine.View) error { return view.Key(key) })
 }
 
-// What is copied could be pasted elsewhere in pieces too small to recognise.
-func isCopy(key engine.KeyEvent) bool {
-	withControl := key.Modifiers&engine.Control != 0 && slices.Contains([]string{"c", "x", "Insert"}, key.Key)
-	return withControl || key.Modifiers&engine.Shift != 0 && key.Key == "Delete"
-}
-
 // keys presses keys one by one, each in whatever has the focus by then. text is what they spell, if it could be secret.
 func (a *action) keys(target Target, keys []engine.KeyEvent, text string) error {
 	var e Element
@@ -143,8 +136,8 @@ func (a *action) keys(target Target, keys []engine.KeyEvent, text string) error 
 			a.AddSecret(text)
 		}
 		key := keys[next]
-		if password && isCopy(key) {
-			return refused("a password cannot be copied")
+		if err := a.checkClipboard(key, e, password); err != nil {
+			return err
 		}
 		return a.key(e, key, next > 0)
 	}

@@ -132,6 +132,9 @@ func (a *action) move(view engine.View, to Point, held engine.Button, modifiers 
 // click aims at an element and clicks it, once.
 func (a *action) click(e Element, offset *Point, options ClickOptions, record bool) error {
 	at, err := a.aim(e, offset, toClick)
+	if err == nil && options.Button == engine.Middle {
+		err = a.checkMiddleClick(e)
+	}
 	if err != nil {
 		return err
 	}

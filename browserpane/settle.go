@@ -165,7 +165,7 @@ func (a *action) followNavigation(seen progress) error {
 		// Between its permission and its start, a form's submission makes two more trips to the page's process.
 		for range 3 {
 			if locked(a.pane, func() bool {
-				return now.tab.loading || now.tab.view == nil || now.tab.documents != seen.documents && now.tab == seen.tab
+				return now.tab.provisional || now.tab.view == nil || now.tab.documents != seen.documents && now.tab == seen.tab
 			}) {
 				break
 			}

@@ -117,11 +117,11 @@ func Serve(t testing.TB, html string) string { return ServeHandler(t, HTML(html)
 
 // ServeHandler serves a site until the test ends, and returns its origin.
 func ServeHandler(t testing.TB, handler http.Handler) string {
-	server := httptest.NewServer(handler)
-	t.Cleanup(func() {
-		server.CloseClientConnections()
-		server.Close()
-	})
+	server := httptest.NewUnstartedServer(handler)
+	// A handler that waits for its request to end is released with the test, even if the page asks again.
+	server.Config.BaseContext = func(net.Listener) context.Context { return t.Context() }
+	server.Start()
+	t.Cleanup(func() { _ = server.Config.Close() })
 	return server.URL
 }
 

@@ -102,6 +102,25 @@ func TestMenus(t *testing.T) {
 	})
 }
 
+func TestANativePickerBlocksNothing(t *testing.T) {
+	each(t, map[string]string{
+		"select": `<select id=x><option>A<option>B</select>`, "date": `<input id=x type=date>`, "colour": `<input id=x type=color>`,
+		"file": `<input id=x type=file>`, "list": `<input id=x list=l><datalist id=l><option>A</datalist>`,
+		"print": `<button id=x onclick="print()">Print</button>`, "invalid form": `<form><input required><button id=x>Send</button></form>`,
+		"fullscreen": `<button id=x onclick="document.documentElement.requestFullscreen().catch(() => {})">Big</button>`,
+	}, func(t *testing.T, html string) {
+		p := open(t, html+`<input aria-label=Name>`+goButton)
+		p.do(`click selector:"#x"`, `click selector:"#x", button:"right"`, `type label:"Name", value:"ab"`, `expect label:"Name", value:"ab"`, clickGo)
+		p.state("go")
+	})
+}
+
+func TestHoverReachesWhatCannotBeClicked(t *testing.T) {
+	p := open(t, `<span onpointerenter="say('tip')"><button disabled>Off</button></span>`)
+	p.do(`hover text:"Off"`, `hover text:"Off"`)
+	p.state("tip")
+}
+
 func TestACanvasGetsTrustedEventsAtAPosition(t *testing.T) {
 	p := open(t, `<canvas id=c style="position:absolute;left:100px;top:50px"></canvas><script>
 	for (const type of ["click", "dblclick", "contextmenu"]) c.addEventListener(type, (e) => say([type, e.isTrusted, e.offsetX, e.offsetY, e.shiftKey ? "shift" : ""].join()))

@@ -76,6 +76,16 @@ func TestAFieldThatRefusesSaysWhatItHolds(t *testing.T) {
 	p.contains(p.do(`fill label:"Loud", value:"summer"`).Note, `"SUMMER"`)
 }
 
+func TestOnlyADriversOwnCopyCanBePasted(t *testing.T) {
+	p := open(t, `<input aria-label=From value=tea><input aria-label=To><input aria-label=Secret type=password value=x>`)
+	p.do(`press label:"To", keys:"Ctrl+c"`)
+	for _, paste := range []string{`press label:"To", keys:"Ctrl+v"`, `press label:"To", keys:"Shift+Insert"`, `click label:"To", button:"middle"`} {
+		p.fails(paste, "can be pasted")
+	}
+	p.fails(`press label:"Secret", keys:"Ctrl+a Ctrl+c"`, "cannot be copied")
+	p.do(`press label:"From", keys:"Ctrl+a Ctrl+c Tab Ctrl+v"`, `expect label:"To", value:"tea"`)
+}
+
 func TestKeys(t *testing.T) {
 	p := open(t, `<form onsubmit="say(a.value + '|' + b.value); return false"><input id=a aria-label=A value=old><input id=b><button>Send</button></form>
 	<textarea aria-label=Text onkeyup="if (event.key == 'z') say(JSON.stringify(value))"></textarea>`)

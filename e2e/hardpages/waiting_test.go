@@ -124,15 +124,34 @@ func TestAFailedLoadIsAnError(t *testing.T) {
 	must(t, err)
 	closed := "http://" + listener.Addr().String()
 	must(t, listener.Close())
-	p := open(t, `<a href="`+closed+`">Away</a>`, routes{"/hang": slow(time.Hour, "", "")})
+	p := open(t, `<a href="`+closed+`">Away</a>`, routes{
+		"/hang": slow(time.Hour, "", ""), "/loop": http.RedirectHandler("/loop", http.StatusFound).ServeHTTP,
+	})
 
 	p.fails(`click text:"Away"`, "connection refused")
 	p.fails(`expect text:"Away"`, "connection refused")
 	p.do(`back`, `expect text:"Away"`)
 	p.fails(`open url:`+quote(closed), "could not load "+closed, "connection refused")
 	p.fails(`open url:`+quote(strings.Replace(p.BaseURL, "http", "https", 1)), "TLS error")
+	p.fails(`open url:"http://localhost:1/"`, "could not load", "restricted")
+	p.fails(`open url:"/loop"`, "could not load", "redirect")
 	p.fails(`open url:"/hang", timeout:300`, "did not load within 300 ms")
 	p.do(`open url:"/"`, `expect text:"Away"`)
+}
+
+func TestPagesThatAreNotPlainHTML(t *testing.T) {
+	p := open(t, `<img src=/hang><a href=/empty>Empty</a><form action=/json><button>Send</button></form>`, routes{
+		"/hang": slow(time.Hour, "", ""), "/empty": func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusNoContent) },
+		"/json": slow(100*time.Millisecond, "application/json", `{"tea": 1}`),
+		"/svg":  slow(0, "image/svg+xml", `<svg xmlns="http://www.w3.org/2000/svg"><text y="20">Drawn</text></svg>`),
+		"/auth": func(w http.ResponseWriter, _ *http.Request) {
+			w.Header().Set("WWW-Authenticate", "Basic")
+			http.Error(w, "Who are you?", http.StatusUnauthorized)
+		},
+	})
+	p.do(`click text:"Empty"`, `click text:"Send"`)
+	p.contains(p.Page.State().URL, "/json")
+	p.do(`expect text:"tea"`, `open url:"/svg"`, `expect text:"Drawn"`, `open url:"/auth"`, `expect text:"Who are you?"`)
 }
 
 func TestHistoryAndFragments(t *testing.T) {

@@ -74,6 +74,10 @@ function focus({ handle, selectAll }: { handle: number; selectAll: boolean }): b
   return contains(element, focusedElement());
 }
 
+function hasSelection(): boolean {
+  return !!getSelection()?.toString();
+}
+
 function focusFrame(id: string): void {
   frameWithId(id)?.contentWindow?.focus();
 }
@@ -208,4 +212,14 @@ function filesChosen(limit: number): Promise<unknown> {
   return atMost(limit, chooser?.then(() => null) ?? nextFrame().then(nextFrame));
 }
 
-export const commands = { filesChosen, focusFrame, field, focus, focused, setValue, readBack, chooseFiles };
+export const commands = {
+  filesChosen,
+  hasSelection,
+  focusFrame,
+  field,
+  focus,
+  focused,
+  setValue,
+  readBack,
+  chooseFiles,
+};

@@ -1,6 +1,6 @@
 // Requests and other answers from outside the page, as work that an action may have started.
 import { BACKGROUND, type Cause, currentCause, enter, hold, isCurrent, knownCause } from "./causes";
-import { after, construct, listen, now, wrap } from "./natives";
+import { after, construct, listen, now, timeout, wrap } from "./natives";
 
 const Address = URL;
 const POLL_ADDRESS =
@@ -8,6 +8,7 @@ const POLL_ADDRESS =
 const STREAM_TYPE = /event-stream|x-ndjson|x-mixed-replace/;
 /** An answer that took this long, and is asked for again at once, was a long poll. */
 const POLL_TIME = 400;
+const LONGEST_BODY = 30_000;
 
 const inFlight: Record<string, number | undefined> = Object.create(null);
 const polls: Record<string, boolean | undefined> = Object.create(null);
@@ -68,8 +69,11 @@ function trackFetch(start: () => unknown, args: unknown[]): unknown {
     causes.set(response, cause);
     enter(cause);
     // Go goes on waiting for a body that is still arriving, unless it is a stream or belongs to the background.
-    if (isCurrent(cause) && !STREAM_TYPE.test(response.headers.get("content-type") ?? "")) tracked.end();
-    else tracked.stopWaiting();
+    tracked.stopWaiting();
+    if (!STREAM_TYPE.test(response.headers.get("content-type") ?? "")) {
+      if (isCurrent(cause)) tracked.end();
+      else timeout(tracked.end, LONGEST_BODY);
+    }
     return response;
   };
   return after(start() as Promise<Response>, answered, (error) => {
