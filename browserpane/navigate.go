@@ -5,7 +5,10 @@ import (
 	"context"
 	"errors"
 	"image"
+	"slices"
 	"strconv"
+	"strings"
+	"time"
 
 	"porthole/browserpane/engine"
 )
@@ -24,7 +27,8 @@ func (pg *Page) Open(ctx context.Context, address string) (Effect, error) {
 			return err
 		}
 		foreign := a.checkSite(locked(p, a.tab.site)) != nil
-		return a.navigate(func() error {
+		before := a.progress()
+		err := a.navigate(func() error {
 			if foreign {
 				if err := p.newTab(p.active.profileName); err != nil {
 					return err
@@ -32,7 +36,32 @@ func (pg *Page) Open(ctx context.Context, address string) (Effect, error) {
 			}
 			return p.active.load(address)
 		})
+		if err != nil || a.Err() != nil {
+			return err
+		}
+		return a.checkArrival(address, before)
 	})
+}
+
+// checkArrival catches the loads that WebKit gives up without an error.
+func (a *action) checkArrival(address string, before progress) error {
+	now := a.progress()
+	moved := now.tab != before.tab || now.documents != before.documents || strings.Contains(address, "#")
+	if moved && !isBlank(now.url) {
+		return nil
+	}
+	h := &a.pane.history
+	isDownload, err := a.wait(time.Second, func() bool {
+		return h.downloading > 0 || slices.ContainsFunc(h.eventsSince(a.since), func(e Event) bool { return e.Kind == DownloadEvent })
+	})
+	if _, dialog := errors.AsType[*DialogError](err); isDownload || dialog {
+		return a.settle(nil, 0)
+	}
+	reason := "the server sent no page"
+	if locked(a.pane, func() bool { return h.latest(address).Seq <= a.since }) {
+		reason = "WebKit made no request; like all browsers, it keeps some ports restricted"
+	}
+	return cmp.Or(err, error(&LoadError{URL: address, Reason: reason}))
 }
 
 // navigate starts a navigation with the pane locked, and waits for its page.

@@ -147,7 +147,7 @@ static gboolean colour_requested(WebKitWebView *web, WebKitColorChooserRequest *
 }
 
 static gboolean password_requested(WebKitWebView *web, WebKitAuthenticationRequest *request, PhView *v) {
-  if (!v->shown) webkit_authentication_request_cancel(request);
+  if (!v->shown) webkit_authentication_request_authenticate(request, NULL); // the page is then the 401's
   return !v->shown;
 }
 

@@ -229,7 +229,7 @@ func TestADownloadIsKept(t *testing.T) {
 			t.Errorf("%s: %s holds %q, %v", c[0], path, data, err)
 		}
 	}
-	p.do(`expect file:"orders.csv", text:"190"`, `expect text:"Report"`)
+	p.do(`open url:"/report"`, `expect file:"orders.csv", text:"190"`, `expect text:"Report"`)
 	p.fails(`expect file:"orders.csv", text:"90", timeout:100`, "the file begins")
 	p.fails(`expect file:"/etc/hostname", timeout:100`, "has been downloaded")
 	p.fails(`download text:"Nothing", timeout:200`, "no download came")

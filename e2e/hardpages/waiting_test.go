@@ -151,6 +151,7 @@ func TestPagesThatAreNotPlainHTML(t *testing.T) {
 	})
 	p.do(`click text:"Empty"`, `click text:"Send"`)
 	p.contains(p.Page.State().URL, "/json")
+	p.fails(`open url:"/empty"`, "the server sent no page")
 	p.do(`expect text:"tea"`, `open url:"/svg"`, `expect text:"Drawn"`, `open url:"/auth"`, `expect text:"Who are you?"`)
 }
 

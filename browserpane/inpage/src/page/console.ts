@@ -6,7 +6,10 @@ const LONGEST_LINE = 8000;
 /** A page that logs in a loop loses the oldest lines of a batch, as it would in Go's history, but not its errors. */
 const BATCH = 1000;
 
+// Unlike other browsers, WebKit rejects the requests of a page that is being left, which is no fault of the page's.
+const CUT_OFF = /TypeError: (Load failed|Importing a module script failed)/;
 const LEAVING = 1000;
+let leftAt = -Infinity;
 
 let batch: ConsoleLine[] = [];
 let scheduled = false;
@@ -20,6 +23,7 @@ export function flushConsole(): void {
 }
 
 function record(line: ConsoleLine): void {
+  if (line.level === "error" && now() - leftAt < LEAVING && CUT_OFF.test(line.text)) return;
   if (line.text.length > LONGEST_LINE) line.text = `${line.text.slice(0, LONGEST_LINE)}…`;
   batch[batch.length] = line;
   if (batch.length >= 2 * BATCH) {
@@ -120,14 +124,11 @@ export function captureConsole(): void {
       stack,
     });
   });
-  // Unlike other browsers, WebKit rejects the requests of a page that is being left, which is no fault of the page's.
-  let leftAt = -Infinity;
   listen(window, "beforeunload", () => {
     leftAt = now();
   });
   listen(window, "unhandledrejection", (event) => {
     const { reason } = event as PromiseRejectionEvent;
-    if (now() - leftAt < LEAVING && reason instanceof TypeError && reason.message === "Load failed") return;
     record({
       level: "error",
       uncaught: true,
