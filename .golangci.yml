@@ -11,8 +11,9 @@ linters:
     presets: [std-error-handling]
   settings:
     staticcheck:
-      # ST1005 wants lower-case errors; many of ours are whole sentences shown to people.
-      checks: [all, -ST1005, -QF1008]
+      # ST1003 trips over the names that cgo makes. ST1005 wants lower-case errors;
+      # many of ours are whole sentences shown to people.
+      checks: [all, -ST1003, -ST1005, -QF1008]
     depguard:
       # Imports run one way: app → gateway → journeys → browserpane → engine.
       rules:

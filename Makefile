@@ -43,7 +43,7 @@ $(LINT):
 	GOFLAGS= GOBIN=$(dir $@) go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(LINT_VERSION)
 
 lint: test-setup assets $(NODE_MODULES) $(LINT) $(CHECKS)
-	npx biome ci --error-on-warnings .
+	npx biome ci --colors=off --error-on-warnings .
 	$(LINT) run
 
 format: $(NODE_MODULES) $(LINT)

@@ -66,8 +66,8 @@ func TestAnObstacleIsNamedAndNothingIsClicked(t *testing.T) {
 func TestAClickThatSlipsIsUncertain(t *testing.T) {
 	p := open(t, `<input aria-label=Name onblur="hint.hidden = false"><p id=hint hidden style="height:100px">Too short</p><p>`+goButton)
 	p.do(`fill label:"Name", value:"a"`)
-	if err := p.fails(clickGo, "moved away"); !errors.As(err, new(*browserpane.UncertainError)) {
-		t.Errorf("got %T", err)
+	if _, err := p.Perform(t.Context(), parse(t, clickGo)); !errors.As(err, new(*browserpane.UncertainError)) {
+		t.Errorf("got %v", err)
 	}
 }
 

@@ -138,14 +138,13 @@ func (p *page) do(steps ...string) (outcome journeys.Outcome) {
 }
 
 // fails performs a step whose error must have each of some texts.
-func (p *page) fails(text string, wants ...string) error {
+func (p *page) fails(text string, wants ...string) {
 	p.Helper()
 	_, err := p.Perform(p.Context(), parse(p.T, text))
 	if err == nil {
 		p.Fatalf("%s: it worked", text)
 	}
 	p.contains(err.Error(), wants...)
-	return err
 }
 
 // state checks what the page has said by now. It reads the DOM at once, so it fails if a step returned too early.
