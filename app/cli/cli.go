@@ -32,6 +32,7 @@ type commands struct {
 	Version versionCmd `cmd:"" help:"Print the version."`
 
 	ShellHost   shellHostCmd     `cmd:"" name:"browser-host" hidden:""`
+	Complete    completeCmd      `cmd:"" name:"__complete" hidden:""`
 	VersionFlag kong.VersionFlag `name:"version" hidden:""`
 }
 

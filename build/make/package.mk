@@ -1,0 +1,26 @@
+# Installing and packaging. `make install`, the tarball and the .deb all start from one staged tree.
+PREFIX ?= $(HOME)/.local
+VERSION := $(shell sed -n 's/^const Number = "\(.*\)"/\1/p' app/version/version.go)
+STAGE := build/out/porthole-$(VERSION)
+NFPM_VERSION := v2.45.2
+NFPM := $(PORTHOLE_TOOLS)/nfpm-$(NFPM_VERSION)/nfpm
+FULL_DEPS += package package-test-setup
+
+$(NFPM):
+	GOFLAGS= GOBIN=$(dir $@) go install github.com/goreleaser/nfpm/v2/cmd/nfpm@$(NFPM_VERSION)
+
+.PHONY: stage install uninstall package package-test-setup
+stage: setup assets
+	build/package/stage.sh $(STAGE)
+
+install: stage
+	$(STAGE)/install.sh "$(PREFIX)"
+
+uninstall:
+	build/package/install.sh --remove "$(PREFIX)"
+
+package: stage $(NFPM)
+	build/package/pack.sh $(STAGE) $(VERSION) $(NFPM)
+
+package-test-setup:
+	@build/setup.sh full
