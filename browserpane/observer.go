@@ -214,6 +214,9 @@ func (o *observer) ResourceChanged(change engine.Resource) {
 func (o *observer) Dialog(dialog engine.Dialog, answer func(bool, string)) {
 	held := false
 	o.update(func(t *tab, p *Pane) {
+		if t.dismissesOnLeaving(dialog.Kind) {
+			return
+		}
 		dialog.Message = clip(dialog.Message, maxEventText)
 		text := dialog.Kind + " " + Quote(dialog.Message)
 		if p.autoDismiss && p.guarded {

@@ -41,6 +41,9 @@ type tab struct {
 	dialog                 *openDialog
 	resources              map[uint64]*resource
 
+	// partingDialogs counts the dialogs dismissed so that the page can be left.
+	partingDialogs int
+
 	frames   map[string]*frame
 	calls    map[int]chan string
 	lastCall int
@@ -203,6 +206,9 @@ func (t *tab) load(address string) error {
 		t.wanted = address
 	}
 	t.prepareToLeave()
+	if t.wanted == "" {
+		t.partingDialogs = 0 // the document stays
+	}
 	select {
 	case <-t.profile.restored:
 		t.view.Load(address)
@@ -217,7 +223,9 @@ func (t *tab) load(address string) error {
 
 // A page with a dialog open does nothing else, not even leave.
 func (t *tab) prepareToLeave() {
-	_ = t.answerDialog(false, "")
+	if t.answerDialog(false, "") == nil {
+		t.partingDialogs = 1
+	}
 	t.failure, t.crashed = nil, ""
 }
 
@@ -268,7 +276,7 @@ func (t *tab) forgetDocument() {
 		t.forgetFrame(id)
 	}
 	t.documents++
-	t.uploads, t.parsed = nil, time.Time{}
+	t.uploads, t.parsed, t.partingDialogs = nil, time.Time{}, 0
 }
 
 // interruptible returns a context that ends with a *DialogError when the page opens a dialog, or has one open.

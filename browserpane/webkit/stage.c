@@ -84,6 +84,8 @@ gboolean ph_attach_to_window(void) {
   gtk_container_add(GTK_CONTAINER(parent), overlay);
   g_signal_connect(overlay, "get-child-position", G_CALLBACK(child_position), NULL);
   g_signal_connect(overlay, "destroy", G_CALLBACK(gtk_widget_destroyed), &overlay);
+  // The window's own page holds no state, so after a crash it only has to be loaded again.
+  g_signal_connect(host, "web-process-terminated", G_CALLBACK(webkit_web_view_reload), NULL);
   gtk_widget_show_all(overlay);
   gtk_widget_grab_focus(web);
 

@@ -1,6 +1,6 @@
 // The isolated world's end of the channel to the page's own.
-import { emit } from "./bridge";
 import { type News, type Questions, receive, send } from "./channel";
+import { relayConsole, releaseConsole } from "./consolerelay";
 
 let answer: unknown;
 
@@ -17,6 +17,12 @@ export function ask<Name extends keyof Questions>(
 
 export function onNews<Name extends keyof News>(name: Name, handle: (data: News[Name], at: Element) => void): void {
   receive(name, handle);
+}
+
+/** Sends Go every line that either world still holds. */
+export function flushConsole(): void {
+  ask("flushConsole", null);
+  releaseConsole();
 }
 
 let clickables = new Set<Element>();
@@ -46,7 +52,8 @@ export function linkToPage(): void {
     answer = value;
   });
   onNews("clickable", (_, element) => clickables.add(element));
-  onNews("console", (lines) => emit("console", { lines, url: location.href }));
+  onNews("console", relayConsole);
+  addEventListener("pagehide", flushConsole);
   onNews("evaluated", (result) => {
     evaluations.get(result.id)?.(result);
     evaluations.delete(result.id);

@@ -1,5 +1,5 @@
 // Waits on facts: for the work that an action started, and for the next change.
-import { ask, onNews } from "./pagelink";
+import { ask, flushConsole, onNews } from "./pagelink";
 
 /** Resolves after the timers that are due now. */
 export function nextTurn(): Promise<void> {
@@ -112,7 +112,7 @@ async function settle({ cap, frames }: { cap: number; frames: number }) {
     await atMost(LONGEST_ANIMATION + 100, Promise.allSettled(animations.map((animation) => animation.finished)));
   }
   if (activity?.busy) ask("giveUp", null);
-  ask("flushConsole", null);
+  flushConsole();
   changed ||= changes.takeRecords().length > 0;
   return { changed, watched: activity?.watched, waitingFor: activity?.busy ? activity.waitingFor : [] };
 }
@@ -134,5 +134,5 @@ export const commands = {
   watched: () => ask("activity", null)?.watched,
   nextChange,
   nextFrame,
-  flushConsole: () => ask("flushConsole", null),
+  flushConsole,
 };
