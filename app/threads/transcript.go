@@ -40,6 +40,7 @@ type transcript struct {
 	calls   map[string]*shownCall
 	planID  int64
 	silence silence
+	backlog []unwritten
 }
 
 // passage is the reply or thought that is being streamed.
@@ -57,17 +58,6 @@ type shownCall struct {
 
 func newTranscript(s *Service, threadID string) *transcript {
 	return &transcript{service: s, threadID: threadID, calls: map[string]*shownCall{}}
-}
-
-// keep posts a card the first time, and updates it after that.
-func keep[T any](t *transcript, card Card[T], id *int64, payload T) {
-	var err error
-	if *id == 0 {
-		*id, err = card.Post(t.service, t.threadID, payload)
-	} else {
-		err = card.Update(t.service, *id, payload)
-	}
-	t.service.report(err)
 }
 
 func (t *transcript) Said(text string)    { t.stream(ReplyCard, text) }
