@@ -1,3 +1,5 @@
+//go:build full
+
 package flows
 
 import (
@@ -14,7 +16,7 @@ import (
 func TestRecordingOnRealWidgets(t *testing.T) {
 	dist := ui.Checkout(t, "e2e/fixtures/hardpages/dist")
 	if _, err := os.Stat(dist); err != nil {
-		t.Fatalf("run `make test` first: %v", err)
+		t.Fatalf("run `make test-full`: %v", err)
 	}
 	site, p := browsertest.ServeHandler(t, http.FileServer(http.Dir(dist))), journeytest.NewProject(t)
 	w := ui.Open(t, ui.Options{Project: p.Dir()})
@@ -25,8 +27,7 @@ func TestRecordingOnRealWidgets(t *testing.T) {
 
 	tea := ui.Role("combobox", "Tea")
 	typeInto := func(target ui.Target, text string, keys ...string) {
-		clickInPage(w, target)
-		w.TypeKeys(text)
+		typeInPage(w, target, text)
 		if len(keys) > 0 {
 			w.Keys(keys...)
 		}
@@ -38,12 +39,13 @@ func TestRecordingOnRealWidgets(t *testing.T) {
 		{"masked", "5551234567", func() { typeInto(ui.Target{Label: "Phone"}, "5551234567") }},
 		{"tiptap", "New", func() { typeInto(ui.Role("textbox", "Notes"), "x", "ctrl+a"); w.TypeKeys("New") }},
 		{"react-select", "Oolong", func() { typeInto(tea, "ool", "Return") }},
-		{"mui", "Sencha", func() { typeInto(tea, "sen"); clickInPage(w, ui.Role("option", "Sencha")) }},
+		{"mui", "Sencha", func() { typeInto(tea, "sen"); w.See("with “sen”"); clickInPage(w, ui.Role("option", "Sencha")) }},
 		{"radix-select", "Rooibos", func() { clickInPage(w, tea); clickInPage(w, ui.Role("option", "Rooibos")) }},
 		{"radix-menu", "Archive", func() { clickInPage(w, ui.Button("Actions")); clickInPage(w, ui.Role("menuitem", "Archive")) }},
 		{"radix-dialog", "Bo", func() {
 			clickInPage(w, ui.Button("Edit profile"))
 			typeInto(ui.Target{Label: "Nickname"}, "Bo")
+			w.See("with “Bo”")
 			clickInPage(w, ui.Button("Save"))
 		}},
 		{"virtual", "Row 1000", func() {

@@ -22,6 +22,13 @@ func field(label string) ui.Target { return ui.In(dialog, ui.Target{Label: label
 
 func clickInPage(w *ui.Window, target ui.Target) { w.ClickAt(ui.Centre(w.PageBox(target))) }
 
+// typeInPage waits for the focus, since a busy page can get keys ahead of the click before them.
+func typeInPage(w *ui.Window, target ui.Target, text string) {
+	clickInPage(w, target)
+	w.PageBox(ui.CSS(":focus"))
+	w.TypeKeys(text)
+}
+
 func choose(w *ui.Window, menu, item string) {
 	w.Click(ui.Button(menu))
 	w.Click(ui.Target{Selector: "[role^=menuitem]", Name: item})
@@ -52,8 +59,7 @@ func TestRecordSaveReplayAndMendByHand(t *testing.T) {
 	w.PageBox(ui.Text("Tea desk"))
 	w.Click(ui.Button("Record"))
 	w.See("Use the page as usual")
-	clickInPage(w, ui.Target{Label: "Name"})
-	w.TypeKeys("Ann")
+	typeInPage(w, ui.Target{Label: "Name"}, "Ann")
 	w.See("with “Ann”")
 	clickInPage(w, ui.Button("Pay now"))
 	w.See(`click button "Pay now"`)
@@ -232,8 +238,7 @@ func TestAutomaticReplaysPassOnlyGatesApprovedAsTheyStand(t *testing.T) {
 
 	t.Log("a sign-in made by hand is saved as a login, and used")
 	visit(w, app.URL+"/sign-in")
-	clickInPage(w, ui.Target{Label: "Password"})
-	w.TypeKeys(journeytest.Password)
+	typeInPage(w, ui.Target{Label: "Password"}, journeytest.Password)
 	w.Keys("Return")
 	w.PageBox(ui.Text("Signed in"))
 	w.Click(contextTab)

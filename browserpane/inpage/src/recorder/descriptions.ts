@@ -31,10 +31,12 @@ function byWords(element: Element, useContent: boolean): Target[] {
   const placeholder = placeholderOf(element);
   const isField = element.matches("input, select, textarea");
   const found: Target[] = [];
-  if (isField && usable(label)) found.push({ label });
+  // The list that a combobox opens has the same label.
+  const labelFirst = isField && element.getAttribute("role") !== "combobox";
+  if (labelFirst && usable(label)) found.push({ label });
   const fromContent = name === text || NAMED_BY_ALL_CONTENT.test(role);
   if (usable(name) && (useContent || !fromContent) && role !== "row") found.push({ role, name });
-  if (!isField && usable(label)) found.push({ label });
+  if (!labelFirst && usable(label)) found.push({ label });
   if (usable(placeholder)) found.push({ placeholder });
   if (useContent && !isField && usable(text)) found.push({ text });
   return found;

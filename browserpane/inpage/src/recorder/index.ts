@@ -4,7 +4,15 @@ import { frameWithId } from "../frames";
 import { elementOfHandle } from "../refs";
 import { durableTargets, type Wish } from "./durable";
 import { hitOf } from "./observed";
-import { onClick, onDoubleClick, onDrop, onFilesChosen, onPointerDown, onPointerUp } from "./pointing";
+import {
+  finishPressInField,
+  onClick,
+  onDoubleClick,
+  onDrop,
+  onFilesChosen,
+  onPointerDown,
+  onPointerUp,
+} from "./pointing";
 import { noteAction, noteAdditions, noteHover } from "./reveal";
 import { finishScroll, notePress, noteRendering, onScroll, onWheel } from "./scrolling";
 import { asksToSignIn, readStorage, replaceStorage } from "./session";
@@ -50,6 +58,7 @@ export function install(): void {
   });
   listen("keydown", (event) => {
     finishScroll();
+    finishPressInField();
     onKey(event);
     noteAction();
   });

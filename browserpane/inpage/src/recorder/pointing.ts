@@ -74,6 +74,14 @@ export function onPointerUp(event: PointerEvent): void {
   }
 }
 
+/** A key can overtake the release of a click in a field. The click came first, and is reported first. */
+export function finishPressInField(): void {
+  const focused = focusedElement();
+  if (!press || !focused || !fieldAt(focused) || !contains(press.subject.element, focused)) return;
+  report({ action: "click", plain: press.plain }, press.subject);
+  press = undefined;
+}
+
 function hasMoved({ element, description }: Subject): boolean {
   const { left, top } = element.getBoundingClientRect();
   return Math.hypot(left - description.left, top - description.top) > DRAG_PIXELS;
