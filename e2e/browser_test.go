@@ -116,6 +116,12 @@ const greenPage = `<title>Green</title><body style="margin: 0; background: green
 	<input style="position: absolute; left: 0; top: 0; width: 200px; height: 40px" onclick="menu.style.display = 'block'; report('open')" onblur="menu.style.display = ''" oninput="report('typed ' + this.value)">
 	<style>p { display: none; position: absolute; left: 300px; top: 0; margin: 0; width: 100px; height: 40px }</style><p id="menu">Suggestions</p>
 	<a href="/blue" style="position: absolute; left: 0; top: 50px; width: 200px; height: 40px">Blue</a>
+	<script>onkeydown = ({ key }) => {
+		if (key !== "F8") return void report(key);
+		report("busy");
+		for (const end = Date.now() + 1000; Date.now() < end; );
+		setTimeout(() => report("free"));
+	}</script>
 	<script>onresize = () => report("width " + innerWidth); onpageshow = () => report("green " + document.cookie.replace("=", " "))</script>`
 
 const bluePage = `<title>Blue</title><body style="background: blue"><script>document.cookie = "seen=blue; max-age=9999"; report("blue")</script>`
@@ -187,6 +193,16 @@ func TestBrowserTab(t *testing.T) {
 	w.See("Click an element")
 	w.ClickAt(inPage(w, 350, 20))
 	w.Await(ui.Button("Remove paragraph “Suggestions”"))
+
+	t.Log("no key is lost when the keyboard changes sides while the page is still busy with another")
+	w.ClickAt(inPage(w, 150, 20))
+	w.Keys("F8")
+	site.await("busy")
+	w.ClickAt(ui.Centre(w.Box(ui.MessageBox)))
+	site.await("free")
+	w.ClickAt(inPage(w, 150, 20))
+	w.Keys("F9")
+	site.await("F9")
 
 	t.Log("another thread has a page of its own, with the same cookies")
 	w.Keys("ctrl+n")

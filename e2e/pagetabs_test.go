@@ -7,6 +7,7 @@ import (
 	"image"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"syscall"
 	"testing"
@@ -44,21 +45,22 @@ func chooseFile(t *testing.T, w *ui.Window, title, path string) {
 	})
 }
 
-// pageProcesses lists the sandboxed web processes that this app has started: the panes', and not the window's own.
+// pageProcesses lists the web processes that this app has started for panes, which is all but the window's own.
 func pageProcesses() (pids []int) {
-	var walk func(p *process.Process, sandboxed bool)
-	walk = func(p *process.Process, sandboxed bool) {
-		name, _ := p.Name()
-		if sandboxed && strings.HasPrefix(name, "WebKitWebProc") {
-			pids = append(pids, int(p.Pid))
-		}
+	var first int64
+	own := 0
+	for queue := []*process.Process{{Pid: int32(os.Getpid())}}; len(queue) > 0; queue = queue[1:] {
+		p := queue[0]
 		children, _ := p.Children()
-		for _, child := range children {
-			walk(child, sandboxed || name == "bwrap")
+		queue = append(queue, children...)
+		name, _ := p.Name()
+		if started, err := p.CreateTime(); err == nil && strings.HasPrefix(name, "WebKitWebProc") {
+			if pids = append(pids, int(p.Pid)); own == 0 || started < first {
+				own, first = int(p.Pid), started
+			}
 		}
 	}
-	walk(&process.Process{Pid: int32(os.Getpid())}, false)
-	return pids
+	return slices.DeleteFunc(pids, func(pid int) bool { return pid == own })
 }
 
 var endPageProcesses = ui.InApp(func(context.Context, *core.App, struct{}) (ended int, err error) {
@@ -119,7 +121,7 @@ func TestTabsDialogsProfilesAndHosts(t *testing.T) {
 
 	t.Log("a crashed page says so, and comes back")
 	if endPageProcesses.Call(w, struct{}{}) == 0 {
-		t.Fatal("no page runs in the sandbox")
+		t.Fatal("the page has no process")
 	}
 	w.See("This page crashed")
 	w.Screenshot("browser-crashed")

@@ -92,12 +92,31 @@ void ph_focus(PhView *v) {
   gtk_widget_grab_focus(GTK_WIDGET(v->web));
 }
 
+// The person's keys come back the same way, and the view drops whichever key it gets next. If the focus has moved in
+// between, that would be a new one. Returns the view that had this key before, if that is not where it would go now.
+static GtkWidget *earlier_receiver(GtkWidget *window, GdkEventKey *event) {
+  static struct { guint32 time; guint16 code; GtkWidget *view; } recent[32];
+  static guint next;
+  if (event->type != GDK_KEY_PRESS || !GTK_IS_WINDOW(window = gtk_widget_get_toplevel(window))) return NULL;
+  GtkWidget *focus = gtk_window_get_focus(GTK_WINDOW(window));
+  for (guint i = 0; i < G_N_ELEMENTS(recent); i++)
+    if (recent[i].view && recent[i].time == event->time && recent[i].code == event->hardware_keycode)
+      return recent[i].view == focus ? NULL : recent[i].view;
+  if (!WEBKIT_IS_WEB_VIEW(focus)) return NULL;
+  next = (next + 1) % G_N_ELEMENTS(recent);
+  recent[next].time = event->time;
+  recent[next].code = event->hardware_keycode;
+  g_set_weak_pointer(&recent[next].view, focus);
+  return NULL;
+}
+
 // WebKit passes a key that the page did not handle on to the window, which would type it into the message box.
 // Ours go back to their view, which expects them and drops them.
 static gint catch_unhandled_key(GtkWidget *widget, GdkEventKey *event, gpointer unused) {
   gpointer owner = NULL;
   if (event->send_event && event->window) gdk_window_get_user_data(event->window, &owner);
-  if (!owner || !ph_view_of(owner)) return FALSE;
+  if (!owner || !ph_view_of(owner)) owner = earlier_receiver(widget, event);
+  if (!owner) return FALSE;
   gtk_widget_event(owner, (GdkEvent *)event);
   return TRUE;
 }

@@ -143,7 +143,9 @@ func TestMenusAndModalsStayOpen(t *testing.T) {
 		p.pickAt(image.Pt(5, 700))
 		p.startPicking()
 		p.press("Escape")
-		<-p.ended
+		if err := receive(t, p.ended); !errors.Is(err, browserpane.ErrNotPicked) {
+			t.Errorf("Escape gave %v", err)
+		}
 		if p.read("!!"+test[2]) != "true" {
 			t.Errorf("%s has closed", test[2])
 		}
