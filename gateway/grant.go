@@ -104,22 +104,19 @@ func (c *call) fullAccess() bool {
 	return c.thread.Status().standing() == VerdictFullAccess
 }
 
-// mustAsk reports whether allow would put a question to the person.
+// mustAsk reports whether allowAs would put a question to the person.
 func (c *call) mustAsk() bool {
 	return !c.allowed && c.thread.Status().standing() == ""
 }
 
-// allow returns nil once this call may change things. summary tells the person what it is about to do.
-func (c *call) allow(summary string) error {
-	return c.allowAs(Question{Detail: summary})
-}
-
+// allowAs returns nil once this call may change things. The question tells the person what it is about to do.
 func (c *call) allowAs(question Question) error {
 	if c.allowed {
 		return c.stillAllowed()
 	}
 	verdict := c.thread.Status().standing()
 	if verdict == "" {
+		// A caller words no question while a grant stands, and that may have been withdrawn since.
 		question.Kind, question.Title = AskAccess, cmp.Or(question.Title, "The agent wants to click and type in the browser")
 		answer, err := c.ask(question)
 		if err != nil {

@@ -6,13 +6,16 @@ import (
 	"fmt"
 	"image"
 	"image/png"
+	"io"
 	"os"
 	"strings"
 	"testing"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
+	"golang.org/x/net/websocket"
 
 	"porthole/browserpane"
+	"porthole/browserpane/browsertest"
 )
 
 func TestEveryReplyAboutAHugePageIsBounded(t *testing.T) {
@@ -138,4 +141,15 @@ func TestCookiesOfflineAndProfiles(t *testing.T) {
 
 	do(`"delete_profile","name":"admin"`).answered(AllowOnce).ok()
 	do(`"use_profile","name":"admin"`).fails("no named profile")
+}
+
+func TestASocketsFramesComeWithItsRequest(t *testing.T) {
+	f := newFixture(t)
+	echo := browsertest.ServeHandler(t, websocket.Handler(func(socket *websocket.Conn) { _, _ = io.Copy(socket, socket) }))
+	f.open(`<p id=out></p><script>const socket = new WebSocket("ws` + strings.TrimPrefix(echo, "http") + `/live")
+		socket.onopen = () => socket.send("sencha"); socket.onmessage = event => out.textContent = event.data</script>`)
+	f.call("browser_act", `{"steps":[{"action":"wait","text":"sencha","timeout":60000}]}`).ok()
+	var id int
+	must(fmt.Sscanf(f.call("browser_network", `{"find":"/live"}`).ok(), "#%d", &id))
+	f.call("browser_network", `{"id":%d}`, id).ok("sent: sencha", "received: sencha")
 }

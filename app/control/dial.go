@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"log/slog"
 	"net"
 	"os"
 	"syscall"
@@ -79,7 +80,8 @@ func (s Socket) Watch(ctx context.Context, appeared func()) error {
 				if event.Name == s.path() && event.Has(fsnotify.Create) {
 					appeared()
 				}
-			case <-watcher.Errors: // events were lost, and ours may be among them
+			case err := <-watcher.Errors:
+				slog.Debug("file events were lost, and the socket's may be among them", "error", err)
 				appeared()
 			case <-ctx.Done():
 				return

@@ -12,6 +12,7 @@ import (
 
 	"porthole/app/project/projecttest"
 	"porthole/e2e/harness"
+	"porthole/e2e/shoptest"
 )
 
 // A machine has no display, no coding agent and an empty home. Nothing that is started there may outlive the test.
@@ -111,4 +112,13 @@ func TestCommandsWithNoApp(t *testing.T) {
 	contains(t, m.porthole(0, "doctor"), "ok    WebKit", "takes a click", "warn  Display", "Sandbox", "warn  Keyring", "PORTHOLE_SECRET_", "Claude Code: npm")
 	projecttest.Write(t, m.home, projecttest.Files{"settings.json": "{"})
 	contains(t, m.porthole(1, "doctor"), "FAIL  Settings", "Mend the file")
+}
+
+func TestAPathOpensTheProjectsServerAndInspectNamesTheSource(t *testing.T) {
+	shop := shoptest.StartDev(t)
+	m := newMachine(t)
+	agent := startOutsider(t, m.command(harness.Binary(t), "mcp", "--project", shop.Dir))
+	agent.call("browser_open", `{"url":"/cart"}`, "url: http://")
+	agent.call("browser_act", `{"steps":[{"action":"wait","role":"button","name":"Pay now","timeout":60000}]}`, "completed 1 of 1")
+	agent.call("browser_inspect", `{"role":"button","name":"Pay now"}`, "source: <PayButton> ", "src/Cart.tsx:")
 }
