@@ -29,7 +29,7 @@ type profile struct {
 	proxy   *proxy.Proxy
 	// unreachable holds, by host, why the last secure connection failed. WebKit only says that the proxy refused.
 	unreachable sync.Map
-	// restored is closed once the cookies of the last run are back.
+	// restored is closed once the profile is whole, and the cookies of the last run are back.
 	restored chan struct{}
 	// hasWorker is set once a service worker has been fetched.
 	hasWorker atomic.Bool
@@ -58,11 +58,15 @@ func (b *Browser) profile(name string) (*profile, error) {
 	}
 	var err error
 	p.proxy, err = proxy.Start(proxy.Options{
-		Dial:        b.hosts.dial,
-		Inspects:    func(host string) bool { return b.hosts.isDevHost(host, true) },
-		Trust:       func(host string, pem []byte) { p.session.TrustCertificate(host, pem) },
+		Dial:     b.hosts.dial,
+		Inspects: func(host string) bool { return b.hosts.isDevHost(host, true) },
+		Trust: func(host string, pem []byte) {
+			<-p.restored
+			p.session.TrustCertificate(host, pem)
+		},
 		Unreachable: func(host string, err error) { p.unreachable.Store(host, proxy.Explain(err)) },
 		Admit: func(tag int, r *http.Request) (proxy.Recorder, error) {
+			<-p.restored
 			return b.admit(p, tag, r)
 		},
 	})
