@@ -200,6 +200,20 @@ func (p pending) question() asked {
 	panic("unreachable")
 }
 
+// held waits for the call to request /hold, and returns the channel whose closing answers that.
+func (p pending) held() chan struct{} {
+	p.f.Helper()
+	select {
+	case release := <-p.f.held:
+		return release
+	case result := <-p.result:
+		p.f.Fatalf("the call did not reach /hold; it said:\n%s", textOf(result))
+	case <-time.After(patience):
+		p.f.Fatal("the call neither reached /hold nor ended")
+	}
+	panic("unreachable")
+}
+
 func (p pending) answered(choice Choice) pending {
 	p.f.Helper()
 	p.question().answer <- Answer{Choice: choice}

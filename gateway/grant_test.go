@@ -112,7 +112,7 @@ func TestTakeOverStopsABatchAndTheCallsQueuedBehindIt(t *testing.T) {
 	f.open(buttonsPage)
 	f.thread.SetFullAccess(true)
 	running := f.call("browser_act", `{"steps":[{"action":"click","text":"Add"},{"action":"open","url":"/hold"},{"action":"click","text":"Pay"}]}`)
-	release := <-f.held
+	release := running.held()
 	queued := f.call("browser_context", `{"action":"set_cookie","name":"a","value":"b"}`)
 	f.awaitCalls(2)
 	f.thread.TakeOver()
@@ -148,7 +148,7 @@ func TestCallsQueueAndASecondAgentIsToldWhoDrives(t *testing.T) {
 	origin := f.serve(buttonsPage)
 	f.thread.SetFullAccess(true)
 	opening := f.call("browser_open", `{"url":"%s/hold"}`, origin)
-	release := <-f.held
+	release := opening.held()
 	own := f.call("browser_click", `{"text":"Add"}`)
 	f.callAs(f.connect("first agent", nil), "browser_click", `{"text":"Pay"}`).fails("in use by first agent (session 1)")
 	close(release)
@@ -212,7 +212,7 @@ func TestScriptsExistOnlyBehindTheirSwitch(t *testing.T) {
 	f.call("browser_eval", script).ok("result: 42", untrustedMark)
 
 	opening := f.call("browser_open", `{"url":"%s/hold"}`, origin)
-	release := <-f.held
+	release := opening.held()
 	queued := f.call("browser_eval", script)
 	f.awaitCalls(2)
 	f.thread.AllowScripts(false)

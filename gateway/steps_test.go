@@ -71,8 +71,8 @@ func TestAStepThatMayHaveLandedIsUncertain(t *testing.T) {
 	f.thread.SetFullAccess(true)
 	f.open(`<a href="/hold">Slow</a>`)
 	click := f.call("browser_click", `{"text":"Slow"}`)
-	defer close(<-f.held)
-	f.pane.TakeOver()
+	defer close(click.held())
+	f.thread.Interrupt()
 	click.fails("completed 0 of 1, uncertain")
 }
 
