@@ -3,7 +3,6 @@ package browserpane
 import (
 	"cmp"
 	"context"
-	"image"
 	"slices"
 	"strings"
 
@@ -150,102 +149,4 @@ func (pg *Page) DropServiceWorkers(ctx context.Context) error {
 		return profile.session.DropServiceWorkers(a.ctx)
 	})
 	return err
-}
-
-// Reset gives a pane in the private profile a clean start: one blank tab, empty cookies and storage, and the default
-// viewport. It keeps the processes, which makes it much faster than a new pane.
-func (pg *Page) Reset(ctx context.Context) error {
-	_, err := pg.do(ctx, func(a *action) error {
-		p := a.pane
-		p.mu.Lock()
-		if p.active.profileName != PrivateProfile {
-			p.mu.Unlock()
-			return refused("only the private profile can be reset")
-		}
-		for _, t := range slices.Backward(slices.Clone(p.tabs[1:])) {
-			p.closeTab(t)
-		}
-		t := p.active
-		// WebKit clears service workers only from a profile that it keeps on disk.
-		spoilt := p.private != nil && p.private.hasWorker.Load()
-		if spoilt || t.profileName != PrivateProfile || t.crashed != "" || t.dialog != nil {
-			t.unload()
-			t.profileName, t.url = PrivateProfile, ""
-		}
-		if spoilt {
-			p.dropPrivateProfile()
-		}
-		p.offline, p.autoDismiss, p.viewport = false, false, image.Point{}
-		p.arrange()
-		profile, used := p.private, t.view != nil && (t.documents > 0 || t.wanted != "")
-		if !used {
-			t.url, t.failure = "", nil
-		}
-		p.mu.Unlock()
-		if used {
-			a.tab = t
-			a.blank()
-		}
-		if profile == nil {
-			return nil
-		}
-		return profile.session.Clear(a.ctx)
-	})
-	return err
-}
-
-// blank empties the tab. A page that will not leave, by asking or by hanging, loses its view instead.
-func (a *action) blank() {
-	t, p := a.tab, a.pane
-	before := locked(p, func() int { return t.documents })
-	err := locked(p, func() error { return t.load("about:blank") })
-	left := false
-	if err == nil {
-		left, _ = a.wait(a.timeout, func() bool { return t.documents > before && !t.loading && t.wanted == "" })
-	}
-	if left {
-		// A window's name outlives its documents.
-		left = t.call(a.ctx, mainFrame, "forgetName", nil, nil) == nil
-	}
-	p.rearrange(func() {
-		if !left {
-			t.unload()
-		}
-		t.url, t.failure = "", nil
-	})
-}
-
-// SetAside parks the pane's tabs as they are, and goes on in one blank tab in a fresh private profile.
-// The returned function, which may be called after Release, closes that and brings the tabs back.
-func (pg *Page) SetAside() (giveBack func()) {
-	p := pg.pane
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	tabs, active, private, viewport, zoom, offline := p.tabs, p.active, p.private, p.viewport, p.zoom, p.offline
-	p.tabs, p.private, p.offline = nil, nil, false
-	p.active = p.addTab(PrivateProfile)
-	active.arrange()
-	p.viewport, p.zoom = image.Point{}, 1
-	p.stateChanged()
-	return func() {
-		p.mu.Lock()
-		defer p.mu.Unlock()
-		if tabs == nil {
-			return
-		}
-		for _, t := range p.tabs {
-			t.unload()
-		}
-		p.dropPrivateProfile()
-		p.tabs, p.private, p.viewport, p.zoom, p.offline = tabs, private, viewport, zoom, offline
-		tabs = nil
-		if !p.closed {
-			p.activate(active)
-			return
-		}
-		for _, t := range p.tabs {
-			t.unload()
-		}
-		p.dropPrivateProfile()
-	}
 }

@@ -111,6 +111,8 @@ func (pg *Page) do(ctx context.Context, step func(*action) error) (Effect, error
 		err = &UncertainError{err}
 	}
 	a.effect.Note = pg.RedactText(a.effect.Note)
+	waiting := slices.Compact(slices.Sorted(slices.Values(a.effect.WaitingFor)))
+	a.effect.WaitingFor = waiting[:min(len(waiting), 5)]
 	for i, request := range a.effect.WaitingFor {
 		a.effect.WaitingFor[i] = pg.Redact(clip(request, 200))
 	}

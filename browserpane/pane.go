@@ -41,6 +41,7 @@ type Pane struct {
 	tabs    []*tab
 	active  *tab
 	private *profile
+	spare   *spare
 	closed  bool
 
 	place    image.Rectangle
@@ -97,12 +98,17 @@ func (p *Pane) Close() {
 	if p.driver != nil {
 		p.driver.stop(engine.ErrClosed)
 	}
+	p.unloadAll()
+	p.wake()
+	p.news.close()
+}
+
+func (p *Pane) unloadAll() {
 	for _, t := range p.tabs {
 		t.unload()
 	}
 	p.dropPrivateProfile()
-	p.wake()
-	p.news.close()
+	p.dropSpare(p.spare)
 }
 
 // wake tells waiters to look again. Like every lower-case method of Pane and tab, it needs p.mu unless it takes a context.

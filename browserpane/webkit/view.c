@@ -78,6 +78,8 @@ static void called(GObject *web, GAsyncResult *result, gpointer call) {
   GError *error = NULL;
   JSCValue *value = webkit_web_view_call_async_javascript_function_finish(WEBKIT_WEB_VIEW(web), result, &error);
   ph_repair_signals();
+  // This is how a call ends when its process does. No text reads as a document that has gone.
+  if (g_error_matches(error, WEBKIT_JAVASCRIPT_ERROR, WEBKIT_JAVASCRIPT_ERROR_INVALID_RESULT)) g_clear_error(&error);
   char *text = value && jsc_value_is_string(value) ? jsc_value_to_string(value) : NULL;
   goFinish((uintptr_t)call, text, error ? error->message : NULL);
   g_free(text);

@@ -215,6 +215,12 @@ func TestAResetLeavesNothingBehind(t *testing.T) {
 	p.do(`reload`, `expect text:"6 kept"`)
 	must(t, p.Page.Reset(t.Context()))
 	p.do(`open url:"/"`, `expect text:"0 kept"`)
+	for range 3 {
+		giveBack := p.Page.SetAside()
+		p.do(`open url:"/"`, `expect text:"0 kept"`)
+		giveBack()
+	}
+	p.do(`reload`, `expect text:"6 kept"`)
 }
 
 func TestAHostilePageChangesNothing(t *testing.T) {

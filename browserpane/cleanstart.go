@@ -1,0 +1,160 @@
+package browserpane
+
+import (
+	"context"
+	"image"
+	"slices"
+	"time"
+)
+
+// Starting WebKit's processes takes longer than most journeys, so a clean start reuses those of the one before.
+// A pane keeps them this long after a replay.
+const spareLifetime = time.Minute
+
+// A spare is the tab and the private profile of the last replay, emptied for the next.
+type spare struct {
+	tab     *tab
+	profile *profile
+	// emptied is closed when usable has been set.
+	emptied chan struct{}
+	usable  bool
+}
+
+// reusable reports whether emptying a tab and its private profile leaves nothing behind.
+// WebKit clears service workers only from a profile that it keeps on disk.
+func (t *tab) reusable() bool {
+	return t.view != nil && t.profileName == PrivateProfile && t.crashed == "" && t.dialog == nil && !t.profile.hasWorker.Load()
+}
+
+// empty blanks a reusable tab and clears its profile. It fails for a page that will not leave, by asking or by hanging.
+func (t *tab) empty(ctx context.Context) error {
+	ctx, cancel := context.WithTimeout(ctx, DefaultTimeout)
+	defer cancel()
+	p := t.pane
+	p.mu.Lock()
+	profile, before, used := t.profile, t.documents, t.documents > 0 || t.wanted != ""
+	var err error
+	switch {
+	case profile == nil:
+		err = ErrNoPage
+	case used:
+		err = t.load("about:blank")
+	}
+	p.mu.Unlock()
+	if used && err == nil {
+		err = t.until(ctx, func() bool { return t.documents > before && !t.loading && t.wanted == "" })
+	}
+	if used && err == nil {
+		// A window's name outlives its documents.
+		err = t.call(ctx, mainFrame, "forgetName", nil, nil)
+	}
+	if err != nil {
+		return err
+	}
+	p.rearrange(func() { t.url, t.failure = "", nil })
+	return profile.session.Clear(ctx)
+}
+
+// Reset gives a pane in the private profile a clean start: one blank tab, empty cookies and storage, and the default
+// viewport.
+func (pg *Page) Reset(ctx context.Context) error {
+	_, err := pg.do(ctx, func(a *action) error {
+		p := a.pane
+		if pg.State().Profile != PrivateProfile {
+			return refused("only the private profile can be reset")
+		}
+		p.rearrange(func() {
+			for _, t := range slices.Backward(slices.Clone(p.tabs[1:])) {
+				p.closeTab(t)
+			}
+			p.offline, p.autoDismiss, p.viewport = false, false, image.Point{}
+		})
+		if t := p.current(); !locked(p, t.reusable) || t.empty(a.ctx) != nil {
+			p.rearrange(func() {
+				t.unload()
+				t.profileName, t.url, t.failure = PrivateProfile, "", nil
+				p.dropPrivateProfile()
+			})
+		}
+		return context.Cause(a.ctx)
+	})
+	return err
+}
+
+// SetAside parks the pane's tabs as they are, and goes on in one blank tab in an empty private profile.
+// The returned function, which may be called after Release, brings the tabs back.
+func (pg *Page) SetAside() (giveBack func()) {
+	p := pg.pane
+	ready := p.takeSpare()
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	tabs, active, private, viewport, zoom, offline := p.tabs, p.active, p.private, p.viewport, p.zoom, p.offline
+	p.tabs, p.private, p.offline = nil, nil, false
+	p.active = p.addTab(PrivateProfile)
+	if ready != nil {
+		p.tabs[0], p.active, p.private = ready.tab, ready.tab, ready.profile
+	}
+	active.arrange()
+	p.viewport, p.zoom = image.Point{}, 1
+	p.activate(p.active)
+	return func() {
+		p.mu.Lock()
+		defer p.mu.Unlock()
+		if tabs == nil {
+			return
+		}
+		p.active = active
+		p.keepSpare()
+		p.tabs, p.private, p.viewport, p.zoom, p.offline = tabs, private, viewport, zoom, offline
+		tabs = nil
+		if p.closed {
+			p.unloadAll()
+		} else {
+			p.activate(active)
+		}
+	}
+}
+
+// keepSpare frees the pane's tabs and private profile, apart from a first tab that can serve again.
+func (p *Pane) keepSpare() {
+	p.dropSpare(p.spare)
+	if first := p.tabs[0]; !p.closed && first.reusable() && first.opener == nil {
+		kept := &spare{tab: first, profile: p.private, emptied: make(chan struct{})}
+		p.spare, p.tabs, p.private = kept, p.tabs[1:], nil
+		first.arrange()
+		go func() {
+			kept.usable = first.empty(context.Background()) == nil
+			close(kept.emptied)
+			lifetime := map[bool]time.Duration{true: spareLifetime}[kept.usable]
+			time.AfterFunc(lifetime, func() { p.rearrange(func() { p.dropSpare(kept) }) })
+		}()
+	}
+	for _, t := range p.tabs {
+		t.unload()
+	}
+	p.dropPrivateProfile()
+}
+
+func (p *Pane) takeSpare() *spare {
+	kept := locked(p, func() *spare { return p.spare })
+	if kept == nil {
+		return nil
+	}
+	<-kept.emptied
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.spare != kept || !kept.usable || !kept.tab.reusable() {
+		return nil
+	}
+	p.spare = nil
+	return kept
+}
+
+// dropSpare frees a spare, if it is still the pane's.
+func (p *Pane) dropSpare(kept *spare) {
+	if kept != nil && p.spare == kept {
+		p.spare = nil
+		kept.tab.unload()
+		kept.profile.close()
+	}
+}
