@@ -27,7 +27,7 @@ func TestReleaseBinary(t *testing.T) {
 	project := t.TempDir()
 	cmd := display.Command(ui.Binary(t), project)
 	app := display.Start(cmd)
-	display.AwaitWindow()
+	window := display.AwaitWindow()
 
 	// Typing starts the agent, which is the sign that the message box has the keyboard.
 	projecttest.Await(t, "the message box takes keys", func() bool {
@@ -41,6 +41,17 @@ func TestReleaseBinary(t *testing.T) {
 	if got := <-heard; got != "Hello there in "+project {
 		t.Errorf("the agent heard %q", got)
 	}
+
+	t.Log("a second start raises the first window, on its own project")
+	display.Xdotool("windowminimize", "--sync", window)
+	display.Run(ui.Binary(t), t.TempDir())
+	if raised := display.AwaitWindow(); raised != window {
+		t.Errorf("window %s is active, not the first, %s", raised, window)
+	}
+	projecttest.Await(t, "the new project's thread takes keys", func() bool {
+		display.Keys("x")
+		return agent.Running() == 2
+	})
 
 	projecttest.Must(t, cmd.Process.Signal(syscall.SIGTERM))
 	projecttest.Must(t, app.Wait())

@@ -1,7 +1,6 @@
 package e2e
 
 import (
-	"context"
 	"encoding/json"
 	"fmt"
 	"image"
@@ -14,7 +13,6 @@ import (
 	"sync/atomic"
 	"testing"
 
-	"porthole/app/core"
 	"porthole/app/home"
 	"porthole/app/project/projecttest"
 	"porthole/app/store"
@@ -22,9 +20,35 @@ import (
 	"porthole/e2e/scripted"
 )
 
-var raiseOnProject = ui.InApp(func(_ context.Context, app *core.App, dir string) (struct{}, error) {
-	return struct{}{}, app.Raise(dir)
-})
+// chooseProject opens a folder through the system's own dialog.
+func chooseProject(t *testing.T, w *ui.Window, dir string) {
+	dialogIsActive := func() bool {
+		title, _ := w.Command("xdotool", "getactivewindow", "getwindowname").Output()
+		return string(title) == "Open a project\n"
+	}
+	w.Click(ui.Button("Open a project"))
+	projecttest.Await(t, "the dialog is open", dialogIsActive)
+	// Pasted, since typing would race the dialog's completion.
+	copyPath := w.Command("xclip", "-quiet", "-selection", "clipboard")
+	copyPath.Stdin = strings.NewReader(dir)
+	owner := w.Start(copyPath)
+	projecttest.Await(t, "the clipboard holds the path", func() bool { return w.Clipboard() == dir })
+	w.Keys("ctrl+l", "ctrl+v")
+	// Enter on an empty field would choose the folder that is shown. Copying shows that the paste has landed.
+	projecttest.Await(t, "the field holds the path", func() bool {
+		w.Keys("ctrl+a", "ctrl+c")
+		select {
+		case <-owner.Done():
+			return true
+		default:
+			return false
+		}
+	})
+	projecttest.Await(t, "the dialog has taken the folder", func() bool {
+		w.Keys("Return")
+		return !dialogIsActive()
+	})
+}
 
 func TestWindowFromItsFirstStart(t *testing.T) {
 	dir := filepath.Join(projecttest.New(t, projecttest.Files{"docs-site/index.html": "Hello"}), "docs-site")
@@ -42,7 +66,7 @@ func TestWindowFromItsFirstStart(t *testing.T) {
 	w.CheckAccessibility()
 
 	t.Log("with no agent, the composer says how to get one, and a message is kept for a retry")
-	raiseOnProject.Call(w, dir)
+	chooseProject(t, w, dir)
 	w.See("No coding agent was found", "npm install -g opencode-ai")
 	w.Screenshot("no-agent")
 	w.Send("Darken the header")

@@ -2,6 +2,8 @@ package desktop
 
 import (
 	"context"
+	"os"
+	"path/filepath"
 
 	"github.com/wailsapp/wails/v2/pkg/runtime"
 
@@ -17,7 +19,15 @@ func init() { expose(func(s *shell) any { return &ThreadsAPI{s} }) }
 
 // ChooseProject asks for a folder and opens it.
 func (t *ThreadsAPI) ChooseProject() error {
-	dir, err := runtime.OpenDirectoryDialog(t.ctx, runtime.OpenDialogOptions{Title: "Open a project"})
+	// Without a folder to start in, GTK shows Recent, where it will not open a path that is typed.
+	start, _ := os.UserHomeDir()
+	if projects, _ := t.app.Threads.Projects(); len(projects) > 0 {
+		start = filepath.Dir(projects[len(projects)-1].Dir)
+	}
+	if _, err := os.Stat(start); err != nil {
+		start = "/"
+	}
+	dir, err := runtime.OpenDirectoryDialog(t.ctx, runtime.OpenDialogOptions{Title: "Open a project", DefaultDirectory: start})
 	if err != nil || dir == "" {
 		return err
 	}
