@@ -97,6 +97,10 @@ func (s *shell) windowOptions() *options.App {
 	if _, set := os.LookupEnv("WEBKIT_DISABLE_DMABUF_RENDERER"); !set && hasNvidiaDriver() {
 		os.Setenv("WEBKIT_DISABLE_DMABUF_RENDERER", "1")
 	}
+	// Wails chooses X11 unless XDG_SESSION_TYPE says otherwise, even where there is none.
+	if os.Getenv("DISPLAY") == "" && os.Getenv("GDK_BACKEND") == "" {
+		os.Setenv("GDK_BACKEND", "wayland")
+	}
 	return &options.App{
 		Title: "Porthole", Width: 1440, Height: 900, MinWidth: 800, MinHeight: 500,
 		// Without a large maximum, Wails limits the window to the screen that it opened on.
