@@ -44,10 +44,8 @@ func chooseProject(t *testing.T, w *ui.Window, dir string) {
 			return false
 		}
 	})
-	projecttest.Await(t, "the dialog has taken the folder", func() bool {
-		w.Keys("Return")
-		return !dialogIsActive()
-	})
+	w.Keys("Return")
+	w.AwaitWindow()
 }
 
 func TestWindowFromItsFirstStart(t *testing.T) {
