@@ -18,30 +18,30 @@ linters:
       # Imports run one way: app → gateway → journeys → browserpane → engine.
       rules:
         engine:
-          files: ["**/browserpane/engine/*.go"]
+          files: ["${base-path}/browserpane/engine/*.go"]
           list-mode: strict
           allow: [$gostd]
         browserpane:
-          files: ["**/browserpane/**"]
+          files: ["${base-path}/browserpane/**"]
           deny:
             - { pkg: porthole/journeys, desc: browserpane knows no journeys }
             - { pkg: porthole/gateway, desc: browserpane knows no tools }
             - { pkg: porthole/app, desc: browserpane knows no threads }
         journeys:
-          files: ["**/journeys/**", "!**/app/**"]
+          files: ["${base-path}/journeys/**"]
           deny:
             - { pkg: porthole/gateway, desc: journeys know no tools }
             - { pkg: porthole/app, desc: journeys know no threads }
         gateway:
-          files: ["**/gateway/**", "!**/app/**"]
+          files: ["${base-path}/gateway/**"]
           deny:
             - { pkg: porthole/app, desc: the gateway declares interfaces that app supplies }
         webkit:
-          files: ["!**/app/**", "!**/e2e/**", "!**/browserpane/webkit/**", "!**/browserpane/browsertest/**"]
+          files: ["!${base-path}/app/**", "!${base-path}/e2e/**", "!${base-path}/browserpane/webkit/**", "!${base-path}/browserpane/browsertest/**"]
           deny:
             - { pkg: porthole/browserpane/webkit, desc: only app chooses the engine }
         wails:
-          files: ["!**/app/desktop/**"]
+          files: ["!${base-path}/app/desktop/**"]
           deny:
             - { pkg: github.com/wailsapp/wails, desc: everything below app/desktop runs without the window }
 
