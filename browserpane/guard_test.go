@@ -374,3 +374,17 @@ func TestTakeOverStopsAWaitingStepBeforeItsInput(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestTheOutlineOnATargetIsShownButNeverPictured(t *testing.T) {
+	d := drive(t, browsertest.New(t), browsertest.Serve(t, `<div onclick="document.getAnimations()[0].pause()"
+		style="position:fixed;left:50px;top:50px;width:100px;height:50px">Go</div>`))
+	d.pane.Show(image.Rect(0, 0, 400, 300))
+	d.ok(d.click("Go"))
+	white := color.RGBA{R: 255, G: 255, B: 255, A: 255}
+	if seen, err := d.pane.Picture(d.ctx); err != nil || seen.RGBAAt(47, 75) == white {
+		t.Errorf("the person sees no outline: %v", err)
+	}
+	if picture, err := d.Screenshot(d.ctx, bp.ScreenshotOptions{}); err != nil || picture.RGBAAt(47, 75) != white {
+		t.Errorf("the outline is in the picture: %v", err)
+	}
+}

@@ -9,13 +9,13 @@ import (
 )
 
 func TestDocsHoldTheLinesThatSettingsShows(t *testing.T) {
-	docs, err := os.ReadFile("../../docs/terminal.md")
+	docs, err := os.ReadFile("../../docs/agents.md")
 	if err != nil {
 		t.Fatal(err)
 	}
 	for _, recipe := range Recipes("porthole") {
 		if !strings.Contains(string(docs), recipe.Text) {
-			t.Errorf("docs/terminal.md lacks the lines for %s:\n%s", recipe.Title, recipe.Text)
+			t.Errorf("docs/agents.md lacks the lines for %s:\n%s", recipe.Title, recipe.Text)
 		}
 	}
 }
