@@ -90,8 +90,8 @@ func (k Keeper) open(ctx context.Context, round Round, allow Allow) (*liveRound,
 	if err := os.MkdirAll(k.dir, 0o700); err != nil {
 		return nil, err
 	}
-	database := flock.New(k.path(round.database(), lockFile))
-	if _, err := database.TryLockContext(ctx, pollInterval); err != nil {
+	unlock, err := lockInOrder(ctx, k.path(round.database(), lockFile))
+	if err != nil {
 		return nil, fmt.Errorf("wait for another replay on the same data: %w", err)
 	}
 	if info, err := os.Stat(k.path(round.database(), stopFile)); err == nil {
@@ -107,7 +107,7 @@ func (k Keeper) open(ctx context.Context, round Round, allow Allow) (*liveRound,
 		_ = os.Remove(k.path(round.ID, stopFile))
 		_ = os.Remove(alive.Path())
 		_ = alive.Close()
-		_ = database.Close()
+		unlock()
 	}}
 	if err := errors.Join(ctx.Err(), alive.Lock(), r.become(Saving)); err != nil {
 		k.forget(r.ID)

@@ -23,7 +23,7 @@ func TestTheWindowWorksOnWaylandWithoutX(t *testing.T) {
 	w.Quit()
 
 	socket := filepath.Join(w.Home, "wayland")
-	w.Env = append(w.Env, "DISPLAY=", "XDG_RUNTIME_DIR="+w.Home, "WAYLAND_DISPLAY=wayland", "XDG_SESSION_TYPE=wayland")
+	w.Env = append(w.Env, "DISPLAY=", "XDG_RUNTIME_DIR="+w.Home, "WAYLAND_DISPLAY=wayland")
 	w.Start(w.Command("weston", "--backend=headless-backend.so", "--use-pixman", "--no-config", "--debug",
 		"--socket=wayland", "--width=1600", "--height=1000", "--idle-time=0"))
 	pt.Await(t, "Weston listens", func() bool { _, err := os.Stat(socket); return err == nil })
