@@ -37,7 +37,13 @@ linters:
           deny:
             - { pkg: porthole/app, desc: the gateway declares interfaces that app supplies }
         webkit:
-          files: ["!${base-path}/app/**", "!${base-path}/e2e/**", "!${base-path}/browserpane/webkit/**", "!${base-path}/browserpane/browsertest/**"]
+          files:
+            [
+              "!${base-path}/app/**",
+              "!${base-path}/e2e/**",
+              "!${base-path}/browserpane/webkit/**",
+              "!${base-path}/browserpane/browsertest/**",
+            ]
           deny:
             - { pkg: porthole/browserpane/webkit, desc: only app chooses the engine }
         wails:
