@@ -101,7 +101,7 @@ func TestBadPagesStayInTheirThread(t *testing.T) {
 	})
 
 	t.Log("the window outlives a crash of its own page")
-	own := ui.Family(slices.DeleteFunc(w.Family().Named(webProcess), func(m ui.Member) bool { return m.Parent != w.Family()[0].PID }))
+	own := slices.DeleteFunc(w.Family().Named(webProcess), func(m ui.Member) bool { return m.Parent != w.Family()[0].PID })
 	for _, member := range own {
 		pt.Must(t, syscall.Kill(member.PID, syscall.SIGKILL))
 	}
