@@ -4,6 +4,7 @@ import (
 	"context"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"porthole/app/core"
@@ -141,6 +142,20 @@ func TestRecordSaveReplayAndMendByHand(t *testing.T) {
 	w.Await(ui.In(ui.Role("region", "Journeys"), ui.Text("passed")))
 	if app.Payments.Load() != paid+1 {
 		t.Errorf("%d payments, want one more than %d", app.Payments.Load(), paid)
+	}
+
+	t.Log("a range of a saved journey is copied into the draft, and its inputs are made optional")
+	choose(w, "More for Pay <b>Ann</b>", "Edit steps")
+	choose(w, "More for the draft", "Copy steps from a journey…")
+	w.Fill(ui.In(dialog, ui.Target{Label: "From step"}), "2")
+	w.Fill(ui.In(dialog, ui.Target{Label: "To step"}), "3")
+	w.Click(ui.In(dialog, ui.Button("Copy")))
+	w.Await(ui.Button("More for step 6"))
+	w.Gone(ui.Button("More for step 7"))
+	choose(w, "More for the draft", "Skip inputs whose value is empty")
+	choose(w, "More for step 5", "Edit…")
+	if step := w.Read(field("Step")); !strings.Contains(step, "skipIfEmpty") {
+		t.Errorf("the copied step is %s", step)
 	}
 }
 

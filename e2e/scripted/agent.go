@@ -131,13 +131,14 @@ type session struct {
 	opened  acp.NewSessionRequest
 	resumed bool
 	model   string
+	mode    string
 	cancel  context.CancelFunc
 	calls   int
 }
 
 func (a *Agent) serve(ctx context.Context, stream net.Conn) {
 	a.locked(func() { a.running++ })
-	s := &session{agent: a, stream: stream, ready: make(chan struct{}), model: "quick"}
+	s := &session{agent: a, stream: stream, ready: make(chan struct{}), model: "quick", mode: "default"}
 	s.peer = acp.NewConnection(s.handle, stream, stream)
 	s.peer.SetLogger(slog.New(slog.DiscardHandler))
 	close(s.ready)
@@ -158,7 +159,7 @@ func (s *session) handle(ctx context.Context, method string, params json.RawMess
 	if method == acp.AgentMethodSessionPrompt {
 		return s.prompt(ctx, params)
 	}
-	var request struct{ SessionID, Value string }
+	var request struct{ SessionID, ConfigID, Value string }
 	_ = json.Unmarshal(params, &request)
 	a.mu.Lock()
 	defer a.mu.Unlock()
@@ -180,7 +181,7 @@ func (s *session) handle(ctx context.Context, method string, params json.RawMess
 		s.id, s.resumed = request.SessionID, true
 		s.update(acp.UpdateAgentMessageText("This is history, replayed."))
 	case acp.AgentMethodSessionSetConfigOption:
-		s.model = request.Value
+		*map[string]*string{"model": &s.model, "mode": &s.mode}[request.ConfigID] = request.Value
 		return s.state(), nil
 	case acp.AgentMethodSessionCancel:
 		if s.cancel != nil {
@@ -203,6 +204,9 @@ func (s *session) state() object {
 	return object{"sessionId": s.id, "configOptions": []object{{
 		"id": "model", "name": "Model", "category": "model", "type": "select", "currentValue": s.model,
 		"options": []object{{"value": "quick", "name": "Quick"}, {"value": "thorough", "name": "Thorough"}},
+	}, {
+		"id": "mode", "name": "Mode", "category": "mode", "type": "select", "currentValue": s.mode,
+		"options": []object{{"value": "default", "name": "Build"}, {"value": "plan", "name": "Plan"}},
 	}}}
 }
 
