@@ -35,7 +35,7 @@ type Options struct {
 	// Dial and LookupHost reach the network. They default to the system's.
 	Dial       func(ctx context.Context, network, address string) (net.Conn, error)
 	LookupHost func(ctx context.Context, host string) ([]string, error)
-	// BeforeRequest is called with each plain or local request of a pane, and may hold it back by blocking.
+	// BeforeRequest is called with each plain or local request that could be the person's, and may hold it back by blocking.
 	BeforeRequest func(*Pane, *http.Request)
 	// AppScheme is a scheme whose pages count as local, for driving an application's own window.
 	AppScheme string

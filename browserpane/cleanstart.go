@@ -52,6 +52,7 @@ func (t *tab) empty(ctx context.Context) error {
 		return err
 	}
 	p.rearrange(func() { t.url, t.failure = "", nil })
+	profile.touched.Store(false)
 	return profile.session.Clear(ctx)
 }
 

@@ -297,7 +297,8 @@ func (o *observer) Shortcut(key engine.KeyEvent) bool {
 }
 
 func (o *observer) PersonInput() {
-	o.update(func(_ *tab, p *Pane) {
+	o.update(func(t *tab, p *Pane) {
+		t.profile.touched.Store(true)
 		p.guarded = p.guarded && p.driver != nil
 		p.personInputAt = time.Now()
 		p.news.add(Change{Kind: PersonInput})

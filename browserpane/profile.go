@@ -33,6 +33,8 @@ type profile struct {
 	restored chan struct{}
 	// hasWorker is set once a service worker has been fetched.
 	hasWorker atomic.Bool
+	// touched is set once the person has pressed a key or a button in one of its pages.
+	touched atomic.Bool
 	saving    sync.Mutex
 	save      *time.Timer
 }
@@ -99,7 +101,8 @@ func (b *Browser) admit(from *profile, tag int, r *http.Request) (proxy.Recorder
 	if pane == nil {
 		return nil, nil
 	}
-	if b.options.BeforeRequest != nil {
+	// A replay's clean profile makes no request of the person's until they touch its page.
+	if b.options.BeforeRequest != nil && (from.name != PrivateProfile || from.touched.Load()) {
 		b.options.BeforeRequest(pane, r)
 	}
 	pane.mu.Lock()
