@@ -35,8 +35,8 @@ type profile struct {
 	hasWorker atomic.Bool
 	// touched is set once the person has pressed a key or a button in one of its pages.
 	touched atomic.Bool
-	saving    sync.Mutex
-	save      *time.Timer
+	saving  sync.Mutex
+	save    *time.Timer
 }
 
 var errBrowserClosed = errors.New("the browser has been closed")
