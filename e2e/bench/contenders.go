@@ -125,7 +125,9 @@ func playwrightMCP() contender {
 		plain: read(func(s *session, _ string) string { return look(s) }),
 		lean:  read(find),
 		clickLastRow: func(s *session, name string) {
-			click(s, s.pick(find(s, `cell "`+name+`"`), `cell "`+name+`".*?button "Open"[^\n]*?ref=(\w+)`))
+			// Its find shows too few lines around the cell to reach the button's ref.
+			s.expect(find(s, `cell "`+name+`"`), "Found 1 match")
+			click(s, `tr:has(td:text-is("`+name+`")) button`)
 		},
 	}
 }
