@@ -6,6 +6,7 @@ import (
 	"log/slog"
 	"os"
 	"sync"
+	"time"
 
 	"github.com/wailsapp/wails/v2"
 	"github.com/wailsapp/wails/v2/pkg/logger"
@@ -69,6 +70,7 @@ func Show(ctx context.Context, app *core.App, dir string) error {
 	// Panes close on the GTK thread, so the app closes while that still runs.
 	window.OnBeforeClose = func(context.Context) (prevent bool) {
 		s.closing.Do(func() {
+			time.AfterFunc(quitPatience, quitAnyway)
 			<-s.started
 			rememberSize(s.ctx, app.Store)
 			runtime.WindowHide(s.ctx)
