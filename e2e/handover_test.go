@@ -193,4 +193,9 @@ func errorsAndDrawers(t *testing.T, look string, options ui.Options) {
 	})
 	w.Send("Look at these")
 	w.See("I see them.")
+
+	t.Log("the app quits while a file dialog is open")
+	w.Click(ui.Button("Export HAR"))
+	w.Xdotool("search", "--sync", "--onlyvisible", "--name", "Export HAR")
+	w.Quit()
 }

@@ -11,6 +11,7 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+	"time"
 
 	"github.com/shirou/gopsutil/v4/process"
 
@@ -36,10 +37,13 @@ func chooseFile(t *testing.T, w *ui.Window, title, path string) {
 	})
 	w.Keys("ctrl+l", "ctrl+a")
 	w.TypeKeys(path)
+	// GTK ignores Return while it is still completing the name. One too many would reach the window instead.
+	var pressed time.Time
 	pt.Await(t, "the dialog to close", func() bool {
 		active, _ := w.Command("xdotool", "getactivewindow").Output()
-		if id := strings.TrimSpace(string(active)); id != w.ID && id != "" {
+		if id := strings.TrimSpace(string(active)); id != w.ID && id != "" && time.Since(pressed) > 2*time.Second {
 			w.Keys("Return")
+			pressed = time.Now()
 		}
 		return strings.TrimSpace(string(active)) == w.ID
 	})

@@ -75,6 +75,7 @@ func Show(ctx context.Context, app *core.App, dir string) error {
 			rememberSize(s.ctx, app.Store)
 			runtime.WindowHide(s.ctx)
 			app.Close()
+			webkit.CancelDialogs()
 		})
 		return false
 	}

@@ -15,5 +15,5 @@ const quitPatience = 30 * time.Second
 func quitAnyway() {
 	slog.Error("Porthole did not close in time, and ends now; this is what it was doing", "waited", quitPatience)
 	_ = pprof.Lookup("goroutine").WriteTo(os.Stderr, 1)
-	os.Exit(0)
+	os.Exit(1)
 }

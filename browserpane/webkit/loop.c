@@ -32,3 +32,11 @@ void ph_init(void) {
   ph_guard_keys();
   ph_repair_signals();
 }
+
+void ph_cancel_dialogs(void) {
+  GList *windows = gtk_window_list_toplevels();
+  g_list_foreach(windows, (GFunc)g_object_ref, NULL);
+  for (GList *window = windows; window; window = window->next)
+    if (GTK_IS_DIALOG(window->data)) gtk_dialog_response(window->data, GTK_RESPONSE_CANCEL);
+  g_list_free_full(windows, g_object_unref);
+}
