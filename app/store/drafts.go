@@ -75,7 +75,8 @@ func (s *Store) SaveDraft(threadID string, draft Draft) error {
 
 // BeginTurn saves the draft that a message has left, adds the message's entry and marks the thread as in a turn, all or
 // nothing, so that a crash neither loses the message nor doubles it.
-func (s *Store) BeginTurn(threadID string, draft Draft, kind string, payload json.RawMessage) (Entry, error) {
+func (s *Store) BeginTurn(threadID string, draft Draft, kind string, payload json.RawMessage) (_ Entry, err error) {
+	defer func() { err = plainly(err) }()
 	data, err := json.Marshal(draft)
 	if err != nil {
 		return Entry{}, err

@@ -58,7 +58,7 @@ func (s *Store) ApproveJourney(projectID, digest string, approved bool) error {
 	return err
 }
 
-func scanJSON(row *sql.Row, into any) (found bool, err error) {
+func scanJSON(row scanner, into any) (found bool, err error) {
 	var data []byte
 	if err = row.Scan(&data); errors.Is(err, sql.ErrNoRows) {
 		return false, nil

@@ -38,7 +38,7 @@ type Store struct {
 	// SetAside is where Open moved a damaged database before starting an empty one, or "".
 	SetAside string
 
-	db  *sql.DB
+	db  database
 	dir string
 }
 
@@ -53,7 +53,7 @@ func Open(dir string) (*Store, error) {
 		}
 	}
 	if err != nil {
-		return nil, fmt.Errorf("cannot open %s: %w", path, err)
+		return nil, fmt.Errorf("cannot open %s: %w", path, plainly(err))
 	}
 	return s, nil
 }
@@ -74,7 +74,7 @@ func (s *Store) open(path string) error {
 		db.Close()
 		return err
 	}
-	s.db = db
+	s.db = database{db}
 	return nil
 }
 
@@ -112,7 +112,7 @@ func refuseNewer(db *sql.DB, known []*goose.Source) error {
 	if err != nil || !migrated {
 		return err
 	}
-	applied, err := queryAll(db, scanOne[int64], `SELECT version_id FROM goose_db_version WHERE version_id > 0`)
+	applied, err := queryAll(database{db}, scanOne[int64], `SELECT version_id FROM goose_db_version WHERE version_id > 0`)
 	for _, version := range applied {
 		if !slices.ContainsFunc(known, func(s *goose.Source) bool { return s.Version == version }) {
 			return ErrNewer
@@ -169,10 +169,10 @@ func scanOne[T any](row scanner) (T, error) {
 	return value, err
 }
 
-func queryAll[T any](db *sql.DB, scan func(scanner) (T, error), query string, args ...any) ([]T, error) {
+func queryAll[T any](db database, scan func(scanner) (T, error), query string, args ...any) ([]T, error) {
 	rows, err := db.Query(query, args...)
 	if err != nil {
-		return nil, err
+		return nil, plainly(err)
 	}
 	defer rows.Close()
 	var all []T
@@ -183,7 +183,7 @@ func queryAll[T any](db *sql.DB, scan func(scanner) (T, error), query string, ar
 		}
 		all = append(all, value)
 	}
-	return all, rows.Err()
+	return all, plainly(rows.Err())
 }
 
 func notFound(what string, err error) error {

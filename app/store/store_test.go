@@ -127,3 +127,21 @@ func TestFolderNameMayHoldAnything(t *testing.T) {
 	mustOpen(t, dir)
 	contentOf(t, filepath.Join(dir, "porthole.db"))
 }
+
+func TestEveryKindOfWriteSaysPlainlyThatTheDiskIsFull(t *testing.T) {
+	dir, _ := firstRelease(t)
+	s := mustOpen(t, dir)
+	threads, err := s.Threads()
+	projecttest.Must(t, err)
+	s.db.SetMaxOpenConns(1) // the limit below holds for one connection
+	_, err = s.db.Exec(`PRAGMA max_page_count = 1`)
+	projecttest.Must(t, err)
+	id, long := threads[0].ID, strings.Repeat("1", 1<<20)
+	_, adding := s.AddEntry(id, "reply", []byte(long))
+	_, beginning := s.BeginTurn(id, Draft{Text: long}, "message", []byte("{}"))
+	for _, err := range []error{s.SaveDraft(id, Draft{Text: long}), adding, beginning} {
+		if !errors.Is(err, ErrFull) || err.Error() != "the disk is full" {
+			t.Errorf("got %v", err)
+		}
+	}
+}

@@ -1,6 +1,7 @@
 package threads
 
 import (
+	"errors"
 	"slices"
 	"time"
 
@@ -15,7 +16,8 @@ type unwritten struct {
 	write func() error
 }
 
-// keep posts a card the first time, and updates it after that. On a full disk it waits its turn in the backlog.
+// keep posts a card the first time, and updates it after that. On a full disk it waits its turn in the backlog,
+// so id must go on naming that card.
 func keep[T any](t *transcript, card Card[T], id *int64, payload T) {
 	next := unwritten{id, func() (err error) {
 		if *id != 0 {
@@ -35,7 +37,7 @@ func keep[T any](t *transcript, card Card[T], id *int64, payload T) {
 func (t *transcript) writeBacklog() error {
 	for ; len(t.backlog) > 0; t.backlog = t.backlog[1:] {
 		err := t.backlog[0].write()
-		if store.IsFull(err) {
+		if errors.Is(err, store.ErrFull) {
 			time.AfterFunc(retryInterval, func() {
 				t.mu.Lock()
 				defer t.mu.Unlock()

@@ -45,9 +45,16 @@ func (s *Service) Send(threadID, text string) error {
 		d.Queue = append(slices.DeleteFunc(d.Queue, isAutomatic), message)
 	})
 	if err != nil {
-		return fmt.Errorf("The message was not sent, since Porthole could not save it: %w", err)
+		return notSent(err)
 	}
 	return s.Resume(threadID)
+}
+
+func notSent(err error) error {
+	if errors.Is(err, store.ErrFull) {
+		return fmt.Errorf("The message was not sent: %w. Free some space, then send it again.", err)
+	}
+	return fmt.Errorf("The message was not sent, since Porthole could not save it: %w", err)
 }
 
 func isAutomatic(message Message) bool { return message.Automatic }
@@ -65,7 +72,7 @@ func (s *Service) sendToTerminal(threadID string, message Message) error {
 		return errors.New("No agent is connected to this thread.")
 	}
 	if err := deliver(threadID, message); err != nil {
-		return err
+		return notSent(err)
 	}
 	if _, err := MessageCard.Post(s, threadID, message); err != nil {
 		return err

@@ -51,7 +51,7 @@ func (t *transcript) checkSilence() {
 func (t *transcript) heard() {
 	t.silence.lastHeard = time.Now()
 	if t.silence.problemID != 0 {
-		keep(t, ProblemCard, &t.silence.problemID, Problem{Failure: t.silence.problem.Failure, Over: true})
+		keep(t, ProblemCard, new(t.silence.problemID), Problem{Failure: t.silence.problem.Failure, Over: true})
 		t.silence.problemID = 0
 	}
 }

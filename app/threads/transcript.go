@@ -38,7 +38,7 @@ type transcript struct {
 	mu      sync.Mutex
 	passage *passage
 	calls   map[string]*shownCall
-	planID  int64
+	planID  *int64 // nil until the turn has a plan
 	silence silence
 	backlog []unwritten
 }
@@ -125,13 +125,14 @@ func (t *transcript) Planned(steps []agent.PlanStep) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	t.heard()
-	if t.planID == 0 && len(steps) == 0 {
+	if t.planID == nil && len(steps) == 0 {
 		return
 	}
-	if t.planID == 0 {
+	if t.planID == nil {
 		t.endPassage()
+		t.planID = new(int64)
 	}
-	keep(t, PlanCard, &t.planID, Plan{steps})
+	keep(t, PlanCard, t.planID, Plan{steps})
 }
 
 func (t *transcript) ControlsChanged(controls agent.Controls) {
@@ -159,5 +160,5 @@ func (t *transcript) finish() {
 		}
 	}
 	clear(t.calls)
-	t.planID = 0
+	t.planID = nil
 }

@@ -7,6 +7,8 @@ import (
 	"syscall"
 	"testing"
 
+	"github.com/coder/acp-go-sdk"
+
 	"porthole/app/home"
 	pt "porthole/app/project/projecttest"
 	ui "porthole/e2e/harness"
@@ -44,10 +46,12 @@ func TestAFullDiskLosesNoMessage(t *testing.T) {
 	scripted.Isolated(t, func(t *testing.T) {
 		underway, full := make(chan struct{}), make(chan struct{})
 		chat := scripted.NewAgent(t, func(turn *scripted.Turn) {
+			turn.Update(acp.UpdatePlan(acp.PlanEntry{Content: "Boil water"}))
 			turn.Say("Said before.")
 			close(underway)
 			turn.Await(full)
 			turn.Edit("notes.txt", "tea")
+			turn.Update(acp.UpdatePlan(acp.PlanEntry{Content: "Pour it"}))
 			turn.Say("Said on a full disk.")
 		}, func(turn *scripted.Turn) {
 			turn.Expect("Second message")
@@ -65,7 +69,7 @@ func TestAFullDiskLosesNoMessage(t *testing.T) {
 		w.AwaitIdle()
 
 		w.Send("Second message")
-		w.Await(ui.Target{Text: "disk is full", Match: "substring"})
+		w.See("The message was not sent: the disk is full. Free some space, then send it again.")
 		w.Screenshot("full-disk")
 		w.AwaitValue(ui.MessageBox, "Second message")
 
@@ -76,6 +80,8 @@ func TestAFullDiskLosesNoMessage(t *testing.T) {
 		w.AwaitIdle()
 		w.Restart()
 		w.See("First message", "Said before.", "Said on a full disk.", "Second message", "Said afterwards.")
+		w.See("Pour it")
+		w.Gone(ui.Text("Boil water")) // the plan was updated in its place
 	})
 }
 
