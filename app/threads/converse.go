@@ -112,7 +112,11 @@ func (s *Service) askForTrust(turn *Turn, program agent.Program) error {
 		return err
 	}
 	var declined bool
-	if err := s.with(turn.Thread.ID, func(l *liveThread) error { declined, l.askedTrust = l.askedTrust, true; return nil }); err != nil || declined {
+	err = s.with(turn.Thread.ID, func(l *liveThread) error {
+		declined = l.declinedTrust
+		return nil
+	})
+	if err != nil || declined {
 		return err
 	}
 	answer, err := s.Ask(turn.ctx, turn.Thread.ID, Question{
@@ -121,10 +125,16 @@ func (s *Service) askForTrust(turn *Turn, program agent.Program) error {
 			"agent settings, which can run commands.",
 		Options: []Option{{ID: "no", Label: "Go on without the browser"}, {ID: "yes", Label: "Trust this project", Primary: true}},
 	})
-	if err != nil || answer.Option != "yes" {
+	if err != nil {
 		return err
 	}
-	return s.store.TrustProject(project.ID)
+	if answer.Option == "yes" {
+		return s.store.TrustProject(project.ID)
+	}
+	return s.with(turn.Thread.ID, func(l *liveThread) error {
+		l.declinedTrust = true
+		return nil
+	})
 }
 
 func (s *Service) partsOf(message Message) []agent.Part {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -12,6 +13,7 @@ import (
 
 	"github.com/coder/acp-go-sdk"
 
+	"porthole/app/agent"
 	"porthole/app/store"
 	"porthole/app/threads"
 	"porthole/e2e/scripted"
@@ -111,4 +113,23 @@ func TestQuestionIsWithdrawn(t *testing.T) {
 			want(t, "a late answer is refused", f.Answer(f.id, id, threads.Answer{Option: "y"}) != nil, true)
 		})
 	}
+}
+
+func TestTrustIsAskedForUntilThePersonHasAnswered(t *testing.T) {
+	var f *fixture
+	f = startWith(t, threads.Options{Programs: func() []agent.Program {
+		programs := agent.Catalog(nil)
+		wary := programs[slices.IndexFunc(programs, agent.Program.NeedsTrust)]
+		wary.Command, wary.Args, wary.Installed = f.agent.Setting().Command, f.agent.Setting().Args, true
+		return []agent.Program{wary}
+	}}, scripted.Reply("One"), scripted.Reply("Two"))
+	must(t, f.Send(f.id, "Stopped at the question"))
+	f.openQuestion()
+	f.Stop(f.id)
+	f.awaitStatus(threads.Idle)
+	must(t, f.Send(f.id, "Asked again"))
+	must(t, f.Answer(f.id, f.openQuestion(), threads.Answer{Option: "no"}))
+	f.awaitStatus(threads.Idle)
+	f.say("Not asked")
+	want(t, "questions", len(cards(f, threads.QuestionCard)), 2)
 }

@@ -89,9 +89,9 @@ type liveThread struct {
 	// held keeps queued messages from being sent until the person says so.
 	held bool
 
-	agent      *agentRun
-	controls   agent.Controls
-	askedTrust bool
+	agent         *agentRun
+	controls      agent.Controls
+	declinedTrust bool
 }
 
 func (s *Service) newLiveThread(saved store.Thread) *liveThread {
