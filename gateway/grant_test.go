@@ -168,15 +168,26 @@ func TestWithNoWindowTheClientAsksOrTheCallIsRefused(t *testing.T) {
 		if choices := ElicitedChoices(request.Params); !slices.Equal(choices, []string{"Don't allow", "Allow once", "Allow for this thread"}) {
 			t.Errorf("the choices are %q", choices)
 		}
-		return <-answers, nil
+		select {
+		case answer := <-answers:
+			return answer, nil
+		case <-t.Context().Done(): // closing the session waits for this handler
+			return nil, t.Context().Err()
+		}
 	}})
+	click := func(button string, answer *mcp.ElicitResult) pending {
+		select {
+		case answers <- answer:
+		default:
+			t.Fatal("the last call did not ask")
+		}
+		return f.callAs(agent, "browser_click", `{"text":%q}`, button)
+	}
 	for _, no := range []*mcp.ElicitResult{{Action: "decline"}, {Action: "cancel"}, {Action: "accept"}, ElicitedAnswer("Don't allow"), ElicitedAnswer("yes")} {
-		answers <- no
-		f.callAs(agent, "browser_click", `{"text":"Pay"}`).fails("completed 0 of 1")
+		click("Pay", no).fails("completed 0 of 1")
 	}
 	for _, yes := range []Choice{AllowOnce, AllowForThread} {
-		answers <- ElicitedAnswer(yes.Label())
-		f.callAs(agent, "browser_click", `{"text":"Add"}`).ok()
+		click("Add", ElicitedAnswer(yes.Label())).ok()
 	}
 	f.callAs(agent, "browser_click", `{"text":"Add"}`).ok()
 	f.wantHits("add", "add", "add")

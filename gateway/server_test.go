@@ -2,11 +2,15 @@ package gateway
 
 import (
 	"bufio"
+	"context"
 	"fmt"
 	"io"
 	"net/http"
 	"strings"
+	"sync/atomic"
 	"testing"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
 )
 
 const initialize = `{"jsonrpc":"2.0","id":1,"method":"initialize","params":{"protocolVersion":"2025-06-18","capabilities":{},"clientInfo":{"name":"raw","version":"1"}}}`
@@ -119,4 +123,25 @@ func TestBadMessagesGetAnErrorAndTheSessionGoesOn(t *testing.T) {
 	if err := <-ended; err != nil {
 		t.Fatal(err)
 	}
+}
+
+func TestServingEndsWhileAQuestionIsOpen(t *testing.T) {
+	f := newFixture(t, func(config *Config) { config.Person = nil })
+	in, send := io.Pipe()
+	replies, out := io.Pipe()
+	defer send.Close()
+	defer replies.Close()
+	serving, stop := context.WithCancel(t.Context())
+	defer stop()
+	var ended atomic.Bool
+	go func() { ended.Store(f.thread.Serve(serving, in, out) == nil) }()
+	agent := must(Connect(t.Context(), &mcp.IOTransport{Reader: replies, Writer: send}, "editor", &mcp.ClientOptions{
+		ElicitationHandler: func(context.Context, *mcp.ElicitRequest) (*mcp.ElicitResult, error) {
+			stop()
+			<-t.Context().Done()
+			return nil, t.Context().Err()
+		},
+	}))
+	f.callAs(agent, "browser_context", `{"action":"clear_cookies"}`)
+	f.await("serving has ended", ended.Load)
 }

@@ -24,6 +24,8 @@ func serveLines(ctx context.Context, server *mcp.Server, in io.Reader, out io.Wr
 	replies := &lineWriter{out: out}
 	checked, feed := io.Pipe()
 	defer checked.Close()
+	// The SDK waits for calls and questions under way, and ends them only when its input ends.
+	defer context.AfterFunc(ctx, func() { feed.Close() })()
 	go func() { feed.CloseWithError(passMessages(in, feed, replies)) }()
 	err := server.Run(ctx, &mcp.IOTransport{Reader: checked, Writer: replies})
 	if errors.Is(err, io.EOF) || ctx.Err() != nil {
