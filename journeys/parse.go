@@ -114,6 +114,10 @@ func Relative(address, origin string) string {
 	if err != nil || origin == "" || Origin(address) != Origin(origin) || strings.HasPrefix(u.Path, "//") {
 		return address
 	}
+	if strings.Contains(address, "{{") { // encoding it again would spoil its placeholders
+		_, rest, _ := strings.Cut(address, "://")
+		return "/" + strings.TrimPrefix(rest[strings.IndexAny(rest+"/", "/?#"):], "/")
+	}
 	u.Scheme, u.Host, u.User = "", "", nil
 	return "/" + strings.TrimPrefix(u.String(), "/")
 }

@@ -114,3 +114,13 @@ func TestADraftIsBoundedAndSaysWhatItLost(t *testing.T) {
 		t.Errorf("%d items from %s, %d lost", len(d.Items), d.Items[0].Step.URL, d.Lost)
 	}
 }
+
+func TestAnAddressKeepsItsPlaceholdersWhenItBecomesAPath(t *testing.T) {
+	for _, path := range []string{"/orders/{{order}}", "/?q={{word}}#{{part}}", "/a{{{{b"} {
+		var d draft.Draft
+		d.Record(draft.Item{Page: page, Step: journeys.Step{Action: journeys.Expect, URL: "http://localhost:3000" + path}})
+		if got := d.Items[0].Step.URL; got != path {
+			t.Errorf("%s became %s", path, got)
+		}
+	}
+}
