@@ -26,8 +26,10 @@ func firstLogin(plan *library.Plan) string {
 		if step.Action == journeys.Login {
 			return step.Val()
 		}
-		if inner := plan.Inner(step); inner != nil && firstLogin(inner) != "" {
-			return firstLogin(inner)
+		if inner := plan.Inner(step); inner != nil {
+			if name := firstLogin(inner); name != "" {
+				return name
+			}
 		}
 	}
 	return ""

@@ -233,3 +233,15 @@ func TestJobsRunSideBySideInSeparateStorage(t *testing.T) {
 		}
 	}
 }
+
+func TestALoginIsReplacedAtTheEndOfALongChainOfJourneys(t *testing.T) {
+	f := setUp(t)
+	f.Login("ann")
+	f.Login("bob")
+	entry := f.Journey("0", `{"action": "login", "value": "ann"}`, `{"action": "expect", "testid": "user", "text": "bob"}`)
+	for depth := 1; depth <= 30; depth++ {
+		entry = f.Journey(fmt.Sprint(depth), fmt.Sprintf(`{"action": "use", "value": "%d"}`, depth-1))
+	}
+	f.options.Login = "bob"
+	f.play(entry, replay.Passed)
+}
