@@ -79,3 +79,13 @@ func TestAnExportedJourneyPassesAndFailsAsTheJourneyDoes(t *testing.T) {
 		t.Error(failure)
 	}
 }
+
+func TestExportedChecksOfAddressesAndRequestsMeanTheSame(t *testing.T) {
+	p, app := journeytest.NewProject(t), journeytest.StartApp(t)
+	p.Journey("part", `{"action": "open", "url": "/orders/41"}`, `{"action": "expect", "url": "ders/4", "request": "GET /orders/41"}`)
+	if failure := runInPlaywright(t, p, app, "part"); failure != "" {
+		t.Error(failure)
+	}
+	p.Journey("missing", `{"action": "open", "url": "/nowhere"}`, `{"action": "expect", "request": "GET /nowhere", "timeout": 500}`)
+	journeytest.WantText(t, runInPlaywright(t, p, app, "missing"), "toBe")
+}
