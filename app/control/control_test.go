@@ -4,10 +4,14 @@ import (
 	"context"
 	"errors"
 	"io"
+	"log"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
+
+	"porthole/app/project/projecttest"
 )
 
 func listen(t *testing.T, socket Socket, handle Handler) *Listener {
@@ -98,4 +102,20 @@ func TestJoinKeepsTheConnection(t *testing.T) {
 	if rest, _ := io.ReadAll(conn); response.Thread != "t1" || string(rest) != "after" {
 		t.Fatalf("got %+v, then %q", response, rest)
 	}
+}
+
+func TestCommandsAreTakenAgainAfterAFailureToAccept(t *testing.T) {
+	socket := App(t.TempDir())
+	listener, err := socket.Listen()
+	projecttest.Must(t, err)
+	defer listener.Close()
+	logged, warnings := io.Pipe()
+	log.SetOutput(warnings)
+	defer log.SetOutput(os.Stderr)
+	projecttest.Must(t, listener.listener.SetDeadline(time.Now()))
+	listener.Serve(echoDir)
+	_, err = logged.Read(make([]byte, 1))
+	projecttest.Must(t, errors.Join(err, logged.Close(), listener.listener.SetDeadline(time.Time{})))
+	_, err = socket.Call(t.Context(), Request{Op: OpPing})
+	projecttest.Must(t, err)
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"log/slog"
 	"net"
 	"os"
 	"sync"
@@ -98,13 +99,23 @@ type Handler func(ctx context.Context, request Request) (Response, Session, erro
 // A Session uses a connection until it ends. It is always called, so it may release what the Handler took.
 type Session func(ctx context.Context, conn io.ReadWriter)
 
+const acceptRetry = 250 * time.Millisecond
+
 // Serve answers requests in the background until Close.
 func (l *Listener) Serve(handle Handler) {
 	l.handlers.Go(func() {
 		for {
 			raw, err := l.listener.Accept()
-			if err != nil {
+			if errors.Is(err, net.ErrClosed) {
 				return
+			}
+			if err != nil { // out of file descriptors, say; giving up would leave every later command waiting
+				slog.Warn("cannot take a command yet", "error", err)
+				select {
+				case <-time.After(acceptRetry):
+				case <-l.ctx.Done():
+				}
+				continue
 			}
 			l.handlers.Go(func() { l.answer(newConn(raw), handle) })
 		}
