@@ -88,9 +88,12 @@ func (c *browserCmd) call(ctx context.Context, std *streams, dirs home.Dirs, req
 	}
 	words := c.Arguments
 	if len(words) == 1 && words[0] == "-" {
-		piped, err := io.ReadAll(io.LimitReader(std.stdin, gateway.MaxMessageBytes))
+		piped, err := io.ReadAll(io.LimitReader(std.stdin, gateway.MaxMessageBytes+1))
 		if err != nil {
 			return nil, err
+		}
+		if len(piped) > gateway.MaxMessageBytes {
+			return nil, fmt.Errorf("the arguments are over the limit of %d MB", gateway.MaxMessageBytes>>20)
 		}
 		words = []string{string(piped)}
 	}

@@ -96,7 +96,7 @@ func send(ctx context.Context, e exchange.Exchange, session Session) Result {
 		return result
 	}
 	defer response.Body.Close()
-	e.Status, e.ResponseHeader = response.StatusCode, response.Header
+	e.Status, e.ResponseHeader, e.ResponseBody = response.StatusCode, response.Header, nil
 	if !strings.HasPrefix(response.Header.Get("Content-Type"), "text/event-stream") {
 		e.ResponseBody, err = io.ReadAll(io.LimitReader(response.Body, exchange.MaxBody))
 	}

@@ -92,3 +92,11 @@ func TestAnotherClientsRequestFallsBackToThePanesSession(t *testing.T) {
 		t.Errorf("sent as %s, with verdict %d", got, result.Verdict)
 	}
 }
+
+func TestAStreamIsNotJudgedByTheOldAnswer(t *testing.T) {
+	failed := failedAt(t, func(w http.ResponseWriter, _ *http.Request) { w.Header().Set("Content-Type", "text/event-stream") })
+	failed.ResponseBody = []byte("Fatal error: Uncaught")
+	if result := Send(t.Context(), failed, Session{}); result.Verdict != Fixed {
+		t.Errorf("%s: %s", result, result.Reason)
+	}
+}

@@ -19,6 +19,9 @@ import (
 // lies below root for a project that is a part of its repository.
 func Add(ctx context.Context, projectDir, root, branch string) (folder string, err error) {
 	prefix, err := git(ctx, projectDir, "rev-parse", "--show-prefix")
+	if errors.Is(err, exec.ErrNotFound) {
+		return "", errors.New("A worktree needs git, which is not installed.")
+	}
 	if err != nil {
 		return "", errors.New("A worktree needs a git repository, and this project is not in one.")
 	}

@@ -82,6 +82,8 @@ func TestShellContextsPersistApartAndUnderTheGuards(t *testing.T) {
 	contains(t, m.porthole(1, "browser", "click", "e2"), "refused", "next: ")
 	piped, _ := run(t, m.command(harness.Binary(t), "browser", "--access=full", "act", "-"), `[{"action":"fill","ref":"e1","value":"$(x)"}]`, 0)
 	contains(t, piped, "[e1]: $(x)")
+	_, complaint := run(t, m.command(harness.Binary(t), "browser", "act", "-"), strings.Repeat(" ", 5<<20), 2)
+	contains(t, complaint, "over the limit of 4 MB")
 	contains(t, m.porthole(1, "browser", "--context", "other", "snapshot"), "no page is open")
 	contains(t, m.porthole(0, "browser", "snapshot"), "1 teas")
 	contains(t, m.porthole(1, "browser", "open", "about:blank"), "not a local address")
