@@ -1,5 +1,7 @@
 TAGS := desktop,production,webkit2_41
 export GOFLAGS := $(GOFLAGS) -trimpath -tags=$(TAGS)
+# By default, a program with the race detector waits a second before it exits.
+export GORACE ?= atexit_sleep_ms=0
 
 # Pinned tools are kept outside the checkout, so that each is built once per machine.
 export PORTHOLE_TOOLS ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/porthole-tools
@@ -13,19 +15,22 @@ ASSETS :=      # generated files that the binary embeds
 TEST_DEPS :=   # what the tests need installed or built
 FULL_DEPS :=   # what only the slow tests need
 CHECKS :=      # further linters and type checks
-SUITES :=      # tests that `go test ./...` does not reach
 
 .DEFAULT_GOAL := build
 .NOTPARALLEL:
 include $(wildcard build/make/*.mk)
 
-.PHONY: run build assets setup test-setup lint format test test-full clean
+.PHONY: run build build-race assets setup test-setup lint format test test-full clean
 
 run: build
 	build/bin/porthole
 
 build: setup assets
 	go build -o build/bin/porthole .
+
+# What the tests start when they run under the race detector.
+build-race: setup assets
+	go build -race -o build/bin/race/porthole .
 
 assets: $(ASSETS)
 
@@ -50,12 +55,12 @@ format: $(NODE_MODULES) $(LINT)
 	npx biome check --write .
 	$(LINT) fmt
 
-test: lint build $(TEST_DEPS) $(SUITES)
+test: lint build $(TEST_DEPS)
 	$(WITH_DISPLAY) go test -p 1 -count=1 -timeout 14m ./...
 
-# Slow tests carry the build tag `full`.
-test-full: lint build $(TEST_DEPS) $(FULL_DEPS) $(SUITES)
-	$(WITH_DISPLAY) go test -p 1 -count=1 -timeout 45m -tags=$(TAGS),full ./...
+# Slow tests carry the build tag `full`. A race in a process that a test starts fails that test too.
+test-full: lint build-race $(TEST_DEPS) $(FULL_DEPS)
+	$(WITH_DISPLAY) go test -race -p 1 -count=1 -timeout 45m -tags=$(TAGS),full ./...
 
 clean:
 	rm -rf build/bin build/out frontend/dist browserpane/inpage/dist

@@ -58,6 +58,7 @@ func cleanEnv(t testing.TB, home string) []string {
 	return slices.Concat(forGo, []string{
 		"HOME=" + home, "XDG_RUNTIME_DIR=" + home, "PATH=" + toolsDir, "LANG=C.UTF-8",
 		"DBUS_SESSION_BUS_ADDRESS=disabled:", "NO_AT_BRIDGE=1", "GSETTINGS_BACKEND=memory", "npm_config_offline=true",
+		watchForRaces(t),
 	})
 }
 
@@ -75,12 +76,15 @@ func Checkout(t testing.TB, path string) string {
 	return ""
 }
 
-// Binary returns the path of the release binary, which `make build` writes.
+// Binary returns the path of the release binary, which `make build` writes, or of its twin with the race detector.
 func Binary(t testing.TB) string {
 	t.Helper()
-	path := Checkout(t, "build/bin/porthole")
+	path, target := Checkout(t, "build/bin/porthole"), "build"
+	if RaceDetector() {
+		path, target = Checkout(t, "build/bin/race/porthole"), "build-race"
+	}
 	if _, err := os.Stat(path); err != nil {
-		t.Fatalf("run `make build` first: %v", err)
+		t.Fatalf("run `make %s` first: %v", target, err)
 	}
 	return path
 }
