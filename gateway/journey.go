@@ -4,20 +4,14 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
-	"slices"
 	"strings"
 
 	"porthole/browserpane"
 	"porthole/journeys"
-	"porthole/journeys/draft"
 	"porthole/journeys/library"
 	"porthole/journeys/replay"
 	"porthole/journeys/workbench"
 )
-
-// Journeys is the thread's draft, replays and mending.
-type Journeys = *workbench.Workbench
 
 func journeyTools() []tool {
 	return []tool{journeyListTool(), journeyRunTool(), journeySaveTool(), journeyDraftTool(), journeyDebugTool()}
@@ -65,52 +59,6 @@ func listGates(gates []library.Gate) string {
 		texts = append(texts, gate.String())
 	}
 	return strings.Join(texts, "; ")
-}
-
-func journeyListTool() tool {
-	return newTool(spec{
-		name: "journey_list", readOnly: true, schema: object(),
-		description: "List the project's journeys (saved flows) and logins, with parameters and last results.",
-	}, func(c *call, _ struct{}) error {
-		listed, logins := c.workbench().List()
-		if len(listed) == 0 {
-			c.reply.linef("no journeys yet: try a flow with the browser tools, check its result with expect, then journey_save")
-		}
-		for i, item := range listed {
-			if c.reply.size() > maxReplyBytes-2000 {
-				c.reply.linef("%d more are left out; they are in %s", len(listed)-i, library.JourneysDir)
-				break
-			}
-			c.describeJourney(item)
-		}
-		for _, login := range logins {
-			c.reply.linef("login %q: %s", login.Name, clip(login.Problem+login.Description, 200))
-		}
-		return nil
-	})
-}
-
-func (c *call) describeJourney(item workbench.Listed) {
-	c.reply.linef("%q (%s, %s): %s", item.Name, item.File, plural(item.Steps, "step"), clip(item.Description, 300))
-	var params []string
-	for _, name := range slices.Sorted(maps.Keys(item.Params)) {
-		params = append(params, fmt.Sprintf("%s=%q", name, item.Params[name]))
-	}
-	for _, fact := range [][2]string{
-		{"cannot run", item.Problem}, {"params", strings.Join(params, ", ")},
-		{"outputs", strings.Join(item.Outputs, ", ")}, {"gates", listGates(item.Gates)},
-	} {
-		if fact[1] != "" {
-			c.reply.linef("  %s: %s", fact[0], clip(fact[1], 400))
-		}
-	}
-	switch last := item.Last; {
-	case last == nil:
-	case last.Message == "":
-		c.reply.linef("  last: %s", last.Status)
-	default:
-		c.reply.quotef("  last: %s. %s", last.Status, clip(last.Message, 300))
-	}
 }
 
 func (c *call) findJourney(name string) (*library.Plan, error) {
@@ -203,108 +151,4 @@ func stopError(status replay.Status, f *replay.Failure) error {
 		next = "remove that cause, or tell the person; this says nothing about the app"
 	}
 	return failure(errors.New(f.Message), next)
-}
-
-func journeySaveTool() tool {
-	type input struct {
-		Name        string   `json:"name"`
-		Description string   `json:"description"`
-		Expect      []string `json:"expect"`
-		From        int      `json:"from"`
-		Overwrite   bool     `json:"overwrite"`
-		GateSubmits bool     `json:"gateSubmits"`
-		Login       bool     `json:"login"`
-	}
-	return newTool(spec{
-		name:        "journey_save",
-		description: "Save the draft (every step since the last save) as a journey, then replay it from a clean start. Needs an expect.",
-		schema: object(
-			stringArg("name", "").required(),
-			stringArg("description", "What it proves").required(),
-			stringsArg("expect", "Texts on the page now, added as final checks"),
-			integerArg("from", "First draft step to keep"),
-			booleanArg("overwrite", ""),
-			booleanArg("gateSubmits", "Gate every submit"),
-			booleanArg("login", "Save as a login"),
-		),
-		positional: []string{"name", "description"},
-		manual: "The file is named by the lower-case name with dashes. `overwrite` does not replace a file that someone else " +
-			"has changed since this thread last listed, ran or saved it. The journey stays saved if its replay fails.",
-	}, func(c *call, in input) error {
-		c.record.Summary = in.Name
-		request := workbench.SaveRequest{
-			Options: draft.Options{Name: in.Name, Description: in.Description, From: in.From, GateSubmits: in.GateSubmits},
-			Login:   in.Login, Overwrite: in.Overwrite,
-		}
-		for _, text := range in.Expect {
-			item, err := c.provenText(text)
-			if err != nil {
-				return err
-			}
-			request.Checks = append(request.Checks, item)
-		}
-		saved, err := c.workbench().Save(c.ctx, request)
-		if err != nil {
-			return saveError(err)
-		}
-		c.reply.linef("saved %s (%s)", saved.Entry.File, plural(len(saved.Entry.Journey.Steps), "step"))
-		for _, note := range saved.Notes {
-			c.reply.quotef("  %s", note)
-		}
-		c.verify(saved.Entry)
-		return nil
-	})
-}
-
-func (c *call) provenText(text string) (draft.Item, error) {
-	page, err := c.page()
-	if err != nil {
-		return draft.Item{}, err
-	}
-	step := journeys.Step{Action: journeys.Expect}
-	step.Text = text
-	item, err := c.workbench().Prove(c.ctx, page, step.Literal())
-	if err != nil {
-		c.reply.quotef("not saved: %v", err)
-		return item, shown(failure(err, "browser_snapshot shows what the page says; expect must be true now"))
-	}
-	return item, nil
-}
-
-func saveError(err error) error {
-	next := "journey_draft shows and edits the draft, which is kept"
-	_, exists := workbench.InTheWay(err)
-	_, conflict := errors.AsType[*library.ConflictError](err)
-	switch {
-	case exists:
-		next = "choose another name, or set overwrite; the draft is kept"
-	case conflict:
-		next = "read the file, then choose another name, or call journey_list and save with overwrite; the draft is kept"
-	case errors.Is(err, draft.ErrNoCheck):
-		next = "call again with expect: a text on the page that proves the flow worked"
-	case errors.Is(err, draft.ErrEmpty):
-		next = "go through the flow with browser_open and browser_act first"
-	}
-	return failure(fmt.Errorf("not saved: %w", err), next)
-}
-
-// verify reports how a journey that was just saved replays. It is saved whatever happens here.
-func (c *call) verify(entry library.Entry) {
-	plan, err := c.workbench().Library().Plan(entry)
-	var result replay.Result
-	if err == nil {
-		result, err = c.replay(plan, workbench.Request{})
-	}
-	if err != nil {
-		c.reply.linef("not replayed, so it is unproven: %v", err)
-		c.reply.linef("next: journey_run, once the person allows it")
-		return
-	}
-	c.reportReplay(result)
-	if advice := workbench.Advice(entry.Journey, result); advice != "" {
-		c.reply.linef("it probably needs %s", advice)
-	}
-	if result.Failure != nil {
-		c.reply.linef(`next: journey_draft {"op": "load"} to edit it and save again, or journey_debug`)
-	}
 }

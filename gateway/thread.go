@@ -8,6 +8,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"porthole/browserpane"
+	"porthole/journeys/workbench"
 )
 
 // Config is what a thread needs from the app. ProjectDir, Browser, Journeys and Off are required.
@@ -21,8 +22,9 @@ type Config struct {
 	Off func() bool
 
 	// Person answers questions. When nil, they go to the MCP client as elicitations.
-	Person   Person
-	Journeys Journeys
+	Person Person
+	// Journeys is the thread's draft, replays and mending.
+	Journeys *workbench.Workbench
 	// BaseURL gives the address that a path is opened on while no page is open, or "".
 	BaseURL func(context.Context) string
 	// Inbox hands over what the person has attached since it was last called.

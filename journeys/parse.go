@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"net/url"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -98,30 +97,6 @@ func (j *Journey) validateHeader() (string, error) {
 	return "", nil
 }
 
-// Origin returns the scheme, host and port of an http or https address, and "" for anything else.
-func Origin(address string) string {
-	u, err := url.Parse(address)
-	if err != nil || u.Host == "" || u.Scheme != "http" && u.Scheme != "https" {
-		return ""
-	}
-	defaultPort := map[string]string{"http": ":80", "https": ":443"}[u.Scheme]
-	return u.Scheme + "://" + strings.TrimSuffix(strings.ToLower(u.Host), defaultPort)
-}
-
-// Relative shortens an address on the given origin to its path, and leaves others whole.
-func Relative(address, origin string) string {
-	u, err := url.Parse(address)
-	if err != nil || origin == "" || Origin(address) != Origin(origin) || strings.HasPrefix(u.Path, "//") {
-		return address
-	}
-	if strings.Contains(address, "{{") { // encoding it again would spoil its placeholders
-		_, rest, _ := strings.Cut(address, "://")
-		return "/" + strings.TrimPrefix(rest[strings.IndexAny(rest+"/", "/?#"):], "/")
-	}
-	u.Scheme, u.Host, u.User = "", "", nil
-	return "/" + strings.TrimPrefix(u.String(), "/")
-}
-
 func validateSource(step Step, source *jsonc.Value) error {
 	if err := step.ValidateForFile(); err != nil {
 		return err
@@ -143,60 +118,6 @@ func refuseBlankConditions(source *jsonc.Value) error {
 			if err := refuseBlankConditions(m.Value); err != nil {
 				return err
 			}
-		}
-	}
-	return nil
-}
-
-// ValidateSteps checks steps at every depth for a file.
-func ValidateSteps(steps []Step) error {
-	for at, step := range Walk(steps) {
-		if err := step.ValidateForFile(); err != nil {
-			return fmt.Errorf("step %s: %w", at, err)
-		}
-	}
-	return nil
-}
-
-// ValidateForFile adds to Validate the rules that hold in files.
-func (s Step) ValidateForFile() error {
-	if s.Action == "" {
-		return errors.New(`a step needs an "action"`)
-	}
-	if !slices.Contains(Actions(), s.Action) {
-		var known []string
-		for _, action := range Actions() {
-			known = append(known, string(action))
-		}
-		return fmt.Errorf("unknown action %q%s", s.Action, jsonc.Suggest(string(s.Action), known))
-	}
-	if err := s.Validate(); err != nil {
-		return err
-	}
-	others := s
-	if _, whole := s.Credential(); whole {
-		others.Value = nil
-	}
-	names, err := others.Placeholders()
-	switch {
-	case err != nil:
-		return err
-	case len(s.Refs()) > 0:
-		return errors.New("a ref lasts only as long as its page; in a file, use testid, role and name, label or text")
-	case s.AllowFailure && Any([]Step{s}, func(s Step) bool { return s.Gate }):
-		return errors.New("allowFailure is refused on a gated step: a payment or deletion must not fail unnoticed")
-	case s.SkipIfMissing && s.Target.Empty():
-		return errors.New("skipIfMissing needs a target")
-	case s.Action == Use && strings.Contains(s.Val(), "{{"):
-		return errors.New("the journey to use must be named outright, without {{…}}")
-	case s.As != "":
-		if err := ValidateName(s.As); err != nil {
-			return err
-		}
-	}
-	for _, name := range names {
-		if _, hidden := parseCredential(name); hidden {
-			return fmt.Errorf("{{%s}} may only be the whole value of fill, type or dialog", name)
 		}
 	}
 	return nil

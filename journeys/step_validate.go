@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"porthole/journeys/jsonc"
 )
 
 // MaxTimeout is the longest timeout that a step may ask for, in milliseconds.
@@ -169,6 +171,60 @@ func (s Step) validateCheck() error {
 		return fmt.Errorf("count cannot be %d", *s.Count)
 	case s.State == "hidden" && (s.Value != nil || s.Count != nil && *s.Count > 0):
 		return errors.New("what is hidden has no value or count")
+	}
+	return nil
+}
+
+// ValidateSteps checks steps at every depth for a file.
+func ValidateSteps(steps []Step) error {
+	for at, step := range Walk(steps) {
+		if err := step.ValidateForFile(); err != nil {
+			return fmt.Errorf("step %s: %w", at, err)
+		}
+	}
+	return nil
+}
+
+// ValidateForFile adds to Validate the rules that hold in files.
+func (s Step) ValidateForFile() error {
+	if s.Action == "" {
+		return errors.New(`a step needs an "action"`)
+	}
+	if !slices.Contains(Actions(), s.Action) {
+		var known []string
+		for _, action := range Actions() {
+			known = append(known, string(action))
+		}
+		return fmt.Errorf("unknown action %q%s", s.Action, jsonc.Suggest(string(s.Action), known))
+	}
+	if err := s.Validate(); err != nil {
+		return err
+	}
+	others := s
+	if _, whole := s.Credential(); whole {
+		others.Value = nil
+	}
+	names, err := others.Placeholders()
+	switch {
+	case err != nil:
+		return err
+	case len(s.Refs()) > 0:
+		return errors.New("a ref lasts only as long as its page; in a file, use testid, role and name, label or text")
+	case s.AllowFailure && Any([]Step{s}, func(s Step) bool { return s.Gate }):
+		return errors.New("allowFailure is refused on a gated step: a payment or deletion must not fail unnoticed")
+	case s.SkipIfMissing && s.Target.Empty():
+		return errors.New("skipIfMissing needs a target")
+	case s.Action == Use && strings.Contains(s.Val(), "{{"):
+		return errors.New("the journey to use must be named outright, without {{…}}")
+	case s.As != "":
+		if err := ValidateName(s.As); err != nil {
+			return err
+		}
+	}
+	for _, name := range names {
+		if _, hidden := parseCredential(name); hidden {
+			return fmt.Errorf("{{%s}} may only be the whole value of fill, type or dialog", name)
+		}
 	}
 	return nil
 }

@@ -6,8 +6,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-
-	"github.com/aymanbagabas/go-udiff"
 )
 
 const (
@@ -41,16 +39,6 @@ type ToolCall struct {
 
 // Running says whether the call has yet to finish.
 func (c ToolCall) Running() bool { return c.Status == "pending" || c.Status == "in_progress" }
-
-// Diff is a change to one file.
-type Diff struct {
-	// Path is from the thread's folder, for a file inside it.
-	Path    string `json:"path"`
-	Added   int    `json:"added"`
-	Removed int    `json:"removed"`
-	// Patch holds the hunks of a unified diff.
-	Patch string `json:"patch"`
-}
 
 // rawCall is a tool call as the agent describes it. Each update carries only the fields that change.
 type rawCall struct {
@@ -160,27 +148,4 @@ func outputOf(raw json.RawMessage) string {
 	}
 	_ = json.Unmarshal(raw, &fields)
 	return cmp.Or(fields.Formatted, fields.Output, fields.Stdout, fields.Error)
-}
-
-func diff(dir, path, before, after string) Diff {
-	// An agent often gives only the lines around its edit, where a missing last newline means nothing.
-	lines := slices.Collect(strings.Lines(udiff.Unified("before", "after", withNewline(before), withNewline(after))))
-	lines = lines[min(2, len(lines)):]
-	change := Diff{Path: strings.TrimPrefix(path, dir+"/"), Patch: clip(strings.Join(lines, ""), maxPatch)}
-	for _, line := range lines {
-		switch line[0] {
-		case '+':
-			change.Added++
-		case '-':
-			change.Removed++
-		}
-	}
-	return change
-}
-
-func withNewline(text string) string {
-	if text == "" || strings.HasSuffix(text, "\n") {
-		return text
-	}
-	return text + "\n"
 }

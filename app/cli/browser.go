@@ -41,11 +41,11 @@ func (c *browserCmd) Run(ctx context.Context, std *streams) error {
 		return err
 	}
 	if strings.TrimSpace(c.Context) == "" {
-		return exitError{exitCannotRun, errors.New("--context needs a name")}
+		return cannotRun(errors.New("--context needs a name"))
 	}
 	dirs, err := home.Find()
 	if err != nil {
-		return exitError{exitCannotRun, err}
+		return cannotRun(err)
 	}
 	request := control.Request{Dir: projectDir, Context: c.Context, FullAccess: c.fullAccess()}
 	if c.Tool == "close" {
@@ -58,7 +58,7 @@ func (c *browserCmd) Run(ctx context.Context, std *streams) error {
 
 	result, err := c.call(ctx, std, dirs, request)
 	if err != nil {
-		return exitError{exitCannotRun, err}
+		return cannotRun(err)
 	}
 	if err := c.print(std.stdout, dirs, result); err != nil {
 		return err

@@ -101,3 +101,11 @@ func (versionCmd) Run(std *streams) error {
 	_, err := fmt.Fprintln(std.stdout, versionLine)
 	return err
 }
+
+// cannotRun gives an error the status exitCannotRun. It leaves nil as it is.
+func cannotRun(err error) error {
+	if err == nil {
+		return nil
+	}
+	return exitError{exitCannotRun, err}
+}

@@ -32,7 +32,7 @@ func (c *openCmd) Run(ctx context.Context) (err error) {
 	}
 	defer commands.Close()
 	if !hasDisplay() {
-		return exitError{exitCannotRun, errors.New("there is no display for the window; porthole mcp, browser and run work without one")}
+		return cannotRun(errors.New("there is no display for the window; porthole mcp, browser and run work without one"))
 	}
 	return desktop.Run(ctx, projectDir, commands)
 }

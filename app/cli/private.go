@@ -26,7 +26,7 @@ type privateThread struct {
 
 func newPrivateThread(dirs home.Dirs, projectDir string) (*privateThread, error) {
 	if _, err := windowless.Settings(); err != nil {
-		return nil, exitError{exitCannotRun, err}
+		return nil, cannotRun(err)
 	}
 	p := &privateThread{servers: devserver.New(devserver.Options{}), dirs: dirs, dir: projectDir}
 	journeys := workbench.New(workbench.Config{Dir: projectDir, Base: p.baseURL, Wrap: p.onSameData})

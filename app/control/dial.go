@@ -11,7 +11,6 @@ import (
 	"syscall"
 
 	"github.com/fsnotify/fsnotify"
-	"github.com/shirou/gopsutil/v4/process"
 )
 
 // ErrNotRunning means that nothing listens on the socket.
@@ -89,17 +88,4 @@ func (s Socket) Watch(ctx context.Context, appeared func()) error {
 		}
 	}()
 	return nil
-}
-
-// Ancestors lists this process's parents, nearest first, without init.
-func Ancestors() []int {
-	var ancestors []int
-	for pid := int32(os.Getppid()); pid > 1 && len(ancestors) < 64; {
-		ancestors = append(ancestors, int(pid))
-		var err error
-		if pid, err = (&process.Process{Pid: pid}).Ppid(); err != nil {
-			break
-		}
-	}
-	return ancestors
 }

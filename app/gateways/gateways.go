@@ -3,6 +3,8 @@ package gateways
 
 import (
 	"context"
+	"maps"
+	"slices"
 	"sync"
 
 	"porthole/app/events"
@@ -118,11 +120,7 @@ func (s *Service) existing(threadID string) (*gateway.Thread, bool) {
 func (s *Service) all() []*gateway.Thread {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	var all []*gateway.Thread
-	for _, g := range s.gateways {
-		all = append(all, g)
-	}
-	return all
+	return slices.Collect(maps.Values(s.gateways))
 }
 
 func (s *Service) drop(threadID string) {

@@ -1,9 +1,7 @@
 package store
 
 import (
-	"database/sql"
 	"encoding/json"
-	"errors"
 	"time"
 )
 
@@ -49,16 +47,8 @@ type Draft struct {
 }
 
 // Draft returns a thread's draft, which is empty if none was saved.
-func (s *Store) Draft(threadID string) (Draft, error) {
-	var draft Draft
-	var data []byte
-	err := s.db.QueryRow(`SELECT draft FROM drafts WHERE thread_id = ?`, threadID).Scan(&data)
-	if errors.Is(err, sql.ErrNoRows) {
-		return draft, nil
-	}
-	if err == nil {
-		err = json.Unmarshal(data, &draft)
-	}
+func (s *Store) Draft(threadID string) (draft Draft, err error) {
+	_, err = scanJSON(s.db.QueryRow(`SELECT draft FROM drafts WHERE thread_id = ?`, threadID), &draft)
 	return draft, err
 }
 
@@ -66,11 +56,7 @@ const saveDraft = `INSERT OR REPLACE INTO drafts (thread_id, draft) VALUES (?, ?
 
 // SaveDraft replaces a thread's draft.
 func (s *Store) SaveDraft(threadID string, draft Draft) error {
-	data, err := json.Marshal(draft)
-	if err == nil {
-		_, err = s.db.Exec(saveDraft, threadID, string(data))
-	}
-	return err
+	return s.db.execJSON(draft, saveDraft, threadID)
 }
 
 // BeginTurn saves the draft that a message has left, adds the message's entry and marks the thread as in a turn, all or

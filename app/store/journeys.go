@@ -1,10 +1,6 @@
 package store
 
 import (
-	"database/sql"
-	"encoding/json"
-	"errors"
-
 	"porthole/journeys/draft"
 	"porthole/journeys/workbench"
 )
@@ -17,11 +13,7 @@ func (s *Store) JourneyDraft(threadID string) (d draft.Draft, err error) {
 
 // SaveJourneyDraft replaces the steps recorded in a thread.
 func (s *Store) SaveJourneyDraft(threadID string, d draft.Draft) error {
-	data, err := json.Marshal(d)
-	if err == nil {
-		_, err = s.db.Exec(`INSERT OR REPLACE INTO journey_drafts (thread_id, draft) VALUES (?, ?)`, threadID, string(data))
-	}
-	return err
+	return s.db.execJSON(d, `INSERT OR REPLACE INTO journey_drafts (thread_id, draft) VALUES (?, ?)`, threadID)
 }
 
 // JourneyResult returns the last result of a journey in one of a project's checkouts.
@@ -34,11 +26,7 @@ func (s *Store) JourneyResult(projectID, folder, file string) (result workbench.
 // SaveJourneyResult replaces the last result of a journey.
 func (s *Store) SaveJourneyResult(projectID, folder, file string, result workbench.LastResult) error {
 	const query = `INSERT OR REPLACE INTO journey_results (project_id, folder, file, result) VALUES (?, ?, ?, ?)`
-	data, err := json.Marshal(result)
-	if err == nil {
-		_, err = s.db.Exec(query, projectID, folder, file, string(data))
-	}
-	return err
+	return s.db.execJSON(result, query, projectID, folder, file)
 }
 
 // JourneyApproved reports whether automatic replays may pass the gates of the journey with this digest.
@@ -56,15 +44,4 @@ func (s *Store) ApproveJourney(projectID, digest string, approved bool) error {
 	}
 	_, err := s.db.Exec(query, projectID, digest)
 	return err
-}
-
-func scanJSON(row scanner, into any) (found bool, err error) {
-	var data []byte
-	if err = row.Scan(&data); errors.Is(err, sql.ErrNoRows) {
-		return false, nil
-	}
-	if err == nil {
-		err = json.Unmarshal(data, into)
-	}
-	return err == nil, err
 }

@@ -8,11 +8,7 @@ import (
 
 // AddToInbox keeps a message for a terminal thread's agent.
 func (s *Store) AddToInbox(threadID string, message Message) error {
-	data, err := json.Marshal(message)
-	if err == nil {
-		_, err = s.db.Exec(`INSERT INTO inbox (thread_id, message) VALUES (?, ?)`, threadID, string(data))
-	}
-	return err
+	return s.db.execJSON(message, `INSERT INTO inbox (thread_id, message) VALUES (?, ?)`, threadID)
 }
 
 // TakeInbox removes and returns a thread's waiting messages, oldest first.

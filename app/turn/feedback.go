@@ -3,8 +3,10 @@ package turn
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
+	"porthole/app/project"
 	"porthole/app/store"
 )
 
@@ -80,4 +82,13 @@ func (r *round) asText(text string, attachments []store.Attachment) string {
 		parts = append(parts, part)
 	}
 	return strings.Join(parts, "\n\n")
+}
+
+// noteWrites says, once, that what is replayed stays in the database.
+func (r *round) noteWrites() {
+	const text = "Replays write to your dev database"
+	config, _ := project.Load(r.thread.Folder)
+	if config.Data == (project.Data{}) && !slices.ContainsFunc(r.card.lines, func(l Line) bool { return l.Text == text }) {
+		r.card.show(Line{State: Note, Text: text, Detail: `Set "data" in ` + project.ConfigFile + " to have it put back."})
+	}
 }

@@ -3,11 +3,9 @@ package turn
 import (
 	"context"
 	"errors"
-	"slices"
 	"time"
 
 	"porthole/app/devserver"
-	"porthole/app/project"
 	"porthole/app/threads"
 	"porthole/journeys/library"
 )
@@ -51,13 +49,4 @@ func (r *round) serversAreUp(ctx context.Context) bool {
 func (r *round) serverIsDown(detail, output string) {
 	r.halted = true
 	r.card.show(Line{State: Warning, Text: "Nothing more was replayed: a server is down", Detail: detail, Output: r.options.Redact(output)})
-}
-
-// noteWrites says, once, that what is replayed stays in the database.
-func (r *round) noteWrites() {
-	const text = "Replays write to your dev database"
-	config, _ := project.Load(r.thread.Folder)
-	if config.Data == (project.Data{}) && !slices.ContainsFunc(r.card.lines, func(l Line) bool { return l.Text == text }) {
-		r.card.show(Line{State: Note, Text: text, Detail: `Set "data" in ` + project.ConfigFile + " to have it put back."})
-	}
 }

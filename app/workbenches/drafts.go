@@ -73,7 +73,7 @@ func (s *Service) Record(threadID string, on bool) error {
 		b.StopRecording()
 		return nil
 	}
-	pane, err := s.o.Panes.Pane(threadID)
+	pane, err := s.options.Panes.Pane(threadID)
 	if err == nil {
 		b.StartRecording(pane)
 	}
@@ -87,7 +87,7 @@ func (s *Service) Insert(threadID string, at int, step journeys.Step) error {
 
 // Point lets the person point at an element, and returns the checks that are true of it.
 func (s *Service) Point(ctx context.Context, threadID string) (checks []workbench.Suggestion, err error) {
-	target, err := s.o.Point(ctx, threadID)
+	target, err := s.options.Point(ctx, threadID)
 	if err != nil || target.Empty() {
 		return nil, err
 	}

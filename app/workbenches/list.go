@@ -47,18 +47,18 @@ func (c *checkout) changed() {
 	ids := c.service.threadsIn(c)
 	c.service.mu.Unlock()
 	for _, id := range ids {
-		ListChanged.Publish(c.service.o.Bus, id)
+		ListChanged.Publish(c.service.options.Bus, id)
 	}
 }
 
 func (c *checkout) Last(file string) (workbench.LastResult, bool) {
-	result, found, err := c.service.o.Store.JourneyResult(c.projectID, c.folder, file)
+	result, found, err := c.service.options.Store.JourneyResult(c.projectID, c.folder, file)
 	logFailure("read a result", err)
 	return result, found
 }
 
 func (c *checkout) Keep(file string, result workbench.LastResult) {
-	logFailure("keep a result", c.service.o.Store.SaveJourneyResult(c.projectID, c.folder, file, result))
+	logFailure("keep a result", c.service.options.Store.SaveJourneyResult(c.projectID, c.folder, file, result))
 	c.changed()
 }
 
@@ -86,7 +86,7 @@ func (s *Service) List(threadID string) (List, error) {
 }
 
 func (s *Service) approved(b *bench, digest string) bool {
-	approved, err := s.o.Store.JourneyApproved(b.checkout.projectID, digest)
+	approved, err := s.options.Store.JourneyApproved(b.checkout.projectID, digest)
 	logFailure("read an approval", err)
 	return approved
 }
@@ -98,7 +98,7 @@ func (s *Service) Approve(threadID, digest string, approved bool) error {
 		return err
 	}
 	defer b.checkout.changed()
-	return s.o.Store.ApproveJourney(b.checkout.projectID, digest, approved)
+	return s.options.Store.ApproveJourney(b.checkout.projectID, digest, approved)
 }
 
 // Delete removes a journey or a login, if it is still as the person saw it.

@@ -36,16 +36,16 @@ var OutcomeCard = threads.NewCard[Outcome]("journey")
 
 func (s *Service) announce(threadID string, result replay.Result) {
 	if result.Interrupted {
-		s.o.Threads.Notice(threadID, "Journey stopped: "+result.Title())
+		s.options.Threads.Notice(threadID, "Journey stopped: "+result.Title())
 		return
 	}
 	outcome := Outcome{Result: result}
 	var err error
 	if result.Failure != nil && result.Failure.Picture != nil {
-		outcome.Picture, err = s.o.Store.SavePicture(threadID, result.Failure.Picture)
+		outcome.Picture, err = s.options.Store.SavePicture(threadID, result.Failure.Picture)
 		logFailure("keep a picture", err)
 	}
-	_, err = OutcomeCard.Post(s.o.Threads, threadID, outcome)
+	_, err = OutcomeCard.Post(s.options.Threads, threadID, outcome)
 	logFailure("post a result", err)
 }
 
@@ -55,7 +55,7 @@ func (s *Service) drive(threadID string, use func(*bench, *browserpane.Page) err
 	if err != nil {
 		return err
 	}
-	pane, err := s.o.Panes.Pane(threadID)
+	pane, err := s.options.Panes.Pane(threadID)
 	if err != nil {
 		return err
 	}
@@ -69,7 +69,7 @@ func (s *Service) drive(threadID string, use func(*bench, *browserpane.Page) err
 
 // shown is the state of a thread's browser, as a replay may know it.
 func (s *Service) shown(threadID string) browserpane.State {
-	pane, err := s.o.Panes.Pane(threadID)
+	pane, err := s.options.Panes.Pane(threadID)
 	if err != nil {
 		return browserpane.State{}
 	}
@@ -79,7 +79,7 @@ func (s *Service) shown(threadID string) browserpane.State {
 // person oversees a replay that the person started: it passes gates, and asks them for codes.
 func (s *Service) person(threadID string) replay.Overseer {
 	return replay.Overseer{Code: func(ctx context.Context, name string) (string, error) {
-		answer, err := s.o.Threads.Ask(ctx, threadID, threads.Question{
+		answer, err := s.options.Threads.Ask(ctx, threadID, threads.Question{
 			Title: "A journey needs a code", Detail: "It is typed into the page, and not kept.", Input: name,
 			Options: []threads.Option{{ID: "cancel", Label: "Cancel"}, {ID: "enter", Label: "Continue", Primary: true}},
 		})
@@ -168,7 +168,7 @@ func (s *Service) askApproval(ctx context.Context, b *bench, plan *library.Plan)
 	for _, gate := range plan.Gates {
 		gates = append(gates, gate.String())
 	}
-	answer, err := s.o.Threads.Ask(ctx, b.threadID, threads.Question{
+	answer, err := s.options.Threads.Ask(ctx, b.threadID, threads.Question{
 		Title:   fmt.Sprintf("Replay “%s” automatically?", plan.Name),
 		Detail:  "It is new or has changed, and these steps would run without asking until it changes again.",
 		Code:    strings.Join(gates, "\n"),

@@ -4,6 +4,8 @@ package workbenches
 import (
 	"context"
 	"log/slog"
+	"maps"
+	"slices"
 	"sync"
 
 	"porthole/app/events"
@@ -45,8 +47,8 @@ type Options struct {
 
 // A Service holds the workbenches of all threads.
 type Service struct {
-	o     Options
-	spare *replay.Stagehand
+	options Options
+	spare   *replay.Stagehand
 
 	mu        sync.Mutex
 	benches   map[string]*bench
@@ -68,12 +70,12 @@ type bench struct {
 }
 
 // New returns a Service, which must be closed.
-func New(o Options) *Service {
+func New(options Options) *Service {
 	s := &Service{
-		o: o, spare: replay.NewStagehand(o.Panes.Browser()),
+		options: options, spare: replay.NewStagehand(options.Panes.Browser()),
 		benches: map[string]*bench{}, checkouts: map[string]*checkout{}, secrets: map[string]*secrets.Store{},
 	}
-	o.Threads.OnDelete(func(thread threads.Thread) { s.drop(thread.ID) })
+	options.Threads.OnDelete(func(thread threads.Thread) { s.drop(thread.ID) })
 	return s
 }
 
@@ -87,18 +89,16 @@ func (s *Service) For(threadID string) (*workbench.Workbench, error) {
 }
 
 func (s *Service) bench(threadID string) (*bench, error) {
-	thread, err := s.o.Threads.Get(threadID)
+	thread, err := s.options.Threads.Get(threadID)
 	if err != nil {
 		return nil, err
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if b := s.benches[threadID]; b != nil && b.checkout.folder == thread.Folder {
+	if b := s.benches[threadID]; b != nil {
 		return b, nil
-	} else if b != nil {
-		b.end() // the thread has moved to a worktree
 	}
-	kept, err := s.o.Store.JourneyDraft(threadID)
+	kept, err := s.options.Store.JourneyDraft(threadID)
 	if err != nil {
 		return nil, err
 	}
@@ -110,13 +110,13 @@ func (s *Service) bench(threadID string) (*bench, error) {
 	b.Workbench = workbench.New(workbench.Config{
 		Dir:        thread.Folder,
 		Background: s.background(threadID),
-		Base:       func(ctx context.Context) string { return s.o.Base(ctx, threadID) },
-		Wrap:       s.o.Wrap(threadID),
+		Base:       func(ctx context.Context) string { return s.options.Base(ctx, threadID) },
+		Wrap:       s.options.Wrap(threadID),
 		Secrets:    s.secrets[thread.ProjectID],
 		Results:    b.checkout,
 		Draft:      kept,
-		KeepDraft:  func(d draft.Draft) { logFailure("keep the draft", s.o.Store.SaveJourneyDraft(threadID, d)) },
-		OnChange:   func() { Changed.Publish(s.o.Bus, threadID) },
+		KeepDraft:  func(d draft.Draft) { logFailure("keep the draft", s.options.Store.SaveJourneyDraft(threadID, d)) },
+		OnChange:   func() { Changed.Publish(s.options.Bus, threadID) },
 		OnResult:   func(result replay.Result) { s.announce(threadID, result) },
 	})
 	s.benches[threadID] = b
@@ -129,7 +129,7 @@ func (s *Service) background(threadID string) replay.Stage {
 		if !shared {
 			return s.spare.Clean(ctx)
 		}
-		pane, err := s.o.Panes.Pane(threadID)
+		pane, err := s.options.Panes.Pane(threadID)
 		if err != nil {
 			return nil, nil, err
 		}
@@ -160,10 +160,7 @@ func (s *Service) drop(threadID string) {
 // Close stops every replay and watcher.
 func (s *Service) Close() {
 	s.mu.Lock()
-	var ids []string
-	for id := range s.benches {
-		ids = append(ids, id)
-	}
+	ids := slices.Collect(maps.Keys(s.benches))
 	s.mu.Unlock()
 	for _, id := range ids {
 		s.drop(id)

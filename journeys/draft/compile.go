@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -126,34 +125,4 @@ func withStart(items []Item, origin string) []Item {
 		return append([]Item{{Step: open.Literal()}}, items...)
 	}
 	return items
-}
-
-var riskyWords = regexp.MustCompile(`(?i)(^|[^\pL])(` +
-	`delete|remove|destroy|erase|wipe|purge|revoke|deactivate|terminate|unsubscribe|empty (the )?(trash|bin)|` +
-	`(cancel|close) (my |the |this |your )?(order|account|subscription|booking|plan)|` +
-	`pay|buy|purchase|charge|refund|donate|transfer|withdraw|order now|` +
-	`(place|confirm|complete|submit) (my |the |your )?(order|payment|purchase)|` +
-	`löschen|entfernen|bezahlen|kaufen|supprimer|payer|acheter|eliminar|borrar|excluir|pagar|comprar|` +
-	`elimina|paga|acquista|verwijderen|betalen|slett|betal|удалить|оплатить|купить` +
-	`)($|[^\pL])|削除|支払|購入|删除|支付|购买|삭제|결제`)
-
-// risky reports whether an item destroys or pays, going by its wording and the requests that it made.
-// When a dialog confirms it, the step that opens the dialog takes the gate.
-func risky(items []Item, i int) bool {
-	item := items[i]
-	switch item.Step.Action {
-	case journeys.Click, journeys.Press, journeys.Drag:
-	default:
-		return false
-	}
-	wording := item.Wording + "\n" + item.Step.Name + "\n" + item.Step.Label + "\n" + item.Step.TestID
-	destroys := item.Destroys
-	if i+1 < len(items) && items[i+1].Step.Action == journeys.Dialog {
-		answer := items[i+1]
-		if answer.Step.Accept != nil && !*answer.Step.Accept {
-			return false
-		}
-		wording, destroys = wording+"\n"+answer.Wording, destroys || answer.Destroys
-	}
-	return destroys || riskyWords.MatchString(wording)
 }

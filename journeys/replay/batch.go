@@ -44,7 +44,7 @@ func Batch(ctx context.Context, jobs []Job, workers int, stage Stage, done func(
 				for _, i := range task {
 					options := jobs[i].Options
 					options.Sessions = sessions
-					results[i] = PlayPlan(ctx, jobs[i].Plan, stage, options)
+					results[i] = Play(ctx, jobs[i].Plan, stage, options)
 					reporting.Lock()
 					done(results[i])
 					reporting.Unlock()

@@ -51,17 +51,8 @@ type Options struct {
 	Overseer
 }
 
-// Play replays one journey from start to end.
-func Play(ctx context.Context, entry library.Entry, stage Stage, o Options) Result {
-	plan, err := o.Library.Plan(entry)
-	if err != nil {
-		return Refused(entry.Name, entry.File, err)
-	}
-	return PlayPlan(ctx, plan, stage, o)
-}
-
-// PlayPlan is Play for a journey that is already planned, so that what runs is what was looked at.
-func PlayPlan(ctx context.Context, plan *library.Plan, stage Stage, o Options) Result {
+// Play replays a journey from start to end. It takes a plan, so that what runs is what was looked at.
+func Play(ctx context.Context, plan *library.Plan, stage Stage, o Options) Result {
 	refused := func(err error) Result {
 		result := Refused(plan.Name, plan.File, err)
 		result.Login, result.Interrupted = o.Login, ctx.Err() != nil

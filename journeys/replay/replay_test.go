@@ -37,7 +37,11 @@ func setUp(t *testing.T) *fixture {
 
 func (f *fixture) play(entry library.Entry, want replay.Status, text ...string) replay.Result {
 	f.t.Helper()
-	result := replay.Play(f.t.Context(), entry, f.hand.Stage, f.options)
+	plan, err := f.Plan(entry)
+	if err != nil {
+		f.t.Fatal(err)
+	}
+	result := replay.Play(f.t.Context(), plan, f.hand.Stage, f.options)
 	if result.Status != want {
 		f.t.Fatalf("want %s, got %s", want, result.Text())
 	}

@@ -161,7 +161,7 @@ func (w *Workbench) RunQuietly(ctx context.Context, plan *library.Plan, request 
 	if request.Stage == nil {
 		request.Stage = w.config.Background
 	}
-	result := replay.PlayPlan(ctx, plan, request.Stage, options)
+	result := replay.Play(ctx, plan, request.Stage, options)
 	if !result.Interrupted {
 		last := LastResult{Status: result.Status, Ms: result.Ms, At: time.Now(), Digest: plan.Digest}
 		if result.Failure != nil {

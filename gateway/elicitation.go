@@ -1,0 +1,69 @@
+package gateway
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+)
+
+// elicitation asks the person through their MCP client, for a thread that has no window.
+type elicitation struct{ session *mcp.ServerSession }
+
+var errNobodyToAsk = &explainedError{
+	err:     errors.New("refused: this needs the person's approval, but there is no Porthole window and this client cannot ask them"),
+	next:    "ask the person to open Porthole, or to start the porthole command with --access full",
+	verdict: VerdictRefused,
+}
+
+func (e elicitation) Ask(ctx context.Context, question Question) (Answer, error) {
+	client := e.session.InitializeParams()
+	if client == nil || client.Capabilities == nil || client.Capabilities.Elicitation == nil {
+		return Answer{}, errNobodyToAsk
+	}
+	field := stringArg(answerField, "")
+	if question.Kind != AskText {
+		for _, choice := range question.Choices() {
+			field.choices = append(field.choices, choice.Label())
+		}
+	}
+	result, err := e.session.Elicit(ctx, &mcp.ElicitParams{
+		Message:         strings.TrimSpace(question.Title + "\n" + question.Detail + "\n" + question.Code),
+		RequestedSchema: object(field.required()),
+	})
+	if err != nil {
+		return Answer{}, &explainedError{err: fmt.Errorf("refused: could not ask the person: %w", err), next: errNobodyToAsk.next, verdict: VerdictRefused}
+	}
+	given, _ := result.Content[field.name].(string)
+	chosen := slices.Index(field.choices, given)
+	switch {
+	case result.Action == "accept" && question.Kind == AskText:
+		return Answer{Choice: AllowOnce, Text: given}, nil
+	case result.Action == "accept" && chosen >= 0:
+		return Answer{Choice: question.Choices()[chosen]}, nil
+	default:
+		return Answer{Choice: Deny}, nil
+	}
+}
+
+const answerField = "answer"
+
+// ElicitedChoices lists, for a client, the buttons of a gateway's question. There are none if it asks for text.
+func ElicitedChoices(params *mcp.ElicitParams) []string {
+	var schema struct {
+		Properties map[string]struct{ Enum []string }
+	}
+	if data, err := json.Marshal(params.RequestedSchema); err == nil && json.Unmarshal(data, &schema) == nil {
+		return schema.Properties[answerField].Enum
+	}
+	return nil
+}
+
+// ElicitedAnswer is a client's reply to a gateway's question: a button's label, or the text that was asked for.
+func ElicitedAnswer(answer string) *mcp.ElicitResult {
+	return &mcp.ElicitResult{Action: "accept", Content: map[string]any{answerField: answer}}
+}

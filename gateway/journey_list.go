@@ -1,0 +1,57 @@
+package gateway
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"porthole/journeys/library"
+	"porthole/journeys/workbench"
+)
+
+func journeyListTool() tool {
+	return newTool(spec{
+		name: "journey_list", readOnly: true, schema: object(),
+		description: "List the project's journeys (saved flows) and logins, with parameters and last results.",
+	}, func(c *call, _ struct{}) error {
+		listed, logins := c.workbench().List()
+		if len(listed) == 0 {
+			c.reply.linef("no journeys yet: try a flow with the browser tools, check its result with expect, then journey_save")
+		}
+		for i, item := range listed {
+			if c.reply.size() > maxReplyBytes-2000 {
+				c.reply.linef("%d more are left out; they are in %s", len(listed)-i, library.JourneysDir)
+				break
+			}
+			c.describeJourney(item)
+		}
+		for _, login := range logins {
+			c.reply.linef("login %q: %s", login.Name, clip(login.Problem+login.Description, 200))
+		}
+		return nil
+	})
+}
+
+func (c *call) describeJourney(item workbench.Listed) {
+	c.reply.linef("%q (%s, %s): %s", item.Name, item.File, plural(item.Steps, "step"), clip(item.Description, 300))
+	var params []string
+	for _, name := range slices.Sorted(maps.Keys(item.Params)) {
+		params = append(params, fmt.Sprintf("%s=%q", name, item.Params[name]))
+	}
+	for _, fact := range [][2]string{
+		{"cannot run", item.Problem}, {"params", strings.Join(params, ", ")},
+		{"outputs", strings.Join(item.Outputs, ", ")}, {"gates", listGates(item.Gates)},
+	} {
+		if fact[1] != "" {
+			c.reply.linef("  %s: %s", fact[0], clip(fact[1], 400))
+		}
+	}
+	switch last := item.Last; {
+	case last == nil:
+	case last.Message == "":
+		c.reply.linef("  last: %s", last.Status)
+	default:
+		c.reply.quotef("  last: %s. %s", last.Status, clip(last.Message, 300))
+	}
+}

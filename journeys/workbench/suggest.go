@@ -1,0 +1,75 @@
+package workbench
+
+import (
+	"context"
+	"strings"
+
+	"porthole/browserpane"
+	"porthole/journeys"
+)
+
+// A Suggestion is a step that could follow from pointing at an element.
+type Suggestion struct {
+	Label string `json:"label"`
+	// Text is the step in words, and JSON as in a file.
+	Text     string    `json:"text"`
+	JSON     string    `json:"json"`
+	Editable *Editable `json:"editable,omitempty"`
+}
+
+// Editable is the field of a suggestion that the person is likely to change.
+type Editable struct {
+	Field string `json:"field"`
+	Label string `json:"label"`
+	Value string `json:"value"`
+}
+
+// Suggest lists the checks that hold for an element now, the likeliest first.
+func (w *Workbench) Suggest(ctx context.Context, page *browserpane.Page, element browserpane.Target) ([]Suggestion, error) {
+	var suggestions []Suggestion
+	offer := func(label string, wish browserpane.Wish, step journeys.Step, editable *Editable) {
+		wish.Purpose = "check"
+		if d, err := page.Describe(ctx, element, wish); err == nil && len(d.Targets) > 0 {
+			step.Target = d.Targets[0].Target
+			if editable != nil {
+				editable.Value = strings.ReplaceAll(editable.Value, "{{", "{{{{")
+			}
+			suggestions = append(suggestions, Suggestion{label, step.String(), step.Literal().JSON(), editable})
+		}
+	}
+	d, err := page.Describe(ctx, element, browserpane.Wish{Purpose: "check", FactsOnly: true})
+	if err != nil {
+		return nil, err
+	}
+	expect := func(state string) journeys.Step { return journeys.Step{Action: journeys.Expect, State: state} }
+	switch {
+	case d.Checked != nil:
+		state := map[bool]string{true: "checked", false: "unchecked"}[*d.Checked]
+		offer("It is "+state, browserpane.Wish{}, expect(state), nil)
+	case d.Value != nil:
+		step := journeys.Step{Action: journeys.Expect, Value: d.Value}
+		offer("It holds this value", browserpane.Wish{Reads: true}, step, &Editable{"value", "Value", *d.Value})
+	case d.Text != "":
+		text := firstWords(d.Text)
+		offer("It shows this text", browserpane.Wish{Text: text}, expect(""), &Editable{"text", "Text", text})
+	}
+	offer("It is visible", browserpane.Wish{}, expect(""), nil)
+	if d.Enabled != nil {
+		state := map[bool]string{true: "enabled", false: "disabled"}[*d.Enabled]
+		offer("It is "+state, browserpane.Wish{}, expect(state), nil)
+	}
+	if !d.Password && (d.Text != "" || d.Value != nil) {
+		step := journeys.Step{Action: journeys.Extract, As: "result"}
+		offer("Take what it shows, for later steps", browserpane.Wish{Reads: true}, step, &Editable{"as", "Name", step.As})
+	}
+	address := journeys.Step{Action: journeys.Expect, URL: journeys.Relative(page.State().URL, page.State().URL)}
+	address.URL, _, _ = strings.Cut(address.URL, "?")
+	return append(suggestions, Suggestion{Label: "The page is at this address", Text: address.String(), JSON: address.Literal().JSON()}), nil
+}
+
+// firstWords keeps a check of a long text short, and made of whole words.
+func firstWords(text string) string {
+	const most = 12
+	words := strings.Fields(text)
+	return strings.Join(words[:min(len(words), most)], " ")
+}
