@@ -76,6 +76,9 @@ func Main(args []string) int {
 	command, err := parser.Parse(args)
 	if err != nil {
 		fmt.Fprintf(std.stderr, "porthole: %v\nSee porthole --help.\n", err)
+		if len(args) > 0 && args[0] == "turn" {
+			return exitFailed // to a hook, the other status is exitKeepWorking
+		}
 		return exitCannotRun
 	}
 	return report(command.Run(), std.stderr)

@@ -110,6 +110,7 @@ func TestCommandsWithNoApp(t *testing.T) {
 	contains(t, m.porthole(2, "mcp", "--access", "all"), "--access")
 	contains(t, m.porthole(0, "turn", "start")+m.porthole(0, "turn", "end"), "not running")
 	m.porthole(1, "turn", "end", "--project", "nowhere")
+	m.porthole(1, "turn", "end", "--misspelt")
 
 	contains(t, m.porthole(0, "doctor"), "ok    WebKit", "takes a click", "warn  Display", "Sandbox", "warn  Keyring", "PORTHOLE_SECRET_", "Claude Code: npm")
 	projecttest.Write(t, m.home, projecttest.Files{"settings.json": "{"})
