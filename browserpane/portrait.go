@@ -117,7 +117,9 @@ func (first *Portrait) Again(ctx context.Context) (*Portrait, error) {
 		guarded := locked(p, func() bool { return p.guarded })
 		_, err := page.Reload(ctx)
 		p.rearrange(func() { p.guarded = p.guarded && guarded })
-		if err != nil {
+		if locked(p, t.stayIfAsked) {
+			atStake = "it asks before it is left"
+		} else if err != nil {
 			return nil, err
 		}
 	}
@@ -126,6 +128,11 @@ func (first *Portrait) Again(ctx context.Context) (*Portrait, error) {
 		second.NotReloaded = atStake
 	}
 	return second, err
+}
+
+// stayIfAsked answers the page's beforeunload, since the person asked for no reload. It needs p.mu.
+func (t *tab) stayIfAsked() bool {
+	return t.dialog != nil && t.dialog.Kind == "beforeunload" && t.answerDialog(false, "") == nil
 }
 
 // reframe gives the view another size and zoom until undo is called. The size is held even if it is right, since a
@@ -185,7 +192,7 @@ func (t *tab) unanswered() (addresses []string) {
 	return addresses
 }
 
-// pose posture a pane as the first picture was, lets it come to rest and pictures it. It is more patient than a step:
+// pose arranges a pane as the first picture was, lets it come to rest and pictures it. It is more patient than a step:
 // nobody waits on it, and a half-loaded page would show as a change.
 func (first *Portrait) pose(ctx context.Context, p *Pane) (*Portrait, error) {
 	t := p.current()

@@ -32,6 +32,7 @@ const page = `<body style="margin: 0; height: 3000px">
 	</div>
 	<form method="post" style="position: fixed; top: 300px"><input aria-label="Note"><button>Send</button>
 		<button type="button" onclick="modal.showModal()">Ask</button>
+		<button type="button" onclick="window.onbeforeunload = (event) => event.preventDefault()">Guard</button>
 		<button type="button" onclick="window.scrollTo(0, 900); inner.scrollTop = 500">Down</button>
 		<button type="button" onclick="window.scrollTo(0, 5)">Up</button>
 	</form><dialog id="modal">Sure?</dialog>
@@ -186,13 +187,16 @@ func TestTheSecondPictureWaitsForARebuild(t *testing.T) {
 }
 
 func TestAPageWithSomethingToLoseIsNotReloaded(t *testing.T) {
-	for step, why := range map[string]string{"Note": "unsent input", "Ask": "open dialog", "Send": "POST"} {
+	for step, why := range map[string]string{"Note": "unsent input", "Ask": "open dialog", "Send": "POST", "Guard": "asks before it is left"} {
 		t.Run(step, func(t *testing.T) {
 			f := setUp(t)
 			f.run(step)
 			loads := f.loads.Load()
 			if c := f.turn(func() { f.paint("blue") }); !strings.Contains(c.Note, why) || f.loads.Load() != loads {
 				t.Errorf("got %+v after %d more loads", c, f.loads.Load()-loads)
+			}
+			if state := f.pane.State(); state.Dialog != nil || state.Loading {
+				t.Errorf("the page is left as %+v", state)
 			}
 		})
 	}
