@@ -186,7 +186,7 @@ func (k *Picker) Stop() {
 	}
 }
 
-// Key passes on an arrow key, Enter or Escape that was pressed while the page did not have the keyboard.
+// Key passes on an arrow key, Tab, Enter or Escape that was pressed while the page did not have the keyboard.
 func (k *Picker) Key(key string, shift bool) {
 	event := pageEvent{Name: "pick.key"}
 	if key == "Escape" {

@@ -11,7 +11,9 @@ import (
 type Clue struct {
 	Component string `json:"component"`
 	// Frame is the stack frame that created the element, from React 19.
-	Frame  string `json:"frame"`
+	Frame string `json:"frame"`
+	// Map is the address of a source map for code that ran on the server. Line and Column are then in that code.
+	Map    string `json:"map"`
 	File   string `json:"file"`
 	Line   int    `json:"line"`
 	Column int    `json:"column"`
@@ -43,8 +45,14 @@ func (r *Resolver) Element(ctx context.Context, page string, clues []Clue) Locat
 }
 
 func (r *Resolver) follow(ctx context.Context, page string, clue Clue) Location {
+	if clue.Map != "" {
+		return r.mapAt(ctx, clue.Map).element(clue.Line, clue.Column, clue)
+	}
 	if at, ok := parseFrame(clue.Frame); ok {
-		return r.followFrame(ctx, at, clue)
+		if isLibrary(at.script) {
+			return Location{}
+		}
+		return r.mapOf(ctx, at.script).element(at.line, at.column, clue)
 	}
 	claimed := Location{File: clue.File, Line: max(clue.Line, 0)}
 	address, err := url.Parse(page)
@@ -60,16 +68,13 @@ func (r *Resolver) follow(ctx context.Context, page string, clue Clue) Location 
 	return claimed
 }
 
-func (r *Resolver) followFrame(ctx context.Context, at frame, clue Clue) Location {
-	if isLibrary(at.script) {
-		return Location{}
-	}
-	m := r.mapOf(ctx, at.script)
+// element finds the clue's element from the place in generated code that made it. m may be nil.
+func (m *loadedMap) element(generatedLine, generatedColumn int, clue Clue) Location {
 	if m == nil {
 		return Location{}
 	}
 	// React keeps the stack of an element's first render, which a hot reload leaves pointing anywhere.
-	from, line, column, ok := m.lookup(at.line, at.column)
+	from, line, column, ok := m.lookup(generatedLine, generatedColumn)
 	if !ok {
 		if from, ok = m.only(); !ok {
 			return Location{}

@@ -53,25 +53,34 @@ func NewResolver(fetch Fetch) *Resolver {
 
 // mapOf returns nil for a script without a usable map.
 func (r *Resolver) mapOf(ctx context.Context, script string) *loadedMap {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	loaded, known := r.maps[script]
-	if !known {
-		loaded, _ = r.load(ctx, script)
-		r.maps[script] = loaded
-	}
-	return loaded
+	return r.load(ctx, script, r.linkedMap)
 }
 
-func (r *Resolver) load(ctx context.Context, script string) (*loadedMap, error) {
-	base, err := url.Parse(script)
-	if err != nil {
-		return nil, err
+// mapAt returns nil unless a usable map is at the address.
+func (r *Resolver) mapAt(ctx context.Context, address string) *loadedMap {
+	return r.load(ctx, address, func(_ context.Context, base *url.URL, data []byte) (*loadedMap, error) {
+		return newLoadedMap(base, data)
+	})
+}
+
+func (r *Resolver) load(ctx context.Context, address string, read func(context.Context, *url.URL, []byte) (*loadedMap, error)) *loadedMap {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if _, known := r.maps[address]; !known {
+		r.maps[address] = nil
+		base, err := url.Parse(address)
+		if err != nil {
+			return nil
+		}
+		if content, err := r.fetch(ctx, address); err == nil {
+			r.maps[address], _ = read(ctx, base, content)
+		}
 	}
-	code, err := r.fetch(ctx, script)
-	if err != nil {
-		return nil, err
-	}
+	return r.maps[address]
+}
+
+// linkedMap reads the map that a script names at its end.
+func (r *Resolver) linkedMap(ctx context.Context, base *url.URL, code []byte) (*loadedMap, error) {
 	const marker = "//# sourceMappingURL="
 	start := bytes.LastIndex(code, []byte(marker))
 	if start < 0 {
@@ -81,6 +90,7 @@ func (r *Resolver) load(ctx context.Context, script string) (*loadedMap, error) 
 	link := string(bytes.TrimSpace(line))
 
 	var data []byte
+	var err error
 	if _, encoded, inline := strings.Cut(link, ";base64,"); inline && strings.HasPrefix(link, "data:") {
 		data, err = base64.StdEncoding.DecodeString(encoded)
 	} else if base, err = base.Parse(link); err == nil {
@@ -89,6 +99,10 @@ func (r *Resolver) load(ctx context.Context, script string) (*loadedMap, error) 
 	if err != nil {
 		return nil, err
 	}
+	return newLoadedMap(base, data)
+}
+
+func newLoadedMap(base *url.URL, data []byte) (*loadedMap, error) {
 	parsed, err := parseMap(data)
 	if err != nil {
 		return nil, err

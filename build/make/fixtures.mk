@@ -1,10 +1,12 @@
 # Apps on real libraries that the browser tests run against.
 HARDPAGES := e2e/fixtures/hardpages
 FRAMEWORKS := e2e/fixtures/frameworks
+NEXTJS := $(FRAMEWORKS)/nextjs
 TEST_DEPS += $(HARDPAGES)/dist/index.html $(FRAMEWORKS)/$(NODE_MODULES)
+FULL_DEPS += $(NEXTJS)/$(NODE_MODULES)
 CHECKS += check-hardpages
 
-$(HARDPAGES)/$(NODE_MODULES) $(FRAMEWORKS)/$(NODE_MODULES): %/$(NODE_MODULES): %/package-lock.json
+$(HARDPAGES)/$(NODE_MODULES) $(FRAMEWORKS)/$(NODE_MODULES) $(NEXTJS)/$(NODE_MODULES): %/$(NODE_MODULES): %/package-lock.json
 	cd $* && npm ci --ignore-scripts
 	@touch $@
 

@@ -125,6 +125,28 @@ func TestKeysWalkAndShiftAddsMore(t *testing.T) {
 	pt.Must(t, receive(t, p.ended))
 }
 
+func TestTabWalksInTheOrderOfTheDocument(t *testing.T) {
+	p := visit(t, browsertest.Serve(t, `<form><label id="name">Name <input autofocus></label><b hidden>No</b><button>Add</button></form>
+		<div><p style="position: fixed; top: 200px">Saved</p></div>`))
+	p.await(`$("input:focus")`)
+	p.startPicking()
+	for _, step := range []struct {
+		held engine.Modifiers
+		tabs int
+		want string
+	}{{0, 1, "input"}, {0, 2, "p"}, {engine.Shift, 1, "button"}, {engine.Shift, 2, "#name"}} {
+		for range step.tabs {
+			pt.Must(t, p.view.Key(engine.KeyEvent{Key: "Tab", Modifiers: step.held}))
+		}
+		pt.Must(t, p.view.Key(engine.KeyEvent{Key: "Enter", Modifiers: engine.Shift}))
+		if got := receive(t, p.picks).Selector; got != step.want {
+			t.Fatalf("the pick is %s, want %s", got, step.want)
+		}
+	}
+	p.press("Escape")
+	pt.Must(t, receive(t, p.ended))
+}
+
 func TestMenusAndModalsStayOpen(t *testing.T) {
 	p := visit(t, browsertest.Serve(t, `<style>nav { width: 200px } nav ul { display: none; margin: 0 } @media screen { nav:hover ul { display: block } }</style>
 		<button id="open" popovertarget="pop">Open</button><div id="pop" popover><p id="tip">Tip</p></div>

@@ -3,9 +3,11 @@ package pointing
 import (
 	"context"
 	"fmt"
+	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -18,33 +20,39 @@ import (
 	"porthole/browserpane/source"
 )
 
-// startVite serves a copy of one of the framework fixtures, which the test may edit.
-func startVite(t *testing.T, app string) (dir, address string) {
-	fixtures, err := filepath.Abs("../fixtures/frameworks")
+const fixtures = "../fixtures/frameworks"
+
+// serve runs a dev server's script from dir, on a free port, and returns its address.
+func serve(t *testing.T, dir string, command ...string) string {
+	port := strconv.Itoa(pt.FreePort(t))
+	server := exec.Command("node", append(command, "--port", port)...)
+	server.Dir, server.Stderr = dir, os.Stderr
+	server.Env = []string{"PATH=" + os.Getenv("PATH"), "HOME=" + t.TempDir(), "NEXT_TELEMETRY_DISABLED=1"}
+	running, err := process.Start(server)
+	pt.Must(t, err)
+	t.Cleanup(running.Stop)
+	address := "http://127.0.0.1:" + port
+	pt.Must(t, devserver.Await(t.Context(), address, 2*time.Minute))
+	return address
+}
+
+// startVite serves a copy of a framework's fixture, which the test may edit. The packages in the folder versions, if
+// one is named, come before the common ones.
+func startVite(t *testing.T, framework, versions string) (dir, address string) {
+	installed, err := filepath.Abs(fixtures)
 	pt.Must(t, err)
 	dir = pt.New(t, pt.Files{"package.json": `{"type": "module", "dependencies": {}}`, "node_modules/.keep": ""})
-	pt.Must(t, os.CopyFS(filepath.Join(dir, "src"), os.DirFS(filepath.Join(fixtures, app, "src"))))
-	for _, name := range []string{"index.html", "vite.config.js"} {
-		content, err := os.ReadFile(filepath.Join(fixtures, app, name))
-		pt.Must(t, err)
-		pt.Write(t, dir, pt.Files{name: string(content)})
-	}
-	for _, from := range []string{filepath.Join(fixtures, app), fixtures} {
+	pt.Must(t, os.CopyFS(dir, os.DirFS(filepath.Join(fixtures, framework))))
+	entry, _ := fs.Glob(os.DirFS(dir), "src/main.*")
+	pt.Write(t, dir, pt.Files{"index.html": `<!doctype html><title>Cart</title><div id="root"></div><script type="module" src="/` + entry[0] + `"></script>`})
+	for _, from := range []string{filepath.Join(installed, versions), installed} {
 		packages, _ := filepath.Glob(filepath.Join(from, "node_modules", "[^.]*"))
 		for _, each := range packages {
-			// The app's own version of a package is there first, and stays.
+			// This fails for a package that is there already, as it should.
 			_ = os.Symlink(each, filepath.Join(dir, "node_modules", filepath.Base(each)))
 		}
 	}
-	port := pt.FreePort(t)
-	vite := exec.Command("node", "node_modules/vite/bin/vite.js", "--host", "127.0.0.1", "--strictPort", "--port", strconv.Itoa(port), "--logLevel", "error")
-	vite.Dir, vite.Stderr = dir, os.Stderr
-	running, err := process.Start(vite)
-	pt.Must(t, err)
-	t.Cleanup(func() { running.Stop() })
-	address = fmt.Sprint("http://127.0.0.1:", port)
-	pt.Must(t, devserver.Await(t.Context(), address, time.Minute))
-	return dir, address
+	return dir, serve(t, dir, "node_modules/vite/bin/vite.js", "--host", "127.0.0.1", "--strictPort", "--logLevel", "error")
 }
 
 func (p *person) expectSources(dir string, want map[string]string) {
@@ -57,10 +65,27 @@ func (p *person) expectSources(dir string, want map[string]string) {
 	}
 }
 
+// expectStack clicks a button that throws. The error's stack must begin with the first text, and hold the others.
+func (p *person) expectStack(button string, texts ...string) {
+	p.t.Helper()
+	p.click(p.centre(button), 0)
+	pt.Await(p.t, "the error", func() bool { errors, _ := p.pane.ConsoleErrors(0); return len(errors) > 0 })
+	errors, _ := p.pane.ConsoleErrors(0)
+	stack := p.browser.Sources().Stack(p.t.Context(), errors[0].Stack)
+	if !strings.HasPrefix(stack, texts[0]) || slices.ContainsFunc(texts, func(text string) bool { return !strings.Contains(stack, text) }) {
+		p.t.Errorf("the stack of %s is\n%s", errors[0].Text, stack)
+	}
+}
+
+// shifted moves a cart's code down three lines, and renames its title.
+func shifted(code []byte) string {
+	return "console.debug(1);\nconsole.debug(2);\nconsole.debug(3);\n" + strings.Replace(string(code), "Your cart", "Your basket", 1)
+}
+
 func TestReactSources(t *testing.T) {
-	for _, app := range []string{"react18", "react19"} {
-		t.Run(app, func(t *testing.T) {
-			dir, address := startVite(t, app)
+	for name, versions := range map[string]string{"18": "react18", "19": ""} {
+		t.Run(name, func(t *testing.T) {
+			dir, address := startVite(t, "react", versions)
 			p := visit(t, address)
 			shiftedBy := func(n int) map[string]string {
 				at := func(component string, line int) string { return fmt.Sprintf("%s src/Cart.jsx:%d", component, line+n) }
@@ -68,18 +93,13 @@ func TestReactSources(t *testing.T) {
 			}
 			p.expectSources(dir, shiftedBy(0))
 
-			p.click(p.centre("#pay"), 0)
-			pt.Await(t, "the error", func() bool { errors, _ := p.pane.ConsoleErrors(0); return len(errors) > 0 })
-			errors, _ := p.pane.ConsoleErrors(0)
-			if stack := p.browser.Sources().Stack(t.Context(), errors[0].Stack); !strings.HasPrefix(stack, "at charge (src/Cart.jsx:12:") || !strings.Contains(stack, "(src/Cart.jsx:5:") {
-				t.Errorf("the stack is\n%s", stack)
-			}
+			p.expectStack("#pay", "at charge (src/Cart.jsx:12:", "(src/Cart.jsx:5:")
 
 			t.Log("lines stay right after a hot reload")
 			code, err := os.ReadFile(filepath.Join(dir, "src/Cart.jsx"))
 			pt.Must(t, err)
 			p.read(`document.body.dataset.same = "yes"`)
-			pt.Write(t, dir, pt.Files{"src/Cart.jsx": "console.debug(1);\nconsole.debug(2);\nconsole.debug(3);\n" + strings.Replace(string(code), "Your cart", "Your basket", 1)})
+			pt.Write(t, dir, pt.Files{"src/Cart.jsx": shifted(code)})
 			p.await(`$("#title").textContent === "Your basket" && document.body.dataset.same`)
 			p.expectSources(dir, shiftedBy(3))
 		})
@@ -87,12 +107,12 @@ func TestReactSources(t *testing.T) {
 }
 
 func TestVueSources(t *testing.T) {
-	dir, address := startVite(t, "vue")
+	dir, address := startVite(t, "vue", "")
 	visit(t, address).expectSources(dir, map[string]string{"#title": "Cart src/Cart.vue", "#slotted": "Cart src/Cart.vue"})
 }
 
 func TestSvelteSources(t *testing.T) {
-	dir, address := startVite(t, "svelte")
+	dir, address := startVite(t, "svelte", "")
 	p := visit(t, address)
 	p.expectSources(dir, map[string]string{"#title": "Cart src/Cart.svelte:6", "#slotted": "Cart src/Cart.svelte:7"})
 

@@ -20,13 +20,13 @@ const alwaysGiven = ["display", "margin", "padding"];
 
 function stylesOf(element: Element) {
   const style = getComputedStyle(element);
-  return Object.entries(styleGroups).map(([group, names]) => {
+  return Object.entries(styleGroups).flatMap(([group, names]) => {
     const declarations = names.split(" ").flatMap((name) => {
       const value = style.getPropertyValue(name);
       const plain = !value || initial.test(value) || (name === "opacity" && value === "1");
       return plain && !alwaysGiven.includes(name) ? [] : [`${name}: ${shorten(value, 160)}`];
     });
-    return `${group}: ${declarations.join("; ")}`;
+    return declarations.length > 0 ? [`${group}: ${declarations.join("; ")}`] : [];
   });
 }
 

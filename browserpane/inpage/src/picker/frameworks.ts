@@ -1,9 +1,11 @@
 // Reads the debugging data that dev builds of React, Vue and Svelte leave on elements. Runs in the page's world.
+import { type ServerStack, serverPlace } from "./servercomponents";
 
 /** What a framework remembers about where an element was written. Go's source.Clue documents the fields. */
 export interface Clue {
   component: string;
   frame?: string;
+  map?: string;
   file?: string;
   line?: number;
   column?: number;
@@ -25,8 +27,11 @@ interface ReactType {
 
 interface Fiber {
   type?: string | ReactType | null;
-  /** Server components have a name in place of a type. */
+  /** A server component has these four in place of a fiber's fields. */
   name?: string;
+  props?: Props;
+  owner?: Fiber | null;
+  stack?: ServerStack | null;
   memoizedProps?: Props;
   return?: Fiber | null;
   alternate?: Fiber | null;
@@ -71,17 +76,21 @@ function react(element: Element): Clue[] | undefined {
   if (!fiber || !("_debugOwner" in fiber)) return undefined;
 
   const clues: Clue[] = [];
-  for (; fiber && clues.length < maxOwners; fiber = fiber._debugOwner) {
+  while (fiber && clues.length < maxOwners) {
     fiber = current(fiber);
+    const owner: Fiber | null | undefined = fiber._debugOwner ?? fiber.owner;
+    const stack = latestStack(fiber);
     clues.push({
-      component: fiber._debugOwner ? fiberName(fiber._debugOwner) : "",
+      component: owner ? fiberName(owner) : "",
       tag: fiberName(fiber) || "Anonymous",
-      props: attributes(fiber.memoizedProps ?? {}),
-      frame: creatingFrame(latestStack(fiber)),
+      props: attributes(fiber.memoizedProps ?? fiber.props ?? {}),
+      frame: creatingFrame(stack?.stack),
       file: fiber._debugSource?.fileName,
       line: fiber._debugSource?.lineNumber,
       column: fiber._debugSource?.columnNumber,
+      ...serverPlace(fiber.stack ?? stack),
     });
+    fiber = owner;
   }
   return clues;
 }
@@ -111,15 +120,15 @@ function attributes(props: Props): Record<string, string | null> {
 }
 
 /** A fiber keeps the stack of its first render. The element in its parent's children is as new as the last hot reload. */
-function latestStack(fiber: Fiber): string | undefined {
+function latestStack(fiber: Fiber): Error | null | undefined {
   for (const parent of [fiber.return, fiber.return?.alternate]) {
     const props: unknown = parent?.memoizedProps;
     const children: unknown = Array.isArray(props) ? props : parent?.memoizedProps?.children;
     for (const child of [children].flat(4) as ({ props?: Props; _debugStack?: Error } | null)[]) {
-      if (child?.props && child.props === fiber.memoizedProps) return child._debugStack?.stack;
+      if (child?.props && child.props === fiber.memoizedProps) return child._debugStack;
     }
   }
-  return fiber._debugStack?.stack;
+  return fiber._debugStack;
 }
 
 /** The first frame is React's own jsxDEV. */

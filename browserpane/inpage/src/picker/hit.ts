@@ -32,15 +32,39 @@ export function boxedParent(element: Element): Element | null {
   return parent && !hasBox(parent) ? boxedParent(parent) : parent;
 }
 
-/** The children that have a box, looking through shadow roots and `display: contents`. */
+/** The children that have a box, looking through shadow roots and wrappers that have none, as around a dialog. */
 export function boxedChildren(element: Element, ignored: Element): Element[] {
   return childrenOf(element)
     .filter(isElement)
     .flatMap((child) => {
       if (child === ignored) return [];
       if (hasBox(child)) return [child];
-      return getComputedStyle(child).display === "contents" ? boxedChildren(child, ignored) : [];
+      return getComputedStyle(child).display === "none" ? [] : boxedChildren(child, ignored);
     });
+}
+
+/** The next element with a box, in the order of the document. */
+export function boxedAfter(element: Element, ignored: Element): Element | undefined {
+  let next = boxedChildren(element, ignored)[0];
+  for (let at: Element | null = element; at && !next; at = boxedParent(at)) next = boxedSibling(at, 1, ignored);
+  return next;
+}
+
+/** The previous element with a box, in the order of the document. */
+export function boxedBefore(element: Element, ignored: Element): Element | null {
+  const lastIn = (at: Element): Element => {
+    const last = boxedChildren(at, ignored).at(-1);
+    return last ? lastIn(last) : at;
+  };
+  const sibling = boxedSibling(element, -1, ignored);
+  return sibling ? lastIn(sibling) : boxedParent(element);
+}
+
+export function boxedSibling(element: Element, by: 1 | -1, ignored: Element): Element | undefined {
+  const parent = boxedParent(element);
+  const siblings = parent ? boxedChildren(parent, ignored) : [];
+  const index = siblings.indexOf(element);
+  return index < 0 ? undefined : siblings[index + by];
 }
 
 function hasBox(element: Element): boolean {

@@ -10,7 +10,7 @@ const pointerEvents = ["down", "up", "move", "over", "out", "enter", "leave"].fl
   `mouse${phase}`,
 ]);
 const otherEvents = "click dblclick auxclick contextmenu keydown keypress keyup beforeinput selectstart dragstart";
-const steeringKey = /^(Arrow(Up|Down|Left|Right)|Enter)$/;
+const steeringKey = /^(Arrow(Up|Down|Left|Right)|Tab|Enter)$/;
 
 let session: Session | undefined;
 /** Set while the page is not told that it has lost the keyboard, since menus close when they hear of it. */

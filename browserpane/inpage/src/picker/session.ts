@@ -2,7 +2,7 @@ import { emit } from "../bridge";
 import { idOfFrame } from "../frames";
 import { isFrame } from "../tree";
 import { detailsOf, whence } from "./details";
-import { boxedChildren, boxedParent, elementUnder, scrollFrom } from "./hit";
+import { boxedAfter, boxedBefore, boxedChildren, boxedParent, boxedSibling, elementUnder, scrollFrom } from "./hit";
 import { freezeHover } from "./hover";
 import { Overlay } from "./overlay";
 
@@ -80,24 +80,25 @@ export class Session {
 
   key(key: string, shift: boolean): void {
     if (key === "Enter") this.choose(shift);
-    else this.walk(key);
+    else this.walk(key, shift);
   }
 
-  private walk(key: string): void {
+  private walk(key: string, shift: boolean): void {
     const from = this.current;
     const { host } = this.overlay;
-    const parent = from && boxedParent(from);
     let next: Element | null | undefined;
     if (!from) {
       next = document.activeElement;
+    } else if (key === "Tab") {
+      next = shift ? boxedBefore(from, host) : boxedAfter(from, host);
+      this.descent = [];
     } else if (key === "ArrowUp") {
-      next = parent;
-      if (parent) this.descent.push(from);
+      next = boxedParent(from);
+      if (next) this.descent.push(from);
     } else if (key === "ArrowDown") {
       next = this.descent.pop() ?? boxedChildren(from, host)[0];
-    } else if (parent) {
-      const siblings = boxedChildren(parent, host);
-      next = siblings[siblings.indexOf(from) + (key === "ArrowLeft" ? -1 : 1)];
+    } else {
+      next = boxedSibling(from, key === "ArrowLeft" ? -1 : 1, host);
       this.descent = [];
     }
     if (!next) return;

@@ -1,8 +1,10 @@
 import { receive, send } from "../channel";
 import { cluesAbout } from "./frameworks";
+import { watchForServerComponents } from "./servercomponents";
 
 /** Answers the picker's questions about framework data, which only the page's world can see. */
 export function installSourceLookup(): void {
+  watchForServerComponents();
   receive("whence", (_, element) => {
     try {
       send("clues", cluesAbout(element));

@@ -1,0 +1,37 @@
+//go:build full
+
+package pointing
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"testing"
+
+	pt "porthole/app/project/projecttest"
+)
+
+func TestNextSources(t *testing.T) {
+	dir := pt.New(t, nil)
+	// Turbopack follows no link out of the project, so the packages are copied too.
+	pt.Must(t, exec.Command("cp", "-R", "--reflink=auto", fixtures+"/nextjs/.", dir).Run())
+	p := visit(t, serve(t, dir, "--require", dir+"/offline.cjs", "node_modules/next/dist/bin/next", "dev", "--hostname", "127.0.0.1"))
+	p.await(`$("next-route-announcer")`) // Next.js adds it once it has hydrated the page
+	p.expectSources(dir, map[string]string{
+		"#banner": "Layout app/layout.jsx:5", "#title": "Cart app/page.jsx:8", "h2": "Card app/Card.jsx:4",
+		"h2 + p": "Cart app/page.jsx:10", "p + p": "Cart app/page.jsx:11", "a": "Cart app/page.jsx:14",
+		"#pay": "PayButton app/PayButton.jsx:5",
+	})
+
+	t.Log("lines stay right after a hot reload, and after a navigation without a load")
+	p.read(`document.body.dataset.same = "yes"`)
+	code, err := os.ReadFile(filepath.Join(dir, "app/page.jsx"))
+	pt.Must(t, err)
+	pt.Write(t, dir, pt.Files{"app/page.jsx": shifted(code)})
+	p.await(`$("#title").textContent === "Your basket" && document.body.dataset.same`)
+	p.expectSources(dir, map[string]string{"#title": "Cart app/page.jsx:11", "p + p": "Cart app/page.jsx:14", "a": "Cart app/page.jsx:17"})
+	p.expectStack("#pay", "at charge ("+dir+"/app/PayButton.jsx:12:")
+	p.click(p.centre("a"), 0)
+	p.await(`$("#tea") && document.body.dataset.same`)
+	p.expectSources(dir, map[string]string{"#tea": "Tea app/teas/[name]/page.jsx:3"})
+}
