@@ -3,7 +3,6 @@ package turn
 import (
 	"context"
 	"fmt"
-	"slices"
 	"strings"
 
 	"porthole/app/project"
@@ -84,11 +83,14 @@ func (r *round) asText(text string, attachments []store.Attachment) string {
 	return strings.Join(parts, "\n\n")
 }
 
-// noteWrites says, once, that what is replayed stays in the database.
+// noteWrites says, once in a thread, that what is replayed stays in the database.
 func (r *round) noteWrites() {
-	const text = "Replays write to your dev database"
 	config, _ := project.Load(r.thread.Folder)
-	if config.Data == (project.Data{}) && !slices.ContainsFunc(r.card.lines, func(l Line) bool { return l.Text == text }) {
-		r.card.show(Line{State: Note, Text: text, Detail: `Set "data" in ` + project.ConfigFile + " to have it put back."})
+	if config.Data == (project.Data{}) && !r.memory.notedWrites {
+		r.card.show(Line{
+			State: Note, Text: "Replays write to your dev database",
+			Detail: `Set "data" in ` + project.ConfigFile + " to have it put back.",
+		})
+		r.remember(r.thread.ID, func(m *memory) { m.notedWrites = true })
 	}
 }

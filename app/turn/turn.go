@@ -66,6 +66,8 @@ type memory struct {
 	owed     []owedRequest
 	fixes    int
 	feedback string
+
+	notedWrites bool
 }
 
 // New attaches a runner to the threads.

@@ -123,10 +123,10 @@ func (b *bench) expectFeedback(want string) {
 
 func TestOnlyChangedFilesAreTested(t *testing.T) {
 	b := newBench(t, `{"checks": "true"}`)
-	passed := []string{"passed Checks passed", "passed Journey passed: Search", writes}
+	passed := []string{"passed Checks passed", "passed Journey passed: Search"}
 	b.edit(nil)
 	b.edit(pt.Files{"ignored.tmp": ""})
-	b.edit(pt.Files{"a.js": ""}, passed...)
+	b.edit(pt.Files{"a.js": ""}, append(passed, writes)...)
 	b.edit(nil)
 
 	b.turn(store.Message{}, pt.Files{"b.js": ""}, threads.Stopped)
