@@ -108,7 +108,7 @@ func (s *Service) closeContext(request control.Request) error {
 	if request.Context == "" {
 		return errors.New("name the context to close")
 	}
-	_, named, err := s.terminalThreads(request.Dir, request.Context)
+	named, err := s.threadsIn(request.Dir, request.Context)
 	if err != nil || len(named) == 0 {
 		return err
 	}
@@ -120,18 +120,24 @@ func (s *Service) closeContext(request control.Request) error {
 	return err
 }
 
-// terminalThreads lists a project's threads for that shell context, or for agents if it is "", latest first.
+// terminalThreads is threadsIn for a project that is added if it is new.
 func (s *Service) terminalThreads(dir, context string) (store.Project, []threads.Thread, error) {
 	project, err := s.options.Threads.AddProject(dir)
 	if err != nil {
 		return project, nil, err
 	}
+	found, err := s.threadsIn(project.Dir, context)
+	return project, found, err
+}
+
+// threadsIn lists a folder's threads for that shell context, or for agents if it is "", latest first.
+func (s *Service) threadsIn(dir, context string) ([]threads.Thread, error) {
 	contexts, err := s.options.Store.ShellContexts()
 	var found []threads.Thread
 	for _, thread := range s.options.Threads.List() {
-		if thread.Kind == store.Terminal && thread.ProjectID == project.ID && contexts[thread.ID] == context {
+		if thread.Kind == store.Terminal && thread.Folder == dir && contexts[thread.ID] == context {
 			found = append(found, thread)
 		}
 	}
-	return project, found, err
+	return found, err
 }

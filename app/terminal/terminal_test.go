@@ -8,6 +8,7 @@ import (
 	"image/png"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -16,6 +17,7 @@ import (
 	"porthole/app/control"
 	"porthole/app/events"
 	"porthole/app/gateways"
+	"porthole/app/project"
 	"porthole/app/project/projecttest"
 	"porthole/app/settings"
 	"porthole/app/store"
@@ -252,5 +254,21 @@ func TestInboxIsHandedOverOnceByToolOrHook(t *testing.T) {
 	}
 	if text := read()[0].(*mcp.TextContent).Text; text != "The inbox is empty." {
 		t.Errorf("handed over twice: %s", text)
+	}
+}
+
+func TestClosingAContextFreesItsPageAndAddsNoProject(t *testing.T) {
+	a := newApp(t)
+	var closed []string
+	a.options.ClosePage = func(threadID string) error {
+		closed = append(closed, threadID)
+		return nil
+	}
+	id := must(a.contextThread(control.Request{Dir: a.project, Context: "default"}))
+	for _, dir := range []string{project.RealPath(a.project), t.TempDir()} {
+		projecttest.Must(t, a.closeContext(control.Request{Dir: dir, Context: "default"}))
+	}
+	if projects := must(a.options.Threads.Projects()); len(projects) != 1 || !slices.Equal(closed, []string{id}) {
+		t.Errorf("closed %q; the projects are %v", closed, projects)
 	}
 }
