@@ -80,12 +80,18 @@ func TestWhatIsBehindAModalIsNotOffered(t *testing.T) {
 	const behind = `<main><button onclick="say('behind')">Behind</button><button onclick="say('behind')">Save</button></main>`
 	const inside = `<button onclick="say('saved')">Save</button>`
 	each(t, map[string]string{
-		"dialog":      behind + `<dialog id=d>` + inside + `</dialog><script>d.showModal()</script>`,
-		"inert":       `<div inert>` + behind + `</div>` + inside,
+		"dialog": behind + `<dialog id=d>` + inside + `</dialog><script>d.showModal()</script>`,
+		"inert":  `<div inert>` + behind + `</div>` + inside,
+		"in a script, as Next.js shows its errors": behind + `<script>
+			const overlay = document.body.appendChild(document.createElement("script"))
+			overlay.style.display = "block"
+			overlay.appendChild(document.createElement("x-portal")).attachShadow({mode: "open"}).innerHTML = ` + "`" +
+			`<div style="position:fixed;inset:0"><div role=dialog aria-modal=true>` + inside + "</div></div>`</script>",
 		"hand-rolled": behind + `<div style="position:fixed;inset:0"><div role=dialog aria-modal=true>` + inside + `</div></div>`,
 	}, func(t *testing.T, html string) {
 		p := open(t, html)
 		p.lacks(p.snapshot(), "Behind")
+		p.contains(p.snapshot(), `button "Save"`)
 		p.fails(`click text:"Behind", timeout:100`, "covered by")
 		p.do(`click text:"Save"`)
 		p.state("saved")

@@ -12,9 +12,12 @@ function hasBackdrop(): boolean {
 }
 
 const activeModal = remembered((root: Document): Element | null => {
-  const native = closest(elementAt(1, 1), (element) => element.matches("dialog:modal"));
+  const corner = elementAt(1, 1);
+  const native = closest(corner, (element) => element.matches("dialog:modal"));
   if (native) return native;
-  const claimed = [...root.querySelectorAll("[aria-modal=true]")].findLast(isShown);
+  // A modal in a shadow root has its backdrop there too.
+  const roots = new Set([root, (corner?.getRootNode() ?? root) as ParentNode]);
+  const claimed = [...roots].flatMap((each) => [...each.querySelectorAll("[aria-modal=true]")]).findLast(isShown);
   return claimed && hasBackdrop() ? claimed : null;
 });
 

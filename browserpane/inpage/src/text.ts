@@ -3,7 +3,9 @@ import { displayOf, isShown, isTextVisible, mayShowContent, remembered } from ".
 import { childrenOf, isElement, isText, parentOf } from "./tree";
 
 const ASCII = /^[ -~]*$/;
-const NOT_RENDERED_AS_TEXT = /^(textarea|iframe|canvas|video|audio|object|script|style|noscript|template|title|desc)$/;
+const NOT_RENDERED_AS_TEXT = new Set(
+  "textarea iframe canvas video audio object script style noscript template title desc".split(" "),
+);
 
 const UNTIDY = /[^!-~ ]|^ | $| {2}/;
 
@@ -29,7 +31,8 @@ export function isInline(element: Element): boolean {
 }
 
 export function hidesItsChildren(element: Element): boolean {
-  return NOT_RENDERED_AS_TEXT.test(element.localName);
+  // Next.js mounts its error overlay in a script element that it makes visible.
+  return NOT_RENDERED_AS_TEXT.has(element.localName) && !(element.localName === "script" && element.firstElementChild);
 }
 
 const rawText: (element: Element) => string = remembered((element: Element): string => {
