@@ -224,7 +224,7 @@ func (o *observer) Dialog(dialog engine.Dialog, answer func(bool, string)) {
 		} else {
 			held = true
 			_ = t.answerDialog(false, "")
-			t.dialog = &openDialog{dialog, answer}
+			t.dialog = &openDialog{Dialog: dialog, answer: answer}
 			for cancel := range t.interrupts {
 				(*cancel)(&DialogError{Dialog: dialog})
 			}

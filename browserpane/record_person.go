@@ -92,7 +92,7 @@ func (t *tab) noteClosing(number int) {
 }
 
 func (t *tab) noteAnswer(accept bool, text string) {
-	if t.dialog == nil {
+	if t.dialog == nil || t.dialog.unrecorded {
 		return
 	}
 	did := Observed{Action: "dialog", Accept: &accept, Message: t.dialog.Message}
@@ -136,9 +136,13 @@ func (r *Recorder) Set(on bool) {
 	r.telling.Lock()
 	defer r.telling.Unlock()
 	p.mu.Lock()
+	starting := on && !r.on
 	r.on = r.on || on
 	frames := map[*tab][]string{}
 	for _, t := range p.tabs {
+		if starting && t.dialog != nil {
+			t.dialog.unrecorded = !t.loading && !p.guarded
+		}
 		if t.view != nil && t.isLocal() {
 			frames[t] = t.frameIDs()
 		}

@@ -65,6 +65,8 @@ type layout struct {
 type openDialog struct {
 	engine.Dialog
 	answer func(accept bool, text string)
+	// unrecorded is set if the person raised it before they began to record, so that no replay would meet it.
+	unrecorded bool
 }
 
 // A resource is a request that is still under way.

@@ -38,6 +38,8 @@ func TestDurableTargets(t *testing.T) {
 		{`<article><h2>Sencha</h2>` + twin + `</article><article><h2>Oolong</h2><button data-it>Go</button></article>`, `button "Go" in article "Oolong"`, ""},
 		{`<table><tr id="r1041"><td>1041<td>Ann<td>` + twin + `<tr id="r1042"><td>1042<td>Bob<td><button data-it>Go</button></table>`, `button "Go" in row with "Bob"`, ""},
 		{`<ul><li><input type="checkbox">Milk<li><input type="checkbox" data-it>Tea</ul>`, `checkbox in listitem with "Tea"`, ""},
+		{`<table>` + strings.Repeat(`<tr><td>Ann<td>`+twin, 60) + `<tr><td>Bob<td><button data-it>Go</button></table>`, `button "Go" in row with "Bob"`, ""},
+		{`<table>` + strings.Repeat(`<tr><td>Ann<td>`+twin, 60) + `<tr><td>Bob<td><button data-it>Undo</button></table>`, `button "Undo"`, ""},
 		{twin + `<nav><button data-it>Go</button></nav>`, `button "Go" in navigation`, ""},
 		{`<ul><li>Ann <a href="#1">Order 1041</a><li>Bob <a href="#2" data-it>Order 1042</a></ul>`, `link in listitem with "Bob"`, ""},
 		{`<ul><li>1041 ` + twin + `<li>1042 <button data-it>Go</button></ul>`, `button "Go" in listitem with "1042"`, "number"},
@@ -167,6 +169,19 @@ func TestThePersonsStepsAreRecorded(t *testing.T) {
 		`{"action": "click", "role": "button", "name": "Delete", "within": {"role": "row", "text": "Bob"}}`,
 		`{"action": "dialog", "accept": true}`)
 	f.saveAndReplay("By hand", "Searched tea Archived")
+}
+
+func TestADialogFromBeforeTheRecordingIsLeftOut(t *testing.T) {
+	f := setUp(t)
+	f.app.Page("/ask", `<script>onhashchange = () => confirm("Sure?")</script>`)
+	f.person(open("/ask"))
+	f.page.Release()
+	f.must(f.pane.Navigate(f.app.URL + "/ask#now"))
+	journeytest.Await(t, "the dialog", func() bool { return f.pane.State().Dialog != nil })
+	f.StartRecording(f.pane)
+	f.must(f.pane.AnswerDialog(true, ""))
+	f.StopRecording()
+	f.wantDraft()
 }
 
 func TestScriptedHoversDragsAndEditorsAreRecordedAcrossPages(t *testing.T) {
