@@ -1,8 +1,6 @@
 package devserver
 
 import (
-	"encoding/binary"
-	"encoding/hex"
 	"fmt"
 	"net/netip"
 	"os"
@@ -31,15 +29,11 @@ func (l listener) onLoopback() bool {
 
 // listeners returns the sockets that listen on loopback, by port.
 func listeners() []listener {
-	var all []listener
-	for _, table := range []string{"/proc/net/tcp", "/proc/net/tcp6"} {
-		text, _ := os.ReadFile(table)
-		for line := range strings.Lines(string(text)) {
-			if l, ok := parseListener(line); ok && l.onLoopback() {
-				all = append(all, l)
-			}
-		}
+	all, err := askKernel()
+	if err != nil {
+		all = readSocketTables()
 	}
+	all = slices.DeleteFunc(all, func(l listener) bool { return !l.onLoopback() })
 	pids := owners(all)
 	for i := range all {
 		if l := &all[i]; pids[l.inode] != 0 {
@@ -94,23 +88,6 @@ func owners(all []listener) map[string]int {
 	}
 	lastOwners.pids = pids
 	return pids
-}
-
-// parseListener reads a line of /proc/net/tcp, where an address is 32-bit words in the machine's byte order.
-func parseListener(line string) (listener, bool) {
-	const local, state, inode, listening = 1, 3, 9, "0A"
-	fields := strings.Fields(line)
-	if len(fields) <= inode || fields[state] != listening {
-		return listener{}, false
-	}
-	hexIP, hexPort, _ := strings.Cut(fields[local], ":")
-	raw, _ := hex.DecodeString(hexIP)
-	for i := 0; i+4 <= len(raw); i += 4 {
-		binary.NativeEndian.PutUint32(raw[i:], binary.BigEndian.Uint32(raw[i:]))
-	}
-	ip, ok := netip.AddrFromSlice(raw)
-	port, err := strconv.ParseUint(hexPort, 16, 16)
-	return listener{address: netip.AddrPortFrom(ip.Unmap(), uint16(port)), inode: fields[inode]}, ok && err == nil
 }
 
 // isWorktree reports whether dir is the top of a linked git worktree.
