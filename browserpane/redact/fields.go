@@ -107,6 +107,12 @@ func (r *Redactor) LearnHeaders(header http.Header) {
 }
 
 func isSecretHeader(name string) bool {
+	// Every request or answer has these.
+	switch name {
+	case "Accept", "Accept-Encoding", "Accept-Language", "Cache-Control", "Connection", "Content-Length", "Content-Type", "Date",
+		"Pragma", "Referer", "Sec-Fetch-Dest", "Sec-Fetch-Mode", "Sec-Fetch-Site", "User-Agent":
+		return false
+	}
 	return mayHoldFields(name) && isSecretName.MatchString(name) && !strings.HasPrefix(name, "Access-Control-")
 }
 

@@ -1,10 +1,12 @@
 // Reports the console and what nothing caught, in batches.
 import { type ConsoleLine, send } from "../channel";
-import { listen, microtask, now, ownKeys, stringify, timeout, wrap } from "./natives";
+import { getPrototypeOf, listen, microtask, now, ownKeys, stringify, timeout, wrap } from "./natives";
 
 const LONGEST_LINE = 8000;
 /** A page that logs in a loop loses the oldest lines of a batch, as it would in Go's history, but not its errors. */
 const BATCH = 1000;
+/** After a full batch the next one waits longer, since most of what was sent sooner would only be dropped. */
+const PAUSE = { usual: 150, inFlood: 1000 };
 
 // Unlike other browsers, WebKit rejects the requests of a page that is being left, which is no fault of the page's.
 const CUT_OFF = /TypeError: (Load failed|Importing a module script failed)/;
@@ -13,12 +15,25 @@ let leftAt = -Infinity;
 
 let batch: ConsoleLine[] = [];
 let scheduled = false;
+let pause = PAUSE.usual;
+
+function dropOldest(): void {
+  const cut = batch.length - BATCH;
+  const kept: ConsoleLine[] = [];
+  for (let i = 0; i < batch.length; i++) {
+    const each = batch[i] as ConsoleLine;
+    if (i >= cut || (each.level === "error" && kept.length < 100)) kept[kept.length] = each;
+  }
+  batch = kept;
+}
 
 export function flushConsole(): void {
   scheduled = false;
   if (!batch.length) return;
+  if (batch.length > BATCH) dropOldest();
   const lines = batch;
   batch = [];
+  pause = lines.length < BATCH ? PAUSE.usual : PAUSE.inFlood;
   send("console", lines);
 }
 
@@ -26,27 +41,26 @@ function record(line: ConsoleLine): void {
   if (line.level === "error" && now() - leftAt < LEAVING && CUT_OFF.test(line.text)) return;
   if (line.text.length > LONGEST_LINE) line.text = `${line.text.slice(0, LONGEST_LINE)}…`;
   batch[batch.length] = line;
-  if (batch.length >= 2 * BATCH) {
-    const kept: ConsoleLine[] = [];
-    for (let i = 0; i < batch.length; i++) {
-      const each = batch[i] as ConsoleLine;
-      if (i >= BATCH + 100 || (each.level === "error" && kept.length < 100)) kept[kept.length] = each;
-    }
-    batch = kept;
-  }
+  if (batch.length >= 2 * BATCH) dropOldest();
   if (line.level === "error") microtask(flushConsole);
-  else if (!scheduled) timeout(flushConsole, 150);
+  else if (!scheduled) timeout(flushConsole, pause);
   scheduled = true;
 }
+
+const PLAIN = Object.prototype;
 
 export function show(value: unknown, depth = 0, widest = 30): string {
   if (typeof value === "string") return depth ? stringify(value) : value;
   if (typeof value === "function") return `[function ${value.name}]`;
   if (typeof value !== "object" || value === null) return String(value);
-  if (value instanceof Error) return `${value.name}: ${value.message}`;
-  if (value instanceof Element) return `<${value.localName}${value.id ? ` id="${value.id}"` : ""}>`;
-  if (value instanceof Date || value instanceof RegExp || value instanceof URL) return String(value);
-  const items = value instanceof Map || value instanceof Set ? [...value] : Array.isArray(value) ? value : undefined;
+  let items = Array.isArray(value) ? value : undefined;
+  // Most of what is logged is plain data, and these questions are slow.
+  if (!items && getPrototypeOf(value) !== PLAIN) {
+    if (value instanceof Error) return `${value.name}: ${value.message}`;
+    if (value instanceof Element) return `<${value.localName}${value.id ? ` id="${value.id}"` : ""}>`;
+    if (value instanceof Date || value instanceof RegExp || value instanceof URL) return String(value);
+    if (value instanceof Map || value instanceof Set) items = [...value];
+  }
   if (depth > 3) return items ? "[…]" : "{…}";
   const keys = items ? [] : ownKeys(value);
   const count = items ? items.length : keys.length;
@@ -63,7 +77,7 @@ export function show(value: unknown, depth = 0, widest = 30): string {
 function format(args: unknown[]): string {
   let next = 1;
   let text = args.length ? show(args[0]) : "";
-  if (typeof args[0] === "string" && args.length > 1) {
+  if (typeof args[0] === "string" && args.length > 1 && text.includes("%")) {
     text = text.replace(/%[sdifoOc]/g, (mark) => {
       if (next >= args.length) return mark;
       const value = args[next++];
@@ -80,13 +94,13 @@ const pageFrames = (stack: unknown) =>
 
 function logged(level: string, args: unknown[]): void {
   try {
-    let error: Error | undefined;
-    for (let i = 0; i < args.length; i++) if (args[i] instanceof Error) error ??= args[i] as Error;
-    record({
-      level,
-      text: format(args),
-      stack: level === "error" ? pageFrames((error ?? new Error()).stack) : undefined,
-    });
+    const line: ConsoleLine = { level, text: format(args) };
+    if (level === "error") {
+      let error: Error | undefined;
+      for (let i = 0; i < args.length; i++) if (args[i] instanceof Error) error ??= args[i] as Error;
+      line.stack = pageFrames((error ?? new Error()).stack);
+    }
+    record(line);
   } catch {
     record({ level, text: "(a value that could not be shown)" });
   }

@@ -2,7 +2,7 @@
 // by index rather than through Array.prototype.
 import { type Questions, receive, send } from "../channel";
 
-export const { apply, construct, defineProperty, getOwnPropertyDescriptor, ownKeys } = Reflect;
+export const { apply, construct, defineProperty, getOwnPropertyDescriptor, getPrototypeOf, ownKeys } = Reflect;
 export const { stringify } = JSON;
 export const microtask = queueMicrotask.bind(window);
 export const timeout = setTimeout.bind(window);
