@@ -16,6 +16,8 @@ import (
 
 	"porthole/app/home"
 	"porthole/app/project/projecttest"
+	"porthole/browserpane/browsertest"
+	"porthole/e2e/bench/site"
 	ui "porthole/e2e/harness"
 	"porthole/e2e/scripted"
 )
@@ -141,4 +143,21 @@ func BenchmarkWindowTyping(b *testing.B) {
 	}
 	b.ReportMetric(quiet, "quiet-p95-ms")
 	b.ReportMetric(median(streaming), "streaming-p95-ms")
+}
+
+// BenchmarkWindowManyThreads weighs all processes as more and more threads open a page.
+func BenchmarkWindowManyThreads(b *testing.B) {
+	shop := browsertest.ServeHandler(b, site.New())
+	for b.Loop() {
+		w := ui.Open(b, ui.Options{Project: b.TempDir()})
+		for count := 1; count <= 30; count++ {
+			showNewThread.Call(w, shop)
+			w.PageBox(ui.Button("Search"))
+			if count%10 == 0 {
+				projecttest.Await(b, "idle pages are unloaded", func() bool { return countPageProcesses.Call(w, struct{}{}) <= 6 })
+				b.ReportMetric(float64(w.Family().Megabytes()), fmt.Sprint(count, "-threads-MB"))
+			}
+		}
+		w.Quit()
+	}
 }
