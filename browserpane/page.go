@@ -284,6 +284,7 @@ func (a *action) takeCharge() {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.guarded, a.driver.acted = a.Err() == nil, true
+	a.driver.settledAt = time.Time{}
 	p.lastInput, p.lastInputAt = p.history.seq, time.Now()
 }
 

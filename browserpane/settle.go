@@ -14,6 +14,8 @@ const (
 	openingPatience = 2 * time.Second
 	// Fonts, analytics and the like.
 	remotePatience = time.Second
+	// A look that comes straight after a step need not ask the page again whether it has settled.
+	justNow = 2 * time.Millisecond
 )
 
 var errTimeUp = errors.New("time is up")
@@ -59,8 +61,10 @@ func (a *action) awaitDocument() error {
 
 // quiet waits for a settled page before a step that only looks.
 func (a *action) quiet() error {
-	if err := a.drain(nil, 0); err != nil {
-		return err
+	if d := a.driver; time.Since(d.settledAt) > justNow || d.settled != a.progress() {
+		if err := a.drain(nil, 0); err != nil {
+			return err
+		}
 	}
 	return a.ready()
 }
@@ -150,6 +154,7 @@ func (a *action) drain(path framePath, frames int) error {
 		}
 		if !moved || time.Since(deadline) > 3*lookAgain {
 			a.start = after
+			a.driver.settled, a.driver.settledAt = after, time.Now()
 			return nil
 		}
 	}

@@ -36,6 +36,11 @@ func newEngine() *Engine {
 	}
 	// A tail call drops its caller from the stack, and with it the source line of `return <button/>`.
 	setNativeEnv("JSC_useTailCalls", "false")
+	// Every load starts our scripts and the page's afresh. By default the optimiser then recompiles all that was hot in
+	// the last document, and takes a core from code that is about to end.
+	for _, threshold := range []string{"AfterWarmUp", "AfterLongWarmUp", "Soon"} {
+		setNativeEnv("JSC_thresholdForOptimize"+threshold, "20000")
+	}
 	e := &Engine{sandboxProblem: sync.OnceValue(probeSandbox)}
 	go e.sandboxProblem()
 	return e
@@ -63,6 +68,8 @@ func StartWindowless() (*Engine, error) {
 		"GSETTINGS_BACKEND": "memory", "GIO_USE_VFS": "local", "GTK_IM_MODULE": "simple", "GTK_PRINT_BACKENDS": "file",
 		"DBUS_SESSION_BUS_ADDRESS": "disabled:", "WEBKIT_A11Y_BUS_ADDRESS": "", "WEBKIT_DISABLE_COMPOSITING_MODE": "1",
 		"WEBKIT_DISABLE_DMABUF_RENDERER": "1",
+		// Told of no device, WebKit loads Mesa and LLVM into this process just to ask them for one.
+		"WEBKIT_WEB_RENDER_DEVICE_FILE": "/dev/null",
 	} {
 		setNativeEnv(name, value)
 	}

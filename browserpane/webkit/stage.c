@@ -33,6 +33,8 @@ static void arrange(PhView *v) {
     gtk_window_set_default_size(GTK_WINDOW(v->shelf), v->width, v->height);
     gtk_container_add(GTK_CONTAINER(v->shelf), web);
     gtk_widget_show_all(v->shelf);
+    // Nobody sees a shelf, and pictures are painted apart, so copying each frame to it would be wasted.
+    gdk_window_freeze_updates(gtk_widget_get_window(v->shelf));
   } else if (!shelved && parent != overlay) {
     if (parent) gtk_container_remove(GTK_CONTAINER(parent), web);
     g_clear_pointer(&v->shelf, gtk_widget_destroy);

@@ -1,7 +1,7 @@
 // The two worlds share only the DOM, so they talk through events on the document. Both bundles include this file.
 // The page can hear and forge these events: what comes from its world is bounded, untrusted data.
 
-export interface Activity {
+interface Activity {
   /** Requests and short timers that the last action started and that have not ended. */
   busy: boolean;
   /** Counts tasks that the page has queued for itself, as React does while it renders. */

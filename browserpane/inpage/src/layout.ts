@@ -155,7 +155,7 @@ export const isShown: (element: Element) => boolean = remembered((element: Eleme
   );
 });
 
-export function isStyledInput(element: Element): element is HTMLInputElement {
+function isStyledInput(element: Element): element is HTMLInputElement {
   return element.localName === "input" && /^(checkbox|radio|file)$/.test((element as HTMLInputElement).type);
 }
 

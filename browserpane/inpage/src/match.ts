@@ -60,7 +60,7 @@ export function textTest(wanted: string, rule: Rule, match: Target["match"]): (t
   };
 }
 
-export function checkSelector(selector: string): void {
+function checkSelector(selector: string): void {
   try {
     document.createDocumentFragment().querySelector(selector);
   } catch {

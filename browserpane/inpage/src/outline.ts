@@ -2,7 +2,7 @@
 import { CONTROLS, checkedState, isDisabled, isEditor, nameOf, roleOf, shownValueOf } from "./aria";
 import { idOfFrame } from "./frames";
 import { frameId } from "./identity";
-import { boxOf, isScroller, isShown, isTextVisible, isVisible, mayShowContent, styleOf } from "./layout";
+import { boxOf, forgetLayout, isScroller, isShown, isTextVisible, isVisible, mayShowContent, styleOf } from "./layout";
 import { testIdOf } from "./match";
 import { startsInert } from "./modal";
 import { findClickables } from "./pagelink";
@@ -27,6 +27,8 @@ interface Line {
 
 const LONGEST_NAME = 300;
 const LONGEST_TEXT = 2000;
+/** The walk never returns to an element, and what is remembered of a large page would slow the collector. */
+const REMEMBERED_AT_ONCE = 1000;
 const GROUPS =
   /^(dialog|alertdialog|navigation|article|form|region|group|radiogroup|listbox|menu|menubar|tablist|tabpanel|tree|table|grid|listitem|alert|status|search|toolbar)$/;
 /** Groups that are worth a line even without a name. */
@@ -70,6 +72,7 @@ function hintFor(element: Element): string | undefined {
 class Outliner {
   readonly lines: Line[] = [];
   private readonly clickables = findClickables();
+  private visited = 0;
   private text = "";
   private textOwner: Element | null = null;
 
@@ -102,6 +105,7 @@ class Outliner {
 
   /** With `silent`, only controls are listed: a line above has said the text already. */
   visit(element: Element, depth: number, silent = false): void {
+    if (++this.visited % REMEMBERED_AT_ONCE === 0) forgetLayout();
     const shows = mayShowContent(element);
     if ((!shows && element.localName !== "input") || startsInert(element)) return;
     const role = roleOf(element);

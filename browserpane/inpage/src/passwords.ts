@@ -42,7 +42,8 @@ export function isPassword(element: Element): element is HTMLInputElement {
 
 export function passwordFields(): HTMLInputElement[] {
   noteTypeChanges(typeChanges.takeRecords());
-  for (const field of document.querySelectorAll<HTMLInputElement>("input[type=password]")) fields.add(field);
+  // Unlike a query, this list is kept until the page changes.
+  for (const field of document.getElementsByTagName("input")) if (field.type === "password") fields.add(field);
   for (const field of fields) if (!field.isConnected) fields.delete(field);
   return [...fields];
 }

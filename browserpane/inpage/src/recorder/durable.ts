@@ -8,6 +8,7 @@ import { contains, parentOf } from "../tree";
 import { descriptionsOf, scopesOf, type Tier } from "./descriptions";
 
 const ANCESTORS_TRIED = 12;
+const LONG_LIST = 50;
 
 export interface Wish {
   purpose: Purpose;
@@ -47,7 +48,7 @@ function ancestorsOf(element: Element): Element[] {
 
 class Search {
   private readonly ancestors: Element[];
-  // Each question costs a pass over the page.
+  // Each question can cost a pass over the page.
   private readonly answers = new Map<string, Element[]>();
 
   constructor(
@@ -57,11 +58,22 @@ class Search {
     this.ancestors = ancestorsOf(element);
   }
 
+  /** The target's matches or, where there are several, at least those in and beside one of the ancestors. */
   private onPage(target: Target, purpose: Purpose): Element[] {
     const key = purpose + JSON.stringify(target);
-    const answer = this.answers.get(key) ?? (holdsSecret(target) ? [] : found(target, purpose));
+    const answer =
+      this.answers.get(key) ?? (holdsSecret(target) ? [] : (this.nearby(target, purpose) ?? found(target, purpose)));
     this.answers.set(key, answer);
     return answer;
+  }
+
+  /** In a long list, the next row is enough to show that a target means more than this element. */
+  private nearby(target: Target, purpose: Purpose): Element[] | undefined {
+    const row = this.ancestors.find((ancestor) => (ancestor.parentElement?.childElementCount ?? 0) >= LONG_LIST);
+    const next = row?.nextElementSibling ?? row?.previousElementSibling;
+    if (!row || !next) return undefined;
+    const [here, there] = [row, next].map((scope) => matchAll(target, purpose, scope).filter((one) => !isInert(one)));
+    return here?.length && there?.length ? [...here, ...there] : undefined;
   }
 
   /** Text alone finds the innermost element that has it, and a click on that reaches this one too. */
@@ -107,7 +119,7 @@ class Search {
       if (tier === "typed") yield* alone;
     }
     const selector = uniqueSelector(this.element);
-    const matches = this.onPage({ selector }, purpose);
+    const matches = holdsSecret({ selector }) ? [] : found({ selector }, purpose);
     const nth = matches.indexOf(this.element);
     if (nth >= 0) yield { target: matches.length === 1 ? { selector } : { selector, nth }, warning: BY_POSITION };
   }
