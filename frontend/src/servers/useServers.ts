@@ -9,11 +9,19 @@ export function useRefresh(reload: () => void, ms: number) {
   }, [reload, ms]);
 }
 
-/** The servers of a thread's folder, kept current. Nothing announces one that the person starts, so it polls. */
+/** The servers of a thread's folder, kept current. */
 export function useServers(threadId: string) {
   const query = useQuery(() => api.servers.overview(threadId), [threadId]);
-  useRefresh(query.reload, 2000);
-  useEvent("servers.changed", query.reload);
+  const { data, reload } = query;
+  useEffect(() => {
+    let current = true;
+    const again = () => current && reload();
+    if (data) api.servers.awaitChange(threadId, data).then(again, again);
+    return () => {
+      current = false;
+    };
+  }, [threadId, data, reload]);
+  useEvent("servers.changed", reload);
   return query;
 }
 
