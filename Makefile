@@ -55,8 +55,13 @@ format: $(NODE_MODULES) $(LINT)
 	npx biome check --write .
 	$(LINT) fmt
 
+# The race detector needs a second build of all that it covers. These layers are quick to build; app and e2e bring in
+# SQLite and Wails, and are left to test-full. One package runs at a time, so the build comes first, on every core.
+RACED := ./browserpane/... ./gateway/... ./journeys/...
 test: lint build $(TEST_DEPS)
-	$(WITH_DISPLAY) go test -p 1 -count=1 -timeout 14m ./...
+	go build -race $(RACED)
+	$(WITH_DISPLAY) go test -race -p 1 -count=1 -timeout 14m $(RACED)
+	$(WITH_DISPLAY) go test -p 1 -count=1 -timeout 14m $$(go list ./... | grep -vxF "$$(go list $(RACED))")
 
 # Slow tests carry the build tag `full`. A race in a process that a test starts fails that test too.
 test-full: lint build-race $(TEST_DEPS) $(FULL_DEPS)
