@@ -5,17 +5,11 @@ package devserver
 import (
 	"context"
 	"errors"
-	"fmt"
-	"hash/fnv"
 	"io"
-	"net"
-	"net/url"
 	"slices"
-	"strconv"
 	"sync"
 	"time"
 
-	"porthole/app/localhttp"
 	"porthole/app/project"
 )
 
@@ -46,46 +40,6 @@ func New(options Options) *Manager {
 		prober: &prober{ctx: ctx, probes: map[string]*probe{}},
 		runs:   map[string][]*run{},
 	}
-}
-
-// A Plan is the servers that a folder offers to start.
-type Plan struct {
-	Dir     string
-	File    string // where they are described
-	Servers []project.Server
-}
-
-// PlanFor returns the servers in the settings of dir, or else the one in its package.json.
-func PlanFor(dir string) (Plan, error) {
-	config, err := project.Load(dir)
-	plan := Plan{Dir: dir, File: project.ConfigFile, Servers: config.Servers}
-	if server, ok := project.PackageServer(dir); ok && err == nil && len(plan.Servers) == 0 {
-		plan.File, plan.Servers = "package.json", []project.Server{server}
-	}
-	return plan, err
-}
-
-// Commands returns what starting the plan would run.
-func (p Plan) Commands() []project.Command { return project.ServerCommands(p.Dir, p.Servers) }
-
-// Startable names those of the plan's servers that are not running, given the folder's sites.
-func (m *Manager) Startable(plan Plan, sites []Site) []string {
-	started := m.Status(plan.Dir)
-	var names []string
-	needed := len(started) > 0 || siteOf(plan.Servers) == ""
-	for _, server := range plan.Servers {
-		ours := slices.ContainsFunc(started, func(s Status) bool { return s.Name == server.Name && s.State != Down })
-		theirs := slices.ContainsFunc(sites, func(s Site) bool {
-			return s.Up && (s.URL == localhttp.Origin(server.URL) || plan.File != project.ConfigFile && s.Source == FromProcess)
-		})
-		if server.Command != "" && !ours && !theirs {
-			names, needed = append(names, server.Name), needed || server.URL != ""
-		}
-	}
-	if !needed {
-		return nil
-	}
-	return names
 }
 
 // Ensure starts the servers in the settings of dir that are not up, and waits until they are ready.
@@ -157,39 +111,6 @@ func (m *Manager) runsAlready(s survey, server project.Server, ours []*run) bool
 	return s.own(l) || Answers(ctx, server.URL)
 }
 
-func explicitPort(address string) string {
-	u, err := url.Parse(address)
-	if err != nil {
-		return ""
-	}
-	return u.Port()
-}
-
-func (m *Manager) choosePort(s survey, r *run, others []*run) error {
-	if r.findAddress && inWorktree(s.dir) {
-		r.address = "http://localhost:3000"
-	} else if explicitPort(r.address) == "" || s.speaksFor(r.address) {
-		return nil
-	}
-	// Starting from the folder's name gives it the same port each time, so that its threads' addresses keep working.
-	hash := fnv.New32a()
-	_, _ = io.WriteString(hash, s.dir+r.server.Name)
-	u, _ := url.Parse(r.address)
-	const first, span = 20000, 10000
-	for try := range uint32(100) {
-		port := strconv.Itoa(first + int((hash.Sum32()+try)%span))
-		promised := slices.ContainsFunc(others, func(o *run) bool {
-			return o.server.Name != r.server.Name && explicitPort(o.status().URL) == port
-		})
-		if _, taken := s.at("http://localhost:" + port); !taken && !promised {
-			u.Host = net.JoinHostPort(u.Hostname(), port)
-			r.address, r.findAddress = u.String(), true
-			return nil
-		}
-	}
-	return fmt.Errorf("no port is free for %s", r.server.Name)
-}
-
 // Settle restarts those of Porthole's servers for dir whose watched files have changed or that have crashed, and
 // waits until all are ready. One that stays down gives a [*DownError].
 func (m *Manager) Settle(ctx context.Context, dir string) error {
@@ -210,28 +131,6 @@ func (m *Manager) Settle(ctx context.Context, dir string) error {
 		}
 	}
 	return nil
-}
-
-// Await waits until a server, whoever started it, answers at address. After limit it gives a [*DownError].
-func Await(ctx context.Context, address string, limit time.Duration) error {
-	waiting, cancel := context.WithTimeout(ctx, limit)
-	defer cancel()
-	if poll(waiting, func() bool { return Answers(waiting, address) }) || ctx.Err() != nil {
-		return context.Cause(ctx)
-	}
-	return &DownError{Name: localhttp.Origin(address), Reason: fmt.Sprintf("did not answer within %v", limit)}
-}
-
-// poll reports whether so became true before ctx ended.
-func poll(ctx context.Context, so func() bool) bool {
-	for pause := 10 * time.Millisecond; !so(); pause = min(pause*3/2, 250*time.Millisecond) {
-		select {
-		case <-ctx.Done():
-			return false
-		case <-time.After(pause):
-		}
-	}
-	return true
 }
 
 // Status describes the servers that Porthole has started for dir.

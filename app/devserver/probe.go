@@ -3,6 +3,7 @@ package devserver
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"net/http"
 	"strings"
@@ -138,4 +139,26 @@ func (p *prober) ask(current *probe, origins []string) {
 	current.expires = time.Now().Add(keep)
 	p.mu.Unlock()
 	close(current.done)
+}
+
+// Await waits until a server, whoever started it, answers at address. After limit it gives a [*DownError].
+func Await(ctx context.Context, address string, limit time.Duration) error {
+	waiting, cancel := context.WithTimeout(ctx, limit)
+	defer cancel()
+	if poll(waiting, func() bool { return Answers(waiting, address) }) || ctx.Err() != nil {
+		return context.Cause(ctx)
+	}
+	return &DownError{Name: localhttp.Origin(address), Reason: fmt.Sprintf("did not answer within %v", limit)}
+}
+
+// poll reports whether so became true before ctx ended.
+func poll(ctx context.Context, so func() bool) bool {
+	for pause := 10 * time.Millisecond; !so(); pause = min(pause*3/2, 250*time.Millisecond) {
+		select {
+		case <-ctx.Done():
+			return false
+		case <-time.After(pause):
+		}
+	}
+	return true
 }

@@ -1,14 +1,10 @@
 package panes
 
 import (
-	"image"
 	"slices"
-	"strings"
-	"time"
 
 	"porthole/app/events"
 	"porthole/browserpane"
-	"porthole/browserpane/engine"
 )
 
 // The events for the window.
@@ -67,109 +63,4 @@ func (m *Manager) ForgetRefusals(hosts ...string) {
 			}
 		})
 	}
-}
-
-// A Placement is where the window wants a thread's page, in its own CSS pixels. An empty ThreadID means none.
-type Placement struct {
-	// Order rises with each placement, since calls from the window can overtake each other.
-	Order    int64   `json:"order"`
-	ThreadID string  `json:"threadId"`
-	Left     int     `json:"left"`
-	Top      int     `json:"top"`
-	Right    int     `json:"right"`
-	Bottom   int     `json:"bottom"`
-	Zoom     float64 `json:"zoom"`
-	// Hidden takes the page off screen while a menu or dialog needs its room.
-	Hidden bool `json:"hidden"`
-}
-
-// Place shows one thread's page and hides any other.
-func (m *Manager) Place(next Placement) {
-	m.placing.Lock()
-	defer m.placing.Unlock()
-	last := m.placement
-	if next.Order <= last.Order {
-		return
-	}
-	wantsKeyboard := m.wantsKeyboard
-	m.placement, m.wantsKeyboard = next, ""
-	if p := m.peek(last.ThreadID); p != nil && last.ThreadID != next.ThreadID {
-		p.picker.Stop()
-		p.Hide()
-		m.update(p, func() { p.lastUsed = time.Now() })
-	}
-	p := m.peek(next.ThreadID)
-	if p == nil {
-		return
-	}
-	if next.Hidden {
-		p.Hide()
-		return
-	}
-	if p.State().Zoom != next.Zoom {
-		p.SetZoom(next.Zoom)
-	}
-	p.Show(image.Rect(next.Left, next.Top, next.Right, next.Bottom))
-	if wantsKeyboard == next.ThreadID {
-		p.Focus()
-	}
-	if last.ThreadID != next.ThreadID {
-		go m.unloadIdle()
-	}
-}
-
-// Navigate opens what the person typed in the address bar, and gives the page the keyboard.
-func (m *Manager) Navigate(threadID, typed string) error {
-	p, err := m.get(threadID)
-	if err != nil {
-		return err
-	}
-	p.EndIfHung()
-	m.placing.Lock()
-	defer m.placing.Unlock()
-	if err := p.Navigate(browserpane.ResolveAddress(typed)); err != nil {
-		return err
-	}
-	if m.placement.ThreadID == threadID {
-		p.Focus()
-	} else {
-		m.wantsKeyboard = threadID
-	}
-	return nil
-}
-
-// FocusWindow takes the keyboard from the page that is shown.
-func (m *Manager) FocusWindow() {
-	m.placing.Lock()
-	defer m.placing.Unlock()
-	if p := m.peek(m.placement.ThreadID); p != nil {
-		p.Blur()
-	}
-}
-
-// ClaimKeys names the shortcuts, such as "Ctrl+Shift+B", that belong to the window even while a page has the keyboard.
-func (m *Manager) ClaimKeys(keys []string) {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	m.keys = keys
-}
-
-func (m *Manager) shortcut(key engine.KeyEvent) bool {
-	var name strings.Builder
-	for _, held := range []struct {
-		modifier engine.Modifiers
-		name     string
-	}{{engine.Control, "Ctrl+"}, {engine.Alt, "Alt+"}, {engine.Shift, "Shift+"}} {
-		if key.Modifiers&held.modifier != 0 {
-			name.WriteString(held.name)
-		}
-	}
-	name.WriteString(strings.TrimPrefix(key.Key, "Arrow"))
-	m.mu.Lock()
-	claimed := slices.ContainsFunc(m.keys, func(keys string) bool { return strings.EqualFold(keys, name.String()) })
-	m.mu.Unlock()
-	if claimed {
-		go ShortcutPressed.Publish(m.bus, name.String())
-	}
-	return claimed
 }
