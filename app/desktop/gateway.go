@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"porthole/app/gateways"
-	"porthole/app/panes"
 	"porthole/app/settings"
 	"porthole/app/store"
 	"porthole/app/terminal"
@@ -50,10 +49,7 @@ func (g *GatewayAPI) SwitchOn(on bool) error {
 	return g.app.Settings.Update(func(s *settings.Settings) { s.GatewayOff = !on })
 }
 
-// AddHost makes a host count as local.
-func (g *GatewayAPI) AddHost(typed string) error { return panes.AllowHost(g.app.Settings, typed) }
-
-// RemoveHost undoes AddHost.
+// RemoveHost undoes [BrowserAPI.AllowHost].
 func (g *GatewayAPI) RemoveHost(host string) error {
 	return g.app.Settings.Update(func(s *settings.Settings) {
 		s.AllowedHosts = slices.DeleteFunc(s.AllowedHosts, func(allowed string) bool { return allowed == host })

@@ -2,10 +2,6 @@ package desktop
 
 import (
 	"context"
-	"fmt"
-
-	"github.com/google/renameio/v2"
-	"github.com/wailsapp/wails/v2/pkg/runtime"
 
 	"porthole/app/pageerrors"
 	"porthole/app/panes"
@@ -48,18 +44,6 @@ func (l *LogsAPI) ExportHAR(threadID string) (string, error) {
 		return "", err
 	}
 	return l.saveAs("Export HAR", "requests.har", har)
-}
-
-// saveAs writes a file that only the person can read. It returns "" if they cancel.
-func (s *shell) saveAs(title, name string, data []byte) (string, error) {
-	path, err := runtime.SaveFileDialog(s.ctx, runtime.SaveDialogOptions{Title: title, DefaultFilename: name})
-	if err != nil || path == "" {
-		return "", err
-	}
-	if err := renameio.WriteFile(path, data, 0o600, renameio.WithStaticPermissions(0o600)); err != nil {
-		return "", fmt.Errorf("Cannot save %s: %w", path, err)
-	}
-	return path, nil
 }
 
 // Pending lists the errors on offer.

@@ -3,9 +3,14 @@ package desktop
 import (
 	"context"
 
+	"porthole/app/events"
 	"porthole/app/project"
 	"porthole/app/samedata"
+	"porthole/app/settings"
 )
+
+// replaySwitched carries the project for which "Replay after each turn" was switched.
+var replaySwitched = events.NewTopic[string]("turns.switched")
 
 // TurnsAPI is what happens after each turn, and to the project's data meanwhile.
 type TurnsAPI struct{ *shell }
@@ -41,7 +46,24 @@ func (t *TurnsAPI) SetEnabled(threadID string, on bool) error {
 	if err != nil {
 		return err
 	}
+	defer replaySwitched.Publish(t.app.Bus, thread.ProjectID)
 	return t.app.Turns.SetEnabled(thread.ProjectID, on)
+}
+
+// Fixes is how often a failure goes back to the agent, and the most that can be chosen.
+type Fixes struct {
+	Attempts int `json:"attempts"`
+	Most     int `json:"most"`
+}
+
+// Fixes returns that setting, which holds for every project.
+func (t *TurnsAPI) Fixes() Fixes {
+	return Fixes{t.app.Settings.Get().FixAttempts, settings.MaxFixAttempts}
+}
+
+// SetFixes changes it.
+func (t *TurnsAPI) SetFixes(attempts int) error {
+	return t.app.Settings.Update(func(s *settings.Settings) { s.FixAttempts = attempts })
 }
 
 // Rounds lists the snapshots of every project.

@@ -2,7 +2,7 @@ import "./beforeafter.css";
 import { Equal, ImageOff } from "lucide-react";
 import { useState } from "react";
 import { type CardProps, defineFeature } from "../shell/features";
-import { Button, Card } from "../ui";
+import { Button, Card, count } from "../ui";
 import { Thumbnail } from "./Picture";
 import { type Mode, Viewer } from "./Viewer";
 
@@ -22,7 +22,7 @@ function BeforeAndAfter({ payload: comparison }: CardProps<"before-after">) {
   return (
     <Card
       title="Before and after"
-      detail={`${changed} ${changed === 1 ? "region" : "regions"} changed`}
+      detail={`${count(changed, "region")} changed`}
       actions={
         <span className="comparison-modes">
           <Button variant="link" onClick={() => setMode("Slider")}>

@@ -25,6 +25,16 @@ function area(name: string) {
 /** Calls run concurrently in the app: await one before making another that must follow it. */
 export const api = new Proxy({}, { get: (_, name) => area(String(name)) }) as Api;
 
+/** Returns a function that starts each call once the one before it has ended. */
+export function callQueue() {
+  let last: Promise<unknown> = Promise.resolve();
+  return <T>(call: () => Promise<T>): Promise<T> => {
+    const result = last.then(call);
+    last = result.catch(() => {});
+    return result;
+  };
+}
+
 const listeners = new Map<string, Set<(payload: never) => void>>();
 window.runtime.EventsOn("event", (topic, payload) => {
   for (const hear of listeners.get(topic) ?? []) hear(payload as never);

@@ -26,7 +26,7 @@ export function AddressBar({ view }: { view: panes.View }) {
     return (
       <p className="address picking-hint" role="status">
         <span className="truncate">
-          Click an element <span className="muted">· Shift adds · ↑↓ walks · Esc stops</span>
+          Click an element <span className="muted">or Tab, ↑↓ and Enter · Shift adds · Esc stops</span>
         </span>
       </p>
     );

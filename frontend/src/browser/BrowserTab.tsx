@@ -5,7 +5,7 @@ import { api, attempt } from "../bridge";
 import type { panes } from "../bridge/api.gen";
 import { Drawers } from "../drawers/Drawers";
 import { Slot, type ThreadProps } from "../shell/features";
-import { Button, Empty, Spinner } from "../ui";
+import { Button, Empty } from "../ui";
 import { PageDialog, RefusedHost, SandboxNotice } from "./Notices";
 import { PageArea } from "./PageArea";
 import { loadView, showsPage, useView } from "./state";
@@ -56,9 +56,7 @@ function NoPage({ thread, view }: ThreadProps & { view: panes.View }) {
     <>
       {view.loadError ? (
         <Empty icon={Unplug} title={`${view.url.split("/")[2]} is not answering`}>
-          <span className="hstack">
-            <Spinner label="Waiting" /> The page will load when its server is back.
-          </span>
+          The page will load when its server is back.
         </Empty>
       ) : (
         <Empty icon={Compass} title="Open your app here">

@@ -2,7 +2,7 @@ import { CircleAlert } from "lucide-react";
 import { api, attempt, useEvent, useQuery } from "../bridge";
 import type { ThreadProps } from "../shell/features";
 import { focusComposer } from "../shell/state";
-import { Button, Chip } from "../ui";
+import { Button, Chip, count } from "../ui";
 
 const mostListed = 8;
 
@@ -10,7 +10,7 @@ export function ErrorChip({ thread: { id } }: ThreadProps) {
   const { data: errors = [], reload } = useQuery(() => api.pageErrors.pending(id), [id]);
   useEvent("pageerrors.changed", (threadId) => threadId === id && reload());
   if (errors.length === 0) return null;
-  const list = errors.slice(0, mostListed).map(({ label, count }) => (count > 1 ? `${label} ×${count}` : label));
+  const list = errors.slice(0, mostListed).map(({ label, count: times }) => (times > 1 ? `${label} ×${times}` : label));
   const add = () => {
     focusComposer();
     void attempt(api.pageErrors.attach(id));
@@ -20,7 +20,7 @@ export function ErrorChip({ thread: { id } }: ThreadProps) {
       <Chip
         icon={CircleAlert}
         tone="error"
-        label={`${errors.length} new ${errors.length === 1 ? "error" : "errors"} in the browser`}
+        label={`${count(errors.length, "new error")} in the browser`}
         removeLabel="Dismiss the errors"
         onRemove={() => attempt(api.pageErrors.dismiss(id))}
       >

@@ -16,13 +16,12 @@ import {
   ZoomIn,
   ZoomOut,
 } from "lucide-react";
-import { useState } from "react";
 import { api, attempt, useQuery } from "../bridge";
 import type { browserpane, panes } from "../bridge/api.gen";
-import { ConfirmProfile } from "../profiles/ConfirmProfile";
+import { FormDialog, openDialog } from "../shell/dialogs";
 import { Slot, type ThreadProps } from "../shell/features";
 import { openSettings } from "../shell/state";
-import { IconButton, Menu } from "../ui";
+import { Button, IconButton, Menu } from "../ui";
 import { AddressBar } from "./AddressBar";
 import { setLens, showsPage, stepZoom, togglePicking, useLens } from "./state";
 
@@ -85,6 +84,12 @@ export function Toolbar({ thread, view }: ThreadProps & { view: panes.View }) {
         onClick={() => attempt(api.window.openLink(view.url))}
       />
       <MoreMenu view={view} />
+      {/* The page is a view of its own, which Tab does not enter. */}
+      {page && (
+        <Button className="to-page" size="small" variant="primary" onClick={() => attempt(api.browser.focusPage(id))}>
+          Go to the page (F6)
+        </Button>
+      )}
     </div>
   );
 }
@@ -120,54 +125,53 @@ function SizeMenu({ view }: { view: panes.View }) {
 function MoreMenu({ view }: { view: panes.View }) {
   const { threadId } = view;
   const profiles = useQuery(() => api.profiles.list(), []);
-  const [confirming, setConfirming] = useState<browserpane.ProfileInfo>();
   const switchTo = (name: string) => attempt(api.profiles.use(threadId, name));
+  const confirm = ({ name, description }: browserpane.ProfileInfo) =>
+    openDialog(
+      <FormDialog
+        title={`Use the profile “${name}”?`}
+        description={description || "It is marked “confirm before each use”."}
+        submit="Use profile"
+        onSubmit={() => api.profiles.use(threadId, name)}
+      />,
+    );
   return (
-    <>
-      <Menu
-        align="end"
-        onOpen={profiles.reload}
-        trigger={<IconButton icon={EllipsisVertical} label="Browser menu" />}
-        items={[
-          { label: "New tab", icon: Plus, onSelect: () => attempt(api.browser.newTab(threadId)) },
-          {
-            label: "Web inspector",
-            icon: Bug,
-            disabled: !showsPage(view),
-            onSelect: () => attempt(api.browser.inspect(threadId)),
-          },
-          "separator",
-          { heading: "Profile" },
-          {
-            label: "Shared",
-            hint: "The same sign-ins in every thread",
-            checked: view.profile === "shared",
-            onSelect: () => switchTo("shared"),
-          },
-          {
-            label: "Private",
-            hint: "Starts empty and keeps nothing",
-            checked: view.profile === "private",
-            onSelect: () => switchTo("private"),
-          },
-          ...(profiles.data ?? []).map((profile) => ({
-            label: profile.name,
-            hint: profile.description.split("\n")[0],
-            checked: view.profile === profile.name,
-            onSelect: () =>
-              profile.confirm && view.profile !== profile.name ? setConfirming(profile) : switchTo(profile.name),
-          })),
-          "separator",
-          { label: "Manage profiles…", icon: UserCog, onSelect: () => openSettings("Browser") },
-        ]}
-      />
-      {confirming && (
-        <ConfirmProfile
-          profile={confirming}
-          onUse={() => switchTo(confirming.name)}
-          onClose={() => setConfirming(undefined)}
-        />
-      )}
-    </>
+    <Menu
+      align="end"
+      onOpen={profiles.reload}
+      trigger={<IconButton icon={EllipsisVertical} label="Browser menu" />}
+      items={[
+        { label: "New tab", icon: Plus, onSelect: () => attempt(api.browser.newTab(threadId)) },
+        {
+          label: "Web inspector",
+          icon: Bug,
+          disabled: !showsPage(view),
+          onSelect: () => attempt(api.browser.inspect(threadId)),
+        },
+        "separator",
+        { heading: "Profile" },
+        {
+          label: "Shared",
+          hint: "The same sign-ins in every thread",
+          checked: view.profile === "shared",
+          onSelect: () => switchTo("shared"),
+        },
+        {
+          label: "Private",
+          hint: "Starts empty and keeps nothing",
+          checked: view.profile === "private",
+          onSelect: () => switchTo("private"),
+        },
+        ...(profiles.data ?? []).map((profile) => ({
+          label: profile.name,
+          hint: profile.description.split("\n")[0],
+          checked: view.profile === profile.name,
+          onSelect: () =>
+            profile.confirm && view.profile !== profile.name ? confirm(profile) : switchTo(profile.name),
+        })),
+        "separator",
+        { label: "Manage profiles…", icon: UserCog, onSelect: () => openSettings("Browser") },
+      ]}
+    />
   );
 }

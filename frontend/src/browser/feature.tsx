@@ -1,6 +1,6 @@
 import { useEffect } from "react";
 import { flushSync } from "react-dom";
-import { api, attempt, useEvent } from "../bridge";
+import { api, attempt, callQueue, useEvent } from "../bridge";
 import { toggleDrawer } from "../drawers/Drawers";
 import { defineFeature, partsOf, type Shortcut, type ThreadProps } from "../shell/features";
 import { runShortcut } from "../shell/shortcuts";
@@ -13,7 +13,8 @@ import { setLens, stepZoom, togglePicking, viewOf } from "./state";
 
 // Web apps use these themselves, so a page that has the keyboard gets them.
 const pagesOwnKeys = ["Ctrl+K", "Ctrl+O", "Ctrl+/", "Ctrl+,", "F2"];
-const pickerKeys = ["Escape", "Enter", "ArrowUp", "ArrowDown", "ArrowLeft", "ArrowRight"];
+const pickerKeys = ["Escape", "Enter", "Tab", "ArrowUp", "ArrowDown", "ArrowLeft", "ArrowRight"];
+const inOrder = callQueue();
 
 /** Joins the window and the page, which are separate web views. */
 function PageLink({ thread }: Partial<ThreadProps>) {
@@ -38,7 +39,7 @@ function PageLink({ thread }: Partial<ThreadProps>) {
       if (!viewOf(threadId)?.picking || !pickerKeys.includes(event.key)) return;
       event.preventDefault();
       event.stopPropagation();
-      void attempt(api.browser.pickerKey(threadId, event.key, event.shiftKey));
+      void attempt(inOrder(() => api.browser.pickerKey(threadId, event.key, event.shiftKey)));
     };
     window.addEventListener("keydown", forward, true);
     return () => window.removeEventListener("keydown", forward, true);
@@ -67,6 +68,9 @@ export default defineFeature({
     inBrowser("Ctrl+L", "Go to the address bar", () => document.getElementById(addressId)?.focus()),
     inBrowser("F6", "Go to the page", (id) => attempt(api.browser.focusPage(id))),
     inBrowser("Ctrl+Shift+C", "Point at an element", togglePicking),
+    { keys: "Tab", label: "While pointing: the next element", order: 10 },
+    { keys: "↑ ↓ ← →", label: "While pointing: parent, child, siblings", order: 10 },
+    { keys: "Enter", label: "While pointing: add it, and go on if Shift is held", order: 10 },
     inBrowser("Ctrl+R", "Reload the page", (id) => attempt(api.browser.reload(id))),
     inBrowser("Alt+Left", "Back", (id) => attempt(api.browser.back(id))),
     inBrowser("Alt+Right", "Forward", (id) => attempt(api.browser.forward(id))),

@@ -6,8 +6,9 @@ import { Slot, type ThreadProps } from "../shell/features";
 import { focusComposer } from "../shell/state";
 import { Button, IconButton } from "../ui";
 import { AttachmentChip } from "./AttachmentChip";
-import { AccessMenu, AgentMenus, NoAgent, useControls, usePrograms } from "./agents";
+import { AccessMenu, AgentMenus, useControls } from "./agents";
 import { MessageBox } from "./MessageBox";
+import { NoAgent, usePrograms } from "./programs";
 import { restoreText, send, useDraft } from "./useDraft";
 
 export function Composer({ thread }: ThreadProps) {

@@ -1,28 +1,10 @@
-import { ChevronDown, Copy, Settings } from "lucide-react";
+import { ChevronDown, Settings } from "lucide-react";
 import { type ComponentProps, useEffect, useState } from "react";
-import { create } from "zustand";
-import { api, attempt, on, useEvent } from "../bridge";
+import { api, attempt, useEvent } from "../bridge";
 import type { agent, store } from "../bridge/api.gen";
-import { copy } from "../conversation/Markdown";
 import type { ThreadProps } from "../shell/features";
 import { openSettings } from "../shell/state";
-import { Button, Card, IconButton, Menu, type MenuItem } from "../ui";
-
-const useProgramList = create<{ programs?: agent.Program[] }>(() => ({}));
-
-export async function lookForAgents() {
-  useProgramList.setState({ programs: await attempt(api.agents.list()) });
-}
-
-on("settings.changed", lookForAgents);
-// The person may have installed one in a terminal.
-window.addEventListener("focus", lookForAgents);
-
-/** Every agent, installed or not; undefined until they have been looked for. */
-export function usePrograms() {
-  useEffect(() => void lookForAgents(), []);
-  return useProgramList((state) => state.programs);
-}
+import { Button, Menu, type MenuItem } from "../ui";
 
 export function useControls(threadId: string): agent.Controls {
   const [controls, setControls] = useState<agent.Controls>();
@@ -115,29 +97,5 @@ export function AccessMenu({ thread }: ThreadProps) {
         onSelect: () => attempt(api.threads.setAccess(thread.id, access)),
       }))}
     />
-  );
-}
-
-export function NoAgent({ programs }: { programs: agent.Program[] }) {
-  return (
-    <Card
-      title="No coding agent was found"
-      actions={
-        <Button variant="link" onClick={lookForAgents}>
-          Look again
-        </Button>
-      }
-    >
-      <p className="muted">Pointing and journeys work without one. To chat, install one in a terminal:</p>
-      {programs
-        .filter((program) => program.install)
-        .map(({ id, name, install }) => (
-          <div key={id} className="install-hint">
-            <span>{name}</span>
-            <code className="muted">{install}</code>
-            <IconButton icon={Copy} label={`Copy the command that installs ${name}`} onClick={() => copy(install)} />
-          </div>
-        ))}
-    </Card>
   );
 }

@@ -1,19 +1,13 @@
 import { useEffect, useState } from "react";
 import { create } from "zustand";
-import { api, attempt, useEvent } from "../bridge";
+import { api, attempt, callQueue, useEvent } from "../bridge";
 import type { store } from "../bridge/api.gen";
 
 // What is typed lives here, by thread; the app's copy follows it, for the next start.
 const useTexts = create<Record<string, string>>(() => ({}));
 const unsaved = new Set<string>();
-let lastCall: Promise<unknown> = Promise.resolve();
-
-/** Calls run concurrently in the app, and a late save must not bring back a message that was sent. */
-function inOrder<T>(call: () => Promise<T>): Promise<T> {
-  const result = lastCall.then(call);
-  lastCall = result.catch(() => {});
-  return result;
-}
+// A late save must not bring back a message that was sent.
+const inOrder = callQueue();
 
 function textOf(threadId: string): string {
   return useTexts.getState()[threadId] ?? "";

@@ -5,12 +5,9 @@ import ReactMarkdown, { type Components } from "react-markdown";
 import rehypeHighlight from "rehype-highlight";
 import remarkGfm from "remark-gfm";
 import { api, attempt } from "../bridge";
+import { copy } from "../shell/clipboard";
 import { selectedThread, showTool } from "../shell/state";
-import { IconButton, toast } from "../ui";
-
-export function copy(text: string) {
-  void attempt(api.window.copy(text).then(() => toast("Copied")));
-}
+import { IconButton } from "../ui";
 
 const loopback = /^https?:\/\/(([\w-]+\.)*localhost|127\.0\.0\.1|\[::1\])(:\d+)?([/?#]|$)/i;
 

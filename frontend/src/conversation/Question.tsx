@@ -2,8 +2,7 @@ import { useState } from "react";
 import { api, attempt } from "../bridge";
 import type { CardProps } from "../shell/features";
 import { focusComposer } from "../shell/state";
-import { Button, Card, Code, Disclosure, TextField } from "../ui";
-import { DiffView } from "./tools";
+import { Button, Card, Code, Disclosure, Patch, TextField } from "../ui";
 
 export function QuestionCard({ entry, thread, payload }: CardProps<"question">) {
   const { title, detail, code, diffs, options, input, open, chosen } = payload;
@@ -17,7 +16,7 @@ export function QuestionCard({ entry, thread, payload }: CardProps<"question">) 
       {detail && <p className="muted question-detail">{detail}</p>}
       {code && <Code>{code}</Code>}
       {diffs?.map((diff, index) => (
-        <DiffView key={index} diff={diff} />
+        <Patch key={index} path={diff.path} text={diff.patch} />
       ))}
     </>
   );

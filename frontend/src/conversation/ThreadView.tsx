@@ -1,11 +1,12 @@
 import "./conversation.css";
 import { Copy, Ellipsis, PanelRight, Pencil, Trash2 } from "lucide-react";
 import { useEffect, useState } from "react";
-import { api, attempt } from "../bridge";
+import { api } from "../bridge";
 import { Composer } from "../composer/Composer";
+import { copy } from "../shell/clipboard";
 import type { ThreadProps } from "../shell/features";
 import { setLayout, useShell } from "../shell/state";
-import { ask } from "../sidebar/actions";
+import { askToDelete, askToRename } from "../sidebar/dialogs";
 import { IconButton, Menu } from "../ui";
 import { Conversation } from "./Conversation";
 
@@ -31,10 +32,10 @@ export function ThreadView({ thread }: ThreadProps) {
           align="end"
           trigger={<IconButton icon={Ellipsis} label="Thread actions" />}
           items={[
-            { label: "Rename…", icon: Pencil, onSelect: () => ask({ to: "rename", thread }) },
-            { label: "Copy the folder's path", icon: Copy, onSelect: () => attempt(api.window.copy(thread.folder)) },
+            { label: "Rename…", icon: Pencil, onSelect: () => askToRename(thread) },
+            { label: "Copy the folder's path", icon: Copy, onSelect: () => copy(thread.folder) },
             "separator",
-            { label: "Delete…", icon: Trash2, danger: true, onSelect: () => ask({ to: "delete", thread }) },
+            { label: "Delete…", icon: Trash2, danger: true, onSelect: () => askToDelete(thread) },
           ]}
         />
         <IconButton

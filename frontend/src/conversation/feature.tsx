@@ -1,13 +1,14 @@
-import { Check, Circle, CircleDot, Copy, RotateCw } from "lucide-react";
+import { Check, Circle, CircleDot, RotateCw } from "lucide-react";
 import { use } from "react";
 import { api, attempt } from "../bridge";
 import { AttachmentChip } from "../composer/AttachmentChip";
+import { CopyButton } from "../shell/clipboard";
 import { type CardProps, defineFeature } from "../shell/features";
-import { Button, Card, Code, Disclosure, IconButton } from "../ui";
+import { Button, Card, Code, Disclosure } from "../ui";
 import { LatestMessage } from "./Conversation";
-import { copy, Markdown } from "./Markdown";
+import { Markdown } from "./Markdown";
 import { QuestionCard } from "./Question";
-import { ToolCard } from "./tools";
+import { ToolCard } from "./ToolCard";
 
 function MessageCard({ payload: { text, attachments, automatic } }: CardProps<"message">) {
   const body = (
@@ -62,7 +63,7 @@ function ProblemCard({ entry, thread, payload }: CardProps<"problem">) {
       {command && (
         <div className="hstack">
           <pre className="code-block grow">{command}</pre>
-          <IconButton icon={Copy} label="Copy the command" onClick={() => copy(command)} />
+          <CopyButton what="the command" text={command} />
         </div>
       )}
       {output && <Code className="muted">{output}</Code>}

@@ -1,10 +1,10 @@
 import { Hand, MousePointerClick, Plug, PowerOff, Unplug } from "lucide-react";
-import { useState } from "react";
 import { api, attempt } from "../bridge";
 import type { gateways } from "../bridge/api.gen";
+import { FormDialog, openDialog } from "../shell/dialogs";
 import type { ThreadProps } from "../shell/features";
 import { openSettings } from "../shell/state";
-import { Button, Dialog, Row, Section, Switch } from "../ui";
+import { Button, Row, Section, Switch } from "../ui";
 import { useGatewayStatus } from "./status";
 
 function permission({ mayAct, fullAccess, takenOver }: gateways.Status): string {
@@ -14,12 +14,16 @@ function permission({ mayAct, fullAccess, takenOver }: gateways.Status): string 
 
 export function AccessSection({ thread }: ThreadProps) {
   const status = useGatewayStatus(thread.id);
-  const [warning, setWarning] = useState(false);
   if (!status) return null;
-  const allowScripts = (on: boolean) => {
-    setWarning(false);
-    attempt(api.gateway.allowScripts(thread.id, on));
-  };
+  const warning = (
+    <FormDialog
+      title="Allow scripts in this thread?"
+      description="A script can read passwords, tokens and anything else in the page, and send them anywhere. Porthole cannot hide secrets from it. This lasts until you switch it off or quit."
+      submit="Allow scripts"
+      danger
+      onSubmit={() => api.gateway.allowScripts(thread.id, true)}
+    />
+  );
 
   if (status.off) {
     const settings = (
@@ -37,14 +41,6 @@ export function AccessSection({ thread }: ThreadProps) {
     <Button size="small" onClick={() => attempt(api.gateway.takeOver(thread.id))}>
       Take over
     </Button>
-  );
-  const warningActions = (
-    <>
-      <Button onClick={() => setWarning(false)}>Cancel</Button>
-      <Button variant="danger" onClick={() => allowScripts(true)}>
-        Allow scripts
-      </Button>
-    </>
   );
   return (
     <Section title="Agent in the browser">
@@ -65,14 +61,7 @@ export function AccessSection({ thread }: ThreadProps) {
         label="Allow scripts"
         hint="Lets the agent run its own JavaScript in this thread's pages. A script can read passwords."
         checked={status.scripts}
-        onChange={(on) => (on ? setWarning(true) : allowScripts(false))}
-      />
-      <Dialog
-        open={warning}
-        title="Allow scripts in this thread?"
-        description="A script can read passwords, tokens and anything else in the page, and send them anywhere. Porthole cannot hide secrets from it. This lasts until you switch it off or quit."
-        actions={warningActions}
-        onClose={() => setWarning(false)}
+        onChange={(on) => (on ? openDialog(warning) : attempt(api.gateway.allowScripts(thread.id, false)))}
       />
     </Section>
   );

@@ -4,8 +4,8 @@ import type { store } from "../bridge/api.gen";
 import type { ThreadProps } from "../shell/features";
 import { Button, Section, type Tone } from "../ui";
 
-const FIRST_ROWS = 10;
-const MORE_ROWS = 200;
+const firstRows = 10;
+const moreRows = 200;
 
 const verdicts: Record<string, { label: string; tone?: Tone }> = {
   free: { label: "Free" },
@@ -35,12 +35,8 @@ function AuditRow({ entry }: { entry: store.AuditEntry }) {
   );
 }
 
-export function AuditSection({ thread }: ThreadProps) {
-  return <Audit key={thread.id} threadId={thread.id} />;
-}
-
-function Audit({ threadId }: { threadId: string }) {
-  const [rows, setRows] = useState(FIRST_ROWS);
+export function AuditSection({ thread: { id: threadId } }: ThreadProps) {
+  const [rows, setRows] = useState(firstRows);
   // One row more than is shown tells whether there are earlier ones.
   const { data: entries, error, reload } = useQuery(() => api.gateway.audit(threadId, rows + 1), [threadId, rows]);
   useEvent("gateway.audited", (entry) => entry.threadId === threadId && reload());
@@ -54,7 +50,7 @@ function Audit({ threadId }: { threadId: string }) {
       </ol>
       {entries && entries.length > rows && (
         <div>
-          <Button variant="link" onClick={() => setRows(rows + MORE_ROWS)}>
+          <Button variant="link" onClick={() => setRows(rows + moreRows)}>
             Show earlier calls
           </Button>
         </div>

@@ -1,6 +1,7 @@
-import { type FormEvent, useState } from "react";
-import { api, attempt, messageOf, useEvent, useQuery } from "../bridge";
-import { Button, Chip, Section, Switch, TextField } from "../ui";
+import { useState } from "react";
+import { api, attempt, useEvent, useQuery } from "../bridge";
+import { useSubmit } from "../shell/useSubmit";
+import { Button, Chip, FormError, Section, Switch, TextField } from "../ui";
 
 function useSecurity() {
   const { data, reload } = useQuery(() => api.gateway.security(), []);
@@ -26,28 +27,20 @@ export function GatewaySettings() {
 export function HostSettings() {
   const security = useSecurity();
   const [typed, setTyped] = useState("");
-  const [problem, setProblem] = useState("");
-  const add = (event: FormEvent) => {
-    event.preventDefault();
-    setProblem("");
-    api.gateway.addHost(typed).then(
-      () => setTyped(""),
-      (error) => setProblem(messageOf(error)),
-    );
-  };
+  const { submit, error } = useSubmit(() => api.browser.allowHost(typed).then(() => setTyped("")));
   return (
     <Section
       title="Hosts that count as local"
       description="Agents and journeys can use localhost, and .test or .local names that lead to this machine. Add another host only if you would let an agent read and click there."
     >
       {!!security?.hosts.length && (
-        <div className="host-chips">
+        <div className="chips">
           {security.hosts.map((host) => (
             <Chip key={host} label={host} onRemove={() => attempt(api.gateway.removeHost(host))} />
           ))}
         </div>
       )}
-      <form className="hstack" onSubmit={add}>
+      <form className="hstack" onSubmit={submit}>
         <TextField
           className="grow"
           label="Host"
@@ -60,11 +53,7 @@ export function HostSettings() {
           Add host
         </Button>
       </form>
-      {problem && (
-        <p role="alert" className="small tone-error">
-          {problem}
-        </p>
-      )}
+      <FormError text={error} />
     </Section>
   );
 }

@@ -1,16 +1,15 @@
 import { Check, X } from "lucide-react";
 import type { CardProps } from "../shell/features";
-import { Disclosure } from "../ui";
+import { Disclosure, seconds } from "../ui";
 
 export function StepsCard({ payload: { steps, ms } }: CardProps<"browser-steps">) {
   const failed = steps.filter((step) => step.error).length;
-  const seconds = Math.max(0.1, ms / 1000).toFixed(1);
   const summary = (
     <>
       <span className="truncate">
         {steps.length === 1
           ? `In the browser: ${steps[0]?.text}`
-          : `Tried it in the browser: ${steps.length} steps, ${seconds} s`}
+          : `Tried it in the browser: ${steps.length} steps, ${seconds(ms)}`}
       </span>
       {failed > 0 && <span className="tone-error">{failed} failed</span>}
     </>

@@ -1,11 +1,6 @@
-import { Copy } from "lucide-react";
-import { api, attempt, useQuery } from "../bridge";
-import { IconButton, Section, toast } from "../ui";
-
-async function copy(text: string) {
-  await api.window.copy(text);
-  toast("Copied");
-}
+import { api, useQuery } from "../bridge";
+import { CopyButton } from "../shell/clipboard";
+import { Section } from "../ui";
 
 export function TerminalSettings() {
   const { data: recipes, error } = useQuery(() => api.gateway.recipes(), []);
@@ -19,7 +14,7 @@ export function TerminalSettings() {
           <div className="hstack">
             <h3>{title}</h3>
             <span className="grow truncate muted small">{place}</span>
-            <IconButton icon={Copy} label={`Copy the lines for ${title}`} onClick={() => attempt(copy(text))} />
+            <CopyButton what={`the lines for ${title}`} text={text} />
           </div>
           <pre className="code-block">{text}</pre>
         </div>

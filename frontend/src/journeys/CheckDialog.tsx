@@ -1,9 +1,10 @@
 import { useState } from "react";
 import { api } from "../bridge";
 import type { workbench } from "../bridge/api.gen";
+import { FormDialog, openDialog } from "../shell/dialogs";
+import type { Fields } from "../shell/useSubmit";
 import { TextField } from "../ui";
-import { FormDialog } from "./FormDialog";
-import { inBrowser, openDialog } from "./state";
+import { inBrowser } from "./state";
 
 /** Lets the person point at an element, then choose what to check about it. */
 export async function addCheck(threadId: string) {
@@ -15,7 +16,7 @@ function CheckDialog({ threadId, suggestions }: { threadId: string; suggestions:
   const [chosen, setChosen] = useState(0);
   const editable = suggestions[chosen]?.editable;
 
-  function add(field: (name: string) => string) {
+  function add(field: Fields) {
     const step = JSON.parse(suggestions[chosen]?.json ?? "{}");
     if (editable) step[editable.field] = field("edited");
     return api.recording.insert(threadId, 0, JSON.stringify(step));

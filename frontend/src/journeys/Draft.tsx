@@ -2,12 +2,13 @@ import { Ellipsis } from "lucide-react";
 import { useEffect, useRef } from "react";
 import { api, attempt } from "../bridge";
 import type { workbenches } from "../bridge/api.gen";
+import { FormDialog, openDialog } from "../shell/dialogs";
 import type { ThreadProps } from "../shell/features";
-import { Button, IconButton, Menu, Section, TextField } from "../ui";
+import { Button, count, IconButton, Menu, Section, SelectField, TextField } from "../ui";
 import { addCheck } from "./CheckDialog";
-import { FormDialog, SelectField, StepDialog } from "./FormDialog";
 import { SaveDialog } from "./SaveDialog";
-import { count, openDialog, useJourneyList, useWorkbench } from "./state";
+import { StepDialog } from "./StepDialog";
+import { useJourneyList, useWorkbench } from "./state";
 
 interface DraftProps {
   threadId: string;

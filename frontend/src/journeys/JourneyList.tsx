@@ -2,11 +2,23 @@ import { Check, CircleAlert, CircleDashed, Ellipsis, type LucideIcon, Play, X } 
 import { useState } from "react";
 import { api, attempt } from "../bridge";
 import type { workbench, workbenches } from "../bridge/api.gen";
+import { FormDialog, openDialog } from "../shell/dialogs";
 import type { ThreadProps } from "../shell/features";
-import { Button, IconButton, Menu, Row, Section, Spinner, TextField, type Tone } from "../ui";
-import { FormDialog, SelectField } from "./FormDialog";
+import {
+  Button,
+  count,
+  IconButton,
+  Menu,
+  Row,
+  Section,
+  SelectField,
+  Spinner,
+  seconds,
+  TextField,
+  type Tone,
+} from "../ui";
 import { fileItems } from "./fileItems";
-import { count, inBrowser, openDialog, seconds, useJourneyList, useWorkbench } from "./state";
+import { inBrowser, useJourneyList, useWorkbench } from "./state";
 
 export const marks: Record<string, { icon: LucideIcon; tone: Tone }> = {
   passed: { icon: Check, tone: "ok" },

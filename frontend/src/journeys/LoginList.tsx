@@ -1,10 +1,11 @@
 import { CircleAlert, Ellipsis, KeyRound } from "lucide-react";
 import { api } from "../bridge";
+import { FormDialog, openDialog } from "../shell/dialogs";
 import type { ThreadProps } from "../shell/features";
+import type { Fields } from "../shell/useSubmit";
 import { Button, IconButton, Menu, Row, Section, TextField, toast } from "../ui";
-import { FormDialog } from "./FormDialog";
 import { fileItems } from "./fileItems";
-import { inBrowser, openDialog, useJourneyList, useWorkbench } from "./state";
+import { inBrowser, useJourneyList, useWorkbench } from "./state";
 
 export function LoginList({ thread }: ThreadProps) {
   const { data: list } = useJourneyList(thread.id);
@@ -49,7 +50,7 @@ export function LoginList({ thread }: ThreadProps) {
 }
 
 function SaveSignIn({ threadId }: { threadId: string }) {
-  async function save(field: (name: string) => string) {
+  async function save(field: Fields) {
     const warnings = await api.journeys.saveSignIn(threadId, field("name"), field("proof"));
     for (const warning of warnings) toast(warning, "error");
   }

@@ -2,10 +2,11 @@ import { ArrowRight, Check, Ellipsis, FastForward, Minus, RotateCcw, StepForward
 import { useEffect, useRef } from "react";
 import { api, attempt } from "../bridge";
 import type { workbench } from "../bridge/api.gen";
+import { FormDialog, openDialog } from "../shell/dialogs";
 import type { ThreadProps } from "../shell/features";
 import { Button, IconButton, Menu, Spinner } from "../ui";
-import { FormDialog, StepDialog } from "./FormDialog";
-import { openDialog, useWorkbench } from "./state";
+import { StepDialog } from "./StepDialog";
+import { useWorkbench } from "./state";
 
 export function MendingBar({ thread: { id } }: ThreadProps) {
   const view = useWorkbench(id);

@@ -1,8 +1,8 @@
 import { api, pictureUrl } from "../bridge";
 import type { CardProps } from "../shell/features";
-import { Button, Card, Disclosure, Row } from "../ui";
+import { Button, Card, Disclosure, Row, seconds } from "../ui";
 import { marks } from "./JourneyList";
-import { inBrowser, seconds } from "./state";
+import { inBrowser } from "./state";
 
 const verdicts: Record<string, string> = { passed: "passed", failed: "failed", error: "could not run" };
 

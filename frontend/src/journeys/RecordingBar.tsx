@@ -1,9 +1,9 @@
 import { CircleDot } from "lucide-react";
 import { api, attempt } from "../bridge";
 import type { ThreadProps } from "../shell/features";
-import { Button, IconButton } from "../ui";
+import { Button, count, IconButton } from "../ui";
 import { DraftActions, DraftSteps } from "./Draft";
-import { count, useWorkbench } from "./state";
+import { useWorkbench } from "./state";
 
 export function RecordButton({ thread }: ThreadProps) {
   const recording = useWorkbench(thread.id)?.recording ?? false;

@@ -1,27 +1,28 @@
 import { useState } from "react";
 import { api } from "../bridge";
 import type { workbenches } from "../bridge/api.gen";
-import { Button, Dialog, Switch, TextField } from "../ui";
-import { FormDialog } from "./FormDialog";
-import { closeDialog, openDialog, seconds } from "./state";
+import { closeDialog, FormDialog, openDialog } from "../shell/dialogs";
+import type { Fields } from "../shell/useSubmit";
+import { ReplayOffer } from "../turn/ReplaySwitch";
+import { Button, Dialog, Switch, seconds, TextField } from "../ui";
 
 export function SaveDialog({ threadId, editing }: { threadId: string; editing?: workbenches.Editing }) {
   const [login, setLogin] = useState(editing?.file.startsWith(".porthole/logins/") ?? false);
   const [gateSubmits, setGateSubmits] = useState(false);
   const [inTheWay, setInTheWay] = useState<workbenches.SaveReport>();
 
-  async function save(field: (name: string) => string) {
+  async function save(field: Fields) {
     const form = { name: field("name"), description: field("description"), login, gateSubmits };
     const report = await api.recording.save(threadId, { ...form, replace: inTheWay?.exists });
-    if (report.exists) setInTheWay(report);
-    else openDialog(<SavedDialog report={report} />);
+    if (!report.exists) return openDialog(<SavedDialog threadId={threadId} report={report} login={login} />);
+    setInTheWay(report);
     return "stay";
   }
 
   return (
     <FormDialog
       title="Save the journey"
-      description="Porthole then replays it once from a clean start, gated steps included."
+      description="It is then replayed once from a clean start, gates included."
       submit={inTheWay ? "Replace it" : "Save and replay"}
       danger={Boolean(inTheWay)}
       onSubmit={save}
@@ -37,7 +38,7 @@ export function SaveDialog({ threadId, editing }: { threadId: string; editing?: 
         label="What it proves"
         name="description"
         defaultValue={editing?.description}
-        placeholder="Two teas and the SUMMER code come to $18.00."
+        placeholder="Such as: two teas and a coupon come to $18.00"
         required
       />
       <Switch
@@ -51,7 +52,7 @@ export function SaveDialog({ threadId, editing }: { threadId: string; editing?: 
       />
       <Switch
         label="Gate every submit"
-        hint="Steps that destroy or pay are gated in any case."
+        hint="Later replays ask before a gated step. Steps that destroy or pay are gated in any case."
         checked={gateSubmits}
         onChange={setGateSubmits}
       />
@@ -64,15 +65,21 @@ export function SaveDialog({ threadId, editing }: { threadId: string; editing?: 
   );
 }
 
-function SavedDialog({ report: { file, notes, replay, advice } }: { report: workbenches.SaveReport }) {
+function SavedDialog(props: { threadId: string; report: workbenches.SaveReport; login: boolean }) {
+  const { file, notes, replay, advice } = props.report;
   const done = (
-    <Button variant="primary" onClick={closeDialog}>
+    <Button variant="primary" autoFocus onClick={closeDialog}>
       Done
     </Button>
   );
   return (
-    <Dialog title="Journey saved" description={file} actions={done} onClose={closeDialog}>
-      <div className="journey-form">
+    <Dialog
+      title={props.login ? "Login saved" : "Journey saved"}
+      description={file}
+      actions={done}
+      onClose={closeDialog}
+    >
+      <div className="form">
         {replay?.failure ? (
           <p className="tone-error">It does not pass from a clean start. {replay.failure.message}</p>
         ) : (
@@ -84,6 +91,7 @@ function SavedDialog({ report: { file, notes, replay, advice } }: { report: work
             {note}
           </p>
         ))}
+        {!props.login && <ReplayOffer threadId={props.threadId} />}
       </div>
     </Dialog>
   );

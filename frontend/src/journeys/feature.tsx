@@ -7,11 +7,6 @@ import { MendingBar } from "./MendingBar";
 import { OutcomeCard } from "./OutcomeCard";
 import { RecordButton, RecordingBar } from "./RecordingBar";
 import { ReplayProgress } from "./ReplayProgress";
-import { useOpenDialog } from "./state";
-
-function OpenDialog() {
-  return useOpenDialog((state) => state.dialog);
-}
 
 export default defineFeature({
   contextSections: [
@@ -25,6 +20,5 @@ export default defineFeature({
     { order: 21, component: MendingBar },
   ],
   aboveComposer: [{ order: -10, component: ReplayProgress }],
-  overlays: [{ component: OpenDialog }],
   cards: { journey: OutcomeCard },
 });

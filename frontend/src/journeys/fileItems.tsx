@@ -1,8 +1,8 @@
-import { api, attempt } from "../bridge";
+import { api, attempt, messageOf } from "../bridge";
 import type { workbench, workbenches } from "../bridge/api.gen";
-import { type MenuItem, TextField } from "../ui";
-import { FormDialog } from "./FormDialog";
-import { count, openDialog } from "./state";
+import { FormDialog, openDialog } from "../shell/dialogs";
+import type { Fields } from "../shell/useSubmit";
+import { count, type MenuItem, TextField } from "../ui";
 
 /** The menu items that journeys and logins have in common. */
 export function fileItems(threadId: string, listed: workbench.Listed, view?: workbenches.View): MenuItem[] {
@@ -39,10 +39,10 @@ export function fileItems(threadId: string, listed: workbench.Listed, view?: wor
 }
 
 function SecretsDialog({ threadId, names }: { threadId: string; names: string[] }) {
-  async function save(field: (name: string) => string) {
+  async function save(field: Fields) {
     const saving = names.filter(field).map((name) => api.journeys.setSecret(threadId, name, field(name)));
     await Promise.all(saving).catch((error) => {
-      throw new Error(`Kept only until Porthole quits: ${error instanceof Error ? error.message : error}`);
+      throw new Error(`Kept only until Porthole quits: ${messageOf(error)}`);
     });
   }
   return (

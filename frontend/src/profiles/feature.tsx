@@ -1,9 +1,9 @@
 import { Download, Ellipsis, Pencil, Plus, Trash2, Upload, UserLock, UserRound, UsersRound } from "lucide-react";
-import { useState } from "react";
 import { api, attempt, useQuery } from "../bridge";
 import type { browserpane } from "../bridge/api.gen";
+import { FormDialog, openDialog } from "../shell/dialogs";
 import { defineFeature } from "../shell/features";
-import { Button, Dialog, IconButton, Menu, type MenuItem, Row, Section, toast } from "../ui";
+import { Button, IconButton, Menu, type MenuItem, Row, Section, toast } from "../ui";
 import { ProfileForm } from "./ProfileForm";
 
 function ProfileMenu({ name, first = [], last = [] }: { name: string; first?: MenuItem[]; last?: MenuItem[] }) {
@@ -32,19 +32,23 @@ function ProfileMenu({ name, first = [], last = [] }: { name: string; first?: Me
 
 function Profiles() {
   const { data: profiles = [], reload } = useQuery(() => api.profiles.list(), []);
-  const [editing, setEditing] = useState<browserpane.ProfileInfo>();
-  const [deleting, setDeleting] = useState("");
-  const close = () => {
-    setEditing(undefined);
-    setDeleting("");
-    reload();
-  };
+  const edit = (profile?: browserpane.ProfileInfo) => openDialog(<ProfileForm profile={profile} onSaved={reload} />);
+  const askToDelete = (name: string) =>
+    openDialog(
+      <FormDialog
+        title={`Delete “${name}”?`}
+        description="Its cookies, storage and sign-ins go for good. Threads that use it return to the shared profile."
+        submit="Delete profile"
+        danger
+        onSubmit={() => api.profiles.delete(name).finally(reload)}
+      />,
+    );
   return (
     <Section
       title="Profiles"
       description="Each has its own cookies and storage, so that an admin and a customer can be signed in side by side."
       actions={
-        <Button size="small" icon={Plus} onClick={() => setEditing({ name: "", description: "", confirm: false })}>
+        <Button size="small" icon={Plus} onClick={() => edit()}>
           New profile
         </Button>
       }
@@ -64,31 +68,15 @@ function Profiles() {
           actions={
             <ProfileMenu
               name={profile.name}
-              first={[{ label: "Edit…", icon: Pencil, onSelect: () => setEditing(profile) }]}
+              first={[{ label: "Edit…", icon: Pencil, onSelect: () => edit(profile) }]}
               last={[
                 "separator",
-                { label: "Delete…", icon: Trash2, danger: true, onSelect: () => setDeleting(profile.name) },
+                { label: "Delete…", icon: Trash2, danger: true, onSelect: () => askToDelete(profile.name) },
               ]}
             />
           }
         />
       ))}
-      {editing && <ProfileForm profile={editing} onClose={close} />}
-      {deleting && (
-        <Dialog
-          title={`Delete “${deleting}”?`}
-          description="Its cookies, storage and sign-ins go for good. Threads that use it return to the shared profile."
-          onClose={close}
-          actions={
-            <>
-              <Button onClick={close}>Cancel</Button>
-              <Button variant="danger" onClick={() => attempt(api.profiles.delete(deleting)).then(close)}>
-                Delete profile
-              </Button>
-            </>
-          }
-        />
-      )}
     </Section>
   );
 }

@@ -1,7 +1,8 @@
-import { Copy, ExternalLink } from "lucide-react";
+import { ExternalLink } from "lucide-react";
 import { api, attempt, useEvent, useQuery } from "../bridge";
+import { CopyButton } from "../shell/clipboard";
 import type { ThreadProps } from "../shell/features";
-import { IconButton, Row, Section, Switch, toast } from "../ui";
+import { IconButton, Row, Section, Switch } from "../ui";
 import { withoutScheme } from "./useServers";
 
 export function RecordingProxySection({ thread }: ThreadProps) {
@@ -21,11 +22,7 @@ export function RecordingProxySection({ thread }: ThreadProps) {
           detail={`in front of ${withoutScheme(proxy.target)}`}
           actions={
             <>
-              <IconButton
-                icon={Copy}
-                label="Copy the proxy's address"
-                onClick={() => attempt(api.window.copy(proxy.url).then(() => toast("Copied")))}
-              />
+              <CopyButton what="the proxy's address" text={proxy.url} />
               <IconButton
                 icon={ExternalLink}
                 label="Open the proxy in your browser"

@@ -1,10 +1,10 @@
 import { CircleAlert, CircleCheck, Globe, Play, Square } from "lucide-react";
-import { useState } from "react";
 import { api, attempt } from "../bridge";
 import type { core, devserver } from "../bridge/api.gen";
+import { FormDialog, openDialog } from "../shell/dialogs";
 import type { ThreadProps } from "../shell/features";
 import { showTool } from "../shell/state";
-import { Button, Dialog, Disclosure, Row, Section, Spinner } from "../ui";
+import { Button, Disclosure, Row, Section, Spinner } from "../ui";
 import { ServerOutput } from "./ServerOutput";
 import { useServers, withoutScheme } from "./useServers";
 
@@ -78,16 +78,28 @@ function Started({ threadId, status }: { threadId: string; status: devserver.Sta
         </>
       }
     >
-      <ServerOutput threadId={threadId} name={status.name} />
+      <ServerOutput threadId={threadId} status={status} />
     </Disclosure>
   );
 }
 
 function Controls({ threadId, overview }: { threadId: string; overview: core.ServersOverview }) {
-  const [untrusted, setUntrusted] = useState<string[]>([]);
-  const start = async (trusted: string[]) => setUntrusted((await attempt(api.servers.start(threadId, trusted))) ?? []);
-
   const { sites, started, startable, file } = overview;
+  async function start(trusted: string[]) {
+    const untrusted = await api.servers.start(threadId, trusted);
+    if (untrusted.length === 0) return;
+    openDialog(
+      <FormDialog
+        title="Run this project's commands?"
+        description={`They come from ${file} and run as you. Porthole asks again if they change.`}
+        submit="Trust and start"
+        onSubmit={() => start(untrusted)}
+      >
+        <pre className="code-block">{untrusted.join("\n")}</pre>
+      </FormDialog>,
+    );
+  }
+
   const idle = started.length === 0 && !sites.some((site) => site.up);
   return (
     <>
@@ -101,7 +113,7 @@ function Controls({ threadId, overview }: { threadId: string; overview: core.Ser
       {(startable.length > 0 || started.length > 0) && (
         <div className="hstack">
           {startable.length > 0 && (
-            <Button variant={idle ? "primary" : "default"} icon={Play} onClick={() => start([])}>
+            <Button variant={idle ? "primary" : "default"} icon={Play} onClick={() => attempt(start([]))}>
               {file === "package.json" ? "Start the dev server" : `Start ${startable.join(", ")}`}
             </Button>
           )}
@@ -112,22 +124,6 @@ function Controls({ threadId, overview }: { threadId: string; overview: core.Ser
           )}
         </div>
       )}
-      <Dialog
-        open={untrusted.length > 0}
-        title="Run this project's commands?"
-        description={`They come from ${file} and run as you. Porthole asks again if they change.`}
-        onClose={() => setUntrusted([])}
-        actions={
-          <>
-            <Button onClick={() => setUntrusted([])}>Cancel</Button>
-            <Button variant="primary" onClick={() => start(untrusted)}>
-              Trust and start
-            </Button>
-          </>
-        }
-      >
-        <pre className="code-block">{untrusted.join("\n")}</pre>
-      </Dialog>
     </>
   );
 }

@@ -1,9 +1,10 @@
-import { Check, CircleDashed, Copy, Trash2 } from "lucide-react";
-import { type FormEvent, useState } from "react";
-import { api, attempt, messageOf } from "../bridge";
-import { lookForAgents, usePrograms } from "../composer/agents";
-import { copy } from "../conversation/Markdown";
-import { Button, IconButton, Row, Section, TextField } from "../ui";
+import { Check, CircleDashed, Trash2 } from "lucide-react";
+import { useState } from "react";
+import { api, attempt } from "../bridge";
+import { lookForAgents, usePrograms } from "../composer/programs";
+import { CopyButton } from "../shell/clipboard";
+import { useSubmit } from "../shell/useSubmit";
+import { Button, FormError, IconButton, Row, Section, TextField } from "../ui";
 
 export function Agents() {
   const programs = usePrograms();
@@ -26,13 +27,7 @@ export function Agents() {
           detail={<code>{installed || !install ? [command, ...args].join(" ") : install}</code>}
           actions={
             install ? (
-              !installed && (
-                <IconButton
-                  icon={Copy}
-                  label={`Copy the command that installs ${name}`}
-                  onClick={() => copy(install)}
-                />
-              )
+              !installed && <CopyButton what={`the command that installs ${name}`} text={install} />
             ) : (
               <IconButton icon={Trash2} label={`Remove ${name}`} onClick={() => attempt(api.agents.remove(name))} />
             )
@@ -46,22 +41,17 @@ export function Agents() {
 export function AddAgent() {
   const [name, setName] = useState("");
   const [command, setCommand] = useState("");
-  const [error, setError] = useState("");
-  async function add(event: FormEvent) {
-    event.preventDefault();
-    try {
-      await api.agents.add(name, command);
-      for (const clear of [setName, setCommand, setError]) clear("");
-    } catch (failure) {
-      setError(messageOf(failure));
-    }
-  }
+  const { submit, error } = useSubmit(async () => {
+    await api.agents.add(name, command);
+    setName("");
+    setCommand("");
+  });
   return (
     <Section
       title="Another agent"
       description="Any program that speaks the Agent Client Protocol on its standard input."
     >
-      <form className="add-agent" onSubmit={add}>
+      <form className="add-agent" onSubmit={submit}>
         <TextField label="Name" placeholder="Goose" value={name} onChange={(event) => setName(event.target.value)} />
         <TextField
           label="Command"
@@ -73,11 +63,7 @@ export function AddAgent() {
           Add agent
         </Button>
       </form>
-      {error && (
-        <p role="alert" className="tone-error">
-          {error}
-        </p>
-      )}
+      <FormError text={error} />
     </Section>
   );
 }

@@ -9,7 +9,7 @@ import { AddAgent, Agents } from "./Agents";
 function SettingsDialog() {
   const chosen = useShell((state) => state.settingsPage);
   if (chosen === undefined) return null;
-  const sections = partsOf("settingsSections").map((section) => ({ page: "General", ...section }));
+  const sections = partsOf("settingsSections");
   const pages = [...new Set(sections.map((section) => section.page))];
   return (
     <Dialog title="Settings" size="large" onClose={() => useShell.setState({ settingsPage: undefined })}>

@@ -5,6 +5,7 @@ import { ThreadView } from "../conversation/ThreadView";
 import { Sidebar } from "../sidebar/Sidebar";
 import { Empty } from "../ui";
 import { Toasts } from "../ui/toast";
+import { OpenedDialog } from "./dialogs";
 import { Slot } from "./features";
 import { Splitter } from "./Splitter";
 import { listenForShortcuts } from "./shortcuts";
@@ -71,6 +72,7 @@ function Columns() {
         </>
       )}
       <Slot name="overlays" thread={thread} />
+      <OpenedDialog />
       <Toasts />
     </div>
   );

@@ -12,7 +12,8 @@ export function ToolsPanel({ thread }: ThreadProps) {
       <aside className="tools" aria-label="Tools">
         <Tabs.List className="column-head tabs" aria-label="Tools">
           {tabs.map((tab) => (
-            <Tabs.Trigger key={tab.id} value={tab.id} className="tab">
+            // Radix would leave the tab stop on the tab that last had the focus, and landing there would switch to it.
+            <Tabs.Trigger key={tab.id} value={tab.id} className="tab" tabIndex={tab === current ? 0 : -1}>
               {tab.title}
             </Tabs.Trigger>
           ))}

@@ -1,5 +1,5 @@
 import { CircleDot, FolderOpen } from "lucide-react";
-import { api, attempt } from "../bridge";
+import { openProject } from "../sidebar/actions";
 import { Button, Empty } from "../ui";
 import { Slot } from "./features";
 
@@ -11,7 +11,7 @@ export function Welcome() {
         title="A browser beside your coding agent"
         actions={
           <>
-            <Button variant="primary" icon={FolderOpen} onClick={() => attempt(api.threads.chooseProject())}>
+            <Button variant="primary" icon={FolderOpen} onClick={openProject}>
               Open a project
             </Button>
             <Slot name="welcome" />

@@ -33,11 +33,11 @@ interface Parts {
   pageBars: Part<ThreadProps>;
   toolbarButtons: Part<ThreadProps>;
   browserEmpty: Part<ThreadProps>;
-  /** Sections with the same page are shown together; the default page is General. */
-  settingsSections: Part<object> & { page?: string };
+  /** Sections with the same page are shown together. */
+  settingsSections: Part<object> & { page: string };
   /** Buttons on the first screen. */
   welcome: Part<object>;
-  /** Always mounted, such as a feature's dialogs. */
+  /** Always mounted. */
   overlays: Part<Partial<ThreadProps>>;
   shortcuts: Shortcut & { order?: number };
 }

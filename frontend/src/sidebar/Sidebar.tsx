@@ -17,7 +17,8 @@ import type { store, threads } from "../bridge/api.gen";
 import type { ThreadProps } from "../shell/features";
 import { openSettings, orderedThreads, selectThread, useShell } from "../shell/state";
 import { IconButton, Menu, TextField } from "../ui";
-import { ask, newThread, openProject, setSearch, useSidebar } from "./actions";
+import { newThread, openProject, setSearch, useSidebar } from "./actions";
+import { askToDelete, askToRemove, askToRename } from "./dialogs";
 
 /** The ids of the threads that match, or undefined when nothing is being searched for. */
 function useMatches(search: string) {
@@ -106,7 +107,7 @@ function ProjectThreads({ project, threads }: { project: store.Project; threads:
               label: "Remove the project…",
               icon: Trash2,
               danger: true,
-              onSelect: () => ask({ to: "remove", project }),
+              onSelect: () => askToRemove(project),
             },
           ]}
         />
@@ -136,8 +137,8 @@ function ThreadItem({ thread }: ThreadProps) {
       aria-label={label}
       title={label}
       onClick={() => selectThread(thread.id)}
-      onDoubleClick={() => ask({ to: "rename", thread })}
-      onKeyDown={(event) => event.key === "Delete" && ask({ to: "delete", thread })}
+      onDoubleClick={() => askToRename(thread)}
+      onKeyDown={(event) => event.key === "Delete" && askToDelete(thread)}
     >
       <span className="status-dot" data-status={thread.status} />
       <span className="grow truncate">{thread.title}</span>

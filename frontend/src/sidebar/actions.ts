@@ -1,22 +1,9 @@
 import { create } from "zustand";
 import { api, attempt } from "../bridge";
-import type { store, threads } from "../bridge/api.gen";
 import { keepThread, orderedThreads, selectedThread, selectThread, useShell } from "../shell/state";
 
-type Asking = { to: "rename" | "delete"; thread: threads.Thread } | { to: "remove"; project: store.Project };
-
-interface SidebarState {
-  /** The dialog that is open. */
-  asking?: Asking;
-  /** What is being searched for, while the search box is open. */
-  search?: string;
-}
-
-export const useSidebar = create<SidebarState>(() => ({}));
-
-export function ask(asking: Asking | undefined) {
-  useSidebar.setState({ asking });
-}
+/** `search` is what is being searched for, while the search box is open. */
+export const useSidebar = create<{ search?: string }>(() => ({}));
 
 export function setSearch(search: string | undefined) {
   useSidebar.setState({ search });

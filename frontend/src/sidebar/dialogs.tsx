@@ -1,55 +1,40 @@
-import { useState } from "react";
 import { api, attempt, useQuery } from "../bridge";
-import type { store } from "../bridge/api.gen";
+import type { store, threads } from "../bridge/api.gen";
+import { closeDialog, FormDialog, openDialog } from "../shell/dialogs";
 import type { ThreadProps } from "../shell/features";
 import { Button, Dialog, TextField } from "../ui";
-import { ask, useSidebar } from "./actions";
 
-const close = () => ask(undefined);
+export function askToRename(thread: threads.Thread) {
+  openDialog(
+    <FormDialog
+      title="Rename the thread"
+      submit="Rename"
+      onSubmit={(field) => api.threads.rename(thread.id, field("title"))}
+    >
+      <TextField label="Title" hideLabel name="title" defaultValue={thread.title} required />
+    </FormDialog>,
+  );
+}
+
+export function askToRemove(project: store.Project) {
+  openDialog(
+    <FormDialog
+      title={`Remove ${project.name}?`}
+      description="Its threads are deleted. Its folder is not touched, and worktrees with uncommitted work are kept."
+      submit="Remove"
+      danger
+      onSubmit={() => api.threads.removeProject(project.id)}
+    />,
+  );
+}
+
+export function askToDelete(thread: threads.Thread) {
+  openDialog(<DeleteThread thread={thread} />);
+}
 
 function closeAnd(call: Promise<void>) {
-  close();
+  closeDialog();
   void attempt(call);
-}
-
-export function SidebarDialogs() {
-  const asking = useSidebar((state) => state.asking);
-  if (!asking) return null;
-  if (asking.to === "remove") return <RemoveProject project={asking.project} />;
-  return asking.to === "rename" ? <RenameThread thread={asking.thread} /> : <DeleteThread thread={asking.thread} />;
-}
-
-const cancel = <Button onClick={close}>Cancel</Button>;
-
-function RenameThread({ thread }: ThreadProps) {
-  const [title, setTitle] = useState(thread.title);
-  const rename = () => title.trim() && closeAnd(api.threads.rename(thread.id, title));
-  return (
-    <Dialog
-      title="Rename the thread"
-      onClose={close}
-      actions={
-        <>
-          {cancel}
-          <Button variant="primary" disabled={!title.trim()} onClick={rename}>
-            Rename
-          </Button>
-        </>
-      }
-    >
-      <TextField
-        label="Title"
-        hideLabel
-        value={title}
-        onChange={(event) => setTitle(event.target.value)}
-        onKeyDown={(event) => {
-          if (event.key !== "Enter") return;
-          event.preventDefault();
-          rename();
-        }}
-      />
-    </Dialog>
-  );
 }
 
 function DeleteThread({ thread }: ThreadProps) {
@@ -66,10 +51,10 @@ function DeleteThread({ thread }: ThreadProps) {
           ? `Its worktree, ${thread.folder}, has work that is not committed:`
           : `Its conversation and pictures are deleted${thread.branch ? ", and so is its worktree. Commits stay on their branch." : ". Your files are not touched."}`
       }
-      onClose={close}
+      onClose={closeDialog}
       actions={
         <>
-          {cancel}
+          <Button onClick={closeDialog}>Cancel</Button>
           {risk && <Button onClick={remove}>Delete, keep the worktree</Button>}
           <Button variant="danger" onClick={risk ? () => closeAnd(api.threads.discard(thread.id)) : remove}>
             {risk ? "Delete and discard the work" : "Delete"}
@@ -79,23 +64,5 @@ function DeleteThread({ thread }: ThreadProps) {
     >
       {risk && <pre className="code-block">{risk}</pre>}
     </Dialog>
-  );
-}
-
-function RemoveProject({ project }: { project: store.Project }) {
-  return (
-    <Dialog
-      title={`Remove ${project.name}?`}
-      description="Its threads are deleted. Its folder is not touched, and worktrees with uncommitted work are kept."
-      onClose={close}
-      actions={
-        <>
-          {cancel}
-          <Button variant="danger" onClick={() => closeAnd(api.threads.removeProject(project.id))}>
-            Remove
-          </Button>
-        </>
-      }
-    />
   );
 }

@@ -1,27 +1,20 @@
 import { Database, History, ListChecks } from "lucide-react";
-import { api, attempt, useEvent, useQuery } from "../bridge";
+import { api, attempt } from "../bridge";
 import type { samedata } from "../bridge/api.gen";
 import type { ThreadProps } from "../shell/features";
-import { Button, Disclosure, Row, Section, Switch } from "../ui";
+import { Button, Disclosure, Row, Section } from "../ui";
+import { ReplaySwitch } from "./ReplaySwitch";
 import { useRounds, when } from "./rounds";
+import { useTurnSetup } from "./setup";
 
 export function AfterTurnSection({ thread }: ThreadProps) {
-  const { data, reload } = useQuery(() => api.turns.setup(thread.id), [thread.id, thread.status]);
-  useEvent("settings.changed", reload);
+  const data = useTurnSetup(thread.id);
   const [latest, ...earlier] = useRounds().filter((round) => round.dir === thread.folder && round.state === "restored");
   if (!data) return null;
 
-  const fixes = data.fixAttempts === 1 ? "once" : `up to ${data.fixAttempts} times`;
   return (
     <Section title="After each turn">
-      <Switch
-        label="Replay after each turn"
-        hint={`When a turn has changed files, run the checks and then the journeys. ${
-          data.fixAttempts > 0 ? `A failure goes back to the agent, ${fixes}.` : "Failures are only reported."
-        }`}
-        checked={data.enabled}
-        onChange={(on) => attempt(api.turns.setEnabled(thread.id, on)).then(reload)}
-      />
+      <ReplaySwitch threadId={thread.id} setup={data} />
       <div>
         <Row
           icon={ListChecks}

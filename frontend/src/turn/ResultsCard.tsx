@@ -2,7 +2,7 @@ import { Check, Info, TriangleAlert, X } from "lucide-react";
 import { pictureUrl } from "../bridge";
 import type { turn } from "../bridge/api.gen";
 import type { CardProps } from "../shell/features";
-import { Card, Disclosure, Spinner } from "../ui";
+import { Card, Code, Disclosure, Patch, Spinner, seconds } from "../ui";
 
 const marks = {
   running: <Spinner />,
@@ -32,32 +32,17 @@ function Result({ line }: { line: turn.Line }) {
         {line.code && <code>{line.code}</code>}
         {line.rest}
       </span>
-      <span className="muted">{line.aside ?? (line.ms ? `${Math.max(0.1, line.ms / 1000).toFixed(1)} s` : "")}</span>
+      <span className="muted">{line.aside ?? (line.ms ? seconds(line.ms) : "")}</span>
       {line.detail && <p className="turn-detail muted">{line.detail}</p>}
       {(line.output || line.picture || line.diff) && (
         <div className="turn-detail">
           <Disclosure summary={line.diff ? "The change" : "Details"} defaultOpen={!!line.diff && line.state !== "note"}>
-            {line.diff && <Change diff={line.diff} />}
-            {line.output && <pre className="code-block">{line.output.trim()}</pre>}
+            {line.diff && <Patch text={line.diff} />}
+            {line.output && <Code>{line.output.trim()}</Code>}
             {line.picture && <img src={pictureUrl(line.picture)} alt="The page when the journey failed" />}
           </Disclosure>
         </div>
       )}
     </div>
-  );
-}
-
-function Change({ diff }: { diff: string }) {
-  return (
-    <pre className="code-block">
-      {diff
-        .trimEnd()
-        .split("\n")
-        .map((text, index) => (
-          <div key={index} className={{ "+": "tone-ok", "-": "tone-error" }[text.charAt(0)] ?? "muted"}>
-            {text}
-          </div>
-        ))}
-    </pre>
   );
 }

@@ -42,3 +42,34 @@ export function Switch({ label, hint, checked, disabled, onChange }: SwitchProps
     </div>
   );
 }
+
+interface SelectFieldProps extends ComponentProps<"select"> {
+  label: string;
+  options: { value: string; label: string }[];
+}
+
+export function SelectField({ label, options, ...rest }: SelectFieldProps) {
+  const id = useId();
+  return (
+    <div className="field">
+      <label htmlFor={id}>{label}</label>
+      <select id={id} className="input" {...rest}>
+        {options.map((option) => (
+          <option key={option.value} value={option.value}>
+            {option.label}
+          </option>
+        ))}
+      </select>
+    </div>
+  );
+}
+
+/** Why a form was refused, if it was. */
+export function FormError({ text }: { text: string }) {
+  if (!text) return null;
+  return (
+    <p role="alert" className="tone-error">
+      {text}
+    </p>
+  );
+}

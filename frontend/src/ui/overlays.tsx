@@ -1,9 +1,10 @@
 import "./overlays.css";
 import { Check, type LucideIcon, X } from "lucide-react";
 import { DropdownMenu, Dialog as RadixDialog } from "radix-ui";
-import { type ReactElement, type ReactNode, useLayoutEffect, useState } from "react";
+import { type MouseEvent, type ReactElement, type ReactNode, useLayoutEffect } from "react";
 import { create } from "zustand";
 import { IconButton } from "./Button";
+import { recoverFocus } from "./focus";
 
 const useOpenOverlays = create(() => 0);
 
@@ -86,6 +87,8 @@ interface DialogProps {
   /** True by default, for a dialog that is mounted only while it is wanted. */
   open?: boolean;
   size?: "small" | "medium" | "large" | "full";
+  /** Keeps a stray click beside the dialog from closing it. */
+  holdsInput?: boolean;
   /** The buttons at the foot. */
   actions?: ReactNode;
   children?: ReactNode;
@@ -96,16 +99,18 @@ export function Dialog({ open = true, ...rest }: DialogProps) {
   return open && <OpenDialog {...rest} />;
 }
 
-function OpenDialog({ title, description, size = "small", actions, children, onClose }: DialogProps) {
-  const [opener] = useState(document.activeElement);
+const keepFocus = (event: MouseEvent) => event.preventDefault();
+
+function OpenDialog({ title, description, size = "small", holdsInput, actions, children, onClose }: DialogProps) {
   return (
     <RadixDialog.Root open onOpenChange={() => onClose()}>
       <RadixDialog.Portal>
-        <RadixDialog.Overlay className="scrim" />
+        <RadixDialog.Overlay className="scrim" onMouseDown={keepFocus} />
         <RadixDialog.Content
           className="dialog"
           data-size={size}
-          onCloseAutoFocus={() => opener instanceof HTMLElement && opener.focus()}
+          onCloseAutoFocus={recoverFocus}
+          onPointerDownOutside={(event) => holdsInput && event.preventDefault()}
           {...(!description && { "aria-describedby": undefined })}
         >
           <CountsAsOverlay />

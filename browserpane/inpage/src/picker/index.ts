@@ -26,8 +26,10 @@ function swallow(event: Event): void {
 
 function steer(active: Session, event: Event): void {
   if (event instanceof KeyboardEvent && event.type === "keydown") {
-    if (event.key === "Escape") emit("pick.stop");
-    else if (steeringKey.test(event.key)) emit("pick.key", { key: event.key, shift: event.shiftKey });
+    // WebKitGTK calls the key of Shift+Tab "Unidentified".
+    const key = event.code === "Tab" ? "Tab" : event.key;
+    if (key === "Escape") emit("pick.stop");
+    else if (steeringKey.test(key)) emit("pick.key", { key, shift: event.shiftKey });
   } else if (event instanceof PointerEvent && /^pointer(move|down|up)$/.test(event.type)) {
     active.point(event.clientX, event.clientY);
     if (event.type === "pointerup" && event.button === 0) active.choose(event.shiftKey);

@@ -1,26 +1,6 @@
 import type { agent } from "../bridge/api.gen";
 import type { CardProps } from "../shell/features";
-import { Code, Disclosure, Spinner } from "../ui";
-
-const lineKinds: Record<string, string> = { "+": "added", "-": "removed", "@": "hunk" };
-
-export function DiffView({ diff }: { diff: agent.Diff }) {
-  return (
-    <figure className="diff">
-      <figcaption className="mono muted truncate">{diff.path}</figcaption>
-      <Code>
-        {diff.patch
-          .trimEnd()
-          .split("\n")
-          .map((line, index) => (
-            <span key={index} data-line={lineKinds[line.charAt(0)]}>
-              {line}
-            </span>
-          ))}
-      </Code>
-    </figure>
-  );
-}
+import { Code, Disclosure, Patch, Spinner } from "../ui";
 
 function Edits({ diffs, done }: { diffs: agent.Diff[]; done: boolean }) {
   const names = new Set(diffs.map((diff) => diff.path.split("/").at(-1)));
@@ -39,7 +19,9 @@ function unfenced(output: string): string {
   return /^(`{3,})\w*\n([\s\S]*?)\n?\1\s*$/.exec(output)?.[2] ?? output;
 }
 
-export function ToolCard({ payload: { title, status, command, output, diffs } }: CardProps<"tool">) {
+export function ToolCard({ thread, payload: { title, status, command, output, diffs } }: CardProps<"tool">) {
+  // A call that waits for the person is not running, and may wait for hours.
+  const running = (status === "pending" || status === "in_progress") && thread.status !== "waiting";
   const summary = (
     <>
       {diffs?.length ? (
@@ -47,7 +29,7 @@ export function ToolCard({ payload: { title, status, command, output, diffs } }:
       ) : (
         <span className="truncate">{title.replace(/^`(.*)`$/, "$1")}</span>
       )}
-      {(status === "pending" || status === "in_progress") && <Spinner label="running" />}
+      {running && <Spinner label="running" />}
       {status === "failed" && <span className="tone-error"> failed</span>}
       {status === "stopped" && <span> (stopped)</span>}
     </>
@@ -56,7 +38,7 @@ export function ToolCard({ payload: { title, status, command, output, diffs } }:
     <Disclosure summary={summary}>
       {command && <pre className="code-block">$ {command}</pre>}
       {diffs?.map((diff, index) => (
-        <DiffView key={index} diff={diff} />
+        <Patch key={index} path={diff.path} text={diff.patch} />
       ))}
       {output && <Code>{unfenced(output)}</Code>}
       {!command && !output && !diffs?.length && <p className="muted">{title}</p>}
