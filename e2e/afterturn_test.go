@@ -21,14 +21,6 @@ import (
 	"porthole/journeys"
 )
 
-func clickInPane(w *ui.Window, target ui.Target) {
-	stepInPane.Call(w, journeys.Step{Action: journeys.Click, Target: target})
-}
-
-func fillInPane(w *ui.Window, label, value string) {
-	stepInPane.Call(w, journeys.Step{Action: journeys.Fill, Target: ui.Target{Label: label}, Value: &value})
-}
-
 // awaitResult waits for a line of a turn's card. A rebuild comes first, so it may take long.
 func awaitResult(w *ui.Window, text string) {
 	w.Do(journeys.Step{Action: journeys.Expect, Target: ui.Target{Selector: ".turn-line", Text: text}, Timeout: 240_000})

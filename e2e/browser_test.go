@@ -1,115 +1,18 @@
 package e2e
 
 import (
-	"context"
 	"fmt"
 	"image"
-	"image/color"
 	"net"
 	"net/http"
 	"net/http/httptest"
 	"os"
 	"path/filepath"
 	"strings"
-	"sync"
 	"testing"
 
-	"porthole/app/core"
 	pt "porthole/app/project/projecttest"
-	"porthole/browserpane"
-	"porthole/browserpane/browsertest"
 	ui "porthole/e2e/harness"
-)
-
-var (
-	addressBar = ui.Role("textbox", "Address")
-	pageArea   = ui.Target{TestID: "page-area"}
-	pageGreen  = color.RGBA{0, 128, 0, 255}
-	pageBlue   = color.RGBA{0, 0, 255, 255}
-)
-
-// A reportingSite serves pages whose scripts tell the test what they see, by calling report(text).
-type reportingSite struct {
-	*httptest.Server
-	t       *testing.T
-	mux     *http.ServeMux
-	mu      sync.Mutex
-	reports []string
-}
-
-func newReportingSite(t *testing.T, pages map[string]string) *reportingSite {
-	s := &reportingSite{t: t, mux: http.NewServeMux()}
-	for path, html := range pages {
-		s.mux.Handle(path, browsertest.HTML(`<script>const report = (text) => navigator.sendBeacon("/report?" + encodeURIComponent(text))</script>`+html))
-	}
-	s.mux.HandleFunc("/report", func(_ http.ResponseWriter, r *http.Request) {
-		s.mu.Lock()
-		defer s.mu.Unlock()
-		for text := range r.URL.Query() {
-			s.reports = append(s.reports, text)
-		}
-	})
-	s.Server = httptest.NewServer(s.mux)
-	t.Cleanup(func() { s.Close() })
-	return s
-}
-
-// await waits for a report, and forgets it and those before it.
-func (s *reportingSite) await(text string) {
-	s.t.Helper()
-	pt.Await(s.t, "the page's report of "+text, func() bool {
-		s.mu.Lock()
-		defer s.mu.Unlock()
-		for i, report := range s.reports {
-			if report == text {
-				s.reports = s.reports[i+1:]
-				return true
-			}
-		}
-		return false
-	})
-}
-
-func browseTo(w *ui.Window, address string) {
-	w.Fill(addressBar, strings.TrimPrefix(address, "http://"))
-	w.Press("Enter")
-}
-
-// awaitColour waits until the screen shows a colour at a point of the window.
-func awaitColour(t *testing.T, w *ui.Window, at image.Point, want color.RGBA) {
-	t.Helper()
-	pt.Await(t, fmt.Sprint(want, " at ", at), func() bool { return colourOnScreen(w, at) == want })
-}
-
-func colourOnScreen(w *ui.Window, at image.Point) color.RGBA {
-	screen := w.Screenshot("last")
-	at = at.Mul(screen.Bounds().Dx() / w.Size().X)
-	return color.RGBAModel.Convert(screen.At(at.X, at.Y)).(color.RGBA)
-}
-
-// inPage turns a point of the page into one of the window.
-func inPage(w *ui.Window, x, y int) image.Point { return w.Box(pageArea).Min.Add(image.Pt(x, y)) }
-
-// asAgent runs a step in the selected thread's pane.
-func asAgent[Argument any](step func(*browserpane.Page, context.Context, Argument) (browserpane.Effect, error)) func(context.Context, *core.App, Argument) (browserpane.Effect, error) {
-	return func(ctx context.Context, app *core.App, argument Argument) (browserpane.Effect, error) {
-		id, _ := app.Store.Preference("selectedThread")
-		pane, err := app.Panes.Pane(id)
-		if err != nil {
-			return browserpane.Effect{}, err
-		}
-		page, err := pane.Guard().Drive(ctx, "an agent")
-		if err != nil {
-			return browserpane.Effect{}, err
-		}
-		defer page.Release()
-		return step(page, ctx, argument)
-	}
-}
-
-var (
-	openAsAgent   = ui.InApp(asAgent((*browserpane.Page).Open))
-	resizeAsAgent = ui.InApp(asAgent((*browserpane.Page).SetViewport))
 )
 
 const greenPage = `<title>Green</title><body style="margin: 0; background: green">
@@ -250,6 +153,7 @@ func TestBrowserTab(t *testing.T) {
 	site.Close()
 	w.Click(ui.Button("Reload"))
 	w.See("is not answering")
+	w.Gone(spinner)
 	w.Screenshot("browser-server-down")
 	listener, err := net.Listen("tcp", site.Listener.Addr().String())
 	pt.Must(t, err)

@@ -71,9 +71,19 @@ func TestChat(t *testing.T) {
 	w.Click(ui.Role("option", "/review"))
 	w.Click(ui.Button("Queue"))
 	w.Await(ui.In(ui.Role("list", "Queued messages"), ui.Text("/review")))
+	for _, text := range []string{"Never mind", "Reword me"} {
+		w.Send(text)
+		w.Await(ui.In(ui.Role("list", "Queued messages"), ui.Text(text)))
+	}
+	w.Click(ui.In(ui.Target{Role: "listitem", Text: "Never mind"}, ui.Button("Remove the queued message")))
+	w.Gone(ui.Text("Never mind"))
+	w.Click(ui.In(ui.Target{Role: "listitem", Text: "Reword me"}, ui.Button("Edit the queued message")))
+	w.AwaitValue(ui.MessageBox, "Reword me")
+	w.Fill(ui.MessageBox, "")
 	close(goOn)
 	w.Await(ui.Button("Fix @src/coupon.ts please, waiting for you"))
 	w.Await(ui.In(ui.Role("group", "The agent wants to edit a file"), ui.Text("+const rate = 0.1;")))
+	w.Gone(spinner)
 	w.Screenshot("chat-question")
 	w.Click(ui.Button("Accept edits"))
 	w.Await(ui.Button("Access: Accept edits"))
@@ -90,7 +100,7 @@ func TestChat(t *testing.T) {
 	w.See("Perhaps the rate is never set.", "12 tests passed")
 	w.Screenshot("chat-reply")
 
-	t.Log("a pasted image reaches the agent, and Stop ends the turn")
+	t.Log("a pasted image and a chosen file reach the agent, and Stop ends the turn")
 	var picture bytes.Buffer
 	projecttest.Must(t, png.Encode(&picture, image.NewGray(image.Rect(0, 0, 64, 48))))
 	copyImage := w.Command("xclip", "-quiet", "-selection", "clipboard", "-target", "image/png")
@@ -104,12 +114,16 @@ func TestChat(t *testing.T) {
 		if len(turn.Images) != 1 {
 			turn.Fatalf("got %d images", len(turn.Images))
 		}
+		turn.Expect("It is at " + filepath.Join(dir, "README.md"))
 		turn.Say("This will take a while")
 		turn.Await(nil)
 	})
 	w.Click(ui.MessageBox)
 	w.Keys("ctrl+v")
 	w.Await(ui.Button("Remove Pasted image"))
+	w.Click(ui.Button("Attach files"))
+	w.ChooseFile("Attach files", filepath.Join(dir, "README.md"))
+	w.Await(ui.Button("Remove README.md"))
 	w.Send("Like this")
 	w.See("This will take a while")
 	w.Click(ui.Button("Stop"))

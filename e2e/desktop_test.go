@@ -4,6 +4,7 @@ import (
 	"image"
 	"net/url"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strings"
 	"syscall"
@@ -73,6 +74,23 @@ func TestWindowSaysWhyItCannotStart(t *testing.T) {
 	if app.Wait() == nil {
 		t.Error("the exit status says that all went well")
 	}
+}
+
+func TestWindowSaysWhenPagesHaveNoSandbox(t *testing.T) {
+	// Where this cannot make namespaces, neither can the sandbox.
+	breakSandbox := []string{"unshare", "--map-root-user", "--mount", "sh", "-c", `mount --bind /bin/false /usr/bin/bwrap && exec "$@"`, "sh"}
+	if exec.Command(breakSandbox[0], append(breakSandbox[1:], "true")...).Run() != nil {
+		breakSandbox = nil
+	}
+	site := newReportingSite(t, map[string]string{"/": bluePage})
+	w := ui.Open(t, ui.Options{Project: t.TempDir(), Through: breakSandbox})
+	notice := ui.Role("region", "No sandbox")
+	w.Await(ui.In(notice, ui.Text("porthole doctor")))
+	w.CheckAccessibility()
+	browseTo(w, site.URL)
+	site.await("blue")
+	w.Click(ui.Button("Dismiss the sandbox notice"))
+	w.Gone(notice)
 }
 
 const bareSessionBus = `<busconfig><type>session</type><listen>unix:tmpdir=/tmp</listen><policy context="default">

@@ -174,7 +174,7 @@ func errorsAndDrawers(t *testing.T, look string, options ui.Options) {
 	w.See("POST /api/cart 409")
 	file := filepath.Join(t.TempDir(), "shop.har")
 	w.Click(ui.Button("Export HAR"))
-	chooseFile(t, w, "Export HAR", file)
+	w.ChooseFile("Export HAR", file)
 	w.See("Saved")
 	har, err := os.ReadFile(file)
 	if err != nil || !json.Valid(har) || !strings.Contains(string(har), "sold out") || strings.Contains(string(har), "hunter2") {

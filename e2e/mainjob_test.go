@@ -32,10 +32,9 @@ func openArguments(shop *shoptest.Shop) string { return `{"url": "` + shop.URL +
 
 // pointAtPayButton opens the shop's cart and picks its Pay button with the real pointer. It returns the button's size.
 func pointAtPayButton(w *ui.Window, shop *shoptest.Shop) image.Point {
-	w.Fill(ui.Role("textbox", "Address"), strings.TrimPrefix(shop.URL, "http://")+"/cart")
-	w.Press("Enter")
+	browseTo(w, shop.URL+"/cart")
 	button := w.PageBox(ui.Button("Pay now"))
-	w.Click(ui.Button("Point at an element"))
+	w.Click(targetButton)
 	w.Await(ui.Target{Text: "Click an element"})
 	w.ClickAt(ui.Centre(button))
 	w.Await(ui.Target{Selector: ".composer .chip", Text: "Pay now"})

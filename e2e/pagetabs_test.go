@@ -7,13 +7,9 @@ import (
 	"image"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"syscall"
 	"testing"
-	"time"
-
-	"github.com/shirou/gopsutil/v4/process"
 
 	"porthole/app/core"
 	pt "porthole/app/project/projecttest"
@@ -24,57 +20,14 @@ import (
 const askingPage = `<title>Asking</title>
 	<button onclick="report('confirmed ' + confirm('Delete <b>all</b>?'))">Confirm</button>
 	<button onclick="report('named ' + prompt('Your name?', 'Ann'))">Prompt</button>
+	<button onclick="alert('Saved <i>it</i>'); report('alerted')">Alert</button>
+	<button onclick="onbeforeunload = (event) => event.preventDefault(); report('guarded')">Guard</button>
 	<button onclick="window.open('/blue')">Popup</button>
 	<button onclick="navigator.sendBeacon('/report?looping'); for (;;);">Loop</button> <a href="/blue" download="blue.html">Download</a>
 	<script>report("cookies " + document.cookie.replace("=", " "))</script>`
 
-// chooseFile answers GTK's file dialog.
-func chooseFile(t *testing.T, w *ui.Window, title, path string) {
-	t.Helper()
-	pt.Await(t, "the dialog "+title, func() bool {
-		name, _ := w.Command("xdotool", "getactivewindow", "getwindowname").Output()
-		return strings.TrimSpace(string(name)) == title
-	})
-	w.Keys("ctrl+l", "ctrl+a")
-	w.TypeKeys(path)
-	// GTK ignores Return while it is still completing the name. One too many would reach the window instead.
-	var pressed time.Time
-	pt.Await(t, "the dialog to close", func() bool {
-		active, _ := w.Command("xdotool", "getactivewindow").Output()
-		if id := strings.TrimSpace(string(active)); id != w.ID && id != "" && time.Since(pressed) > 2*time.Second {
-			w.Keys("Return")
-			pressed = time.Now()
-		}
-		return strings.TrimSpace(string(active)) == w.ID
-	})
-}
-
-// pageProcesses lists the web processes that this app has started for panes, which is all but the window's own.
-func pageProcesses() (pids []int) {
-	var first int64
-	own := 0
-	for queue := []*process.Process{{Pid: int32(os.Getpid())}}; len(queue) > 0; queue = queue[1:] {
-		p := queue[0]
-		children, _ := p.Children()
-		queue = append(queue, children...)
-		name, _ := p.Name()
-		if started, err := p.CreateTime(); err == nil && strings.HasPrefix(name, "WebKitWebProc") {
-			if pids = append(pids, int(p.Pid)); own == 0 || started < first {
-				own, first = int(p.Pid), started
-			}
-		}
-	}
-	return slices.DeleteFunc(pids, func(pid int) bool { return pid == own })
-}
-
-var endPageProcesses = ui.InApp(func(context.Context, *core.App, struct{}) (ended int, err error) {
-	for _, pid := range pageProcesses() {
-		if syscall.Kill(pid, syscall.SIGKILL) == nil {
-			ended++
-		}
-	}
-	return ended, nil
-})
+// pageProcesses lists the web processes of panes, which is all but the first: that is the window's own.
+func pageProcesses(w *ui.Window) ui.Family { return w.Family().Named("WebKitWebProces").ByAge()[1:] }
 
 func TestTabsDialogsProfilesAndHosts(t *testing.T) {
 	site := newReportingSite(t, map[string]string{"/{$}": askingPage, "/blue": bluePage})
@@ -99,7 +52,26 @@ func TestTabsDialogsProfilesAndHosts(t *testing.T) {
 	site.await("named Bo")
 	w.Gone(ui.Button("OK"))
 
-	t.Log("a popup is a tab")
+	press("Alert")
+	w.See("The page says: Saved <i>it</i>")
+	w.Click(ui.Button("OK"))
+	site.await("alerted")
+	w.Gone(ui.Button("OK"))
+	press("Guard")
+	site.await("guarded")
+	for _, answer := range []string{"Stay", "Leave"} {
+		w.Click(ui.Button("Reload"))
+		w.Click(ui.Button(answer))
+		w.Gone(ui.Button(answer))
+	}
+	site.await("cookies ")
+
+	t.Log("a new tab is blank, and a popup is a tab too")
+	w.Click(ui.Button("Browser menu"))
+	w.Click(ui.Role("menuitem", "New tab"))
+	w.See("Open your app here")
+	w.Click(ui.Button("Close New tab"))
+	w.AwaitValue(addressBar, site.URL+"/")
 	press("Popup")
 	w.Await(ui.Button("Blue"))
 	awaitColour(t, w, ui.Centre(w.Box(pageArea)), pageBlue)
@@ -124,8 +96,8 @@ func TestTabsDialogsProfilesAndHosts(t *testing.T) {
 	w.Gone(ui.Role("navigation", "Page tabs"))
 
 	t.Log("a crashed page says so, and comes back")
-	if endPageProcesses.Call(w, struct{}{}) == 0 {
-		t.Fatal("the page has no process")
+	for _, page := range pageProcesses(w) {
+		_ = syscall.Kill(page.PID, syscall.SIGKILL) // that of the closed tab may just have ended
 	}
 	w.See("This page crashed")
 	w.Screenshot("browser-crashed")
@@ -162,6 +134,11 @@ func TestTabsDialogsProfilesAndHosts(t *testing.T) {
 	w.Screenshot("profile-form")
 	w.Click(ui.Button("Create"))
 	w.Await(ui.Button("Actions for admin"))
+	manage("admin", "Edit…")
+	w.AwaitValue(ui.Role("textbox", "Description"), "The shop's owner")
+	w.Fill(ui.Role("textbox", "Description"), "The shop's owner, Ann")
+	w.Click(ui.Button("Save"))
+	w.See("The shop's owner, Ann · Confirm before each use")
 	w.Screenshot("profiles")
 	w.CheckAccessibility()
 	w.Click(ui.Button("Close"))
@@ -174,13 +151,13 @@ func TestTabsDialogsProfilesAndHosts(t *testing.T) {
 	file := filepath.Join(t.TempDir(), "jar.json")
 	choose("menuitem", "Manage profiles…")
 	manage("shared", "Export cookies…")
-	chooseFile(t, w, "Export cookies", file)
+	w.ChooseFile("Export cookies", file)
 	w.See("Saved 1 cookie")
 	if info, err := os.Stat(file); err != nil || info.Mode().Perm() != 0o600 {
 		t.Errorf("the exported file: %v, %v", info, err)
 	}
 	manage("admin", "Import cookies…")
-	chooseFile(t, w, "Import cookies", file)
+	w.ChooseFile("Import cookies", file)
 	w.See("Imported 1 cookie")
 	w.Click(ui.Button("Close"))
 	w.Click(ui.Button("Reload"))
@@ -219,7 +196,6 @@ var (
 		}
 		return struct{}{}, err
 	})
-	countPageProcesses = ui.InApp(func(context.Context, *core.App, struct{}) (int, error) { return len(pageProcesses()), nil })
 )
 
 func TestIdleViewsAreUnloaded(t *testing.T) { checkIdleViews(t, 9) }
@@ -238,7 +214,7 @@ func checkIdleViews(t *testing.T, count int) {
 			site.await("typed a")
 		}
 	}
-	pt.Await(t, "only the latest six pages and the one with input are loaded", func() bool { return countPageProcesses.Call(w, struct{}{}) == 7 })
+	pt.Await(t, "only the latest six pages and the one with input are loaded", func() bool { return len(pageProcesses(w)) == 7 })
 
 	returnToThread.Call(w, ids[1])
 	site.await("loaded /1")
@@ -249,5 +225,5 @@ func checkIdleViews(t *testing.T, count int) {
 	site.await("typed ab")
 
 	deleteEveryThread.Call(w, struct{}{})
-	pt.Await(t, "deleted threads have freed their views", func() bool { return countPageProcesses.Call(w, struct{}{}) == 0 })
+	pt.Await(t, "deleted threads have freed their views", func() bool { return len(pageProcesses(w)) == 0 })
 }

@@ -1,61 +1,19 @@
 package e2e
 
 import (
-	"context"
 	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
-	"slices"
 	"testing"
 
-	"porthole/app/core"
 	"porthole/app/devserver"
-	"porthole/app/process"
 	"porthole/app/project"
 	pt "porthole/app/project/projecttest"
 	ui "porthole/e2e/harness"
 	"porthole/e2e/scripted"
 	"porthole/journeys"
 )
-
-// stepInPane performs a step in the browser of the latest thread, so that its requests are the pane's.
-var stepInPane = ui.InApp(func(ctx context.Context, app *core.App, step journeys.Step) (bool, error) {
-	pane, err := app.Panes.Pane(app.Threads.List()[0].ID)
-	if err != nil {
-		return false, err
-	}
-	page, err := pane.Guard().Drive(ctx, "the test")
-	if err != nil {
-		return false, err
-	}
-	defer page.Release()
-	step.Timeout = 60_000
-	_, err = (&journeys.Performer{Page: page}).Perform(ctx, step)
-	return true, err
-})
-
-var titlesInPanes = ui.InApp(func(_ context.Context, app *core.App, _ struct{}) (titles []string, _ error) {
-	for _, thread := range app.Threads.List() {
-		if pane, open := app.Panes.Peek(thread.ID); open && !pane.State().Loading {
-			titles = append(titles, pane.State().Title)
-		}
-	}
-	return titles, nil
-})
-
-func awaitTitleInPane(t *testing.T, w *ui.Window, title string) {
-	t.Helper()
-	pt.Await(t, "the browser shows "+title, func() bool { return slices.Contains(titlesInPanes.Call(w, struct{}{}), title) })
-}
-
-func startInFolder(t *testing.T, dir, line string) *process.Process {
-	t.Helper()
-	p, err := process.Start(process.Shell(dir, line))
-	pt.Must(t, err)
-	t.Cleanup(p.Stop)
-	return p
-}
 
 func TestDevServers(t *testing.T) {
 	web, docs, compose := pt.FreePort(t), pt.FreePort(t), pt.FreePort(t)
@@ -164,7 +122,7 @@ func TestWorktreeIsSetUpAndServedOnItsOwnPort(t *testing.T) {
 			"worktree": {"copy": ".env", "setup": "echo \"<title>$(cat .env)</title>\" > index.html"}}`, port),
 	}), "site")
 	w := ui.Open(t, ui.Options{Project: dir, Agent: scripted.NewAgent(t)})
-	w.Run("sh", "-c", `cd "$0" && git init -q && git add . && git -c user.name=T -c user.email=t@example.com commit -qm First`, dir)
+	commitAll(w, dir)
 	w.Click(ui.Button("Start web"))
 	w.Click(ui.Button("Trust and start"))
 	awaitTitleInPane(t, w, "Main checkout")

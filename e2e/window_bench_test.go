@@ -154,7 +154,7 @@ func BenchmarkWindowManyThreads(b *testing.B) {
 			showNewThread.Call(w, shop)
 			w.PageBox(ui.Button("Search"))
 			if count%10 == 0 {
-				projecttest.Await(b, "idle pages are unloaded", func() bool { return countPageProcesses.Call(w, struct{}{}) <= 6 })
+				projecttest.Await(b, "idle pages are unloaded", func() bool { return len(pageProcesses(w)) <= 6 })
 				b.ReportMetric(float64(w.Family().Megabytes()), fmt.Sprint(count, "-threads-MB"))
 			}
 		}

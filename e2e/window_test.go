@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"context"
 	"encoding/json"
 	"fmt"
 	"image"
@@ -13,40 +14,14 @@ import (
 	"sync/atomic"
 	"testing"
 
+	"porthole/app/core"
 	"porthole/app/home"
 	"porthole/app/project/projecttest"
 	"porthole/app/store"
+	"porthole/app/threads"
 	ui "porthole/e2e/harness"
 	"porthole/e2e/scripted"
 )
-
-// chooseProject opens a folder through the system's own dialog.
-func chooseProject(t *testing.T, w *ui.Window, dir string) {
-	dialogIsActive := func() bool {
-		title, _ := w.Command("xdotool", "getactivewindow", "getwindowname").Output()
-		return string(title) == "Open a project\n"
-	}
-	w.Click(ui.Button("Open a project"))
-	projecttest.Await(t, "the dialog is open", dialogIsActive)
-	// Pasted, since typing would race the dialog's completion.
-	copyPath := w.Command("xclip", "-quiet", "-selection", "clipboard")
-	copyPath.Stdin = strings.NewReader(dir)
-	owner := w.Start(copyPath)
-	projecttest.Await(t, "the clipboard holds the path", func() bool { return w.Clipboard() == dir })
-	w.Keys("ctrl+l", "ctrl+v")
-	// Enter on an empty field would choose the folder that is shown. Copying shows that the paste has landed.
-	projecttest.Await(t, "the field holds the path", func() bool {
-		w.Keys("ctrl+a", "ctrl+c")
-		select {
-		case <-owner.Done():
-			return true
-		default:
-			return false
-		}
-	})
-	w.Keys("Return")
-	w.AwaitWindow()
-}
 
 func TestWindowFromItsFirstStart(t *testing.T) {
 	dir := filepath.Join(projecttest.New(t, projecttest.Files{"docs-site/index.html": "Hello"}), "docs-site")
@@ -64,7 +39,8 @@ func TestWindowFromItsFirstStart(t *testing.T) {
 	w.CheckAccessibility()
 
 	t.Log("with no agent, the composer says how to get one, and a message is kept for a retry")
-	chooseProject(t, w, dir)
+	w.Click(ui.Button("Open a project"))
+	w.ChooseFile("Open a project", dir)
 	w.See("No coding agent was found", "npm install -g opencode-ai")
 	w.Screenshot("no-agent")
 	w.Send("Darken the header")
@@ -78,6 +54,7 @@ func TestWindowFromItsFirstStart(t *testing.T) {
 	w.Fill(ui.Role("textbox", "Command"), fmt.Sprintf("'%s' %s", setting.Command, strings.Join(setting.Args, " ")))
 	w.Click(ui.Button("Add agent"))
 	w.Await(ui.Button("Remove Mine"))
+	w.Fill(ui.Role("combobox", "Automatic fixes"), "One")
 	w.Screenshot("settings-agents")
 	pages, err := strconv.Atoi(w.Script(`return document.querySelectorAll(".settings [role=tab]").length`))
 	projecttest.Must(t, err)
@@ -136,6 +113,7 @@ func TestWindowFromItsFirstStart(t *testing.T) {
 	w.Gone(tools)
 	w.Keys("ctrl+shift+b")
 	w.Click(ui.Role("tab", "Context"))
+	w.See("A failure goes back to the agent, once.")
 	w.Screenshot("context-1280")
 	w.CheckAccessibility()
 	w.Restart()
@@ -146,7 +124,7 @@ func TestWindowFromItsFirstStart(t *testing.T) {
 	}
 
 	t.Log("a worktree with uncommitted work is not removed unasked")
-	w.Run("sh", "-c", `cd "$0" && git init -q && git add . && git -c user.name=T -c user.email=t@example.com commit -qm First`, dir)
+	commitAll(w, dir)
 	worktree := make(chan string, 1)
 	agent.Then(func(turn *scripted.Turn) {
 		turn.Edit("index.html", "Changed")
@@ -189,14 +167,20 @@ func TestLongThreadHoldsOnlyWhatIsInView(t *testing.T) {
 		t.Errorf("the page holds %d entries (%v)", held, err)
 	}
 	jump := w.Script(`
-		const log = document.querySelector("[role=log]"), frame = () => new Promise(requestAnimationFrame);
+		const log = document.querySelector("[role=log]");
+		// An animation frame comes before the list has kept its place. An observer made later sees what is painted.
+		const frame = () => new Promise((done) => new ResizeObserver((_, self) => done(self.disconnect())).observe(log));
+		await frame();
 		const { x, y, width, height } = log.getBoundingClientRect();
 		let worst = 0;
 		for (let i = 0; i < 12; i++) {
 			const entry = document.elementFromPoint(x + width / 2, y + height / 4).closest(".entry");
 			const before = entry.getBoundingClientRect().top;
 			log.scrollTop -= 400;
-			for (let settling = 0; settling < 4; settling++) await frame();
+			for (let settling = 0; settling < 4; settling++) {
+				await new Promise(requestAnimationFrame);
+				await frame();
+			}
 			worst = Math.max(worst, Math.abs(entry.getBoundingClientRect().top - before - 400));
 		}
 		return worst > 2 ? worst : ""`)
@@ -222,5 +206,22 @@ func fillThread(t testing.TB, dirs home.Dirs, dir string, messages int) {
 		payload, _ := json.Marshal(store.Message{Text: fmt.Sprint("Entry ", i, strings.Repeat(" with `code` and more words", i%7))})
 		_, err := st.AddEntry(thread.ID, []string{"reply", "message"}[i%2], payload)
 		projecttest.Must(t, err)
+	}
+}
+
+var complain = ui.InApp(func(_ context.Context, app *core.App, text string) (struct{}, error) {
+	threads.Troubled.Publish(app.Bus, text)
+	return struct{}{}, nil
+})
+
+func TestToastsLeaveTheMessageBoxClear(t *testing.T) {
+	w := ui.Open(t, ui.Options{Project: t.TempDir(), Size: image.Pt(800, 500)})
+	for i := range 3 {
+		complain.Call(w, fmt.Sprint(i, strings.Repeat(" A long complaint.", 40)))
+		w.See(fmt.Sprint(i, " A long complaint."))
+	}
+	w.Screenshot("toasts")
+	if toasts, box := w.Box(ui.CSS(".toasts")), w.Box(ui.CSS(".composer")); toasts.Overlaps(box) || toasts.Min.Y < 0 {
+		t.Errorf("the toasts are at %v, and the message box at %v", toasts, box)
 	}
 }

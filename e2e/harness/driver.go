@@ -11,6 +11,7 @@ import (
 	"porthole/browserpane"
 	"porthole/browserpane/engine"
 	"porthole/browserpane/webkit"
+	"porthole/e2e/harness/spy"
 	"porthole/journeys"
 )
 
@@ -22,26 +23,10 @@ var driver struct {
 	err  error
 }
 
-// keepingEngine and keepingSession keep the view that the pane makes, since a pane runs no scripts of its caller's.
-type (
-	keepingEngine  struct{ engine.Engine }
-	keepingSession struct{ engine.Session }
-)
-
-func (e keepingEngine) NewSession(options engine.SessionOptions) (engine.Session, error) {
-	session, err := e.Engine.NewSession(options)
-	return keepingSession{session}, err
-}
-
-func (s keepingSession) NewView(options engine.ViewOptions) (view engine.View, err error) {
-	driver.view, err = s.Session.NewView(options)
-	return driver.view, err
-}
-
 func attach(app *core.App) error {
 	driver.once.Do(func() {
 		var browser *browserpane.Browser
-		browser, driver.err = browserpane.New(keepingEngine{app.Engine.(*webkit.Engine).Host()}, browserpane.Options{AppScheme: "wails"})
+		browser, driver.err = browserpane.New(spy.On(app.Engine.(*webkit.Engine).Host(), &driver.view), browserpane.Options{AppScheme: "wails"})
 		if driver.err == nil {
 			driver.pane, driver.err = browser.NewPane(browserpane.PaneOptions{})
 		}
@@ -107,12 +92,17 @@ var measure = InApp(func(ctx context.Context, app *core.App, target Target) (ima
 	return measureOn(ctx, driver.pane, target)
 })
 
-var measureOnPage = InApp(func(ctx context.Context, app *core.App, target Target) (image.Rectangle, error) {
+// SelectedPane is the browser of the thread that the window shows. It is for functions given to InApp.
+func SelectedPane(app *core.App) (*browserpane.Pane, error) {
 	selected, err := app.Store.Preference("selectedThread")
 	if err != nil {
-		return image.Rectangle{}, err
+		return nil, err
 	}
-	pane, err := app.Panes.Pane(selected)
+	return app.Panes.Pane(selected)
+}
+
+var measureOnPage = InApp(func(ctx context.Context, app *core.App, target Target) (image.Rectangle, error) {
+	pane, err := SelectedPane(app)
 	if err != nil {
 		return image.Rectangle{}, err
 	}

@@ -22,7 +22,7 @@ type Member struct {
 	// Name is cut to 15 bytes by the kernel: "WebKitWebProces".
 	Name string
 
-	started string
+	started int
 }
 
 // See proc_pid_stat(5) for the fields: name, state, parent and start time.
@@ -35,7 +35,8 @@ func look(pid int) (m Member, alive bool) {
 		return m, false
 	}
 	parent, _ := strconv.Atoi(fields[3])
-	return Member{pid, parent, fields[1], fields[4]}, fields[2] != "Z"
+	started, _ := strconv.Atoi(fields[4])
+	return Member{pid, parent, fields[1], started}, fields[2] != "Z"
 }
 
 // FamilyOf returns a process with all that it has started, in whichever process group.
@@ -61,6 +62,11 @@ func (w *Window) Family() Family { return FamilyOf(w.cmd.Process.Pid) }
 // Named returns the members with this name.
 func (f Family) Named(name string) Family {
 	return slices.DeleteFunc(slices.Clone(f), func(m Member) bool { return m.Name != name })
+}
+
+// ByAge returns the members, oldest first.
+func (f Family) ByAge() Family {
+	return slices.SortedFunc(slices.Values(f), func(a, b Member) int { return a.started - b.started })
 }
 
 var proportionalSize = regexp.MustCompile(`(?m)^Pss: +(\d+) kB`)

@@ -14,6 +14,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"syscall"
 	"testing"
@@ -38,7 +39,9 @@ type Options struct {
 	Env []string
 	// Path is a folder to put first on PATH.
 	Path string
-	Dark bool
+	// Through is a command that execs the app, which follows it as arguments.
+	Through []string
+	Dark    bool
 	// Size is in CSS pixels; Scale is how many of the screen's make one.
 	Size  image.Point
 	Scale int
@@ -54,6 +57,7 @@ type Window struct {
 
 	t       testing.TB
 	scale   int
+	through []string
 	client  *http.Client
 	cmd     *exec.Cmd
 	process *process.Process
@@ -62,7 +66,7 @@ type Window struct {
 // Open starts Porthole and waits for its UI.
 func Open(t testing.TB, options Options) *Window {
 	t.Helper()
-	w := &Window{t: t, Home: scratchDir(t), scale: cmp.Or(options.Scale, 1)}
+	w := &Window{t: t, Home: scratchDir(t), scale: cmp.Or(options.Scale, 1), through: options.Through}
 	w.Display = NewDisplay(t, image.Pt(1600, 1000).Mul(w.scale))
 	w.Env = append(w.Env, "PORTHOLE_HOME="+w.Home, fmt.Sprint("GDK_SCALE=", w.scale))
 	if options.Dark {
@@ -107,7 +111,8 @@ func (w *Window) start(project string) {
 	defer log.Close()
 	socket := filepath.Join(w.Home, "test.sock")
 	os.Remove(socket)
-	w.cmd = w.Command(self, windowArgument, socket, project)
+	command := append(slices.Clone(w.through), self, windowArgument, socket, project)
+	w.cmd = w.Command(command[0], command[1:]...)
 	w.cmd.Dir, w.cmd.Stdout, w.cmd.Stderr = w.Home, log, log
 	w.process, err = process.Start(w.cmd)
 	projecttest.Must(w.t, err)

@@ -13,31 +13,10 @@ import (
 	"porthole/browserpane"
 	"porthole/browserpane/browsertest"
 	"porthole/browserpane/engine"
+	"porthole/e2e/harness/spy"
 )
 
 func TestMain(m *testing.M) { browsertest.Main(m) }
-
-// spyEngine hands the test the view, which a pane keeps to itself.
-type spyEngine struct {
-	engine.Engine
-	view *engine.View
-}
-
-type spySession struct {
-	engine.Session
-	view *engine.View
-}
-
-func (e spyEngine) NewSession(options engine.SessionOptions) (engine.Session, error) {
-	session, err := e.Engine.NewSession(options)
-	return spySession{session, e.view}, err
-}
-
-func (s spySession) NewView(options engine.ViewOptions) (engine.View, error) {
-	view, err := s.Session.NewView(options)
-	*s.view = view
-	return view, err
-}
 
 type person struct {
 	t       *testing.T
@@ -51,7 +30,7 @@ type person struct {
 
 func visit(t *testing.T, address string) *person {
 	p := &person{t: t}
-	browser, err := browserpane.New(spyEngine{browsertest.Engine(t), &p.view}, browsertest.Options(t))
+	browser, err := browserpane.New(spy.On(browsertest.Engine(t), &p.view), browsertest.Options(t))
 	pt.Must(t, err)
 	t.Cleanup(browser.Close)
 	p.browser = browser
