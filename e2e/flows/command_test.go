@@ -26,10 +26,7 @@ type shell struct {
 }
 
 func newShell(t *testing.T) *shell {
-	home := t.TempDir()
-	return &shell{Project: journeytest.NewProject(t), t: t, env: []string{
-		"PATH=/usr/bin:/bin", "HOME=" + home, "XDG_RUNTIME_DIR=" + home, "DBUS_SESSION_BUS_ADDRESS=disabled:",
-	}}
+	return &shell{Project: journeytest.NewProject(t), t: t, env: ui.WindowlessEnv(t, t.TempDir())}
 }
 
 func (s *shell) command(name string, args ...string) *exec.Cmd {
