@@ -127,7 +127,6 @@ func TestJourneysAndLoginsWithoutTheMouse(t *testing.T) {
 	w.TypeKeys("second-secret")
 	w.Keys("Return")
 	w.See("Kept only until Porthole quits")
-	w.Keys("Escape")
 	awaitFocus(t, w, "More for ann")
 	pressEarlier("Sign in as ann")
 	site.await("in with second-secret")

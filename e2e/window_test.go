@@ -214,8 +214,25 @@ var complain = ui.InApp(func(_ context.Context, app *core.App, text string) (str
 	return struct{}{}, nil
 })
 
-func TestToastsLeaveTheMessageBoxClear(t *testing.T) {
-	w := ui.Open(t, ui.Options{Project: t.TempDir(), Size: image.Pt(800, 500)})
+var attach = ui.InApp(func(_ context.Context, app *core.App, label string) (struct{}, error) {
+	return struct{}{}, app.Threads.Attach(app.Threads.List()[0].ID, store.Attachment{Kind: "file", Label: label})
+})
+
+func TestTheSmallestWindowHidesNothing(t *testing.T) {
+	w := ui.Open(t, ui.Options{Project: t.TempDir(), Agent: scripted.NewAgent(t), Size: image.Pt(800, 500)})
+	if address := w.Box(addressBar); address.Dx() < 200 {
+		t.Errorf("the address has %d pixels", address.Dx())
+	}
+
+	t.Log("the latest chip is in view")
+	for i := range 8 {
+		attach.Call(w, fmt.Sprint("A file with a long name, number ", i))
+	}
+	if chip, box := w.Box(ui.Target{Selector: ".chip", Text: "number 7"}), w.Box(ui.CSS(".composer .chips")); !chip.In(box.Inset(-1)) {
+		t.Errorf("the chip is at %v, outside %v", chip, box)
+	}
+
+	t.Log("toasts leave the message box clear")
 	for i := range 3 {
 		complain.Call(w, fmt.Sprint(i, strings.Repeat(" A long complaint.", 40)))
 		w.See(fmt.Sprint(i, " A long complaint."))

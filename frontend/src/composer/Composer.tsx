@@ -1,5 +1,6 @@
 import "./composer.css";
 import { ArrowUp, Clock, Paperclip, Pencil, Square, X } from "lucide-react";
+import { useLayoutEffect, useRef } from "react";
 import { api, attempt, useEvent } from "../bridge";
 import type { store } from "../bridge/api.gen";
 import { Slot, type ThreadProps } from "../shell/features";
@@ -30,13 +31,7 @@ export function Composer({ thread }: ThreadProps) {
       <Queue thread={thread} queue={queue.filter((message) => !message.automatic)} />
       <Slot name="aboveComposer" thread={thread} />
       <div className="composer">
-        {attachments.length > 0 && (
-          <div className="chips">
-            {attachments.map((attachment) => (
-              <AttachmentChip key={attachment.id} attachment={attachment} draftOf={thread.id} />
-            ))}
-          </div>
-        )}
+        <Attachments thread={thread} attachments={attachments} />
         <MessageBox thread={thread} text={text} commands={controls.commands} onSend={onSend} />
         <div className="composer-controls">
           <IconButton
@@ -69,6 +64,23 @@ export function Composer({ thread }: ThreadProps) {
           )}
         </div>
       </div>
+    </div>
+  );
+}
+
+function Attachments({ thread, attachments }: ThreadProps & { attachments: store.Attachment[] }) {
+  const box = useRef<HTMLDivElement>(null);
+  const latest = attachments.at(-1)?.id;
+  // The box scrolls when it is full, and a chip that is added out of sight looks like a pick that failed.
+  useLayoutEffect(() => {
+    if (latest) box.current?.scrollTo({ top: box.current.scrollHeight });
+  }, [latest]);
+  if (attachments.length === 0) return null;
+  return (
+    <div ref={box} className="chips">
+      {attachments.map((attachment) => (
+        <AttachmentChip key={attachment.id} attachment={attachment} draftOf={thread.id} />
+      ))}
     </div>
   );
 }

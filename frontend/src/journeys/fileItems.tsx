@@ -2,7 +2,7 @@ import { api, attempt, messageOf } from "../bridge";
 import type { workbench, workbenches } from "../bridge/api.gen";
 import { FormDialog, openDialog } from "../shell/dialogs";
 import type { Fields } from "../shell/useSubmit";
-import { count, type MenuItem, TextField } from "../ui";
+import { count, type MenuItem, TextField, toast } from "../ui";
 
 /** The menu items that journeys and logins have in common. */
 export function fileItems(threadId: string, listed: workbench.Listed, view?: workbenches.View): MenuItem[] {
@@ -41,9 +41,7 @@ export function fileItems(threadId: string, listed: workbench.Listed, view?: wor
 function SecretsDialog({ threadId, names }: { threadId: string; names: string[] }) {
   async function save(field: Fields) {
     const saving = names.filter(field).map((name) => api.journeys.setSecret(threadId, name, field(name)));
-    await Promise.all(saving).catch((error) => {
-      throw new Error(`Kept only until Porthole quits: ${messageOf(error)}`);
-    });
+    await Promise.all(saving).catch((error) => toast(`Kept only until Porthole quits: ${messageOf(error)}`, "error"));
   }
   return (
     <FormDialog
