@@ -2,8 +2,11 @@ package hardpages
 
 import (
 	"image"
+	"io"
+	"net"
 	"slices"
 	"strconv"
+	"strings"
 	"testing"
 	"time"
 
@@ -15,17 +18,23 @@ import (
 )
 
 // BenchmarkCapture loads a page that makes 1,000 requests and logs 10,000 lines, in a pane and in a view that has no
-// proxy, no scripts and nobody listening. The page times itself.
+// proxy, no scripts and nobody listening. The page times itself. A bare view behind a relay shows the least that any
+// proxy costs.
 func BenchmarkCapture(b *testing.B) {
-	busy := browsertest.ServeHandler(b, site.New()) + "/busy?"
+	server := browsertest.ServeHandler(b, site.New())
+	busy := server + "/busy?"
 	titles := make(chan string, 100)
-	session, err := browsertest.Engine(b).NewSession(engine.SessionOptions{})
-	if err != nil {
-		b.Fatal(err)
+	bareView := func(proxy string) engine.View {
+		session, err := browsertest.Engine(b).NewSession(engine.SessionOptions{Proxy: proxy})
+		if err != nil {
+			b.Fatal(err)
+		}
+		b.Cleanup(session.Close)
+		view, _ := session.NewView(engine.ViewOptions{Observer: titleObserver{titles: titles}, Size: image.Pt(1280, 720)})
+		b.Cleanup(view.Close)
+		return view
 	}
-	defer session.Close()
-	bare, _ := session.NewView(engine.ViewOptions{Observer: titleObserver{titles: titles}, Size: image.Pt(1280, 720)})
-	defer bare.Close()
+	bare, relayed := bareView(""), bareView(relayTo(b, server))
 	var pane *browserpane.Pane
 	pane, _ = browsertest.New(b).NewPane(browserpane.PaneOptions{OnChange: func(change browserpane.Change) {
 		if change.Kind == browserpane.StateChanged {
@@ -48,16 +57,44 @@ func BenchmarkCapture(b *testing.B) {
 			}
 		}
 	}
-	var without, with []float64
+	var without, behindRelay, with []float64
 	for b.Loop() {
 		for range 3 {
-			without, with = append(without, took(bare.Load)), append(with, took(func(url string) { _ = pane.Navigate(url) }))
+			without, behindRelay = append(without, took(bare.Load)), append(behindRelay, took(relayed.Load))
+			with = append(with, took(func(url string) { _ = pane.Navigate(url) }))
 		}
 	}
 	median := func(values []float64) float64 { return slices.Sorted(slices.Values(values))[len(values)/2] }
 	b.ReportMetric(median(without), "bare-ms")
 	b.ReportMetric(median(with), "pane-ms")
 	b.ReportMetric(median(with)/median(without), "ratio")
+	b.ReportMetric(median(behindRelay)/median(without), "relay-ratio")
+}
+
+// relayTo returns the address of a proxy that copies bytes to and from one server, without reading them.
+func relayTo(b *testing.B, server string) string {
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	if err != nil {
+		b.Fatal(err)
+	}
+	b.Cleanup(func() { listener.Close() })
+	pass := func(to, from net.Conn) {
+		defer to.Close()
+		_, _ = io.Copy(to, from)
+	}
+	go func() {
+		for {
+			page, err := listener.Accept()
+			if err != nil {
+				return
+			}
+			if site, err := net.Dial("tcp", strings.TrimPrefix(server, "http://")); err == nil {
+				go pass(site, page)
+				go pass(page, site)
+			}
+		}
+	}()
+	return "http://" + listener.Addr().String()
 }
 
 type titleObserver struct {
