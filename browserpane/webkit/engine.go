@@ -39,7 +39,7 @@ func newEngine() *Engine {
 	// Every load starts our scripts and the page's afresh. By default the optimiser then recompiles all that was hot in
 	// the last document, and takes a core from code that is about to end.
 	for _, threshold := range []string{"AfterWarmUp", "AfterLongWarmUp", "Soon"} {
-		setNativeEnv("JSC_thresholdForOptimize"+threshold, "20000")
+		setNativeEnv("JSC_thresholdForOptimize"+threshold, "5000")
 	}
 	e := &Engine{sandboxProblem: sync.OnceValue(probeSandbox)}
 	go e.sandboxProblem()

@@ -6,19 +6,18 @@ const POPUPS = "[role=listbox], [role=menu], [role=tooltip], [role=alert], [role
 
 // Cookie bars often claim to be modal. A real one has something over the corners of the page.
 function hasBackdrop(): boolean {
-  const corners = [5, innerWidth - 25].flatMap((x) => [5, innerHeight - 25].map((y) => elementAt(x, y)));
   const over = (hit: Element | null) => closest(hit, (element) => styleOf(element).position === "fixed") !== null;
-  return corners.every(over);
+  return [5, innerWidth - 25].every((x) => [5, innerHeight - 25].every((y) => over(elementAt(x, y))));
 }
 
 const activeModal = remembered((root: Document): Element | null => {
   const corner = elementAt(1, 1);
   const native = closest(corner, (element) => element.matches("dialog:modal"));
   if (native) return native;
+  if (!hasBackdrop()) return null;
   // A modal in a shadow root has its backdrop there too.
   const roots = new Set([root, (corner?.getRootNode() ?? root) as ParentNode]);
-  const claimed = [...roots].flatMap((each) => [...each.querySelectorAll("[aria-modal=true]")]).findLast(isShown);
-  return claimed && hasBackdrop() ? claimed : null;
+  return [...roots].flatMap((each) => [...each.querySelectorAll("[aria-modal=true]")]).findLast(isShown) ?? null;
 });
 
 /** True for the root of a part of the page that is inert, or that a modal has set aside. */

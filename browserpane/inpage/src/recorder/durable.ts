@@ -48,6 +48,8 @@ function ancestorsOf(element: Element): Element[] {
 
 class Search {
   private readonly ancestors: Element[];
+  /** The ancestor that is one of a long list, if any is. */
+  private readonly row: Element | undefined;
   // Each question can cost a pass over the page.
   private readonly answers = new Map<string, Element[]>();
 
@@ -56,6 +58,7 @@ class Search {
     private readonly wish: Wish,
   ) {
     this.ancestors = ancestorsOf(element);
+    this.row = this.ancestors.find((ancestor) => (ancestor.parentElement?.childElementCount ?? 0) >= LONG_LIST);
   }
 
   /** The target's matches or, where there are several, at least those in and beside one of the ancestors. */
@@ -69,7 +72,7 @@ class Search {
 
   /** In a long list, the next row is enough to show that a target means more than this element. */
   private nearby(target: Target, purpose: Purpose): Element[] | undefined {
-    const row = this.ancestors.find((ancestor) => (ancestor.parentElement?.childElementCount ?? 0) >= LONG_LIST);
+    const { row } = this;
     const next = row?.nextElementSibling ?? row?.previousElementSibling;
     if (!row || !next) return undefined;
     const [here, there] = [row, next].map((scope) => matchAll(target, purpose, scope).filter((one) => !isInert(one)));
@@ -93,6 +96,7 @@ class Search {
         const matches = this.onPage(within, "check");
         if (matches.length === 1 && matches[0] === ancestor) return { ...target, within };
       }
+      if (ancestor === this.row && this.nearby(target, this.wish.purpose)) return undefined;
     }
     return undefined;
   }
