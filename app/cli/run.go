@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"porthole/app/devserver"
+	"porthole/app/project"
 	"porthole/app/windowless"
 	"porthole/journeys"
 	"porthole/journeys/library"
@@ -40,6 +41,9 @@ func (c *runCmd) Run(ctx context.Context, std *streams) error {
 		progress = std.stderr
 	}
 	results, problem := c.replay(ctx, progress, std.stderr)
+	if slices.ContainsFunc(results, func(r replay.Result) bool { return r.NoServer }) {
+		fmt.Fprintf(progress, "\nStart your dev server, or give its command under \"servers\" in %s.\n", project.ConfigFile)
+	}
 	tally := reports.Count(results)
 	if len(results) > 0 {
 		fmt.Fprintf(progress, "\n%s\n", tally)

@@ -104,7 +104,7 @@ func TestRunReportsAndExitStatuses(t *testing.T) {
 	closed := httptest.NewServer(nil)
 	closed.Close()
 	progress, _ = s.porthole(2, "run", "b-passes", "--base-url", closed.URL)
-	journeytest.WantText(t, progress, "no server")
+	journeytest.WantText(t, progress, "no server", "Start your dev server")
 }
 
 func TestRunStartsAndStopsTheConfiguredServer(t *testing.T) {
