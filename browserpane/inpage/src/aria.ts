@@ -18,7 +18,8 @@ const CHECKABLE = words("checkbox radio switch menuitemcheckbox menuitemradio");
 // The commonest tags, whose role depends on nothing else. The library is too slow to ask for each cell of a table.
 const FIXED_ROLES = new Map<string, string>([
   ...[...words("div span b i em strong small label code pre br")].map((tag): [string, string] => [tag, ""]),
-  ...Object.entries({ p: "paragraph", td: "cell", tr: "row", li: "listitem", button: "button" }),
+  ...Object.entries({ p: "paragraph", td: "cell", tr: "row", li: "listitem", button: "button", article: "article" }),
+  ...[...words("h1 h2 h3 h4 h5 h6")].map((tag): [string, string] => [tag, "heading"]),
 ]);
 
 export function isEditor(element: Element): element is HTMLElement {
@@ -49,10 +50,11 @@ function authoredName(element: Element): boolean {
   return element.hasAttribute("aria-label") || element.hasAttribute("aria-labelledby");
 }
 
+const NAMING = { getComputedStyle: (of: Element) => styleOf(of), computedStyleSupportsPseudoElements: false };
+
 function computedName(element: Element): string {
   const authored = element.hasAttribute("aria-labelledby") ? "" : tidy(element.getAttribute("aria-label") ?? "");
-  const options = { getComputedStyle: (of: Element) => styleOf(of), computedStyleSupportsPseudoElements: false };
-  return authored || tidy(computeAccessibleName(element, options));
+  return authored || tidy(computeAccessibleName(element, NAMING));
 }
 
 /** Finding a button's labels searches the document, so it is done only where one could exist. */

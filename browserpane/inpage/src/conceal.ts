@@ -2,13 +2,13 @@
 import { rawValueOf } from "./aria";
 import { frameElements, frameWithId, idOfFrame, placementOf } from "./frames";
 import { clearHighlight } from "./highlight";
-import { boxOf, isShown } from "./layout";
+import { type Box, boxOf, isShown } from "./layout";
 import { isPassword, masked, secretSpans } from "./passwords";
 import { allElements, childrenOf, isText } from "./tree";
 
 interface Secret {
   element: Element;
-  boxes: DOMRect[];
+  boxes: Box[];
 }
 
 function secretsOnShow(): Secret[] {
@@ -37,7 +37,7 @@ function secretsOnShow(): Secret[] {
   return found;
 }
 
-const plain = ({ x, y, width, height }: DOMRect) => ({ x, y, width, height });
+const plain = ({ x, y, width, height }: Box) => ({ x, y, width, height });
 
 function beforePicture() {
   clearHighlight();

@@ -1,5 +1,5 @@
-/** Names this document. A page cannot guess another's. */
-export const frameId = Array.from(crypto.getRandomValues(new Uint32Array(3)), (n) => n.toString(36)).join("");
+/** Names this document. A page cannot guess another's, since each document's world has a generator of its own. */
+export const frameId = [Math.random(), Math.random()].map((n) => n.toString(36).slice(2)).join("");
 
 // A srcdoc or blank frame belongs to whoever made it, and a sandboxed one is still known by its address.
 const own = /^(about|data|blob|javascript):$/.test(location.protocol)

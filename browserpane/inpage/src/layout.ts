@@ -8,6 +8,8 @@ interface Region {
   bottom: number;
 }
 
+export type Box = Omit<DOMRect, "toJSON">;
+
 /** Where an element's descendants can appear, by how they are positioned. */
 interface Reach {
   flow: Region;
@@ -47,7 +49,11 @@ export function forgetLayout(): void {
 
 export const styleOf = remembered((element: Element) => getComputedStyle(element));
 export const displayOf = remembered((element: Element) => styleOf(element).display);
-export const boxOf = remembered((element: Element) => element.getBoundingClientRect());
+/** A plain copy, since each read of a DOMRect is a call into the browser. */
+export const boxOf = remembered((element: Element): Box => {
+  const { x, y, width, height } = element.getBoundingClientRect();
+  return { x, y, width, height, left: x, top: y, right: x + width, bottom: y + height };
+});
 
 function overlaps(a: Region, b: Region): boolean {
   return Math.min(a.right, b.right) > Math.max(a.left, b.left) && Math.min(a.bottom, b.bottom) > Math.max(a.top, b.top);
@@ -59,7 +65,7 @@ const rootReach = remembered((root: Element): Reach => {
   return { flow: page, absolute: page, fixed: { left: 0, top: 0, right: innerWidth, bottom: innerHeight } };
 });
 
-function inherited(element: Element): Reach {
+const inherited: (element: Element) => Reach = remembered((element: Element): Reach => {
   const parent = parentOf(element);
   const reach = parent ? reachOf(parent) : rootReach(element);
   if (reach === UNREACHABLE) return reach;
@@ -68,8 +74,9 @@ function inherited(element: Element): Reach {
   // The top layer escapes every ancestor.
   const onTop = (name === "dialog" || element.hasAttribute("popover")) && element.matches(":modal, :popover-open");
   return onTop ? rootReach(document.documentElement) : reach;
-}
+});
 
+const overflowOf = remembered((element: Element) => styleOf(element).overflow);
 const positionOf = remembered((element: Element) => styleOf(element).position);
 
 function regionFor(element: Element, reach: Reach): Region {
@@ -85,8 +92,8 @@ function clippedAway(element: Element): boolean {
 }
 
 function clip(element: Element, outer: Region): Region {
-  const style = styleOf(element);
-  if (style.overflow === "visible" || element === document.body || element === document.documentElement) return outer;
+  if (overflowOf(element) === "visible" || element === document.body || element === document.documentElement)
+    return outer;
   if (displayOf(element) === "inline") return outer;
   const box = boxOf(element);
   if (box.width <= 1 || box.height <= 1 || !overlaps(box, outer)) return NOWHERE;
@@ -95,6 +102,7 @@ function clip(element: Element, outer: Region): Region {
     if (overflow === "auto" || overflow === "scroll") return [-Infinity, Infinity];
     return [Math.max(outer[from], box[from]), Math.min(outer[to], box[to])];
   };
+  const style = styleOf(element);
   const [left, right] = span(style.overflowX, "left", "right");
   const [top, bottom] = span(style.overflowY, "top", "bottom");
   return { left, top, right, bottom };
@@ -108,9 +116,10 @@ const reachOf: (element: Element) => Reach = remembered((element: Element): Reac
   const style = styleOf(element);
   if (style.opacity === "0" || clippedAway(element)) return UNREACHABLE;
   const flow = clip(element, regionFor(element, outer));
-  if (flow === outer.flow && flow === outer.absolute && !element.firstElementChild) return outer;
-  if (element.firstElementChild && style.contentVisibility === "hidden") return UNREACHABLE;
-  const holdsFixed = element.firstElementChild && style.transform !== "none";
+  const isLeaf = !element.firstElementChild;
+  if (flow === outer.flow && flow === outer.absolute && isLeaf) return outer;
+  if (!isLeaf && style.contentVisibility === "hidden") return UNREACHABLE;
+  const holdsFixed = !isLeaf && style.transform !== "none";
   const holdsAbsolute = holdsFixed || positionOf(element) !== "static";
   return { flow, absolute: holdsAbsolute ? flow : outer.absolute, fixed: holdsFixed ? flow : outer.fixed };
 });
@@ -178,7 +187,7 @@ export function isVisible(element: Element): boolean {
 }
 
 export function isScroller(element: Element): boolean {
-  if (element === document.documentElement || styleOf(element).overflow === "visible") return false;
+  if (overflowOf(element) === "visible" || element === document.documentElement) return false;
   const { overflowX, overflowY } = styleOf(element);
   return (
     (/auto|scroll/.test(overflowY) && element.scrollHeight > element.clientHeight + 1) ||

@@ -2,11 +2,21 @@
 import { CONTROLS, checkedState, isDisabled, isEditor, nameOf, roleOf, shownValueOf } from "./aria";
 import { idOfFrame } from "./frames";
 import { frameId } from "./identity";
-import { boxOf, forgetLayout, isScroller, isShown, isTextVisible, isVisible, mayShowContent, styleOf } from "./layout";
+import {
+  boxOf,
+  forgetLayout,
+  isScroller,
+  isShown,
+  isTextVisible,
+  isVisible,
+  mayShowContent,
+  remembered,
+  styleOf,
+} from "./layout";
 import { testIdOf } from "./match";
 import { startsInert } from "./modal";
 import { findClickables } from "./pagelink";
-import { isPassword, masked } from "./passwords";
+import { masked } from "./passwords";
 import { elementOfHandle, refOf } from "./refs";
 import { hidesItsChildren, isInline, shorten, textOf, tidy } from "./text";
 import { childrenOf, isElement, isFrame, isText, parentOf } from "./tree";
@@ -37,12 +47,15 @@ const CELLS = /^(cell|gridcell|columnheader|rowheader)$/;
 const SEEN = { opacityProperty: true, visibilityProperty: true };
 const NESTED_CONTROLS = "a[href], button, input, select, textarea, [role], [tabindex]";
 
-function inView(element: Element): 1 | undefined {
-  const box = boxOf(element);
-  return box.bottom > 0 && box.top < innerHeight && box.right > 0 && box.left < innerWidth ? 1 : undefined;
-}
+/** Most controls are links and buttons with no attribute that could give them a state or a value. */
+const isPlain = remembered(
+  (element: Element) =>
+    /^(a|button)$/.test(element.localName) &&
+    !/aria-|role|readonly|contenteditable/.test(element.getAttributeNames().join()),
+);
 
 function statesOf(element: Element): string | undefined {
+  if (isPlain(element)) return isDisabled(element) ? "disabled" : undefined;
   const checked = checkedState(element);
   const is = (name: string) => element.getAttribute(name) === "true";
   const states = [
@@ -72,12 +85,15 @@ function hintFor(element: Element): string | undefined {
 class Outliner {
   readonly lines: Line[] = [];
   private readonly clickables = findClickables();
+  private readonly view = { width: innerWidth, height: innerHeight };
   private visited = 0;
   private text = "";
   private textOwner: Element | null = null;
 
   private add(element: Element, depth: number, role: string, name: string, limit = LONGEST_NAME): Line {
-    const line: Line = { d: depth, r: role, n: shorten(masked(name), limit) || undefined, i: inView(element) };
+    const box = boxOf(element);
+    const inView = box.bottom > 0 && box.top < this.view.height && box.right > 0 && box.left < this.view.width;
+    const line: Line = { d: depth, r: role, n: shorten(masked(name), limit) || undefined, i: inView ? 1 : undefined };
     this.lines.push(line);
     return line;
   }
@@ -136,7 +152,7 @@ class Outliner {
     const line = this.add(element, depth, role, name);
     line.e = refOf(element);
     line.s = [statesOf(element), name ? "" : hintFor(element)].filter(Boolean).join(" ") || undefined;
-    const value = isPassword(element) ? undefined : shownValueOf(element);
+    const value = isPlain(element) ? undefined : shownValueOf(element);
     if (value) line.v = shorten(value, LONGEST_NAME);
     const isField = element instanceof HTMLSelectElement || isEditor(element);
     if (!isField && element.firstElementChild && element.querySelector(NESTED_CONTROLS))
@@ -144,18 +160,17 @@ class Outliner {
   }
 
   private isClickable(element: Element): boolean {
-    if (element === document.body || element === document.documentElement) return false;
-    if (element instanceof HTMLLabelElement && element.control) return false;
-    const parent = parentOf(element);
+    const name = element.localName;
+    const { cursor } = styleOf(element);
     const invites =
       this.clickables.has(element) ||
-      element.localName === "canvas" ||
-      element.localName === "summary" ||
+      name === "canvas" ||
+      name === "summary" ||
       element.getAttribute("draggable") === "true" ||
-      (/pointer|grab|move/.test(styleOf(element).cursor) &&
-        !!parent &&
-        styleOf(parent).cursor !== styleOf(element).cursor);
-    return invites && isShown(element) && !isScroller(element) && !/dialog$/.test(roleOf(element));
+      (/pointer|grab|move/.test(cursor) && styleOf(parentOf(element) ?? element).cursor !== cursor);
+    if (!invites || element === document.body || element === document.documentElement) return false;
+    if (element instanceof HTMLLabelElement && element.control) return false;
+    return isShown(element) && !isScroller(element) && !/dialog$/.test(roleOf(element));
   }
 
   private clickable(element: Element, depth: number, role: string): void {

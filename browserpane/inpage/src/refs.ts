@@ -2,7 +2,7 @@
 import { nameOf, roleOf } from "./aria";
 import { Refusal } from "./bridge";
 import { remembered } from "./layout";
-import { parentOf } from "./tree";
+import { isText, parentOf } from "./tree";
 
 /** Go hands out the numbers, so that no frame or later page uses one again. */
 export const refCounter = { next: 1 };
@@ -55,7 +55,7 @@ const chunksOf = remembered((row: Element): string[] => {
   const collect = (element: Element) => {
     let own = "";
     for (let node = element.firstChild; node; node = node.nextSibling) {
-      if (node.nodeType === Node.TEXT_NODE) own += node.nodeValue;
+      if (isText(node)) own += node.data;
     }
     if (own.trim()) chunks.push(own.trim());
     for (let child = element.firstElementChild; child && chunks.length < 12; child = child.nextElementSibling) {

@@ -1,9 +1,9 @@
 // The tree as it is rendered: through open shadow roots and their slots.
 
 export function parentOf(node: Element | Text): Element | null {
-  const parent = node.assignedSlot ?? node.parentNode;
-  if (parent instanceof ShadowRoot) return parent.host;
-  return parent?.nodeType === Node.ELEMENT_NODE ? (parent as Element) : null;
+  return (
+    node.assignedSlot ?? node.parentElement ?? (node.parentNode instanceof ShadowRoot ? node.parentNode.host : null)
+  );
 }
 
 export function childrenOf(element: Element): Node[] {
@@ -16,10 +16,13 @@ export function childrenOf(element: Element): Node[] {
   return children;
 }
 
-export const isElement = (node: Node): node is Element => node.nodeType === Node.ELEMENT_NODE;
-export const isText = (node: Node): node is Text => node.nodeType === Node.TEXT_NODE;
-export const isFrame = (element: Element): element is HTMLIFrameElement =>
-  element.localName === "iframe" || element.localName === "frame";
+const { ELEMENT_NODE, TEXT_NODE } = Node;
+export const isElement = (node: Node): node is Element => node.nodeType === ELEMENT_NODE;
+export const isText = (node: Node): node is Text => node.nodeType === TEXT_NODE;
+export function isFrame(element: Element): element is HTMLIFrameElement {
+  const name = element.localName;
+  return name === "iframe" || name === "frame";
+}
 
 /** The element itself or its nearest ancestor that passes the test. */
 export function closest(element: Element | null, test: (element: Element) => boolean): Element | null {
