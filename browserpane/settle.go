@@ -97,15 +97,15 @@ func (a *action) settle(path framePath, frames int) error {
 }
 
 type progress struct {
-	tab                    *tab
-	navigations, documents int
-	url                    string
+	tab                             *tab
+	navigations, documents, scripts int
+	url                             string
 }
 
 func (a *action) progress() progress {
 	return locked(a.pane, func() progress {
 		t := a.pane.active
-		return progress{t, t.navigations, t.documents, t.url}
+		return progress{t, t.navigations, t.documents, t.scripts, t.url}
 	})
 }
 
@@ -151,6 +151,8 @@ func (a *action) drain(path framePath, frames int) error {
 			if moved, err = a.awaitResources(report.Watched, deadline); err != nil {
 				return err
 			}
+			// A script that arrived as the page answered is no longer awaited, and has not run yet.
+			moved = moved || a.progress().scripts != seen.scripts
 		}
 		if !moved || time.Since(deadline) > 3*lookAgain {
 			a.start = after

@@ -40,6 +40,8 @@ type tab struct {
 	crashed                string
 	dialog                 *openDialog
 	resources              map[uint64]*resource
+	// scripts counts those that have arrived. Each runs a moment later, and may start anything.
+	scripts int
 
 	// partingDialogs counts the dialogs dismissed so that the page can be left.
 	partingDialogs int

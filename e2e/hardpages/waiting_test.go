@@ -73,6 +73,15 @@ func TestTheResultIsInTheActionsOwnAnswer(t *testing.T) {
 	})
 }
 
+// The last script and React's own tasks race with the end of the load, so it is tried often.
+func TestALoadEndsAfterReactHasRendered(t *testing.T) {
+	p := library(t, "virtual")
+	for range 20 {
+		p.do(`reload`)
+		p.contains(p.snapshot(), `button "Row 1"`)
+	}
+}
+
 // With this timeout, a step that waited for something endless would outlast the test's own.
 const patiently = `, timeout:600000`
 

@@ -6,6 +6,8 @@ interface Activity {
   busy: boolean;
   /** Counts tasks that the page has queued for itself, as React does while it renders. */
   turns: number;
+  /** One of those has not run yet. */
+  queued: boolean;
   /** Requests that this side watches, so that Go does not wait for them too. */
   watched: string[];
   waitingFor: string[];

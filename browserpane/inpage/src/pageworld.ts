@@ -4,6 +4,7 @@ import { beginAction, isBusy, trackInput, waitingFor } from "./page/causes";
 import { captureConsole, flushConsole, show } from "./page/console";
 import { mendSecureCookies, setOffline } from "./page/environment";
 import { awaitsScript, markClickables, trackHandlers } from "./page/handlers";
+import { forgetMessages, messageActivity, trackMessages } from "./page/messages";
 import { answer } from "./page/natives";
 import { trackRequests, watchedRequests } from "./page/requests";
 import { forgetTicks, timerActivity, trackTimers } from "./page/timers";
@@ -26,19 +27,25 @@ installSourceLookup();
 captureConsole();
 trackInput();
 trackTimers();
+trackMessages();
 trackRequests();
 mendSecureCookies();
 
 answer("begin", () => {
   beginAction();
   forgetTicks();
+  forgetMessages();
 });
-answer("giveUp", beginAction);
+answer("giveUp", () => {
+  beginAction();
+  forgetMessages();
+});
 answer("activity", () => ({
   busy: isBusy(),
   waitingFor: waitingFor(),
   watched: watchedRequests(),
   ...timerActivity(),
+  ...messageActivity(),
 }));
 answer("markClickables", () => markClickables());
 answer("awaitsScript", (_, element) => awaitsScript(element));

@@ -106,12 +106,13 @@ async function settle({ cap, frames }: { cap: number; frames: number }) {
     if (before?.turns) await nextMessage();
     activity = ask("activity", null);
     if (activity?.busy || before?.busy) continue;
-    if (activity?.turns !== before?.turns && performance.now() - rendering < LONGEST_RENDER) continue;
+    const rendersOn = activity?.queued || before?.queued || activity?.turns !== before?.turns;
+    if (rendersOn && performance.now() - rendering < LONGEST_RENDER) continue;
     const animations = animationsAwaited++ < 2 ? document.getAnimations().filter(revealing) : [];
     if (!animations.length) break;
     await atMost(LONGEST_ANIMATION + 100, Promise.allSettled(animations.map((animation) => animation.finished)));
   }
-  if (activity?.busy) ask("giveUp", null);
+  if (activity?.busy || activity?.queued) ask("giveUp", null);
   flushConsole();
   changed ||= changes.takeRecords().length > 0;
   return { changed, watched: activity?.watched, waitingFor: activity?.busy ? activity.waitingFor : [] };

@@ -1,4 +1,4 @@
-// Timers, frames and self-queued tasks, as work that an action may have started.
+// Timers and frames, as work that an action may have started.
 import { BACKGROUND, type Cause, currentCause, enter, hold, isCurrent, knownCause } from "./causes";
 import { apply, frame, now, timeout, wrap } from "./natives";
 
@@ -16,7 +16,6 @@ let ticks: Record<string, number | undefined> = Object.create(null);
 let clocks: Record<string, boolean | undefined> = Object.create(null);
 let lastMotion = -Infinity;
 let lateStarts = 0;
-let turns = 0;
 
 function release(key: string): void {
   releases[key]?.();
@@ -32,7 +31,7 @@ export function forgetTicks(): void {
 export function timerActivity() {
   let animating = now() - lastMotion < 60;
   for (const _ in fastIntervals) animating = true;
-  return { turns, animating, expecting: lateStarts > 0 };
+  return { animating, expecting: lateStarts > 0 };
 }
 
 function trackTimeout(start: () => unknown, args: unknown[]): unknown {
@@ -131,10 +130,6 @@ export function trackTimers(): void {
   wrap(window, "clearInterval", clear);
   wrap(window, "cancelAnimationFrame", (original, args) => {
     release(`f${args[0]}`);
-    return original();
-  });
-  wrap(MessagePort.prototype, "postMessage", (original) => {
-    turns++;
     return original();
   });
   wrap(ResizeObserver.prototype, "observe", holdForFrame);
