@@ -1,7 +1,7 @@
 // Links each frame element to the document inside it, and maps points between the two.
 import { frameId } from "./identity";
 import { boxOf, styleOf } from "./layout";
-import { allElements, isFrame } from "./tree";
+import { allElements, isFrame, selectAll } from "./tree";
 
 const GREETING = "porthole-frame:";
 const children = new WeakMap<MessageEventSource, string>();
@@ -31,7 +31,7 @@ export function frameElements(): HTMLIFrameElement[] {
 
 export function frameWithId(id: string): HTMLIFrameElement | undefined {
   const has = (frame: HTMLIFrameElement) => idOfFrame(frame) === id;
-  return [...document.querySelectorAll("iframe")].find(has) ?? frameElements().find(has);
+  return selectAll<HTMLIFrameElement>(document, "iframe").find(has) ?? frameElements().find(has);
 }
 
 /** Where a frame's viewport lies in this one's, inside its border and padding. */

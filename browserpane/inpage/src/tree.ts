@@ -56,6 +56,11 @@ export function allElements(): Element[] {
   return root ? descendants(root, [root]) : [];
 }
 
+/** WebKit remembers the answer to a bare tag or class, and that can keep the whole document in memory after it is left. */
+export function selectAll<Found extends Element>(root: ParentNode, selector: string): Found[] {
+  return [...root.querySelectorAll<Found>(`:is(${selector})`)];
+}
+
 export function elementAt(x: number, y: number): Element | null {
   let hit = document.elementFromPoint(x, y);
   while (hit?.shadowRoot) {

@@ -1,6 +1,6 @@
 // What it takes to picture a page twice alike, and to know when loading it again would cost the person something.
 import { isShown } from "../layout";
-import { allElements } from "../tree";
+import { allElements, selectAll } from "../tree";
 import { atMost, nextFrame } from "../waiting";
 import { uniqueSelector } from "./selector";
 
@@ -36,7 +36,7 @@ function atStake(): string {
 }
 
 function scrolls(): Scroll[] {
-  return [...document.querySelectorAll("*")]
+  return selectAll(document, "*")
     .filter((element) => element.scrollTop !== 0 || element.scrollLeft !== 0)
     .map((element) => ({ selector: uniqueSelector(element), left: element.scrollLeft, top: element.scrollTop }));
 }

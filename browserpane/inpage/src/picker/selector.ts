@@ -1,10 +1,12 @@
+import { selectAll } from "../tree";
+
 const namingAttributes = ["data-testid", "name", "aria-label"];
 
 /** A CSS selector that matches only this element in its document or shadow root, and reads as well as it can. */
 export function uniqueSelector(element: Element): string {
   const root = element.getRootNode() as Document | ShadowRoot;
   const matchesOnlyIt = (selector: string) => {
-    const matches = root.querySelectorAll(selector);
+    const matches = selectAll(root, selector);
     return matches.length === 1 && matches[0] === element;
   };
   let tail = "";
