@@ -152,6 +152,7 @@ func BenchmarkWindowManyThreads(b *testing.B) {
 		w := ui.Open(b, ui.Options{Project: b.TempDir()})
 		for count := 1; count <= 30; count++ {
 			showNewThread.Call(w, shop)
+			w.AwaitValue(addressBar, shop+"/")
 			w.PageBox(ui.Button("Search"))
 			if count%10 == 0 {
 				projecttest.Await(b, "idle pages are unloaded", func() bool { return len(pageProcesses(w)) <= 6 })

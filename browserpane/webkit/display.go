@@ -46,7 +46,8 @@ func startXvfb(name string) (*virtualDisplay, error) {
 	d := &virtualDisplay{name: name, authority: authority, ended: make(chan struct{})}
 	var complaints bytes.Buffer
 	// Without GLX, Xvfb loads no software renderer, which is most of its start-up time and memory.
-	d.server = exec.Command(path, name, "-displayfd", "1", "-auth", authority, "-screen", "0", "1920x1080x24", "-dpi", "96",
+	// Views lie off its screen, so that is no larger than the default viewport.
+	d.server = exec.Command(path, name, "-displayfd", "1", "-auth", authority, "-screen", "0", "1280x720x24", "-dpi", "96",
 		"-nolisten", "tcp", "-extension", "GLX", "-noreset")
 	d.server.Env = []string{"PATH=/usr/bin:/bin"}
 	d.server.Stderr = &complaints

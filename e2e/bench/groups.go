@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"fmt"
 	"io"
+	"log"
 	"os/exec"
 	"strings"
 	"time"
@@ -95,8 +96,12 @@ func (b *bench) playwrightScript() *exec.Cmd {
 	return b.isolated([]string{b.node(), b.peers + "/flow.js", b.chromium, b.url})
 }
 
-func (b *bench) portholeRun(project string) *exec.Cmd {
-	return b.isolated([]string{b.porthole, "run", "--project", project, "--base-url", b.url})
+func (b *bench) portholeRun(project string) error {
+	output, err := b.isolated([]string{b.porthole, "run", "--project", project, "--base-url", b.url}).CombinedOutput()
+	if err != nil {
+		log.Printf("%s", output)
+	}
+	return err
 }
 
 func (b *bench) journey() {
@@ -133,7 +138,7 @@ func (b *bench) journey() {
 		var output []byte
 		var err error
 		rest()
-		ms := milliseconds(func() { err = b.portholeRun(b.project).Run() })
+		ms := milliseconds(func() { err = b.portholeRun(b.project) })
 		cold.add(ours, ms, cmp.Or(err, b.site.Check(site.FlowActions)))
 		rest()
 		script := b.playwrightScript()
@@ -204,7 +209,7 @@ func (b *bench) scale() {
 		project, err := b.projectWith(journeys)
 		done, most := make(chan error), 0.0
 		ms := milliseconds(func() {
-			go func() { done <- cmp.Or(err, b.portholeRun(project).Run()) }()
+			go func() { done <- cmp.Or(err, b.portholeRun(project)) }()
 			for running := true; running; {
 				select {
 				case err = <-done:
