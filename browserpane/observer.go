@@ -205,7 +205,7 @@ func (o *observer) ResourceChanged(change engine.Resource) {
 		r.endless = r.endless || endlessType.MatchString(change.MIME)
 		if change.Phase >= engine.ResourceFinished {
 			delete(t.resources, change.ID)
-			if strings.Contains(change.MIME, "javascript") && r.started.After(p.lastInputAt) {
+			if (strings.Contains(change.MIME, "javascript") || isScript.MatchString(r.url)) && r.started.After(p.lastInputAt) {
 				t.scripts++
 			}
 		}

@@ -143,8 +143,11 @@ async function isMoving(element: Element): Promise<boolean> {
     return [box.left + box.width / 2, box.top + box.height / 2] as const;
   };
   const [x, y] = centre();
+  // Two frames can pass between two ticks of a timer. One of ours that is as long comes after the next.
+  const ticked = new Promise((resolve) => setTimeout(resolve, Math.min(ask("activity", null)?.tick ?? 0, 50) + 1));
   await nextFrame();
   await nextFrame();
+  await ticked;
   const [nowX, nowY] = centre();
   return Math.hypot(nowX - x, nowY - y) > 0.25;
 }

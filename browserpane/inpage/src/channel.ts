@@ -13,6 +13,8 @@ interface Activity {
   waitingFor: string[];
   /** A script may be moving things: it asks for frames, or has a fast timer. */
   animating: boolean;
+  /** The period of the slowest of those timers, or 0. */
+  tick: number;
   /** One-off timers that may still bring the page to life. */
   expecting: boolean;
 }

@@ -11,7 +11,7 @@ const LATE_START = 3000;
 
 const { toString: sourceOf } = Function.prototype;
 const releases: Record<string, (() => void) | undefined> = Object.create(null);
-const fastIntervals: Record<number, true> = Object.create(null);
+const fastIntervals: Record<string, number> = Object.create(null);
 let ticks: Record<string, number | undefined> = Object.create(null);
 let clocks: Record<string, boolean | undefined> = Object.create(null);
 let lastMotion = -Infinity;
@@ -29,9 +29,9 @@ export function forgetTicks(): void {
 }
 
 export function timerActivity() {
-  let animating = now() - lastMotion < 60;
-  for (const _ in fastIntervals) animating = true;
-  return { animating, expecting: lateStarts > 0 };
+  let tick = 0;
+  for (const id in fastIntervals) if ((fastIntervals[id] as number) > tick) tick = fastIntervals[id] as number;
+  return { animating: tick > 0 || now() - lastMotion < 60, tick, expecting: lateStarts > 0 };
 }
 
 function trackTimeout(start: () => unknown, args: unknown[]): unknown {
@@ -76,7 +76,9 @@ function trackInterval(start: () => unknown, args: unknown[]): unknown {
     return apply(callback, this, rest);
   };
   const id = start() as number;
-  if ((Number(args[1]) || 0) <= 50) fastIntervals[id] = true;
+  const delay = Number(args[1]) || 0;
+  // WebKit slows a repeating timer to 4 ms.
+  if (delay <= 50) fastIntervals[id] = delay < 4 ? 4 : delay;
   return id;
 }
 
