@@ -78,7 +78,7 @@ function trackInterval(start: () => unknown, args: unknown[]): unknown {
   const id = start() as number;
   const delay = Number(args[1]) || 0;
   // WebKit slows a repeating timer to 4 ms.
-  if (delay <= 50) fastIntervals[id] = delay < 4 ? 4 : delay;
+  if (delay <= 50) fastIntervals[id] = Math.max(delay, 4);
   return id;
 }
 
