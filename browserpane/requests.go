@@ -47,6 +47,9 @@ type Request struct {
 	RequestBody     Body          `json:"requestBody,omitzero"`
 	ResponseBody    Body          `json:"responseBody,omitzero"`
 	Frames          []SocketFrame `json:"frames,omitempty"`
+
+	// The history keeps the headers here instead. RawRequest unpacks them.
+	sent, received packedHeader
 }
 
 // A Body is what was kept of one.
@@ -190,7 +193,7 @@ func (r *requestRecorder) Began(method, address string, header http.Header) {
 		last.Ended = time.Now()
 		return
 	}
-	r.entry = p.addRequest(&Request{Method: method, URL: address, RequestHeaders: header, Local: true})
+	r.entry = p.addRequest(&Request{Method: strings.Clone(method), URL: address, sent: pack(header), Local: true})
 }
 
 // learnTokens skips markup, in whose scripts `token = "…"` is as likely to be code as a credential.
@@ -214,7 +217,7 @@ func (r *requestRecorder) Answered(status int, header http.Header, request proxy
 	}
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	r.entry.Status, r.entry.ResponseHeaders, r.entry.RequestBody = status, header, keptBody(request)
+	r.entry.Status, r.entry.received, r.entry.RequestBody = status, pack(header), keptBody(request)
 	r.entry.MIME, _, _ = mime.ParseMediaType(header.Get("Content-Type"))
 	p.requestChanged(r.entry, false)
 }
@@ -255,7 +258,7 @@ func (p *Pane) Requests(after int) []Request {
 	p.mu.Lock()
 	for _, r := range since(p.history.requests, after, func(r *Request) int { return r.Seq }) {
 		summary := *r
-		summary.RequestHeaders, summary.ResponseHeaders, summary.Frames = nil, nil, nil
+		summary.sent, summary.received, summary.Frames = "", "", nil
 		summary.RequestBody.Text, summary.ResponseBody.Text = "", ""
 		list = append(list, summary)
 	}
@@ -280,7 +283,9 @@ func (p *Pane) RawRequest(seq int) (Request, bool) {
 	if len(rest) == 0 || rest[0].Seq != seq {
 		return Request{}, false
 	}
-	return *rest[0], true
+	r := *rest[0]
+	r.RequestHeaders, r.ResponseHeaders, r.sent, r.received = r.sent.unpack(), r.received.unpack(), "", ""
+	return r, true
 }
 
 // RedactRequest returns a copy of a request, from a pane or from anywhere else, without secrets or binary data.
