@@ -37,9 +37,15 @@ func (j *JourneysAPI) List(threadID string) (workbenches.List, error) {
 	return j.app.Workbenches.List(threadID)
 }
 
-// View returns the draft, and the replay or mending that is going on.
-func (j *JourneysAPI) View(threadID string) (workbenches.View, error) {
-	return j.app.Workbenches.View(threadID)
+// State returns the recording, replay or mending that is going on.
+func (j *JourneysAPI) State(threadID string) (state workbench.State, err error) {
+	err = j.atWorkbench(threadID, func(w *workbench.Workbench) error { state = w.State(); return nil })
+	return state, err
+}
+
+// Draft returns the steps recorded in the thread.
+func (j *JourneysAPI) Draft(threadID string) (workbenches.DraftView, error) {
+	return j.app.Workbenches.Draft(threadID)
 }
 
 // Watch replays a journey in the thread's browser.

@@ -10,9 +10,8 @@ import (
 	"porthole/journeys/workbench"
 )
 
-// View is a thread's workbench, as the window shows it.
-type View struct {
-	workbench.State
+// DraftView is a thread's draft, as the window shows it.
+type DraftView struct {
 	Steps  []DraftStep       `json:"steps"`
 	Params map[string]string `json:"params,omitempty"`
 	// Editing is set when the draft is an existing journey or login.
@@ -39,14 +38,14 @@ type DraftStep struct {
 	Warning  string  `json:"warning,omitempty"`
 }
 
-// View returns the current state of a thread's workbench.
-func (s *Service) View(threadID string) (View, error) {
+// Draft returns a thread's draft.
+func (s *Service) Draft(threadID string) (DraftView, error) {
 	b, err := s.bench(threadID)
 	if err != nil {
-		return View{}, err
+		return DraftView{}, err
 	}
 	d := b.Draft()
-	view := View{State: b.State(), Params: d.Params}
+	view := DraftView{Params: d.Params}
 	if source := d.Source; source != nil {
 		view.Editing = &Editing{source.File, source.Header.Name, source.Header.Description}
 	}

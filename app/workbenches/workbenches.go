@@ -22,7 +22,9 @@ import (
 var (
 	// ListChanged is published when a thread's journeys, or their results, have changed.
 	ListChanged = events.NewTopic[string]("journeys.listChanged")
-	// Changed is published when a thread's draft, recording, replay or mending has changed.
+	// DraftChanged is a topic apart, since a draft can be long and a replay reports each of its steps.
+	DraftChanged = events.NewTopic[string]("journeys.draftChanged")
+	// Changed is published when a thread's workbench.State has changed.
 	Changed = events.NewTopic[string]("journeys.changed")
 )
 
@@ -115,12 +117,17 @@ func (s *Service) bench(threadID string) (*bench, error) {
 		Secrets:    s.secrets[thread.ProjectID],
 		Results:    b.checkout,
 		Draft:      kept,
-		KeepDraft:  func(d draft.Draft) { logFailure("keep the draft", s.options.Store.SaveJourneyDraft(threadID, d)) },
+		KeepDraft:  func(d draft.Draft) { s.keepDraft(threadID, d) },
 		OnChange:   func() { Changed.Publish(s.options.Bus, threadID) },
 		OnResult:   func(result replay.Result) { s.announce(threadID, result) },
 	})
 	s.benches[threadID] = b
 	return b, nil
+}
+
+func (s *Service) keepDraft(threadID string, d draft.Draft) {
+	logFailure("keep the draft", s.options.Store.SaveJourneyDraft(threadID, d))
+	DraftChanged.Publish(s.options.Bus, threadID)
 }
 
 // background gives pages out of sight. One that shares storage is in the profile of the thread's own browser.

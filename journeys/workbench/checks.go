@@ -52,7 +52,7 @@ func (w *Workbench) Prove(ctx context.Context, page *browserpane.Page, written j
 // if it does not hold.
 func (w *Workbench) Insert(ctx context.Context, page *browserpane.Page, at int, step journeys.Step) error {
 	defer w.suspendRecording()()
-	atEnd := at == 0 || at == len(w.Draft().Items)+1
+	atEnd := at == 0 || at == w.State().Drafted+1
 	if !atEnd || !step.IsCheck() && step.Action != journeys.Extract {
 		return w.Edit(func(d *draft.Draft) error { return d.Insert(at, step) })
 	}

@@ -31,7 +31,7 @@ func (w *Workbench) Perform(ctx context.Context, p journeys.Performer, step jour
 		return noted("skipped"), nil
 	}
 	if step.Gate && overseer.Gate != nil {
-		if err := overseer.Gate(ctx, library.Gate{At: fmt.Sprint(len(w.Draft().Items) + 1), Step: step.String()}); err != nil {
+		if err := overseer.Gate(ctx, library.Gate{At: fmt.Sprint(w.State().Drafted + 1), Step: step.String()}); err != nil {
 			return journeys.Outcome{}, err
 		}
 	}

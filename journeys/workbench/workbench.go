@@ -82,13 +82,15 @@ type State struct {
 	Recording bool      `json:"recording"`
 	Replaying *Progress `json:"replaying,omitempty"`
 	Mending   *Mending  `json:"mending,omitempty"`
+	// Drafted is the number of steps in the draft.
+	Drafted int `json:"drafted"`
 }
 
 // State returns a copy of the current state.
 func (w *Workbench) State() State {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	state := State{Recording: w.person.on}
+	state := State{Recording: w.person.on, Drafted: len(w.draft.Items)}
 	if w.active != nil {
 		state.Replaying = w.active.view()
 	}

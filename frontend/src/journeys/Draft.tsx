@@ -8,15 +8,15 @@ import { Button, count, IconButton, Menu, Section, SelectField, TextField } from
 import { addCheck } from "./CheckDialog";
 import { SaveDialog } from "./SaveDialog";
 import { StepDialog } from "./StepDialog";
-import { useJourneyList, useWorkbench } from "./state";
+import { useDraftJourney, useJourneyList } from "./state";
 
 interface DraftProps {
   threadId: string;
-  view: workbenches.View;
+  view: workbenches.DraftView;
 }
 
 export function DraftSection({ thread }: ThreadProps) {
-  const view = useWorkbench(thread.id);
+  const view = useDraftJourney(thread.id);
   if (!view?.steps.length) return null;
   const params = Object.entries(view.params ?? {}).map(([name, value]) => `${name} = “${value}”`);
   return (

@@ -63,7 +63,7 @@ interface JourneyProps {
   list: workbenches.List;
 }
 
-function JourneyRow({ threadId, journey, list, view }: JourneyProps & { view?: workbenches.View }) {
+function JourneyRow({ threadId, journey, list, view }: JourneyProps & { view?: workbench.State }) {
   const { file, name, last, problem, gates, digest } = journey;
   const status = problem ? "error" : last?.status;
   const approved = list.approved.includes(digest);

@@ -3,7 +3,7 @@ import { api, attempt } from "../bridge";
 import type { ThreadProps } from "../shell/features";
 import { Button, count, IconButton } from "../ui";
 import { DraftActions, DraftSteps } from "./Draft";
-import { useWorkbench } from "./state";
+import { useDraftJourney, useWorkbench } from "./state";
 
 export function RecordButton({ thread }: ThreadProps) {
   const recording = useWorkbench(thread.id)?.recording ?? false;
@@ -18,10 +18,14 @@ export function RecordButton({ thread }: ThreadProps) {
   );
 }
 
-/** Its height never changes, or the page would move under the pointer with each step. */
 export function RecordingBar({ thread }: ThreadProps) {
-  const view = useWorkbench(thread.id);
-  if (!view?.recording) return null;
+  return useWorkbench(thread.id)?.recording ? <RecordedSteps thread={thread} /> : null;
+}
+
+/** Its height never changes, or the page would move under the pointer with each step. */
+function RecordedSteps({ thread }: ThreadProps) {
+  const view = useDraftJourney(thread.id);
+  if (!view) return null;
   return (
     <section className="journey-bar" aria-label="Recording">
       <div className="journey-bar-head">

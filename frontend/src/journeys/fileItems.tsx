@@ -5,10 +5,10 @@ import type { Fields } from "../shell/useSubmit";
 import { count, type MenuItem, TextField, toast } from "../ui";
 
 /** The menu items that journeys and logins have in common. */
-export function fileItems(threadId: string, listed: workbench.Listed, view?: workbenches.View): MenuItem[] {
+export function fileItems(threadId: string, listed: workbench.Listed, view?: workbench.State): MenuItem[] {
   const { file, name, revision, secrets } = listed;
   const load = () => api.recording.load(threadId, file);
-  const unsaved = view?.steps.length ?? 0;
+  const unsaved = view?.drafted ?? 0;
   const confirmLoad = (
     <FormDialog
       title="Replace the draft?"

@@ -1,10 +1,17 @@
 import { api, attempt, useEvent, useQuery } from "../bridge";
 import { showTool } from "../shell/state";
 
-/** A thread's draft, and the replay or mending that is going on. */
+/** The recording, replay or mending that is going on in a thread. */
 export function useWorkbench(threadId: string) {
-  const { data, reload } = useQuery(() => api.journeys.view(threadId), [threadId]);
+  const { data, reload } = useQuery(() => api.journeys.state(threadId), [threadId]);
   useEvent("journeys.changed", (changed) => changed === threadId && reload());
+  return data;
+}
+
+/** A draft may have a thousand steps, so this is only for what is showing them. */
+export function useDraftJourney(threadId: string) {
+  const { data, reload } = useQuery(() => api.journeys.draft(threadId), [threadId]);
+  useEvent("journeys.draftChanged", (changed) => changed === threadId && reload());
   return data;
 }
 
