@@ -12,7 +12,12 @@ export function useRefresh(reload: () => void, ms: number) {
 /** The servers of a thread's folder, kept current. */
 export function useServers(threadId: string) {
   const query = useQuery(() => api.servers.overview(threadId), [threadId]);
-  const { data, reload } = query;
+  const { data, error, reload } = query;
+  useEffect(() => {
+    if (!error) return;
+    const retry = setInterval(reload, 2000);
+    return () => clearInterval(retry);
+  }, [error, reload]);
   useEffect(() => {
     let current = true;
     const again = () => current && reload();
