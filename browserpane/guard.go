@@ -24,9 +24,8 @@ type driver struct {
 	stop    context.CancelCauseFunc
 	// acted is set once it has navigated or sent input. The pane's mutex guards it.
 	acted bool
-	// settled is where the pane stood when a step of this turn last settled, and when that was.
-	settled   progress
-	settledAt time.Time
+	// settled is where the pane stood when it last settled, until the next look, wait or input.
+	settled progress
 }
 
 // Drive takes the pane until the page's Release. Calls under one name queue for as long as ctx allows;

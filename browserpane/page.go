@@ -227,6 +227,7 @@ func (a *action) retry(try func() error) error {
 			waiting.patience().Waited = a.timeout
 			return a.explain(waiting)
 		}
+		a.driver.settled = progress{}
 		if err := a.call(nil, "nextChange", min(left, lookAgain).Milliseconds(), nil); err != nil && !isGone(err) {
 			return err
 		}
@@ -284,7 +285,7 @@ func (a *action) takeCharge() {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.guarded, a.driver.acted = a.Err() == nil, true
-	a.driver.settledAt = time.Time{}
+	a.driver.settled = progress{}
 	p.lastInput, p.lastInputAt = p.history.seq, time.Now()
 }
 

@@ -14,8 +14,6 @@ const (
 	openingPatience = 2 * time.Second
 	// Fonts, analytics and the like.
 	remotePatience = time.Second
-	// A look that comes straight after a step need not ask the page again whether it has settled.
-	justNow = 2 * time.Millisecond
 )
 
 var errTimeUp = errors.New("time is up")
@@ -59,9 +57,10 @@ func (a *action) awaitDocument() error {
 	return err
 }
 
-// quiet waits for a settled page before a step that only looks.
+// quiet waits for a settled page before a step that only looks. The first look after a settle need not ask again.
 func (a *action) quiet() error {
-	if d := a.driver; time.Since(d.settledAt) > justNow || d.settled != a.progress() {
+	settled := a.driver.settled
+	if a.driver.settled = (progress{}); settled != a.progress() {
 		if err := a.drain(nil, 0); err != nil {
 			return err
 		}
@@ -122,7 +121,7 @@ func (a *action) drain(path framePath, frames int) error {
 	// A page that reloads itself for ever gets no more time after this.
 	latest := deadline
 	pageDeadline := deadline
-	seen := a.start
+	seen, arrived := a.start, false
 	for {
 		if err := a.followNavigation(seen); err != nil {
 			return err
@@ -130,9 +129,10 @@ func (a *action) drain(path framePath, frames int) error {
 		now := a.progress()
 		if now.tab != seen.tab || now.documents != seen.documents {
 			path = nil
-			if seen == a.start || time.Now().Before(latest) {
+			if !arrived || time.Now().Before(latest) {
 				deadline, pageDeadline = time.Now().Add(a.timeout), time.Now().Add(min(a.timeout, openingPatience))
 			}
+			arrived = true
 		}
 		a.effect.Changed = a.effect.Changed || now.url != seen.url
 		seen = now
@@ -155,8 +155,7 @@ func (a *action) drain(path framePath, frames int) error {
 			moved = moved || a.progress().scripts != seen.scripts
 		}
 		if !moved || time.Since(deadline) > 3*lookAgain {
-			a.start = after
-			a.driver.settled, a.driver.settledAt = after, time.Now()
+			a.start, a.driver.settled = after, after
 			return nil
 		}
 	}

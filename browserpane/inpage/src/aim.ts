@@ -124,7 +124,7 @@ function probe(surface: Element, element: Element, { offset, use }: Intent): Aim
   return { cover: tagOf(cover) };
 }
 
-function mayMove(element: Element): boolean {
+function isAnimated(element: Element): boolean {
   const moves = (animation: Animation) => {
     const effect = animation.effect as KeyframeEffect | null;
     if (animation.playState !== "running" || animation.id === "porthole" || !effect?.target) return false;
@@ -132,11 +132,12 @@ function mayMove(element: Element): boolean {
       return false;
     return !effect.pseudoElement && contains(effect.target, element);
   };
-  return document.getAnimations().some(moves) || !!ask("activity", null)?.animating;
+  return document.getAnimations().some(moves);
 }
 
 async function isMoving(element: Element): Promise<boolean> {
-  if (!mayMove(element)) return false;
+  const activity = ask("activity", null);
+  if (!activity?.animating && !isAnimated(element)) return false;
   // A button that pulses for attention keeps its centre.
   const centre = () => {
     const box = element.getBoundingClientRect();
@@ -144,7 +145,7 @@ async function isMoving(element: Element): Promise<boolean> {
   };
   const [x, y] = centre();
   // Two frames can pass between two ticks of a timer. One of ours that is as long comes after the next.
-  const ticked = new Promise((resolve) => setTimeout(resolve, Math.min(ask("activity", null)?.tick ?? 0, 50) + 1));
+  const ticked = new Promise((resolve) => setTimeout(resolve, Math.min(activity?.tick ?? 0, 50) + 1));
   await nextFrame();
   await nextFrame();
   await ticked;

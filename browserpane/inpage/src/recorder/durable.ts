@@ -96,7 +96,8 @@ class Search {
         const matches = this.onPage(within, "check");
         if (matches.length === 1 && matches[0] === ancestor) return { ...target, within };
       }
-      if (ancestor === this.row && this.nearby(target, this.wish.purpose)) return undefined;
+      const inOtherRow = (one: Element) => !contains(ancestor, one) && !!ancestor.parentElement?.contains(one);
+      if (ancestor === this.row && this.onPage(target, this.wish.purpose).some(inOtherRow)) return undefined;
     }
     return undefined;
   }
