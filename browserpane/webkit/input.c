@@ -143,8 +143,20 @@ static gboolean key_pressed(GtkWidget *web, GdkEventKey *event, PhView *v) {
   return goShortcut(v->id, gdk_keyval_to_lower(event->keyval), event->state);
 }
 
+// WebKit blinks a caret for ever, in hidden views too, and each blink wakes two processes for a third of a second.
+// Told not to blink it redraws at every frame, so a steady caret is one whose blink lasts for days.
+void ph_blink_carets(gboolean blink) {
+  GtkSettings *settings = gtk_settings_get_default();
+  gtk_settings_reset_property(settings, "gtk-cursor-blink");
+  gtk_settings_reset_property(settings, "gtk-cursor-blink-time");
+  gboolean wanted;
+  g_object_get(settings, "gtk-cursor-blink", &wanted, NULL);
+  if (!blink || !wanted) g_object_set(settings, "gtk-cursor-blink-time", G_MAXINT, "gtk-cursor-blink", TRUE, NULL);
+}
+
 static void focus_moved(GtkWidget *web, GParamSpec *unused, PhView *v) {
   if (!gtk_widget_is_focus(web)) gtk_widget_set_can_focus(web, FALSE);
+  ph_blink_carets(gtk_widget_is_focus(web));
 }
 
 // A view can take the keyboard only from the person's own click, so neither our input nor the page can steal it.

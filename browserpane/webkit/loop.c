@@ -30,6 +30,7 @@ gboolean ph_init_windowless(void) {
 
 void ph_init(void) {
   ph_guard_keys();
+  ph_blink_carets(FALSE);
   ph_repair_signals();
 }
 

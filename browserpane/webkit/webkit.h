@@ -62,6 +62,7 @@ void ph_connect_messages(PhView *v);
 
 // input.c
 void ph_guard_keys(void);
+void ph_blink_carets(gboolean blink);
 void ph_watch_input(PhView *v);
 void ph_pointer(PhView *v, GdkEventType type, double x, double y, guint button, guint state, gboolean repeat);
 void ph_key(PhView *v, guint keyval, guint state);

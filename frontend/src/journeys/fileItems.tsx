@@ -1,5 +1,5 @@
 import { api, attempt, messageOf } from "../bridge";
-import type { workbench, workbenches } from "../bridge/api.gen";
+import type { workbench } from "../bridge/api.gen";
 import { FormDialog, openDialog } from "../shell/dialogs";
 import type { Fields } from "../shell/useSubmit";
 import { count, type MenuItem, TextField, toast } from "../ui";
