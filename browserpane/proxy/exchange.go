@@ -56,7 +56,7 @@ func (x *exchange) begin(recorder Recorder, r *http.Request) {
 	if strings.EqualFold(r.Header.Get("Upgrade"), "websocket") {
 		address.Scheme = strings.Replace(address.Scheme, "http", "ws", 1)
 	}
-	recorder.Began(r.Method, address.String(), r.Header.Clone())
+	recorder.Began(r.Method, address.String(), r.Header)
 	if r.ContentLength != 0 {
 		x.request.ReadCloser, x.request.limit = r.Body, MaxRequestBody
 		r.Body = &x.request
@@ -65,7 +65,7 @@ func (x *exchange) begin(recorder Recorder, r *http.Request) {
 
 func (x *exchange) answer(response *http.Response) error {
 	if x.recorder != nil {
-		x.recorder.Answered(response.StatusCode, response.Header.Clone(), x.request.body())
+		x.recorder.Answered(response.StatusCode, response.Header, x.request.body())
 	}
 	if x.mendsCookies {
 		mendSecureCookies(response.Header)

@@ -36,7 +36,7 @@ type Options struct {
 	Unreachable func(host string, err error)
 }
 
-// A Recorder hears of one exchange.
+// A Recorder hears of one exchange. A header is only lent to it, for the length of the call.
 type Recorder interface {
 	Began(method, url string, header http.Header)
 	Answered(status int, header http.Header, request Body)
