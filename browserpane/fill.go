@@ -12,23 +12,28 @@ import (
 // A field is what a target stands for when it takes a value. The kinds are in inpage/src/fields.ts.
 type field struct {
 	Element
+	fieldFacts
+}
+
+type fieldFacts struct {
 	Handle                                         int64
 	Kind, Description, Holds                       string
 	Password, Checked, Radio, SingleLine, Multiple bool
 	Visible, ReadOnly, Empty                       bool
 }
 
-func (a *action) field(target Target) (field, error) { return a.fieldFor(target, forFill) }
+// field resolves a target that is about to be given the focus.
+func (a *action) field(target Target) (field, error) {
+	return asField(a.oneFor(target, forFill, toFocus, nil))
+}
 
-func (a *action) fieldFor(target Target, why purpose) (field, error) {
-	e, err := a.one(target, why)
+func asField(e Element, err error) (field, error) {
 	if err != nil {
 		return field{}, err
 	}
-	f := field{Element: e}
-	err = e.call("field", e.handle, &f)
-	f.handle = f.Handle
-	return f, err
+	facts, err := ask(e, func(f *foreseen) **fieldFacts { return &f.Field }, "field", e.handle)
+	e.handle = facts.Handle
+	return field{e, facts}, err
 }
 
 // Fill replaces what a field holds, and reads it back. Only a select that allows several takes other than one value.
@@ -205,7 +210,7 @@ func (pg *Page) Upload(ctx context.Context, target Target, paths []string) (Effe
 		offer := func(paths []string) { a.pane.rearrange(func() { a.tab.uploads = paths }) }
 		defer offer(nil)
 		err := a.retry(func() (err error) {
-			if f, err = a.fieldFor(target, forUpload); err != nil {
+			if f, err = asField(a.one(target, forUpload)); err != nil {
 				return err
 			}
 			if f.Kind == "file" && !f.Multiple && len(paths) > 1 {

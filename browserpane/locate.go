@@ -21,6 +21,8 @@ type Element struct {
 	action *action
 	path   framePath
 	handle int64
+	// foreseen is nil unless the page answered more than it was asked.
+	foreseen *foreseen
 }
 
 // call runs a command in the element's frame.
@@ -34,6 +36,7 @@ type run struct {
 	from, to int
 	first    int64
 	inert    bool
+	foreseen *foreseen
 }
 
 // matches are in document order, with each frame's at the place of its element.
@@ -59,7 +62,7 @@ func (m matches) nth(n int) matches {
 
 func (a *action) element(m matches) (Element, error) {
 	r := m[0]
-	e := Element{action: a, path: r.path, handle: r.first}
+	e := Element{action: a, path: r.path, handle: r.first, foreseen: r.foreseen}
 	if r.from == 0 {
 		return e, nil
 	}
@@ -84,11 +87,15 @@ func (a *action) scopeOf(target Target) (Element, error) {
 
 // all finds a target's matches. total is their number before nth.
 func (a *action) all(target Target, why purpose) (found matches, total int, err error) {
+	return a.allAhead(target, why, nil)
+}
+
+func (a *action) allAhead(target Target, why purpose, ahead *foresight) (found matches, total int, err error) {
 	scope, err := a.scopeOf(target)
 	if err != nil {
 		return nil, 0, err
 	}
-	if found, err = a.search(scope.path, scope.handle, target, why); err != nil {
+	if found, err = a.search(scope.path, scope.handle, target, why, ahead); err != nil {
 		return nil, 0, err
 	}
 	if slices.ContainsFunc(found, func(r run) bool { return !r.inert }) {
@@ -106,7 +113,7 @@ func (a *action) all(target Target, why purpose) (found matches, total int, err 
 	return found, total, nil
 }
 
-func (a *action) search(path framePath, scope int64, target Target, why purpose) (matches, error) {
+func (a *action) search(path framePath, scope int64, target Target, why purpose, ahead *foresight) (matches, error) {
 	var reply struct {
 		Count  int
 		First  int64
@@ -115,16 +122,22 @@ func (a *action) search(path framePath, scope int64, target Target, why purpose)
 			ID    string
 			After int
 		}
+		Foreseen *foreseen
 	}
 	hasFrames := locked(a.pane, func() bool { return len(a.tab.frames) > 0 })
-	if err := a.call(path, "find", object{"target": target, "purpose": why, "scope": scope, "hasFrames": hasFrames}, &reply); err != nil {
+	command, args := "find", object{"target": target, "purpose": why, "scope": scope, "hasFrames": hasFrames}
+	// Only then does the page know that its one match is the step's.
+	if ahead != nil && !hasFrames && target.Nth == nil {
+		command, args["ahead"] = "findAhead", ahead
+	}
+	if err := a.call(path, command, args, &reply); err != nil {
 		return nil, err
 	}
 	var found matches
 	from := 0
 	upTo := func(to int) {
 		if to > from {
-			found = append(found, run{path, from, to, reply.First, reply.Inert})
+			found = append(found, run{path, from, to, reply.First, reply.Inert, reply.Foreseen})
 			from = to
 		}
 	}
@@ -132,7 +145,7 @@ func (a *action) search(path framePath, scope int64, target Target, why purpose)
 		if a.checkFrame(child.ID) != nil {
 			continue
 		}
-		inner, err := a.search(path.child(child.ID), 0, target, why)
+		inner, err := a.search(path.child(child.ID), 0, target, why, nil)
 		if err != nil {
 			return nil, err
 		}
@@ -144,8 +157,10 @@ func (a *action) search(path framePath, scope int64, target Target, why purpose)
 }
 
 // one resolves a target that must match exactly one element.
-func (a *action) one(target Target, why purpose) (Element, error) {
-	found, total, err := a.all(target, why)
+func (a *action) one(target Target, why purpose) (Element, error) { return a.only(target, why, nil) }
+
+func (a *action) only(target Target, why purpose, ahead *foresight) (Element, error) {
+	found, total, err := a.allAhead(target, why, ahead)
 	switch count := found.count(); {
 	case err != nil:
 		return Element{}, err

@@ -38,6 +38,8 @@ type StepOptions struct {
 	// OnTarget is called with each element that a step has resolved, before any input: the target, then a drag's
 	// destination. It is called again if the step has to find its target again.
 	OnTarget func(ctx context.Context, element Element)
+	// Wish is what OnTarget will give to Describe, if that is known. It saves a trip to the page.
+	Wish *Wish
 }
 
 // With returns the same turn with other options.

@@ -65,8 +65,8 @@ func (r aimReply) err() error {
 
 // aim returns a point of the viewport at which the pointer reaches the element and nothing else.
 func (a *action) aim(e Element, offset *Point, why use) (Point, error) {
-	var reply aimReply
-	if err := e.call("aim", object{"handle": e.handle, "offset": offset, "use": why}, &reply); err != nil || reply.err() != nil {
+	reply, err := ask(e, func(f *foreseen) **aimReply { return &f.Aim }, "aim", object{"handle": e.handle, "offset": offset, "use": why})
+	if err != nil || reply.err() != nil {
 		return Point{}, cmp.Or(err, reply.err())
 	}
 	if reply.AwaitsScript && a.scriptMayCome(reply.Expecting) {
@@ -99,9 +99,9 @@ func (a *action) scriptMayCome(hasTimers bool) bool {
 }
 
 // spot resolves a spot to an element, and to a point on it if the spot has one.
-func (a *action) spot(spot Spot) (Element, *Point, error) {
+func (a *action) spot(spot Spot, why use) (Element, *Point, error) {
 	if !spot.Target.Empty() {
-		e, err := a.one(spot.Target, forInput)
+		e, err := a.oneFor(spot.Target, forInput, why, spot.Point)
 		return e, spot.Point, err
 	}
 	if spot.Point == nil {
@@ -160,7 +160,7 @@ func (a *action) clickSpot(spot Spot, options ClickOptions) error {
 	var e Element
 	err := a.retry(func() (err error) {
 		var offset *Point
-		if e, offset, err = a.spot(spot); err != nil {
+		if e, offset, err = a.spot(spot, toClick); err != nil {
 			return err
 		}
 		return a.click(e, offset, options, true)
@@ -182,7 +182,7 @@ func (pg *Page) Hover(ctx context.Context, spot Spot, modifiers engine.Modifiers
 		var e Element
 		err := a.retry(func() (err error) {
 			var offset *Point
-			if e, offset, err = a.spot(spot); err != nil {
+			if e, offset, err = a.spot(spot, toHover); err != nil {
 				return err
 			}
 			at, err := a.aim(e, offset, toHover)

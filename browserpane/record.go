@@ -26,6 +26,20 @@ type Wish struct {
 	FactsOnly bool `json:"-"`
 }
 
+type describeArgs struct {
+	Handle  int64 `json:"handle"`
+	Wish    Wish  `json:"wish"`
+	AtPoint bool  `json:"atPoint"`
+	Count   int   `json:"count"`
+}
+
+func (wish Wish) args(targets int) describeArgs {
+	if wish.FactsOnly {
+		targets = 0
+	}
+	return describeArgs{Wish: wish, AtPoint: wish.AtPoint, Count: targets}
+}
+
 // A Durable target matched exactly one element when it was made, and should do so in later runs.
 type Durable struct {
 	Target Target `json:"target"`
@@ -61,11 +75,13 @@ func (e Element) Describe(wish Wish) (Description, error) {
 	if framed {
 		count = targetsTriedAcrossFrames
 	}
-	if wish.FactsOnly {
-		count = 0
+	args := wish.args(count)
+	args.Handle = e.handle
+	if expected := a.options.Wish; expected == nil || *expected != wish {
+		e.foreseen = nil
 	}
-	var d Description
-	if err := e.call("describeForRecord", object{"handle": e.handle, "wish": wish, "atPoint": wish.AtPoint, "count": count}, &d); err != nil {
+	d, err := ask(e, func(f *foreseen) **Description { return &f.Description }, "describeForRecord", args)
+	if err != nil {
 		return d, err
 	}
 	if framed && len(d.Targets) > 0 {

@@ -22,8 +22,9 @@ type Performer struct {
 	ProjectDir string
 	// BaseURL is what paths resolve against. If empty, they resolve against the current page.
 	BaseURL string
-	// OnTarget is [browserpane.StepOptions.OnTarget].
+	// OnTarget and Wish are those of [browserpane.StepOptions].
 	OnTarget func(context.Context, browserpane.Element)
+	Wish     *browserpane.Wish
 }
 
 // An Outcome is what came of a step.
@@ -38,7 +39,7 @@ func (p Performer) Perform(ctx context.Context, step Step) (Outcome, error) {
 	if err := step.Validate(); err != nil {
 		return Outcome{}, invalid(err)
 	}
-	page := p.Page.With(browserpane.StepOptions{Timeout: time.Duration(step.Timeout) * time.Millisecond, OnTarget: p.OnTarget})
+	page := p.Page.With(browserpane.StepOptions{Timeout: time.Duration(step.Timeout) * time.Millisecond, OnTarget: p.OnTarget, Wish: p.Wish})
 	var outcome Outcome
 	var err error
 	switch step.Action {

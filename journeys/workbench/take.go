@@ -67,6 +67,12 @@ func wishFor(step journeys.Step) browserpane.Wish {
 	return browserpane.Wish{Purpose: "input", AtPoint: step.Target.Empty()}
 }
 
+func (t *take) wish() browserpane.Wish {
+	wish := wishFor(t.step)
+	wish.FactsOnly = lasts(t.step.Target) && t.step.Action != journeys.Drag
+	return wish
+}
+
 // noteTarget runs before the step's input, so a toggle is recorded by its old label.
 func (t *take) noteTarget(_ context.Context, element browserpane.Element) {
 	if t.step.IsCheck() && t.step.Ref == "" {
@@ -75,9 +81,7 @@ func (t *take) noteTarget(_ context.Context, element browserpane.Element) {
 	if t.step.Action != journeys.Drag || len(t.subjects) == 2 {
 		t.subjects = nil // the step has had to find its target again
 	}
-	wish := wishFor(t.step)
-	wish.FactsOnly = lasts(t.step.Target) && t.step.Action != journeys.Drag
-	description, _ := element.Describe(wish) // without targets, the step is recorded as written or missed
+	description, _ := element.Describe(t.wish()) // without targets, the step is recorded as written or missed
 	t.subjects, t.element = append(t.subjects, description), element
 }
 

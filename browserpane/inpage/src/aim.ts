@@ -23,7 +23,7 @@ export interface Aim extends Partial<Point> {
   expecting?: boolean;
 }
 
-interface Intent {
+export interface Intent {
   handle: number;
   /** From the element's top left corner. */
   offset?: Point;
@@ -163,7 +163,7 @@ function scrollTo(surface: Element, block: ScrollLogicalPosition, offset?: Point
   forgetLayout();
 }
 
-async function aim(intent: Intent): Promise<Aim> {
+export async function aim(intent: Intent): Promise<Aim> {
   const element = elementOfHandle(intent.handle);
   if (intent.use === "click" || intent.use === "focus") {
     if (isDisabled(element)) return { obstacle: "it is disabled" };

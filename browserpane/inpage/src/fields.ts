@@ -39,7 +39,7 @@ function quoted(field: Element): string {
   return isPassword(field) ? "something else" : JSON.stringify(shorten(masked(rawValueOf(field) ?? ""), 200));
 }
 
-function field(handle: number) {
+export function field(handle: number) {
   const element = elementOfHandle(handle);
   const found = fieldFor(element);
   if (!found) return { handle, description: describe(element) };

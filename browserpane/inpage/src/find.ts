@@ -30,7 +30,7 @@ function reachable(found: Element[], purpose: Purpose): Element[] {
 }
 
 /** Counts the matches here, and says where among them each frame's own would fall. */
-function find(search: Search & { hasFrames: boolean }) {
+export function find(search: Search & { hasFrames: boolean }) {
   const all = matches(search);
   const usable = reachable(all, search.purpose);
   const found = usable.length ? usable : all;

@@ -5,6 +5,7 @@ import * as conceal from "./conceal";
 import * as departures from "./departures";
 import * as fields from "./fields";
 import * as find from "./find";
+import * as foresight from "./foresight";
 import { linkFrames } from "./frames";
 import * as inspect from "./inspect";
 import * as leftovers from "./leftovers";
@@ -37,6 +38,7 @@ if (!("porthole" in globalThis)) {
     departures,
     fields,
     find,
+    foresight,
     inspect,
     leftovers,
     motion,

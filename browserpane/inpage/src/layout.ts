@@ -20,31 +20,40 @@ interface Reach {
 const NOWHERE: Region = { left: 0, top: 0, right: 0, bottom: 0 };
 const UNREACHABLE: Reach = { flow: NOWHERE, absolute: NOWHERE, fixed: NOWHERE };
 
-let caches: Map<unknown, unknown>[] = [];
+/** The answers about each node, by question. Most questions are about the same node as the last. */
+const answers = new Map<Node, unknown[]>();
+const unanswered: unknown[] = [];
+let lastNode: Node | undefined;
+let lastAnswers = unanswered;
+
+function turnTo(node: Node): unknown[] {
+  let known = answers.get(node);
+  if (!known) {
+    // The page's own scripts cannot run before this microtask does.
+    if (!lastNode) queueMicrotask(forgetLayout);
+    known = unanswered.slice();
+    answers.set(node, known);
+  }
+  lastNode = node;
+  lastAnswers = known;
+  return known;
+}
 
 /** Remembers a function of an element until the page may have changed. */
-export function remembered<K, V>(compute: (key: K) => V): (key: K) => V {
-  const cache = new Map<K, V>();
-  return (key) => {
-    let value = cache.get(key);
-    if (value === undefined) {
-      value = compute(key);
-      if (!cache.size) filled(cache);
-      cache.set(key, value);
-    }
-    return value;
+export function remembered<K extends Node, V>(compute: (node: K) => V): (node: K) => V {
+  const question = unanswered.push(undefined) - 1;
+  return (node) => {
+    const known = node === lastNode ? lastAnswers : turnTo(node);
+    let value = known[question];
+    if (value === undefined) value = known[question] = compute(node);
+    return value as V;
   };
 }
 
-function filled(cache: Map<unknown, unknown>): void {
-  // The page's own scripts cannot run before this microtask does.
-  if (!caches.length) queueMicrotask(forgetLayout);
-  caches.push(cache);
-}
-
 export function forgetLayout(): void {
-  for (const cache of caches) cache.clear();
-  caches = [];
+  answers.clear();
+  lastNode = undefined;
+  lastAnswers = unanswered;
 }
 
 export const styleOf = remembered((element: Element) => getComputedStyle(element));

@@ -85,7 +85,7 @@ function record(on: boolean): void {
 }
 
 /** A point hits the innermost element, and the step is about the control around that. */
-function describeForRecord({
+export function describeForRecord({
   handle,
   wish,
   atPoint,
