@@ -13,6 +13,8 @@ import (
 // mainFrame is the id by which the top document is called.
 const mainFrame = ""
 
+type object = map[string]any
+
 // A frame is a document inside the page whose isolated script has reported.
 type frame struct {
 	url string
@@ -291,4 +293,25 @@ func (t *tab) tellOffline(offline bool) {
 	ctx, cancel := context.WithTimeout(context.Background(), time.Second)
 	defer cancel()
 	_ = t.call(ctx, mainFrame, "offline", offline, nil)
+}
+
+// tell runs a command whose failure means only that the frame has gone or hangs.
+func (t *tab) tell(frameID, name string, args any) {
+	ctx, cancel := context.WithTimeout(context.Background(), DefaultTimeout)
+	defer cancel()
+	_ = t.call(ctx, frameID, name, args, nil)
+}
+
+// tellFrames waits for the main frame alone, since a frame that was removed never answers.
+func (t *tab) tellFrames(name string, args any) {
+	text, err := json.Marshal(command{Command: name, Args: args})
+	t.pane.mu.Lock()
+	for _, f := range t.frames {
+		if err == nil && len(f.queue) < 64 {
+			f.queue = append(f.queue, string(text))
+			f.pump()
+		}
+	}
+	t.pane.mu.Unlock()
+	t.tell(mainFrame, name, args)
 }

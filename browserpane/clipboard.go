@@ -43,7 +43,7 @@ func (a *action) checkClipboard(key engine.KeyEvent, e Element, password bool) e
 
 // checkMiddleClick refuses the click that pastes the person's last selection into a field.
 func (a *action) checkMiddleClick(e Element) error {
-	var f field
+	var f fieldFacts
 	if err := e.call("field", e.handle, &f); err != nil || f.Kind != "text" && f.Kind != "editor" {
 		return err
 	}

@@ -10,8 +10,6 @@ import (
 	"time"
 )
 
-type object = map[string]any
-
 // HAR writes the pane's requests after seq as an HTTP Archive 1.2, without secrets.
 func (p *Pane) HAR(after int) []byte { return p.har(p.Requests(after)) }
 

@@ -171,14 +171,46 @@ func since[T any](list []T, seq int, seqOf func(T) int) []T {
 
 // Console lists the entries after seq, oldest first, without secrets.
 func (p *Pane) Console(after int) []ConsoleEntry {
-	entries := locked(p, func() []ConsoleEntry {
-		return slices.Clone(since(p.history.console, after, func(e ConsoleEntry) int { return e.Seq }))
-	})
+	entries, _ := p.rawConsole(after)
+	return p.browser.redactConsole(entries)
+}
+
+// ConsoleErrors is Console for errors alone, which spares redacting a flood of other lines. It also returns the seq
+// to ask after next time.
+func (p *Pane) ConsoleErrors(after int) (entries []ConsoleEntry, seen int) {
+	entries, seen = p.rawConsole(after)
+	return p.browser.redactConsole(slices.DeleteFunc(entries, func(e ConsoleEntry) bool { return !e.IsError() })), seen
+}
+
+func (p *Pane) rawConsole(after int) (entries []ConsoleEntry, seen int) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return slices.Clone(since(p.history.console, after, func(e ConsoleEntry) int { return e.Seq })), p.history.seq
+}
+
+func (b *Browser) redactConsole(entries []ConsoleEntry) []ConsoleEntry {
 	for i := range entries {
 		e := &entries[i]
-		e.Text, e.Stack, e.URL = p.browser.Redact(e.Text), p.browser.Redact(e.Stack), p.browser.Redact(e.URL)
+		e.Text, e.Stack, e.URL = b.Redact(e.Text), b.Redact(e.Stack), b.Redact(e.URL)
 	}
 	return entries
+}
+
+// ErrorCounts counts the console errors and the failed requests after two entries of the history.
+func (p *Pane) ErrorCounts(consoleAfter, requestsAfter int) (console, requests int) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	for _, entry := range p.history.console {
+		if entry.Seq > consoleAfter && entry.IsError() {
+			console++
+		}
+	}
+	for _, request := range p.history.requests {
+		if request.Seq > requestsAfter && request.Failed() {
+			requests++
+		}
+	}
+	return console, requests
 }
 
 // Events lists the events after seq, oldest first, without secrets.

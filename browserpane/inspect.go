@@ -1,9 +1,6 @@
 package browserpane
 
-import (
-	"context"
-	"errors"
-)
+import "context"
 
 // A Box is in the viewport's CSS pixels.
 type Box struct {
@@ -162,31 +159,4 @@ func (a *action) describeFrames(path framePath, list []FrameInfo) ([]FrameInfo, 
 		list, err = a.describeFrames(path.child(id), append(list, FrameInfo{len(path) + 1, a.Redact(address), true}))
 	}
 	return list, err
-}
-
-// Eval runs a script in the page's own world, where it can read passwords. Known secrets are removed from its result.
-func (pg *Page) Eval(ctx context.Context, source string) (text string, effect Effect, err error) {
-	effect, err = pg.do(ctx, func(a *action) error {
-		if err := a.retry(func() error { return a.call(nil, "begin", nil, nil) }); err != nil {
-			return err
-		}
-		a.takeCharge()
-		a.sent = true
-		var result struct {
-			Text   string
-			Failed bool
-		}
-		err := a.call(nil, "evaluate", source, &result)
-		if _, dialog := errors.AsType[*DialogError](err); err != nil && !dialog && !isGone(err) {
-			return err
-		}
-		if err := a.settle(nil, 0); err != nil {
-			return err
-		}
-		if text = a.Redact(result.Text); result.Failed {
-			return &RefusedError{Reason: "the script threw " + text, Advice: "correct the script"}
-		}
-		return nil
-	})
-	return text, effect, err
 }

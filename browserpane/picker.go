@@ -175,7 +175,7 @@ func (r *pickRound) label(ctx context.Context, event pageEvent, resolver *source
 		label = strings.TrimSpace("<" + found.Component + "> " + label)
 	}
 	if label != "" {
-		r.tab.tell(event.Frame, "pickLabel", map[string]any{"turn": hover.Turn, "label": label})
+		r.tab.tell(event.Frame, "pickLabel", object{"turn": hover.Turn, "label": label})
 	}
 }
 
@@ -192,7 +192,7 @@ func (k *Picker) Key(key string, shift bool) {
 	if key == "Escape" {
 		event.Name = "pick.stop"
 	}
-	event.Data, _ = json.Marshal(map[string]any{"key": key, "shift": shift})
+	event.Data, _ = json.Marshal(object{"key": key, "shift": shift})
 	k.pane.mu.Lock()
 	defer k.pane.mu.Unlock()
 	k.hear(k.pane.active, event)
@@ -201,24 +201,3 @@ func (k *Picker) Key(key string, shift bool) {
 // HoldFocus keeps the page from hearing that it loses the keyboard, as it does when the person clicks the button that
 // starts a round. Its open menu would close.
 func (k *Picker) HoldFocus(hold bool) { k.pane.current().tellFrames("pickHoldFocus", hold) }
-
-// tell runs a command whose failure means only that the frame has gone or hangs.
-func (t *tab) tell(frameID, name string, args any) {
-	ctx, cancel := context.WithTimeout(context.Background(), DefaultTimeout)
-	defer cancel()
-	_ = t.call(ctx, frameID, name, args, nil)
-}
-
-// tellFrames waits for the main frame alone, since a frame that was removed never answers.
-func (t *tab) tellFrames(name string, args any) {
-	text, err := json.Marshal(command{Command: name, Args: args})
-	t.pane.mu.Lock()
-	for _, f := range t.frames {
-		if err == nil && len(f.queue) < 64 {
-			f.queue = append(f.queue, string(text))
-			f.pump()
-		}
-	}
-	t.pane.mu.Unlock()
-	t.tell(mainFrame, name, args)
-}

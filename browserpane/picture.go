@@ -8,7 +8,6 @@ import (
 	"math"
 	"os"
 	"slices"
-	"time"
 
 	"porthole/browserpane/engine"
 )
@@ -176,7 +175,7 @@ func (pg *Page) PDF(ctx context.Context) (string, error) {
 			local = append(local, path.id())
 		}
 		for _, path := range paths {
-			defer a.tab.reveal(path)
+			defer a.tab.tell(path.id(), "reveal", nil)
 			if err := a.call(path, "conceal", local, nil); err != nil {
 				return "", err
 			}
@@ -195,10 +194,4 @@ func (pg *Page) PDF(ctx context.Context) (string, error) {
 		}
 		return file, nil
 	})
-}
-
-func (t *tab) reveal(path framePath) {
-	ctx, cancel := context.WithTimeout(context.Background(), 5*time.Second)
-	defer cancel()
-	_ = t.call(ctx, path.id(), "reveal", nil, nil)
 }

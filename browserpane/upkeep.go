@@ -81,38 +81,3 @@ func (t *tab) atStakeIn(ctx context.Context, frameID string) (reason string) {
 	}
 	return reason
 }
-
-// ErrorCounts counts the console errors and the failed requests after two entries of the history.
-func (p *Pane) ErrorCounts(consoleAfter, requestsAfter int) (console, requests int) {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	for _, entry := range p.history.console {
-		if entry.Seq > consoleAfter && entry.IsError() {
-			console++
-		}
-	}
-	for _, request := range p.history.requests {
-		if request.Seq > requestsAfter && request.Failed() {
-			requests++
-		}
-	}
-	return console, requests
-}
-
-// ConsoleErrors is Console for errors alone, which spares redacting a flood of other lines. It also returns the seq
-// to ask after next time.
-func (p *Pane) ConsoleErrors(after int) (entries []ConsoleEntry, seen int) {
-	p.mu.Lock()
-	seen = p.history.seq
-	for _, entry := range since(p.history.console, after, func(e ConsoleEntry) int { return e.Seq }) {
-		if entry.IsError() {
-			entries = append(entries, entry)
-		}
-	}
-	p.mu.Unlock()
-	for i := range entries {
-		e := &entries[i]
-		e.Text, e.Stack, e.URL = p.browser.Redact(e.Text), p.browser.Redact(e.Stack), p.browser.Redact(e.URL)
-	}
-	return entries, seen
-}
