@@ -91,8 +91,9 @@ void ph_call(PhView *v, const char *body, const char *arg, uintptr_t call) {
   GVariantDict arguments;
   g_variant_dict_init(&arguments, NULL);
   g_variant_dict_insert(&arguments, "arg", "s", arg);
-  webkit_web_view_call_async_javascript_function(v->web, body, -1, g_variant_dict_end(&arguments), PH_WORLD, NULL, NULL,
-                                                 called, (gpointer)call);
+  // Unlike most functions that take a variant, this one leaves a floating reference to leak.
+  g_autoptr(GVariant) packed = g_variant_ref_sink(g_variant_dict_end(&arguments));
+  webkit_web_view_call_async_javascript_function(v->web, body, -1, packed, PH_WORLD, NULL, NULL, called, (gpointer)call);
 }
 
 void ph_reply(WebKitScriptMessageReply *reply, JSCContext *context, const char *text) {
