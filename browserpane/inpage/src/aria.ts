@@ -3,7 +3,7 @@ import { computeAccessibleName, getRole } from "dom-accessibility-api";
 import { remembered, styleOf } from "./layout";
 import { isPassword, masked } from "./passwords";
 import { shorten, textOf, tidy } from "./text";
-import { childrenOf, isElement, isText, parentOf, tagOf } from "./tree";
+import { childrenOf, isElement, isText, parentOf, selectAll, tagOf } from "./tree";
 
 const words = (list: string) => new Set(list.split(" "));
 
@@ -25,7 +25,7 @@ const FIXED_ROLES = new Map<string, string>([
 export function isEditor(element: Element): element is HTMLElement {
   return element.hasAttribute("contenteditable")
     ? (element as HTMLElement).isContentEditable && !element.parentElement?.isContentEditable
-    : element === document.body && document.designMode === "on";
+    : element.localName === "body" && document.designMode === "on";
 }
 
 export const roleOf = remembered((element: Element): string => {
@@ -57,9 +57,22 @@ function computedName(element: Element): string {
   return authored || tidy(computeAccessibleName(element, NAMING));
 }
 
-/** Finding a button's labels searches the document, so it is done only where one could exist. */
+const labelledIds = remembered(
+  (root: Node) => new Set(selectAll<HTMLLabelElement>(root as ParentNode, "label[for]").map((label) => label.htmlFor)),
+);
+
+/** Asking a button for its labels searches the document, and a page may have thousands of buttons. */
 function hasLabels(element: Element): boolean {
-  return "labels" in element && !!element.id && !!(element as HTMLButtonElement).labels?.length;
+  const { id } = element;
+  return !!id && labelledIds(element.getRootNode()).has(id);
+}
+
+/** Boxes that nothing but an attribute can name. */
+const CONTAINERS = words("div p li ul ol nav main form section article aside header footer dialog");
+
+function isNameless(element: Element, role: string): boolean {
+  if (!CONTAINERS.has(element.localName) || NAMED_BY_CONTENT.has(role)) return false;
+  return !authoredName(element) && !element.hasAttribute("title");
 }
 
 export const nameOf = remembered((element: Element): string => {
@@ -70,7 +83,7 @@ export const nameOf = remembered((element: Element): string => {
     const text = NAMED_BY_CONTENT.has(role) ? tidy(element.textContent ?? "") : "";
     if (text && !hasLabels(element)) return text;
   }
-  const name = computedName(element);
+  const name = isNameless(element, role) ? "" : computedName(element);
   if (name) return name;
   if (NAMED_BY_HEADING.has(role)) {
     const heading = element.querySelector("h1, h2, h3, h4, h5, h6, [role=heading]");

@@ -24,8 +24,9 @@ const ROWS = "tr, li, article, [role=row], [role=listitem], [role=option], [role
 const ABOVE_ROWS = "body, main, dialog, ul, ol, table, [role$=dialog]";
 /** What these show is their value, which filling changes. */
 const isField = (element: Element) =>
-  (element.hasAttributes() || element.localName !== "td") &&
-  element.matches("select, textarea, [contenteditable], [role=combobox]");
+  element.hasAttributes()
+    ? element.matches("select, textarea, [contenteditable], [role=combobox]")
+    : element.localName === "select" || element.localName === "textarea";
 
 const meanings = new WeakMap<Element, Meaning>();
 const elements = new Map<string, WeakRef<Element>>();

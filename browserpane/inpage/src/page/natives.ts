@@ -37,5 +37,8 @@ export function answer<Name extends keyof Questions>(
   name: Name,
   reply: (argument: Questions[Name][0], about: Element) => Questions[Name][1] extends null ? void : Questions[Name][1],
 ): void {
-  receive<Questions[Name][0]>(name, (argument, about) => send("answer", reply(argument, about) ?? null));
+  receive<Questions[Name][0]>(name, (argument, about) => {
+    const value = reply(argument, about);
+    if (value !== undefined) send("answer", value);
+  });
 }
