@@ -2,12 +2,14 @@ package webkit_test
 
 import (
 	"fmt"
+	"image"
 	"os"
 	"strings"
 	"testing"
 
 	"github.com/shirou/gopsutil/v4/process"
 
+	"porthole/browserpane/engine"
 	"porthole/browserpane/engine/enginetest"
 	"porthole/browserpane/webkit"
 )
@@ -21,6 +23,36 @@ func TestEngine(t *testing.T) {
 	enginetest.Run(t, e)
 	if problem := e.SandboxProblem(); pagesAreSandboxed(t) != (problem == "") {
 		t.Errorf("the sandbox is not as reported (%q)", problem)
+	}
+	t.Run("calls keep none of their arguments", func(t *testing.T) { testCallsLeakNothing(t, e) })
+}
+
+func testCallsLeakNothing(t *testing.T, e *webkit.Engine) {
+	session, err := e.NewSession(engine.SessionOptions{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer session.Close()
+	view, err := session.NewView(engine.ViewOptions{Observer: enginetest.Observer{}, Size: image.Pt(100, 100)})
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer view.Close()
+	megabyte := strings.Repeat("x", 1<<20)
+	residentAfter := func(calls int) int {
+		for range calls {
+			if length, err := view.Call(t.Context(), `return String(arg.length)`, megabyte); length != "1048576" {
+				t.Fatalf("the page got %q characters: %v", length, err)
+			}
+		}
+		memory, err := (&process.Process{Pid: int32(os.Getpid())}).MemoryInfo()
+		if err != nil {
+			t.Fatal(err)
+		}
+		return int(memory.RSS >> 20)
+	}
+	if before, after := residentAfter(10), residentAfter(150); after-before > 75 {
+		t.Errorf("150 calls of 1 MB took the process from %d to %d MB", before, after)
 	}
 }
 
