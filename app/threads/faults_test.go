@@ -11,6 +11,7 @@ import (
 	"porthole/app/agent"
 	"porthole/app/project/projecttest"
 	"porthole/app/settings"
+	"porthole/app/store"
 	"porthole/app/threads"
 	"porthole/e2e/scripted"
 )
@@ -42,6 +43,19 @@ func TestMissingSignInIsRecognised(t *testing.T) {
 	want(t, "problems", len(problems), 2)
 	for _, problem := range problems {
 		want(t, "title", problem.Title, "Scripted is not signed in")
+	}
+}
+
+func TestADeliveredMessageIsNotReportedAsUnsent(t *testing.T) {
+	f := start(t)
+	terminal, err := f.Create(threads.NewThread{ProjectID: f.thread.ProjectID, Kind: store.Terminal})
+	must(t, err)
+	f.OnTerminalMessage(func(string, threads.Message) error {
+		f.store.Close() // nothing more can be stored
+		return nil
+	})
+	if err := f.Send(terminal.ID, "Fix it"); err == nil || !strings.HasPrefix(err.Error(), "The agent will get the message") {
+		t.Errorf("got %v", err)
 	}
 }
 

@@ -69,10 +69,14 @@ func (s *Service) sendToTerminal(threadID string, message Message) error {
 	if err := deliver(threadID, message); err != nil {
 		return notSent(err)
 	}
-	if _, err := MessageCard.Post(s, threadID, message); err != nil {
-		return err
+	err := s.editDraft(threadID, func(d *store.Draft) { clearSent(d, message) })
+	if err == nil {
+		_, err = MessageCard.Post(s, threadID, message)
 	}
-	return s.editDraft(threadID, func(d *store.Draft) { clearSent(d, message) })
+	if err != nil {
+		return fmt.Errorf("The agent will get the message, so do not send it again. It could not be added to the conversation: %w", err)
+	}
+	return nil
 }
 
 // SendAutomatic queues a message of Porthole's own, to go as soon as the present turn is over.
