@@ -106,6 +106,27 @@ func TestNeverAFalsePass(t *testing.T) {
 	}
 }
 
+func TestOnlyASignInPageIsCalledOne(t *testing.T) {
+	f := setUp(t)
+	const password = `<input type="password">`
+	for path, c := range map[string]struct {
+		body   string
+		signIn bool
+	}{
+		"/door":     {`<form><input>` + password + `<input type="checkbox"><input type="hidden"><input type="submit"></form>`, true},
+		"/login":    {`<form><input></form>`, true},
+		"/choose":   {`<form>` + password + password + `</form>`, false},
+		"/register": {`<form><input><input><input type="email"><textarea></textarea>` + password + `</form>`, false},
+		"/settings": {`<a href="/">Log out</a><form>` + password + `</form>`, false},
+	} {
+		f.app.Page(path, c.body)
+		entry := f.Journey("a", `{"action": "open", "url": "`+path+`"}`, `{"action": "expect", "text": "Orders", "timeout": 50}`)
+		if got := f.play(entry, replay.Failed).Failure.SignInPage; got != c.signIn {
+			t.Errorf("%s is called a sign-in page: %v", path, got)
+		}
+	}
+}
+
 func TestEachReplayStartsEmptyWithANewUnique(t *testing.T) {
 	f := setUp(t)
 	f.app.Page("/visit", `<p id="seen"></p><input aria-label="Name"><script>

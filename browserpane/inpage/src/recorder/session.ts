@@ -26,9 +26,25 @@ export function replaceStorage({ local, session }: Stored): void {
   replace(sessionStorage, session);
 }
 
+/** Beside the password, a sign-in may ask for the user, an organisation and a code. */
+const MOST_SIGN_IN_FIELDS = 4;
+
+function isSignInField(password: HTMLInputElement): boolean {
+  const typedInto = [...(password.form?.elements ?? [])].filter(
+    (field) => field.matches("input:read-write, textarea") && isVisible(field),
+  );
+  return password.autocomplete !== "new-password" && typedInto.length <= MOST_SIGN_IN_FIELDS;
+}
+
+function offersToSignOut(): boolean {
+  return [...document.querySelectorAll("a, button")].some(
+    (control) => /^\s*(log|sign)[- ]?(out|off)\s*$/i.test(control.textContent ?? "") && isVisible(control),
+  );
+}
+
 /** Two password fields are for choosing a password, and some sign-ins ask for the user first. */
 export function asksToSignIn(): boolean {
-  const fields = passwordFields().filter(isVisible);
-  if (fields.length) return fields.length === 1 && fields[0]?.autocomplete !== "new-password";
+  const [password, second] = passwordFields().filter(isVisible);
+  if (password) return !second && isSignInField(password) && !offersToSignOut();
   return /(^|\/)(log|sign)[-_]?in(\.\w+)?\/?$/i.test(location.pathname + location.hash.replace(/\?.*/, ""));
 }
