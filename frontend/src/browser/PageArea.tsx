@@ -41,7 +41,8 @@ export function PageArea({ threadId, fixed }: { threadId: string; fixed: boolean
   return (
     <div className="page-stage">
       <div ref={area} className="page-area" data-testid="page-area" style={{ maxWidth: width || undefined }}>
-        {standIn && <img src={standIn} alt="The page" />}
+        {/* The area grows when a bar above it closes under a dialog. The picture then fills it, as the page will. */}
+        {standIn && <img src={standIn} alt="The page" style={{ objectFit: fixed ? "contain" : "cover" }} />}
       </div>
     </div>
   );
