@@ -79,7 +79,11 @@ func Show(ctx context.Context, app *core.App, dir string) error {
 		})
 		return false
 	}
-	if err := wails.Run(window); err != nil {
+	return s.run(window)
+}
+
+func (s *shell) run(window *options.App) error {
+	if err := webkit.RunWindow(func() error { return wails.Run(window) }); err != nil {
 		return err
 	}
 	return s.failure
@@ -90,10 +94,7 @@ func showFailure(failure error) error {
 	slog.Error("Porthole cannot start", "error", failure)
 	s := &shell{started: make(chan struct{}), failure: failure}
 	close(s.started)
-	if err := wails.Run(s.windowOptions()); err != nil {
-		return err
-	}
-	return failure
+	return s.run(s.windowOptions())
 }
 
 func (s *shell) windowOptions() *options.App {

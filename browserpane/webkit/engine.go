@@ -28,6 +28,13 @@ type Engine struct {
 }
 
 func newEngine() *Engine {
+	e := &Engine{sandboxProblem: sync.OnceValue(probeSandbox)}
+	go e.sandboxProblem()
+	return e
+}
+
+// prepareEnvironment must come before GTK starts: adding a variable frees the list that its threads read.
+func prepareEnvironment() {
 	// WebKit starts its processes with the C library's environment. Go keeps a copy of its own, which stays whole.
 	for _, variable := range os.Environ() {
 		if name, _, _ := strings.Cut(variable, "="); strings.HasPrefix(name, "PORTHOLE_SECRET_") {
@@ -41,14 +48,12 @@ func newEngine() *Engine {
 	for _, threshold := range []string{"AfterWarmUp", "AfterLongWarmUp", "Soon"} {
 		setNativeEnv("JSC_thresholdForOptimize"+threshold, "5000")
 	}
-	e := &Engine{sandboxProblem: sync.OnceValue(probeSandbox)}
-	go e.sandboxProblem()
-	return e
 }
 
 // StartWindowless runs WebKit on a thread and a virtual display of its own.
 // Where Xvfb is not installed it uses the desktop's display, off screen.
 func StartWindowless() (*Engine, error) {
+	prepareEnvironment()
 	e := newEngine()
 	display, err := startVirtualDisplay()
 	switch {
@@ -81,7 +86,7 @@ func StartWindowless() (*Engine, error) {
 		started <- ok
 		if ok {
 			C.ph_init()
-			C.gtk_main()
+			withStackRoom(func() { C.gtk_main() })
 		}
 	}()
 	if !<-started {
@@ -91,7 +96,14 @@ func StartWindowless() (*Engine, error) {
 	return e, nil
 }
 
-// AttachToWindow lays views over the web view of the application's window, whose GTK loop must be running.
+// RunWindow readies the process for WebKit and calls loop, which must start GTK and run it until the window closes.
+func RunWindow(loop func() error) (err error) {
+	prepareEnvironment()
+	withStackRoom(func() { err = loop() })
+	return err
+}
+
+// AttachToWindow lays views over the web view of the window that RunWindow is running.
 // Call it from any goroutine but GTK's own.
 func AttachToWindow() (*Engine, error) {
 	e := newEngine()

@@ -25,6 +25,7 @@ func TestEngine(t *testing.T) {
 		t.Errorf("the sandbox is not as reported (%q)", problem)
 	}
 	t.Run("calls keep none of their arguments", func(t *testing.T) { testCallsLeakNothing(t, e) })
+	t.Run("callbacks have room for a signal's frame", webkit.CheckStackRoom)
 }
 
 func testCallsLeakNothing(t *testing.T, e *webkit.Engine) {
