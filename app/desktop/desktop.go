@@ -75,9 +75,10 @@ func Show(ctx context.Context, app *core.App, dir string) error {
 			rememberSize(s.ctx, app.Store)
 			runtime.WindowHide(s.ctx)
 			app.Close()
-			webkit.CancelDialogs()
+			webkit.EndLoop()
 		})
-		return false
+		// Wails would end the loop from this thread, once for each request, and GTK crashes on that.
+		return true
 	}
 	return s.run(window)
 }

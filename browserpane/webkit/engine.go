@@ -136,8 +136,8 @@ func (e *Engine) Close() {
 	e.display.stop()
 }
 
-// CancelDialogs closes GTK's open dialogs. Each runs a loop of its own, which keeps the window's from ending.
-func CancelDialogs() { post(func() { C.ph_cancel_dialogs() }) }
+// EndLoop ends the loop that RunWindow is running. Call it once.
+func EndLoop() { post(func() { C.ph_end_loop() }) }
 
 // SandboxProblem says why pages run without WebKit's sandbox, or is empty if they have it.
 func (e *Engine) SandboxProblem() string { return e.sandboxProblem() }

@@ -34,10 +34,12 @@ void ph_init(void) {
   ph_repair_signals();
 }
 
-void ph_cancel_dialogs(void) {
+void ph_end_loop(void) {
+  // Each dialog runs a loop of its own, which would keep the window's from ending.
   GList *windows = gtk_window_list_toplevels();
   g_list_foreach(windows, (GFunc)g_object_ref, NULL);
   for (GList *window = windows; window; window = window->next)
     if (GTK_IS_DIALOG(window->data)) gtk_dialog_response(window->data, GTK_RESPONSE_CANCEL);
   g_list_free_full(windows, g_object_unref);
+  gtk_main_quit();
 }

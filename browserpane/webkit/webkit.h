@@ -23,7 +23,7 @@ void ph_wake(void);
 void ph_repair_signals(void);
 gboolean ph_init_windowless(void);
 void ph_init(void);
-void ph_cancel_dialogs(void);
+void ph_end_loop(void);
 
 // stage.c
 gboolean ph_attach_to_window(void);
