@@ -61,9 +61,29 @@ WebKitWebContext *ph_session_new(const char *data, const char *cache, const char
   return context;
 }
 
-static void finish(gpointer call, gpointer result, GError *error) {
-  goFinish((uintptr_t)call, result, error ? error->message : NULL);
+// A call holds its context. WebKit's own task holds only the cookie manager, which reads freed memory if it outlives
+// the context.
+typedef struct {
+  uintptr_t id;
+  WebKitWebContext *context;
+} Call;
+
+static Call *begin(WebKitWebContext *context, uintptr_t id) {
+  Call *call = g_new(Call, 1);
+  *call = (Call){id, g_object_ref(context)};
+  return call;
+}
+
+static gboolean release(gpointer context) {
+  g_object_unref(context);
+  return G_SOURCE_REMOVE;
+}
+
+static void finish(Call *call, gpointer result, GError *error) {
+  goFinish(call->id, result, error ? error->message : NULL);
   g_clear_error(&error);
+  g_idle_add_full(G_PRIORITY_DEFAULT, release, call->context, NULL); // once the task has gone
+  g_free(call);
 }
 
 static void got_cookies(GObject *jar, GAsyncResult *result, gpointer call) {
@@ -75,7 +95,7 @@ static void got_cookies(GObject *jar, GAsyncResult *result, gpointer call) {
 
 void ph_get_cookies(WebKitWebContext *context, uintptr_t call) {
   webkit_cookie_manager_get_all_cookies(webkit_web_context_get_cookie_manager(context), NULL, got_cookies,
-                                        (gpointer)call);
+                                        begin(context, call));
 }
 
 // WebKit's calls that answer with a boolean are all plain tasks.
@@ -88,13 +108,13 @@ static void task_done(GObject *source, GAsyncResult *result, gpointer call) {
 void ph_change_cookie(WebKitWebContext *context, SoupCookie *cookie, gboolean add, uintptr_t call) {
   WebKitCookieManager *jar = webkit_web_context_get_cookie_manager(context);
   (add ? webkit_cookie_manager_add_cookie : webkit_cookie_manager_delete_cookie)(jar, cookie, NULL, task_done,
-                                                                                 (gpointer)call);
+                                                                                 begin(context, call));
   soup_cookie_free(cookie);
 }
 
 void ph_clear(WebKitWebContext *context, WebKitWebsiteDataTypes types, uintptr_t call) {
   webkit_website_data_manager_clear(webkit_web_context_get_website_data_manager(context), types, 0, NULL, task_done,
-                                    (gpointer)call);
+                                    begin(context, call));
 }
 
 void ph_trust(WebKitWebContext *context, const char *host, const char *pem) {

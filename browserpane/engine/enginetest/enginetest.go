@@ -11,6 +11,7 @@ import (
 	"net/http/httptest"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -94,6 +95,23 @@ func Run(t *testing.T, e engine.Engine) {
 		if cookies, err := f.session.Cookies(f.ctx); err != nil || len(cookies) > 0 {
 			t.Errorf("after Clear: %v, %v", cookies, err)
 		}
+	})
+	t.Run("a session can close with its calls under way", func(t *testing.T) {
+		abandoned, abandon := context.WithCancel(f.ctx)
+		abandon()
+		cookie := engine.Cookie{Name: "a", Value: "b", Domain: "127.0.0.1"}
+		for _, call := range slices.Repeat([]func(engine.Session){
+			func(s engine.Session) { _, _ = s.Cookies(abandoned) },
+			func(s engine.Session) { _ = s.SetCookie(abandoned, cookie) },
+			func(s engine.Session) { _ = s.Clear(abandoned) },
+		}, 3) {
+			session, err := e.NewSession(engine.SessionOptions{})
+			check(t, err)
+			check(t, session.SetCookie(f.ctx, cookie))
+			call(session)
+			session.Close()
+		}
+		f.wantCall(t, `return "alive"`, "alive")
 	})
 	t.Run("a call ends with its document", func(t *testing.T) {
 		_, err := f.view.Call(f.ctx, `location.reload(); await new Promise((r) => (globalThis.keep = r))`, "")
