@@ -186,10 +186,10 @@ func (o *observer) StatusChanged(status engine.Status) {
 var endlessType = regexp.MustCompile(`^(text/event-stream|video/|audio/|multipart/x-mixed-replace)`)
 
 func (o *observer) ResourceChanged(change engine.Resource) {
-	if !strings.HasPrefix(change.URL, "http") {
-		return
-	}
 	o.update(func(t *tab, p *Pane) {
+		if t.countRequest(change.Phase); !strings.HasPrefix(change.URL, "http") {
+			return
+		}
 		r := t.resources[change.ID]
 		if change.Phase == engine.ResourceStarted {
 			r = &resource{method: cmp.Or(change.Method, "GET"), url: change.URL, started: time.Now()}
@@ -317,7 +317,7 @@ func (o *observer) CloseRequested() {
 
 func (o *observer) Crashed(reason string) {
 	o.update(func(t *tab, p *Pane) {
-		t.url = t.address()
+		t.url, reason = t.address(), cmp.Or(t.endedFor, reason)
 		t.forgetDocument()
 		clear(t.resources)
 		t.crashed, t.dialog, t.wanted, t.loading, t.provisional = reason, nil, "", false, false

@@ -45,6 +45,10 @@ type tab struct {
 
 	// partingDialogs counts the dialogs dismissed so that the page can be left.
 	partingDialogs int
+	// openRequests counts those of any scheme that have not ended.
+	openRequests int
+	// endedFor says why the page's process is being ended, where the engine cannot know.
+	endedFor string
 
 	frames   map[string]*frame
 	calls    map[int]chan string
@@ -281,6 +285,7 @@ func (t *tab) forgetDocument() {
 	}
 	t.documents++
 	t.uploads, t.parsed, t.partingDialogs = nil, time.Time{}, 0
+	t.openRequests, t.endedFor = 0, ""
 }
 
 // interruptible returns a context that ends with a *DialogError when the page opens a dialog, or has one open.

@@ -49,7 +49,7 @@ func TestBadPagesStayInTheirThread(t *testing.T) {
 
 	for _, page := range []struct{ name, script, failure string }{
 		{"console-loop", `for (let i = 0; ; i++) console.error("x".repeat(2000), i)`, "stopped responding"},
-		{"request-loop", `for (let i = 0; ; i++) fetch("/echo?" + i)`, "stopped responding"},
+		{"request-loop", `for (let i = 0; ; i++) fetch("/echo?" + i)`, "the page was lost"},
 		{"dialog-loop", `for (;;) alert("Again")`, "a dialog is open"},
 		{"console-flood", `setInterval(() => { for (let i = 0; i < 200; i++) console.error("x".repeat(2000), Math.random()) })`, ""},
 		{"request-flood", `for (let i = 0; i < 20; i++) (async () => { for (;;) await (await fetch("/echo?" + Math.random())).text() })()`, ""},

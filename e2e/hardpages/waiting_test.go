@@ -257,11 +257,3 @@ func TestAHostilePageChangesNothing(t *testing.T) {
 		}
 	})
 }
-
-func TestAHungPageIsEndedAndCanBeLoadedAgain(t *testing.T) {
-	p := open(t, `<button onclick="for (;;);">Hang</button>`+goButton)
-	p.fails(`click text:"Hang", timeout:100`, "stopped responding")
-	p.fails(clickGo, "the page was lost")
-	p.do(`reload`, clickGo)
-	p.state("go")
-}

@@ -41,7 +41,7 @@ function NoPage({ thread, view }: ThreadProps & { view: panes.View }) {
   if (view.crashed) {
     return (
       <Empty icon={Frown} title="This page crashed" actions={again("Load it again")}>
-        Its process ended or stopped answering. Your conversation and the other threads are unharmed.
+        The page was lost: {view.crashed}. Your conversation and the other threads are unharmed.
       </Empty>
     );
   }

@@ -1,0 +1,27 @@
+package hardpages
+
+import "testing"
+
+func TestAHungPageIsEndedAndCanBeLoadedAgain(t *testing.T) {
+	p := open(t, `<button onclick="for (;;);">Hang</button>`+goButton)
+	p.fails(`click text:"Hang", timeout:100`, "stopped responding")
+	p.fails(clickGo, "the page was lost")
+	p.do(`reload`, clickGo)
+	p.state("go")
+}
+
+func TestALoopOfRequestsIsEndedBeforeAnyTimeout(t *testing.T) {
+	p := open(t, `<button onclick="for (let i = 0; ; i++) fetch('data:,' + i)">Ask</button>`+goButton)
+	p.fails(`click text:"Ask", timeout:60000`, "more than 20000 requests under way")
+	p.do(`reload`, clickGo)
+	p.state("go")
+}
+
+func TestRequestsThatHaveEndedDoNotAddUp(t *testing.T) {
+	p := open(t, `<button onclick="ask()">Ask</button><script>
+		async function ask() {
+			for (let round = 0; round < 21; round++) await Promise.all(Array.from({length: 1000}, (_, i) => fetch("data:," + round + i)))
+			say("done")
+		}</script>`)
+	p.do(`click text:"Ask", timeout:60000`, `expect text:"done", timeout:60000`)
+}
