@@ -41,8 +41,8 @@ export function PageArea({ threadId, fixed }: { threadId: string; fixed: boolean
   return (
     <div className="page-stage">
       <div ref={area} className="page-area" data-testid="page-area" style={{ maxWidth: width || undefined }}>
-        {/* The area grows when a bar above it closes under a dialog. The picture then fills it, as the page will. */}
-        {standIn && <img src={standIn} alt="The page" style={{ objectFit: fixed ? "contain" : "cover" }} />}
+        {/* The area grows when a bar above it closes under a dialog. The page's own colour fills what is new. */}
+        {standIn && <img src={standIn.src} alt="The page" style={{ background: fixed ? undefined : standIn.colour }} />}
       </div>
     </div>
   );
@@ -71,9 +71,20 @@ function useCovered(area: RefObject<HTMLElement | null>): boolean {
   return covered;
 }
 
-/** Gives a decoded picture of the page while it is wanted, or "" for a page that cannot be pictured. */
-function useStandIn(threadId: string, wanted: boolean): string | undefined {
-  const [picture, setPicture] = useState<string>();
+interface StandIn {
+  src: string;
+  colour: string | undefined;
+}
+
+function bottomLeftColour(image: HTMLImageElement): string | undefined {
+  const pixel = Object.assign(document.createElement("canvas"), { width: 1, height: 1 }).getContext("2d");
+  pixel?.drawImage(image, 0, 1 - image.naturalHeight);
+  return pixel ? `rgb(${pixel.getImageData(0, 0, 1, 1).data.slice(0, 3).join()})` : undefined;
+}
+
+/** Gives a decoded picture of the page while it is wanted, or null for a page that cannot be pictured. */
+function useStandIn(threadId: string, wanted: boolean): StandIn | null | undefined {
+  const [picture, setPicture] = useState<StandIn | null>();
   useEffect(() => {
     if (!wanted) return;
     let current = true;
@@ -81,10 +92,10 @@ function useStandIn(threadId: string, wanted: boolean): string | undefined {
       const image = new Image();
       image.src = await api.browser.standIn(threadId);
       await image.decode();
-      return image.src;
+      return { src: image.src, colour: bottomLeftColour(image) };
     };
     void take()
-      .catch(() => "")
+      .catch(() => null)
       .then((taken) => current && setPicture(taken));
     return () => {
       current = false;
