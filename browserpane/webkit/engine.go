@@ -131,9 +131,10 @@ func (e *Engine) Close() {
 	})
 	select {
 	case <-parked:
+		e.display.stop()
 	case <-time.After(5 * time.Second):
+		_ = os.Remove(e.display.authority) // the display ends with the process, whose exit status stays its own
 	}
-	e.display.stop()
 }
 
 // EndLoop ends the loop that RunWindow is running. Call it once.
