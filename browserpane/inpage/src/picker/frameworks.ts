@@ -79,16 +79,15 @@ function react(element: Element): Clue[] | undefined {
   while (fiber && clues.length < maxOwners) {
     fiber = current(fiber);
     const owner: Fiber | null | undefined = fiber._debugOwner ?? fiber.owner;
-    const stack = latestStack(fiber);
     clues.push({
       component: owner ? fiberName(owner) : "",
       tag: fiberName(fiber) || "Anonymous",
       props: attributes(fiber.memoizedProps ?? fiber.props ?? {}),
-      frame: creatingFrame(stack?.stack),
+      frame: creatingFrame(latestStack(fiber)?.stack),
       file: fiber._debugSource?.fileName,
       line: fiber._debugSource?.lineNumber,
       column: fiber._debugSource?.columnNumber,
-      ...serverPlace(fiber.stack ?? stack),
+      ...serverPlace(fiber.stack ?? fiber.memoizedProps),
     });
     fiber = owner;
   }

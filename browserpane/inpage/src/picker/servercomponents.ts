@@ -6,6 +6,12 @@
 /** A frame as the server sends it: function, script, line and column. */
 export type ServerStack = [string, string, number, number][];
 
+interface ReactElement {
+  props?: object;
+  _owner?: unknown;
+}
+
+/** By an element's props, which its fiber renews at each render, and by its Error, which copies of it share. */
 const sent = new WeakMap<object, ServerStack>();
 /** Where the dev server answers, once the page has turned out to be its own. */
 let base: string | undefined;
@@ -27,14 +33,18 @@ export function watchForServerComponents(): void {
 function keepSentStacks(): void {
   const define = Object.defineProperty;
   Object.defineProperty = function defineProperty(object, name, descriptor) {
-    if (name !== "_debugStack" || !descriptor.writable || descriptor.value instanceof Error) {
+    if (name !== "_debugStack" || !descriptor.writable) return define(object, name, descriptor);
+    const element = object as ReactElement;
+    let stack: unknown = descriptor.value;
+    if (stack instanceof Error) {
+      keep(element, sent.get(stack));
       return define(object, name, descriptor);
     }
-    let stack: unknown = descriptor.value;
     const set = (next: unknown) => {
       // Elements that no component owns share one Error.
-      if (Array.isArray(stack) && next instanceof Error && (object as { _owner?: unknown })._owner) {
+      if (Array.isArray(stack) && next instanceof Error && element._owner) {
         sent.set(next, stack as ServerStack);
+        keep(element, stack as ServerStack);
       }
       stack = next;
     };
@@ -42,9 +52,16 @@ function keepSentStacks(): void {
   };
 }
 
-/** Gives the map, line and column of the server's code that made an element, from its Error or from the data. */
-export function serverPlace(stack: Error | ServerStack | null | undefined) {
-  const [, script, line, column] = (Array.isArray(stack) ? stack : stack && sent.get(stack))?.[0] ?? [];
+function keep({ props }: ReactElement, stack: ServerStack | undefined): void {
+  if (stack && props instanceof Object) sent.set(props, stack);
+}
+
+/**
+ * Gives the map, line and column of the server's code that made an element, from its props or from the data.
+ * A fiber's own Error would not do: it dates from the first render, and the server keeps the old map that confirms it.
+ */
+export function serverPlace(from: Record<string, unknown> | ServerStack | undefined) {
+  const [, script, line, column] = (Array.isArray(from) ? from : from && sent.get(from))?.[0] ?? [];
   if (base === undefined || !script) return undefined;
   return { map: `${base}/__nextjs_source-map?filename=${encodeURIComponent(script)}`, line, column };
 }
