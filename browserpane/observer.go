@@ -112,6 +112,7 @@ func (o *observer) Loaded(load engine.Load) {
 			t.wanted = cmp.Or(t.wanted, load.URL)
 		case engine.LoadCommitted:
 			t.forgetDocument()
+			t.overtaken = t.navigations
 			t.provisional, t.url, t.wanted, t.method = false, load.URL, "", "GET"
 			for id, each := range t.resources {
 				if each.url == load.URL {

@@ -96,15 +96,15 @@ func (a *action) settle(path framePath, frames int) error {
 }
 
 type progress struct {
-	tab                             *tab
-	navigations, documents, scripts int
-	url                             string
+	tab                                        *tab
+	navigations, overtaken, documents, scripts int
+	url                                        string
 }
 
 func (a *action) progress() progress {
 	return locked(a.pane, func() progress {
 		t := a.pane.active
-		return progress{t, t.navigations, t.documents, t.scripts, t.url}
+		return progress{t, t.navigations, t.overtaken, t.documents, t.scripts, t.url}
 	})
 }
 
@@ -123,7 +123,8 @@ func (a *action) drain(path framePath, frames int) error {
 	pageDeadline := deadline
 	seen, arrived := a.start, false
 	for {
-		if err := a.followNavigation(seen); err != nil {
+		followed := a.progress()
+		if err := a.followNavigation(seen, followed); err != nil {
 			return err
 		}
 		now := a.progress()
@@ -136,6 +137,10 @@ func (a *action) drain(path framePath, frames int) error {
 		}
 		a.effect.Changed = a.effect.Changed || now.url != seen.url
 		seen = now
+		// A navigation that was asked for during that wait is left for the next pass to follow.
+		if seen.navigations = now.overtaken; now.tab == followed.tab {
+			seen.navigations = max(now.overtaken, followed.navigations)
+		}
 		report, err := a.settleFrames(path, frames, pageDeadline)
 		frames = 0
 		if err != nil && !isGone(err) {
@@ -161,9 +166,9 @@ func (a *action) drain(path framePath, frames int) error {
 	}
 }
 
-// followNavigation lets a navigation that was asked for since seen begin, and waits for its document.
-func (a *action) followNavigation(seen progress) error {
-	if now := a.progress(); now.tab != seen.tab || now.navigations != seen.navigations {
+// followNavigation lets a navigation that was asked for between seen and now begin, and waits for its document.
+func (a *action) followNavigation(seen, now progress) error {
+	if now.tab != seen.tab || now.navigations != seen.navigations {
 		a.tab = now.tab
 		if _, err := a.wait(a.timeout, func() bool { return now.tab.undecided == 0 }); err != nil {
 			return err

@@ -35,11 +35,13 @@ type tab struct {
 	parsed time.Time
 	// documents counts the documents that have arrived, and navigations those that were asked for, in any frame.
 	documents, navigations int
-	undecided              int
-	failure                *LoadError
-	crashed                string
-	dialog                 *openDialog
-	resources              map[uint64]*resource
+	// overtaken is how many navigations had been asked for when the last document arrived.
+	overtaken int
+	undecided int
+	failure   *LoadError
+	crashed   string
+	dialog    *openDialog
+	resources map[uint64]*resource
 	// scripts counts those that have arrived. Each runs a moment later, and may start anything.
 	scripts int
 

@@ -73,6 +73,20 @@ func TestTheResultIsInTheActionsOwnAnswer(t *testing.T) {
 	})
 }
 
+// The form is sent just as the wait for its own page ends, so it is tried often.
+func TestAFormSentRightAfterALoadIsFollowed(t *testing.T) {
+	const button = `<button onclick="location.href = '/hop'">Go</button>`
+	p := open(t, button, routes{
+		"/hop":  browsertest.HTML(`<form action=/next method=post></form><script>onload = () => document.forms[0].submit()</script>`),
+		"/next": slow(30*time.Millisecond, "text/html", button+`<script>console.log("done")</script>`),
+	})
+	for range 40 {
+		p.since = p.Page.Seq()
+		p.do(clickGo)
+		p.lastSaid("done")
+	}
+}
+
 // The last script and React's own tasks race with the end of the load, so it is tried often.
 func TestALoadEndsAfterReactHasRendered(t *testing.T) {
 	p := library(t, "virtual")
