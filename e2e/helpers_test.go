@@ -10,10 +10,10 @@ import (
 	"testing"
 
 	"porthole/app/core"
-	"porthole/app/process"
 	pt "porthole/app/project/projecttest"
 	"porthole/browserpane"
 	ui "porthole/e2e/harness"
+	"porthole/internal/process"
 	"porthole/journeys"
 )
 

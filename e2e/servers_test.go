@@ -5,13 +5,14 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"testing"
 
-	"porthole/app/devserver"
 	"porthole/app/project"
 	pt "porthole/app/project/projecttest"
 	ui "porthole/e2e/harness"
 	"porthole/e2e/scripted"
+	"porthole/internal/ports"
 	"porthole/journeys"
 )
 
@@ -74,7 +75,7 @@ func TestDevServers(t *testing.T) {
 	t.Log("a mistake in the settings is shown, and the servers end with the app")
 	pt.Write(t, dir, pt.Files{project.ConfigFile: `{"server": []}`})
 	w.See(`.porthole/config.json:1: unknown field "server"`)
-	if w.Quit(); devserver.PortInUse(web) {
+	if w.Quit(); portInUse(t, web) {
 		t.Error("a server outlived Porthole")
 	}
 }
@@ -136,7 +137,13 @@ func TestWorktreeIsSetUpAndServedOnItsOwnPort(t *testing.T) {
 	awaitTitleInPane(t, w, "Worktree")
 	w.Click(ui.Role("tab", "Context"))
 	w.Await(ui.In(ui.Role("region", "Servers"), ui.Text("Worktree")))
-	if w.Gone(ui.Text(fmt.Sprint("localhost:", port))); !devserver.PortInUse(port) {
+	if w.Gone(ui.Text(fmt.Sprint("localhost:", port))); !portInUse(t, port) {
 		t.Error("the project's own server no longer runs")
 	}
+}
+
+func portInUse(t *testing.T, port int) bool {
+	all, err := ports.Listening()
+	pt.Must(t, err)
+	return slices.ContainsFunc(all, func(l ports.Listener) bool { return l.Port() == port })
 }

@@ -14,7 +14,7 @@ import (
 
 	"github.com/coder/acp-go-sdk"
 
-	"porthole/app/process"
+	"porthole/internal/process"
 )
 
 const (

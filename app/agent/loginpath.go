@@ -12,7 +12,7 @@ import (
 	"syscall"
 	"time"
 
-	"porthole/app/process"
+	"porthole/internal/process"
 )
 
 // loginShellLimit is generous, since version managers make shells slow to start.

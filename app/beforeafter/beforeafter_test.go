@@ -14,12 +14,12 @@ import (
 	"porthole/app/beforeafter"
 	"porthole/app/events"
 	"porthole/app/panes"
-	"porthole/app/process"
 	pt "porthole/app/project/projecttest"
 	"porthole/app/store"
 	"porthole/app/threads"
 	"porthole/browserpane"
 	"porthole/browserpane/browsertest"
+	"porthole/internal/process"
 	"porthole/journeys"
 )
 

@@ -14,8 +14,8 @@ import (
 
 	"porthole/app/control"
 	"porthole/app/home"
-	"porthole/app/process"
 	"porthole/app/windowless"
+	"porthole/internal/process"
 )
 
 // startShellHost starts the process that keeps contexts between calls. Unlike other children it must outlive us.

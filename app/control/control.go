@@ -11,7 +11,6 @@ import (
 	"fmt"
 	"io"
 	"net"
-	"os"
 	"path/filepath"
 )
 
@@ -64,16 +63,6 @@ func App(runtimeDir string) Socket { return Socket{runtimeDir, "app.sock"} }
 func Shell(runtimeDir string) Socket { return Socket{runtimeDir, "shell.sock"} }
 
 func (s Socket) path() string { return filepath.Join(s.dir, s.name) }
-
-// withAddress reaches the socket through its open folder, because an address holds only 107 bytes of path.
-func (s Socket) withAddress(use func(address string) error) error {
-	dir, err := os.Open(s.dir)
-	if err != nil {
-		return err
-	}
-	defer dir.Close()
-	return use(fmt.Sprintf("/proc/self/fd/%d/%s", dir.Fd(), s.name))
-}
 
 // Conn is a connection whose opening lines have been read.
 type Conn struct {

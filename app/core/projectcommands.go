@@ -7,9 +7,9 @@ import (
 	"strings"
 
 	"porthole/app/devserver"
-	"porthole/app/process"
 	"porthole/app/project"
 	"porthole/app/threads"
+	"porthole/internal/process"
 )
 
 var errNotTrusted = errors.New("the project's commands were not trusted")

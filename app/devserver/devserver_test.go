@@ -12,9 +12,9 @@ import (
 	"time"
 
 	"porthole/app/localhttp"
-	"porthole/app/process"
 	"porthole/app/project"
 	pt "porthole/app/project/projecttest"
+	"porthole/internal/process"
 )
 
 const serveFolder = "exec php -S 127.0.0.1:$PORT"

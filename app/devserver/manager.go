@@ -63,6 +63,9 @@ func (m *Manager) Start(plan Plan) error {
 		return errors.New("Porthole is closing")
 	}
 	s := takeSurvey(plan.Dir)
+	if s.err != nil {
+		return s.err
+	}
 	earlier := m.runsOf(s.dir)
 	var runs, fresh []*run
 	var ports []string

@@ -14,8 +14,9 @@ import (
 	"sync"
 	"time"
 
-	"porthole/app/process"
 	"porthole/app/project"
+	"porthole/internal/ports"
+	"porthole/internal/process"
 )
 
 // A State is where a server that Porthole started stands.
@@ -88,10 +89,10 @@ type attempt struct {
 	problem string
 }
 
-func (r *run) start(ports []string) {
+func (r *run) start(portVariables []string) {
 	r.ctx, r.cancel = context.WithCancel(r.manager.ctx)
 	r.trusted = r.commands()
-	r.env = append([]string{"BROWSER=none", "PYTHONUNBUFFERED=1"}, ports...)
+	r.env = append([]string{"BROWSER=none", "PYTHONUNBUFFERED=1"}, portVariables...)
 	if port := explicitPort(r.address); port != "" {
 		r.env = append(r.env, "PORT="+port)
 	}
@@ -201,17 +202,18 @@ func (r *run) answers(ctx context.Context) bool {
 		return address == "" || Answers(ctx, address)
 	}
 	members := r.attempt().process.Members()
-	s := survey{listeners: listeners()}
+	var s survey
+	s.listeners, _ = ports.Listening() // Start has seen that this works
 	if _, listening := s.at(address); listening && Answers(ctx, address) {
 		return true
 	}
 	var best page
 	for _, l := range s.listeners {
-		if !slices.Contains(members, l.pid) {
+		if !slices.Contains(members, l.PID) {
 			continue
 		}
 		// Debuggers listen too, and answer 400 without HTML.
-		found := r.manager.prober.look(ctx, l.inode, "http://"+s.host(l), "https://"+s.host(l))
+		found := r.manager.prober.look(ctx, l.ID, "http://"+s.host(l), "https://"+s.host(l))
 		if up(found.status) && found.status != 400 && (best.status == 0 || found.isHTML && !best.isHTML) {
 			best = found
 		}
@@ -267,10 +269,10 @@ func (r *run) continues(server project.Server) bool {
 }
 
 // holds reports whether the socket is one of the run's.
-func (r *run) holds(l listener) bool {
+func (r *run) holds(l ports.Listener) bool {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	return r.current != nil && r.current.process != nil && slices.Contains(r.current.process.Members(), l.pid)
+	return r.current != nil && r.current.process != nil && slices.Contains(r.current.process.Members(), l.PID)
 }
 
 func (r *run) attempt() *attempt {

@@ -46,19 +46,19 @@ func (m *Manager) sites(ctx context.Context, s survey) []Site {
 	var asking sync.WaitGroup
 	for i, l := range s.listeners {
 		// A server that the files name is listed under that name, which may be a virtual host.
-		if !s.own(l) || slices.ContainsFunc(named, func(site Site) bool { at, _ := s.at(site.URL); return at.pid == l.pid && at.port() == l.port() }) {
+		if !s.own(l) || slices.ContainsFunc(named, func(site Site) bool { at, _ := s.at(site.URL); return at.PID == l.PID && at.Port() == l.Port() }) {
 			continue
 		}
 		asking.Go(func() {
-			if found := m.prober.look(ctx, l.inode, "http://"+s.host(l), "https://"+s.host(l)); found.status != 0 {
-				sites[i] = Site{URL: found.origin, Title: found.title, Source: FromProcess, Name: l.program, Up: true}
+			if found := m.prober.look(ctx, l.ID, "http://"+s.host(l), "https://"+s.host(l)); found.status != 0 {
+				sites[i] = Site{URL: found.origin, Title: found.title, Source: FromProcess, Name: l.Program, Up: true}
 			}
 		})
 	}
 	for i, site := range named {
 		asking.Go(func() {
 			if l, listening := s.at(site.URL); listening {
-				found := m.prober.look(ctx, l.inode+site.URL, site.URL)
+				found := m.prober.look(ctx, l.ID+site.URL, site.URL)
 				site.Title, site.Up = found.title, up(found.status)
 			}
 			if site.Up || site.Source != FromConfig || !s.startable(site.Name) {
@@ -131,7 +131,7 @@ func (m *Manager) Owns(ctx context.Context, dir, address string) bool {
 	defer cancel()
 	for _, site := range m.sites(ctx, s) {
 		// One nginx serves many sites, so only a socket of the folder's own is the same site under any name.
-		if l, _ := s.at(site.URL); site.URL == localhttp.Origin(address) || s.own(target) && l.pid == target.pid && l.port() == target.port() {
+		if l, _ := s.at(site.URL); site.URL == localhttp.Origin(address) || s.own(target) && l.PID == target.PID && l.Port() == target.Port() {
 			return !s.isTool(site)
 		}
 	}

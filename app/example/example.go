@@ -14,11 +14,12 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
-	"porthole/app/devserver"
 	"porthole/app/project"
+	"porthole/internal/ports"
 )
 
 //go:embed all:bundle
@@ -99,9 +100,13 @@ func avoidBusyPorts(configFile string) error {
 	if err != nil {
 		return err
 	}
+	busy, err := ports.Listening()
+	if err != nil {
+		return err
+	}
 	return os.WriteFile(configFile, localAddress.ReplaceAllFunc(config, func(address []byte) []byte {
 		port, _ := strconv.Atoi(strings.TrimPrefix(string(address), "localhost:"))
-		for devserver.PortInUse(port) {
+		for slices.ContainsFunc(busy, func(l ports.Listener) bool { return l.Port() == port }) {
 			port++
 		}
 		return fmt.Append(nil, "localhost:", port)

@@ -12,7 +12,7 @@ import (
 	"slices"
 	"strings"
 
-	"porthole/app/process"
+	"porthole/internal/process"
 )
 
 // Survey returns the state of the project's source files, in a git repository or not. It leaves out what is ignored,

@@ -16,8 +16,8 @@ import (
 	"modernc.org/sqlite"
 
 	"porthole/app/devserver"
-	"porthole/app/process"
 	"porthole/app/project"
+	"porthole/internal/process"
 )
 
 const commandLimit = 10 * time.Minute

@@ -12,9 +12,9 @@ import (
 	"syscall"
 	"testing"
 
-	"porthole/app/process"
 	"porthole/app/project"
 	pt "porthole/app/project/projecttest"
+	"porthole/internal/process"
 )
 
 // startPostgres starts a server of the test's own, and points the PG* variables at it.

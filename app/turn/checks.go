@@ -6,8 +6,8 @@ import (
 	"time"
 
 	"porthole/app/devserver"
-	"porthole/app/process"
 	"porthole/app/project"
+	"porthole/internal/process"
 )
 
 const checkLimit = 15 * time.Minute

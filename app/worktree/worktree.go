@@ -12,7 +12,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"porthole/app/process"
+	"porthole/internal/process"
 )
 
 // Add checks out the project's current commit at root, on a new branch. It returns the project's folder there, which

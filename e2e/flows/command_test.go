@@ -11,9 +11,9 @@ import (
 	"testing"
 	"time"
 
-	"porthole/app/process"
 	"porthole/app/project/projecttest"
 	ui "porthole/e2e/harness"
+	"porthole/internal/process"
 	"porthole/journeys/journeytest"
 )
 

@@ -14,8 +14,8 @@ import (
 	"strings"
 	"testing"
 
-	"porthole/app/process"
 	"porthole/app/project/projecttest"
+	"porthole/internal/process"
 )
 
 // Windows have no frame, so that for one in the corner a point of the window is that point of the screen.

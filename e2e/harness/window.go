@@ -21,10 +21,10 @@ import (
 	"time"
 
 	"porthole/app/home"
-	"porthole/app/process"
 	"porthole/app/project/projecttest"
 	"porthole/app/settings"
 	"porthole/e2e/scripted"
+	"porthole/internal/process"
 )
 
 // Options describe the window to open. None is required.

@@ -14,10 +14,10 @@ import (
 	"time"
 
 	"porthole/app/devserver"
-	"porthole/app/process"
 	pt "porthole/app/project/projecttest"
 	"porthole/browserpane"
 	"porthole/browserpane/source"
+	"porthole/internal/process"
 )
 
 const fixtures = "../fixtures/frameworks"

@@ -12,9 +12,9 @@ import (
 	"testing"
 
 	"porthole/app/example"
-	"porthole/app/process"
 	"porthole/app/project"
 	pt "porthole/app/project/projecttest"
+	"porthole/internal/process"
 )
 
 // The demo account.

@@ -13,10 +13,10 @@ import (
 	"strings"
 	"testing"
 
-	"porthole/app/process"
 	pt "porthole/app/project/projecttest"
 	ui "porthole/e2e/harness"
 	"porthole/e2e/shoptest"
+	"porthole/internal/process"
 	"porthole/journeys/library"
 	"porthole/journeys/replay"
 )

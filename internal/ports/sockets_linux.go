@@ -1,4 +1,4 @@
-package devserver
+package ports
 
 import (
 	"encoding/binary"
@@ -36,7 +36,7 @@ type (
 
 // askKernel lists the listening TCP sockets, those of IPv4 first. Unlike reading /proc, it does not walk the table of
 // all connections, which would be most of what an idle window costs.
-func askKernel() (all []listener, err error) {
+func askKernel() (all []Listener, err error) {
 	link, err := unix.Socket(unix.AF_NETLINK, unix.SOCK_RAW|unix.SOCK_CLOEXEC, unix.NETLINK_SOCK_DIAG)
 	if err != nil {
 		return nil, err
@@ -56,7 +56,7 @@ func askKernel() (all []listener, err error) {
 	return all, nil
 }
 
-func appendReplies(all []listener, link int) ([]listener, error) {
+func appendReplies(all []Listener, link int) ([]Listener, error) {
 	buffer := make([]byte, 32<<10)
 	for {
 		size, err := unix.Read(link, buffer)
@@ -81,30 +81,33 @@ func appendReplies(all []listener, link int) ([]listener, error) {
 				ip = netip.AddrFrom4([4]byte(reply.Socket.Address[:4]))
 			}
 			address := netip.AddrPortFrom(ip, binary.BigEndian.Uint16(reply.Socket.Port[:]))
-			all = append(all, listener{address: address, inode: strconv.FormatUint(uint64(reply.Inode), 10)})
+			all = append(all, Listener{Address: address, ID: strconv.FormatUint(uint64(reply.Inode), 10)})
 		}
 	}
 }
 
 // readSocketTables is askKernel for a kernel that was built without socket diagnostics.
-func readSocketTables() (all []listener) {
+func readSocketTables() (all []Listener, err error) {
 	for _, table := range []string{"/proc/net/tcp", "/proc/net/tcp6"} {
-		text, _ := os.ReadFile(table)
+		text, err := os.ReadFile(table)
+		if err != nil && table == "/proc/net/tcp" { // the other is missing when IPv6 is off
+			return nil, err
+		}
 		for line := range strings.Lines(string(text)) {
 			if l, ok := parseListener(line); ok {
 				all = append(all, l)
 			}
 		}
 	}
-	return all
+	return all, nil
 }
 
 // parseListener reads a line of /proc/net/tcp, where an address is 32-bit words in the machine's byte order.
-func parseListener(line string) (listener, bool) {
+func parseListener(line string) (Listener, bool) {
 	const local, state, inode, listening = 1, 3, 9, "0A"
 	fields := strings.Fields(line)
 	if len(fields) <= inode || fields[state] != listening {
-		return listener{}, false
+		return Listener{}, false
 	}
 	hexIP, hexPort, _ := strings.Cut(fields[local], ":")
 	raw, _ := hex.DecodeString(hexIP)
@@ -113,5 +116,5 @@ func parseListener(line string) (listener, bool) {
 	}
 	ip, ok := netip.AddrFromSlice(raw)
 	port, err := strconv.ParseUint(hexPort, 16, 16)
-	return listener{address: netip.AddrPortFrom(ip.Unmap(), uint16(port)), inode: fields[inode]}, ok && err == nil
+	return Listener{Address: netip.AddrPortFrom(ip.Unmap(), uint16(port)), ID: fields[inode]}, ok && err == nil
 }

@@ -1,16 +1,15 @@
 package process
 
 import (
-	"bytes"
-	"os"
 	"slices"
-	"strconv"
-	"strings"
 	"syscall"
 	"time"
 )
 
 // A member is a living process. Its start time tells it from a later one with the same id.
+//
+// Each system has its own living and look. gopsutil does not serve here: it gives no process group, and in a container
+// the start times that it computes drift.
 type member struct {
 	pid, parent, group int
 	started            string
@@ -18,43 +17,19 @@ type member struct {
 
 // members returns the processes of a group, without its warden, and their descendants that have left it.
 func members(group int) []member {
-	entries, _ := os.ReadDir("/proc")
 	var found []member
 	children := map[int][]member{}
-	for _, entry := range entries {
-		pid, err := strconv.Atoi(entry.Name())
-		if err != nil || pid == group {
-			continue
-		}
-		switch m, alive := look(pid); {
-		case !alive:
-		case m.group == group:
-			found = append(found, m)
-		default:
+	for _, m := range living() {
+		if m.group != group {
 			children[m.parent] = append(children[m.parent], m)
+		} else if m.pid != group {
+			found = append(found, m)
 		}
 	}
 	for i := 0; i < len(found); i++ {
 		found = append(found, children[found[i].pid]...)
 	}
 	return found
-}
-
-func look(pid int) (m member, alive bool) {
-	stat, err := os.ReadFile("/proc/" + strconv.Itoa(pid) + "/stat")
-	if err != nil {
-		return member{}, false
-	}
-	// See proc_pid_stat(5). Fields are counted from the end of the name, which may itself hold spaces and brackets.
-	const state, parent, group, threads, started = 0, 1, 2, 17, 19
-	fields := strings.Fields(string(stat[bytes.LastIndexByte(stat, ')')+1:]))
-	if len(fields) <= started || fields[state] == "Z" && fields[threads] == "1" {
-		return member{}, false
-	}
-	m = member{pid: pid, started: fields[started]}
-	m.parent, _ = strconv.Atoi(fields[parent])
-	m.group, _ = strconv.Atoi(fields[group])
-	return m, true
 }
 
 func (m member) alive() bool {

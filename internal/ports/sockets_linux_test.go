@@ -1,4 +1,4 @@
-package devserver
+package ports
 
 import (
 	"net"
@@ -15,14 +15,15 @@ func TestBothWaysOfListingSocketsFindAListenerAndNoConnection(t *testing.T) {
 	client, err := net.Dial("tcp", server.Addr().String())
 	projecttest.Must(t, err)
 	defer client.Close()
-	ours := func(all []listener) []listener {
-		return slices.DeleteFunc(all, func(l listener) bool {
-			return l.address.String() != server.Addr().String() && l.address.String() != client.LocalAddr().String()
+	ours := func(all []Listener) []Listener {
+		return slices.DeleteFunc(all, func(l Listener) bool {
+			return l.Address.String() != server.Addr().String() && l.Address.String() != client.LocalAddr().String()
 		})
 	}
 
-	read := ours(readSocketTables())
-	if len(read) != 1 || read[0].address.String() != server.Addr().String() {
+	read, err := readSocketTables()
+	projecttest.Must(t, err)
+	if read = ours(read); len(read) != 1 || read[0].Address.String() != server.Addr().String() {
 		t.Fatalf("/proc lists %v, want only %s", read, server.Addr())
 	}
 	asked, err := askKernel()
