@@ -7,6 +7,8 @@ import (
 	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"porthole/internal/panics"
 )
 
 const (
@@ -103,6 +105,7 @@ func (t *Thread) openQuestion(c *call, question Question) *openQuestion {
 	t.questions[open] = struct{}{}
 	go func() {
 		defer close(open.settled)
+		defer panics.Recover("a question", &open.err)
 		open.answer, open.err = person.Ask(ctx, question)
 		switch {
 		case errors.Is(context.Cause(ctx), errAlreadyAllowed):
@@ -139,6 +142,7 @@ func (t *Thread) withdrawQuestionsLocked(cause error) {
 
 // reportProgress keeps the agent from dropping a call that waits for the person or a slow page, until ctx ends.
 func reportProgress(ctx context.Context, request *mcp.CallToolRequest) {
+	defer panics.Recover("a progress report", nil)
 	ticker := time.NewTicker(progressInterval)
 	defer ticker.Stop()
 	for progress := 1.0; ; progress++ {

@@ -4,14 +4,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"log/slog"
-	"runtime/debug"
 	"slices"
 	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"porthole/browserpane"
+	"porthole/internal/panics"
 )
 
 // A call is one use of a tool, from its arrival to its reply.
@@ -64,13 +63,8 @@ func (t *Thread) handler(tool tool) mcp.ToolHandler {
 	}
 }
 
-// run keeps a fault in one tool from taking the app, and every other thread, down with it.
-func (c *call) run(tool tool) (err error) {
+func (c *call) run(tool tool) error {
 	defer func() {
-		if fault := recover(); fault != nil {
-			slog.Error("a tool panicked", "tool", tool.name, "fault", fault, "stack", string(debug.Stack()))
-			err = failure(fmt.Errorf("uncertain: %s failed inside Porthole: %v", tool.name, fault), "browser_snapshot to see where the page stands, and tell the person")
-		}
 		c.release()
 		for _, cleanup := range slices.Backward(c.cleanups) {
 			cleanup()
@@ -79,7 +73,11 @@ func (c *call) run(tool tool) (err error) {
 	if c.thread.config.Off() || c.thread.isClosed() {
 		return errOff
 	}
-	return tool.run(c, c.request.Params.Arguments)
+	err := panics.Catch(tool.name, func() error { return tool.run(c, c.request.Params.Arguments) })
+	if _, panicked := errors.AsType[*panics.Error](err); panicked {
+		return failure(fmt.Errorf("uncertain: %w", err), "browser_snapshot to see where the page stands, and tell the person")
+	}
+	return err
 }
 
 func (c *call) audit(err error) {

@@ -17,9 +17,10 @@ func inboxTool() tool {
 		manual:      "For an agent [outside the app](terminal.md). Each item is handed over once. In a chat thread the same things arrive with the message.",
 	}, func(c *call, _ struct{}) error {
 		var items []InboxItem
+		var left int
 		if take := c.thread.config.Inbox; take != nil {
 			var err error
-			if items, err = take(); err != nil {
+			if items, left, err = take(); err != nil {
 				return err
 			}
 		}
@@ -36,6 +37,9 @@ func inboxTool() tool {
 			for _, picture := range item.Pictures {
 				c.reply.image(picture)
 			}
+		}
+		if left > 0 {
+			c.reply.warnf("%s did not fit: call browser_inbox again", plural(left, "more item"))
 		}
 		return nil
 	})

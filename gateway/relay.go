@@ -11,6 +11,8 @@ import (
 	"sync"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"porthole/internal/panics"
 )
 
 // ErrNoApp is what RelayConfig.Join returns while no app is running.
@@ -40,18 +42,15 @@ type Relay struct {
 
 // NewRelay makes a relay that has not joined yet.
 func NewRelay(config RelayConfig) *Relay {
-	r := &Relay{config: config, server: newMCPServer(config.Version)}
+	r := &Relay{config: config}
+	r.server = newMCPServer(config.Version, func(ctx context.Context, method string) {
+		if method == "tools/list" {
+			r.Rejoin(ctx)
+		}
+	})
 	for _, tool := range standardTools() {
 		r.server.AddTool(tool.definition(), r.handler(tool))
 	}
-	r.server.AddReceivingMiddleware(func(next mcp.MethodHandler) mcp.MethodHandler {
-		return func(ctx context.Context, method string, request mcp.Request) (mcp.Result, error) {
-			if method == "tools/list" {
-				r.Rejoin(ctx)
-			}
-			return next(ctx, method, request)
-		}
-	})
 	return r
 }
 
@@ -69,6 +68,7 @@ func (r *Relay) Serve(ctx context.Context, in io.Reader, out io.Writer) error {
 
 // Rejoin joins the app now if it is running, rather than at the next call.
 func (r *Relay) Rejoin(ctx context.Context) {
+	defer panics.Recover("joining the app", nil)
 	for session := range r.server.Sessions() {
 		if session.InitializeParams() != nil {
 			_, _ = r.join(ctx, session) // the next call tries again, and reports
@@ -169,8 +169,10 @@ func (r *Relay) forward(ctx context.Context, app *mcp.ClientSession, request *mc
 	if len(request.Params.Arguments) > 0 {
 		params.Arguments = request.Params.Arguments
 	}
-	if token := request.Params.GetProgressToken(); token != nil {
-		params.SetProgressToken(token)
+	if request.Params.GetProgressToken() != nil {
+		// Any token makes the app wait longer for the person. The client's own is a JSON number as often as not, and
+		// the SDK panics on those.
+		params.SetProgressToken("relay")
 		ctx, stop := context.WithCancel(ctx)
 		defer stop()
 		go reportProgress(ctx, request)

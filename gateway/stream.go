@@ -12,6 +12,8 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"porthole/internal/panics"
 )
 
 // Serve speaks MCP to one client, a message a line, until the client leaves or ctx ends.
@@ -26,7 +28,9 @@ func serveLines(ctx context.Context, server *mcp.Server, in io.Reader, out io.Wr
 	defer checked.Close()
 	// The SDK waits for calls and questions under way, and ends them only when its input ends.
 	defer context.AfterFunc(ctx, func() { feed.Close() })()
-	go func() { feed.CloseWithError(passMessages(in, feed, replies)) }()
+	go func() {
+		feed.CloseWithError(panics.Catch("reading MCP", func() error { return passMessages(in, feed, replies) }))
+	}()
 	err := server.Run(ctx, &mcp.IOTransport{Reader: checked, Writer: replies})
 	if errors.Is(err, io.EOF) || ctx.Err() != nil {
 		return nil

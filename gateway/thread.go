@@ -27,8 +27,8 @@ type Config struct {
 	Journeys *workbench.Workbench
 	// BaseURL gives the address that a path is opened on while no page is open, or "".
 	BaseURL func(context.Context) string
-	// Inbox hands over what the person has attached since it was last called.
-	Inbox func() ([]InboxItem, error)
+	// Inbox hands over as much as fits one reply of what the person has attached, and counts what is left.
+	Inbox func() (items []InboxItem, left int, err error)
 	// ServerSide gives what the server printed, queried and mailed while it answered a request.
 	ServerSide func(context.Context, browserpane.Request) string
 	// ServerErrors explains the latest 5xx responses of the thread's app, to any client.
@@ -66,24 +66,20 @@ func NewThread(config Config) (*Thread, error) {
 	}
 	t := &Thread{
 		config:    config,
-		server:    newMCPServer(config.Version),
 		questions: map[*openQuestion]struct{}{},
 		calls:     map[*call]context.CancelCauseFunc{},
 		drivers:   map[*mcp.ServerSession]string{},
 	}
+	t.server = newMCPServer(config.Version, t.noticeAgent)
 	for _, tool := range standardTools() {
 		t.server.AddTool(tool.definition(), t.handler(tool))
 	}
-	t.server.AddReceivingMiddleware(t.noticeAgent)
 	return t, nil
 }
 
-func (t *Thread) noticeAgent(next mcp.MethodHandler) mcp.MethodHandler {
-	return func(ctx context.Context, method string, request mcp.Request) (mcp.Result, error) {
-		if method == "tools/list" || method == "tools/call" {
-			t.change(func(s *Status) { s.Connected = true })
-		}
-		return next(ctx, method, request)
+func (t *Thread) noticeAgent(_ context.Context, method string) {
+	if method == "tools/list" || method == "tools/call" {
+		t.change(func(s *Status) { s.Connected = true })
 	}
 }
 

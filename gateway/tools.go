@@ -1,10 +1,13 @@
 package gateway
 
 import (
+	"context"
 	"slices"
 	"sync"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"porthole/internal/panics"
 )
 
 // instructions must be enough to start from: some agents show the model nothing else.
@@ -29,10 +32,19 @@ var standardTools = sync.OnceValue(func() []tool {
 // Later ones answer by making the whole call again, which would repeat the steps that came before the question.
 var sessionProtocols = []string{"2025-11-25", "2025-06-18", "2025-03-26", "2024-11-05"}
 
-func newMCPServer(version string) *mcp.Server {
-	return mcp.NewServer(&mcp.Implementation{Name: "porthole", Version: version}, &mcp.ServerOptions{
+// newMCPServer makes a server that calls onRequest before it handles each message. A panic fails that message alone.
+func newMCPServer(version string, onRequest func(ctx context.Context, method string)) *mcp.Server {
+	server := mcp.NewServer(&mcp.Implementation{Name: "porthole", Version: version}, &mcp.ServerOptions{
 		Instructions:              instructions,
 		Capabilities:              &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{ListChanged: true}},
 		SupportedProtocolVersions: sessionProtocols,
 	})
+	server.AddReceivingMiddleware(func(next mcp.MethodHandler) mcp.MethodHandler {
+		return func(ctx context.Context, method string, request mcp.Request) (_ mcp.Result, err error) {
+			defer panics.Recover(method, &err)
+			onRequest(ctx, method)
+			return next(ctx, method, request)
+		}
+	})
+	return server
 }

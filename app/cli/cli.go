@@ -77,7 +77,7 @@ func Main(args []string) int {
 	if err != nil {
 		fmt.Fprintf(std.stderr, "porthole: %v\nSee porthole --help.\n", err)
 		if len(args) > 0 && args[0] == "turn" {
-			return exitFailed // to a hook, the other status is exitKeepWorking
+			return exitFailed // to a hook, the other status means "keep working"
 		}
 		return exitCannotRun
 	}

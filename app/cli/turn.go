@@ -3,7 +3,6 @@ package cli
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -12,14 +11,12 @@ import (
 
 	"porthole/app/control"
 	"porthole/app/home"
+	"porthole/app/terminal/clients"
 )
-
-// exitKeepWorking is the status with which a hook makes Claude Code and Codex read its stderr and go on.
-const exitKeepWorking = 2
 
 type turnCmd struct {
 	Start turnStartCmd `cmd:"" help:"Begin a turn, and print the inbox for the agent's prompt."`
-	End   turnEndCmd   `cmd:"" help:"End the turn and run its checks and journeys. Failures go to stderr, with exit status 2."`
+	End   turnEndCmd   `cmd:"" help:"End the turn, run its checks and journeys, and send failures back to the agent."`
 }
 
 type turnFlags struct {
@@ -30,72 +27,68 @@ type turnFlags struct {
 type turnStartCmd struct{ turnFlags }
 
 func (c *turnStartCmd) Run(ctx context.Context, std *streams) error {
-	inbox, err := c.send(ctx, std, control.OpTurnStart)
-	if inbox != "" {
-		fmt.Fprintln(std.stdout, inbox)
+	hook := readHook(std.stdin)
+	response, err := c.send(ctx, std, control.OpTurnStart, hook)
+	if err != nil {
+		return err
 	}
-	return err
+	return answerHook(std, hook.Start(response.Text))
 }
 
 type turnEndCmd struct{ turnFlags }
 
 func (c *turnEndCmd) Run(ctx context.Context, std *streams) error {
-	failures, err := c.send(ctx, std, control.OpTurnEnd)
-	if failures == "" {
+	hook := readHook(std.stdin)
+	response, err := c.send(ctx, std, control.OpTurnEnd, hook)
+	if err != nil {
 		return err
 	}
-	fmt.Fprintln(std.stderr, failures)
-	return exitError{code: exitKeepWorking}
+	return answerHook(std, hook.End(response.Text, withoutControls(response.Notice)))
 }
 
-// send does nothing without the app, and never fails with exitKeepWorking: a hook must not hold its agent up.
-func (f turnFlags) send(ctx context.Context, std *streams, op control.Op) (string, error) {
-	hook := readHookInput(std.stdin)
-	dir, err := existingFolder(cmp.Or(f.Project, os.Getenv("CLAUDE_PROJECT_DIR"), hook.Cwd))
+// send does nothing without the app. Its errors have status 1, since 2 would make the agent keep working.
+func (f turnFlags) send(ctx context.Context, std *streams, op control.Op, hook clients.Hook) (control.Response, error) {
+	dir, err := existingFolder(cmp.Or(f.Project, os.Getenv("CLAUDE_PROJECT_DIR"), hook.Dir))
 	if err != nil {
-		return "", exitError{exitFailed, err}
+		return control.Response{}, exitError{exitFailed, err}
 	}
 	dirs, err := home.Find()
 	if err != nil {
-		return "", err
+		return control.Response{}, err
 	}
 	response, err := control.App(dirs.Runtime).Call(ctx, control.Request{
-		Op: op, Dir: dir, Prompt: hook.Prompt, Ancestors: control.Ancestors(),
-		Session: cmp.Or(f.Session, hook.SessionID, hook.ConversationID),
+		Op: op, Dir: dir, Ancestors: control.Ancestors(), Session: cmp.Or(f.Session, hook.Session),
+		Prompt: hook.Prompt, Event: hook.Event, Aborted: hook.Aborted, KeepInbox: hook.MayDropContext(),
 	})
 	if errors.Is(err, control.ErrNotRunning) {
 		fmt.Fprintln(std.stderr, "porthole: the app is not running, so this turn is not followed")
-		return "", nil
+		return response, nil
 	}
-	return response.Text, err
+	return response, err
 }
 
-// hookInput is what agents send their hooks on standard input.
-type hookInput struct {
-	SessionID      string `json:"session_id"`
-	ConversationID string `json:"conversation_id"`
-	Cwd            string `json:"cwd"`
-	Prompt         string `json:"prompt"`
+func answerHook(std *streams, answer clients.Answer) error {
+	fmt.Fprint(std.stdout, answer.Stdout)
+	fmt.Fprint(std.stderr, answer.Stderr)
+	if answer.Status != 0 {
+		return exitError{code: answer.Status}
+	}
+	return nil
 }
 
 // hookInputLimit bounds the wait on a pipe that the caller holds open but never writes to.
 const hookInputLimit = 2 * time.Second
 
-// readHookInput treats anything but such an object as no input, since the command can be run without one.
-func readHookInput(stdin io.Reader) hookInput {
+func readHook(stdin io.Reader) clients.Hook {
 	if isTerminal(stdin) {
-		return hookInput{}
+		return clients.Hook{}
 	}
-	read := make(chan hookInput, 1)
-	go func() {
-		var input hookInput
-		_ = json.NewDecoder(io.LimitReader(stdin, 8<<20)).Decode(&input)
-		read <- input
-	}()
+	read := make(chan clients.Hook, 1)
+	go func() { read <- clients.ReadHook(stdin) }()
 	select {
-	case input := <-read:
-		return input
+	case hook := <-read:
+		return hook
 	case <-time.After(hookInputLimit):
-		return hookInput{}
+		return clients.Hook{}
 	}
 }

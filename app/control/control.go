@@ -41,6 +41,12 @@ type Request struct {
 	// Ancestors are the caller's parent processes, nearest first. They tell two agents in one folder apart.
 	Ancestors []int  `json:"ancestors,omitempty"`
 	Prompt    string `json:"prompt,omitempty"`
+	// Event is the same for two hooks that one event started, of which only the first counts.
+	Event string `json:"event,omitempty"`
+	// Aborted ends a turn that was cut short.
+	Aborted bool `json:"aborted,omitempty"`
+	// KeepInbox asks for only a preview of the inbox, since the caller may fail to deliver it.
+	KeepInbox bool `json:"keepInbox,omitempty"`
 	// FullAccess counts only for a private browser. The app ignores it.
 	FullAccess bool `json:"fullAccess,omitempty"`
 }
@@ -51,6 +57,8 @@ type Response struct {
 	Thread string `json:"thread,omitempty"`
 	// Text is the inbox at the start of a turn, and what failed at its end.
 	Text string `json:"text,omitempty"`
+	// Notice is for the person, at the end of a turn.
+	Notice string `json:"notice,omitempty"`
 }
 
 // Socket is one named socket in Porthole's runtime folder.

@@ -12,6 +12,8 @@ import (
 	"time"
 
 	"github.com/gofrs/flock"
+
+	"porthole/internal/panics"
 )
 
 // ErrTaken means that another process holds the socket.
@@ -123,6 +125,7 @@ func (l *Listener) Serve(handle Handler) {
 }
 
 func (l *Listener) answer(conn *Conn, handle Handler) {
+	defer panics.Recover("a command's connection", nil)
 	ctx, cancel := context.WithCancel(l.ctx)
 	defer cancel()
 	context.AfterFunc(ctx, func() { conn.Close() })
@@ -141,7 +144,12 @@ func (l *Listener) answer(conn *Conn, handle Handler) {
 			cancel()
 		}()
 	}
-	response, session, err := handle(ctx, request)
+	var response Response
+	var session Session
+	err := panics.Catch(string(request.Op), func() (err error) {
+		response, session, err = handle(ctx, request)
+		return err
+	})
 	if err != nil {
 		response = Response{Error: err.Error()}
 	}

@@ -58,7 +58,7 @@ func (a *App) equipGateway(thread threads.Thread) (gateway.Config, error) {
 			return a.ExplainRequest(ctx, thread.ID, r.Seq)
 		},
 		ServerErrors: func(ctx context.Context) string { return a.ServerErrors.Report(ctx, thread.ID) },
-		Inbox:        func() ([]gateway.InboxItem, error) { return a.Terminal.Inbox(thread.ID) },
+		Inbox:        func() ([]gateway.InboxItem, int, error) { return a.Terminal.Inbox(thread.ID) },
 	}, err
 }
 

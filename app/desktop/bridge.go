@@ -6,12 +6,12 @@ import (
 	"fmt"
 	"log/slog"
 	"reflect"
-	"runtime/debug"
 	"strings"
 
 	"github.com/wailsapp/wails/v2/pkg/runtime"
 
 	"porthole/app/events"
+	"porthole/internal/panics"
 )
 
 var exposed []func(*shell) any
@@ -41,12 +41,7 @@ func newBridge(s *shell) *Bridge {
 
 // Call runs the method named area.method, with JSON for its list of arguments and for its result.
 func (b *Bridge) Call(name, arguments string) (result string, err error) {
-	defer func() {
-		if cause := recover(); cause != nil {
-			slog.Error("a call from the window panicked", "method", name, "cause", cause, "stack", string(debug.Stack()))
-			err = fmt.Errorf("Porthole hit a bug in %s: %v", name, cause)
-		}
-	}()
+	defer panics.Recover(name, &err)
 	<-b.shell.started
 	if b.shell.failure != nil {
 		return "", b.shell.failure

@@ -6,7 +6,7 @@ import (
 	"porthole/app/gateways"
 	"porthole/app/settings"
 	"porthole/app/store"
-	"porthole/app/terminal"
+	"porthole/app/terminal/clients"
 )
 
 // GatewayAPI is the person's say over what agents do in the browser.
@@ -57,4 +57,4 @@ func (g *GatewayAPI) RemoveHost(host string) error {
 }
 
 // Recipes gives the lines that connect an outside agent to this Porthole.
-func (g *GatewayAPI) Recipes() []terminal.Recipe { return terminal.Recipes(terminal.Command()) }
+func (g *GatewayAPI) Recipes() []clients.Recipe { return clients.Recipes(clients.Command()) }

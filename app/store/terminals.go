@@ -1,33 +1,36 @@
 package store
 
-import (
-	"encoding/json"
-	"maps"
-	"slices"
-)
+import "encoding/json"
 
 // AddToInbox keeps a message for a terminal thread's agent.
 func (s *Store) AddToInbox(threadID string, message Message) error {
 	return s.db.execJSON(message, `INSERT INTO inbox (thread_id, message) VALUES (?, ?)`, threadID)
 }
 
-// TakeInbox removes and returns a thread's waiting messages, oldest first.
-func (s *Store) TakeInbox(threadID string) ([]Message, error) {
-	byID := map[int64]Message{} // RETURNING promises no order
-	_, err := queryAll(s.db, func(row scanner) (id int64, err error) {
+// InboxEntry is a message that waits for a terminal thread's agent.
+type InboxEntry struct {
+	ID int64
+	Message
+}
+
+// Inbox returns a thread's waiting messages, oldest first.
+func (s *Store) Inbox(threadID string) ([]InboxEntry, error) {
+	return queryAll(s.db, func(row scanner) (entry InboxEntry, err error) {
 		var data []byte
-		var message Message
-		if err = row.Scan(&id, &data); err == nil {
-			err = json.Unmarshal(data, &message)
+		if err = row.Scan(&entry.ID, &data); err == nil {
+			err = json.Unmarshal(data, &entry.Message)
 		}
-		byID[id] = message
-		return id, err
-	}, `DELETE FROM inbox WHERE thread_id = ? RETURNING id, message`, threadID)
-	var messages []Message
-	for _, id := range slices.Sorted(maps.Keys(byID)) {
-		messages = append(messages, byID[id])
+		return entry, err
+	}, `SELECT id, message FROM inbox WHERE thread_id = ? ORDER BY id`, threadID)
+}
+
+// KeepInInbox replaces an entry with the part that has not been delivered, and removes it if that is empty.
+func (s *Store) KeepInInbox(id int64, rest Message) error {
+	if rest.Text != "" || len(rest.Attachments) > 0 {
+		return s.db.execJSON(rest, `UPDATE inbox SET message = ?2 WHERE id = ?1`, id)
 	}
-	return messages, err
+	_, err := s.db.Exec(`DELETE FROM inbox WHERE id = ?`, id)
+	return err
 }
 
 // ShellContexts maps each thread that belongs to `porthole browser` to its context's name.

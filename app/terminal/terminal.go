@@ -22,6 +22,9 @@ type Options struct {
 	Gateways *gateways.Service
 	// Feedback hands over what failed after a thread's last turn, or "" if nothing is to go back to the agent.
 	Feedback func(threadID string) string
+	// Notice gives what the person should hear about a thread's last turn when nothing goes back to the agent, or "".
+	// It may be nil.
+	Notice func(threadID string) string
 	// ClosePage frees a thread's page and forgets its address.
 	ClosePage func(threadID string) error
 }
@@ -30,13 +33,15 @@ type Options struct {
 type Service struct {
 	options Options
 
-	mu    sync.Mutex
-	seats map[string]*seat // by thread
+	mu        sync.Mutex
+	occupants map[string]*occupant // by thread
+
+	inboxMu sync.Mutex // held while an inbox is handed over, so that no item goes out twice
 }
 
 // New starts taking what the person sends in terminal threads.
 func New(options Options) *Service {
-	s := &Service{options: options, seats: map[string]*seat{}}
+	s := &Service{options: options, occupants: map[string]*occupant{}}
 	options.Threads.OnTerminalMessage(options.Store.AddToInbox)
 	return s
 }
@@ -61,7 +66,7 @@ func (s *Service) Handle(ctx context.Context, request control.Request) (control.
 }
 
 func (s *Service) join(request control.Request) (control.Response, control.Session, error) {
-	find := s.seatAgent
+	find := s.connectAgent
 	if request.Context != "" {
 		find = s.contextThread
 	}
@@ -71,7 +76,7 @@ func (s *Service) join(request control.Request) (control.Response, control.Sessi
 	}
 	g, err := s.options.Gateways.Of(threadID)
 	if err != nil {
-		s.unseatAgent(threadID)
+		s.disconnectAgent(threadID)
 		return control.Response{}, nil, err
 	}
 	return control.Response{Thread: threadID}, func(ctx context.Context, conn io.ReadWriter) {
@@ -80,7 +85,7 @@ func (s *Service) join(request control.Request) (control.Response, control.Sessi
 		}
 		if request.Context == "" {
 			g.ForgetAgent()
-			s.options.Threads.EndTurn(ctx, s.unseatAgent(threadID), threads.Stopped)
+			s.options.Threads.EndTurn(ctx, s.disconnectAgent(threadID), threads.Stopped)
 		}
 	}, nil
 }

@@ -56,7 +56,7 @@ func newApp(t *testing.T) *app {
 			return gateway.Config{
 				Browser:  func(context.Context) (*browserpane.Guard, error) { return nil, errors.New("no browser") },
 				Journeys: workbench.New(workbench.Config{Dir: thread.Folder}),
-				Inbox:    func() ([]gateway.InboxItem, error) { return a.Inbox(thread.ID) },
+				Inbox:    func() ([]gateway.InboxItem, int, error) { return a.Inbox(thread.ID) },
 			}, nil
 		},
 	}))
@@ -94,10 +94,10 @@ func (a *app) join(request control.Request) agent {
 
 func (a *app) leave(agent agent) {
 	agent.Close()
-	projecttest.Await(a.t, "the seat to be free", func() bool {
+	projecttest.Await(a.t, "the thread to be free", func() bool {
 		a.mu.Lock()
 		defer a.mu.Unlock()
-		return a.seats[agent.thread] == nil
+		return a.occupants[agent.thread] == nil
 	})
 }
 
@@ -193,7 +193,7 @@ func TestAHookInASubfolderStaysInItsThread(t *testing.T) {
 
 func TestFeedbackStartsAnAutomaticTurn(t *testing.T) {
 	a := newApp(t)
-	if stray := a.hook(control.OpTurnEnd, "s"); stray != (control.Response{}) {
+	if stray := a.hook(control.OpTurnEnd, "s"); stray != (control.Response{Notice: notStarted}) {
 		t.Fatalf("an end without a start gave %+v", stray)
 	}
 	thread := a.hook(control.OpTurnStart, "s").Thread

@@ -3,70 +3,136 @@ package terminal
 import (
 	"context"
 	"slices"
+	"strings"
 
 	"porthole/app/control"
 	"porthole/app/store"
+	"porthole/app/terminal/clients"
 	"porthole/app/threads"
 )
 
 // startTurn begins an outside agent's turn, and answers with its inbox.
 func (s *Service) startTurn(ctx context.Context, request control.Request) (control.Response, error) {
-	seat, err := s.seatForTurn(request)
+	agent, begun, err := s.occupantForTurn(request)
 	if err != nil {
 		return control.Response{}, err
 	}
-	inbox, err := s.takeInbox(seat.threadID, request.Prompt)
+	response := control.Response{Thread: agent.threadID}
+	if begun {
+		return response, nil
+	}
+	if err := s.sendChips(agent.threadID, request.Prompt); err != nil {
+		return response, err
+	}
+	inbox, err := s.options.Store.Inbox(agent.threadID)
 	if err != nil {
-		return control.Response{}, err
+		return response, err
 	}
 	message := store.Message{Text: request.Prompt}
 	for _, waiting := range inbox {
 		message.Attachments = slices.Concat(message.Attachments, waiting.Attachments)
 	}
-	s.begin(ctx, seat, message)
-	return control.Response{Thread: seat.threadID, Text: s.inboxText(inbox)}, nil
+	s.begin(ctx, agent, message)
+	// Beginning takes a while, and a hook that has timed out meanwhile delivers nothing.
+	response.Text, err = s.inboxForHook(agent.threadID, request.KeepInbox || ctx.Err() != nil)
+	return response, err
 }
 
-func (s *Service) seatForTurn(request control.Request) (found *seat, err error) {
+// occupantForTurn finds or makes the occupant that ran a start hook. begun is true if its turn is already under way.
+func (s *Service) occupantForTurn(request control.Request) (agent *occupant, begun bool, err error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if found = s.seatOfHook(request); found == nil {
-		if found, err = s.vacantSeat(request.Dir, func(*seat) bool { return false }); err != nil {
-			return nil, err
+	if agent = s.occupantOfHook(request); agent == nil {
+		if agent, err = s.occupy(request.Dir, func(*occupant) bool { return false }); err != nil {
+			return nil, false, err
 		}
 	}
-	found.session = request.Session
-	if !found.connected {
-		found.ancestors = request.Ancestors
+	agent.session = request.Session
+	if !agent.connected {
+		agent.ancestors = request.Ancestors
 	}
-	return found, nil
+	// Some clients run the start hook for failures that we sent back. Taken for a new prompt, that would reset the
+	// count of automatic fixes, and the agent would never stop.
+	if agent.repeats(request) || agent.fixHeading != "" && strings.Contains(request.Prompt, agent.fixHeading) {
+		return agent, true, nil
+	}
+	agent.fixHeading, agent.fullReport = "", ""
+	return agent, false, nil
 }
 
-func (s *Service) begin(ctx context.Context, seat *seat, message store.Message) {
-	turn := s.options.Threads.BeginTurn(ctx, seat.threadID, message)
+// repeats reports whether the last hook was started by the same event as this one.
+func (o *occupant) repeats(hook control.Request) bool {
+	last := o.lastEvent
+	o.lastEvent = string(hook.Op) + hook.Event
+	return hook.Event != "" && o.lastEvent == last
+}
+
+func (s *Service) begin(ctx context.Context, agent *occupant, message store.Message) {
+	turn := s.options.Threads.BeginTurn(ctx, agent.threadID, message)
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	seat.turn = turn
+	agent.turn = turn
 }
 
-// endTurn runs what follows a turn, and answers with the failures that the agent should fix.
+const notStarted = "Porthole did not test this turn, because it did not see it start. It will test the next one."
+
+// endTurn runs what follows a turn. It answers with the failures that the agent should fix, or else with a notice.
 func (s *Service) endTurn(ctx context.Context, request control.Request) (control.Response, error) {
-	s.mu.Lock()
-	seat := s.seatOfHook(request)
-	var turn *threads.Turn
-	if seat != nil {
-		turn, seat.turn = seat.turn, nil
-	}
-	s.mu.Unlock()
-	if turn == nil {
+	agent, turn, repeated := s.takeTurn(request)
+	switch {
+	case repeated:
 		return control.Response{}, nil
+	case turn == nil:
+		return control.Response{Notice: notStarted}, nil
 	}
 
-	s.options.Threads.EndTurn(ctx, turn, threads.Completed)
-	feedback := s.options.Feedback(seat.threadID)
-	if feedback != "" && ctx.Err() == nil {
-		// The agent goes on with no new prompt, so no hook will mark the start of its fix.
-		s.begin(ctx, seat, store.Message{Text: feedback, Automatic: true})
+	outcome := threads.Completed
+	if request.Aborted {
+		outcome = threads.Stopped
 	}
-	return control.Response{Thread: seat.threadID, Text: feedback}, nil
+	s.options.Threads.EndTurn(ctx, turn, outcome)
+	response := control.Response{Thread: agent.threadID}
+	if report := s.options.Feedback(agent.threadID); report != "" && ctx.Err() == nil {
+		response.Text = s.sendBack(agent, report)
+		// The agent goes on with no new prompt, so its fix starts here.
+		s.begin(ctx, agent, store.Message{Text: report, Automatic: true})
+	} else if s.options.Notice != nil {
+		response.Notice = clients.Summary(s.options.Notice(agent.threadID), clients.MaxOutput)
+	}
+	return response, nil
+}
+
+// takeTurn returns the open turn of the agent that ran an end hook, if there is one.
+func (s *Service) takeTurn(request control.Request) (agent *occupant, turn *threads.Turn, repeated bool) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if agent = s.occupantOfHook(request); agent == nil || agent.repeats(request) {
+		return agent, nil, agent != nil
+	}
+	turn = agent.turn
+	agent.turn, agent.fixHeading, agent.fullReport = nil, "", ""
+	return agent, turn, false
+}
+
+const shortened = "\n\nThis report was shortened. Call browser_inbox for all of it."
+
+// sendBack returns as much of a failure report as a hook can print, and keeps the whole for browser_inbox.
+func (s *Service) sendBack(agent *occupant, report string) string {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if len(report) > clients.MaxOutput {
+		agent.fullReport = report
+		report = clients.Summary(report, clients.MaxOutput-len(shortened)) + shortened
+	}
+	agent.fixHeading, _, _ = strings.Cut(report, "\n")
+	return report
+}
+
+func (s *Service) takeFullReport(threadID string) (report string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if agent := s.occupants[threadID]; agent != nil {
+		report, agent.fullReport = agent.fullReport, ""
+	}
+	return report
 }

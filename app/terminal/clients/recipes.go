@@ -1,4 +1,4 @@
-package terminal
+package clients
 
 import (
 	"encoding/json"
