@@ -37,13 +37,12 @@ type Options struct {
 	LookupHost func(ctx context.Context, host string) ([]string, error)
 	// BeforeRequest is called with each plain or local request that could be the person's, and may hold it back by blocking.
 	BeforeRequest func(*Pane, *http.Request)
-	// AppScheme is a scheme whose pages count as local, for driving an application's own window.
-	AppScheme string
 }
 
 // A Browser holds what panes share: profiles, the list of local hosts and the known secrets.
 type Browser struct {
 	engine  engine.Engine
+	quirks  engine.Quirks
 	options Options
 	hosts   *hosts
 	secrets redact.Redactor
@@ -72,8 +71,8 @@ func New(e engine.Engine, options Options) (*Browser, error) {
 		options.LookupHost = net.DefaultResolver.LookupHost
 	}
 	b := &Browser{
-		engine: e, options: options, panes: map[int]*Pane{}, profiles: map[string]*profile{},
-		hosts: &hosts{appScheme: options.AppScheme, lookup: options.LookupHost, dialer: options.Dial, resolved: map[string]resolution{}},
+		engine: e, quirks: e.Quirks(), options: options, panes: map[int]*Pane{}, profiles: map[string]*profile{},
+		hosts: &hosts{appScheme: e.Quirks().OwnScheme, lookup: options.LookupHost, dialer: options.Dial, resolved: map[string]resolution{}},
 	}
 	b.downloadDir = sync.OnceValues(func() (string, error) {
 		if options.DownloadDir != "" {

@@ -7,7 +7,7 @@ import (
 	"time"
 )
 
-// Starting WebKit's processes takes longer than most journeys, so a clean start reuses those of the one before.
+// Starting the engine's processes takes longer than most journeys, so a clean start reuses those of the one before.
 // A pane keeps them this long after a replay.
 const spareLifetime = time.Minute
 
@@ -21,9 +21,9 @@ type spare struct {
 }
 
 // reusable reports whether emptying a tab and its private profile leaves nothing behind.
-// WebKit clears service workers only from a profile that it keeps on disk.
 func (t *tab) reusable() bool {
-	return t.view != nil && t.profileName == PrivateProfile && t.crashed == "" && t.dialog == nil && !t.profile.hasWorker.Load()
+	return t.view != nil && t.profileName == PrivateProfile && t.crashed == "" && t.dialog == nil &&
+		(!t.pane.browser.quirks.KeepsServiceWorkers || !t.profile.hasWorker.Load())
 }
 
 // empty blanks a reusable tab and clears its profile. It fails for a page that will not leave, by asking or by hanging.

@@ -43,7 +43,7 @@ type ConsoleEntry struct {
 	// Level is debug, log, info, warn or error.
 	Level string `json:"level"`
 	Text  string `json:"text"`
-	// Stack has WebKit's frames, `function@url:line:column`, one a line.
+	// Stack has one frame a line, as the engine writes them.
 	Stack    string `json:"stack,omitempty"`
 	Uncaught bool   `json:"uncaught,omitempty"`
 	// URL is the page's.

@@ -43,7 +43,7 @@ func (pg *Page) Open(ctx context.Context, address string) (Effect, error) {
 	})
 }
 
-// checkArrival catches the loads that WebKit gives up without an error.
+// checkArrival catches the loads that the engine gives up without an error.
 func (a *action) checkArrival(address string, before progress) error {
 	now := a.progress()
 	moved := now.tab != before.tab || now.documents != before.documents || strings.Contains(address, "#")
@@ -59,7 +59,7 @@ func (a *action) checkArrival(address string, before progress) error {
 	}
 	reason := "the server sent no page"
 	if locked(a.pane, func() bool { return h.latest(address).Seq <= a.since }) {
-		reason = "WebKit made no request; like all browsers, it keeps some ports restricted"
+		reason = a.pane.browser.quirks.Name + " made no request; like all browsers, it keeps some ports restricted"
 	}
 	return cmp.Or(err, error(&LoadError{URL: address, Reason: reason}))
 }

@@ -19,6 +19,8 @@ type observer struct {
 	view engine.View
 }
 
+var _ engine.PersonObserver = (*observer)(nil)
+
 // update runs change with the pane locked, unless the tab has let this view go.
 func (o *observer) update(change func(t *tab, p *Pane)) {
 	t := o.tab
@@ -32,11 +34,12 @@ func (o *observer) update(change func(t *tab, p *Pane)) {
 // Frames and scripts load these all the time, and none leads to another site.
 var stayingSchemes = regexp.MustCompile(`^$|^(about|blob|data|javascript):`)
 
-func (o *observer) Navigating(address string, decide func(bool)) {
+func (o *observer) Navigating(address string, in engine.FrameKind, decide func(bool)) {
 	guarded := false
 	o.update(func(t *tab, p *Pane) {
 		t.navigations++
-		guarded = p.guarded && !stayingSchemes.MatchString(address) && p.browser.hosts.check(address, false) != nil
+		// A frame may load from anywhere, and is then opaque.
+		guarded = p.guarded && in != engine.Subframe && !stayingSchemes.MatchString(address) && p.browser.hosts.check(address, false) != nil
 		if guarded {
 			t.undecided++
 		}
@@ -48,7 +51,7 @@ func (o *observer) Navigating(address string, decide func(bool)) {
 	}
 	go func() {
 		refusal := o.tab.pane.browser.hosts.check(address, true)
-		allowed := refusal == nil || o.tab.isForFrame(address)
+		allowed := refusal == nil || in == engine.UnknownFrame && o.tab.isForFrame(address)
 		decide(allowed)
 		o.update(func(t *tab, p *Pane) {
 			t.undecided--
@@ -60,7 +63,7 @@ func (o *observer) Navigating(address string, decide func(bool)) {
 	}()
 }
 
-// isForFrame guesses whether a navigation is a frame's, which may load from anywhere and is then opaque.
+// isForFrame guesses whether a navigation is a frame's, for an engine that cannot tell.
 // A wrong yes costs one request: StatusChanged stops the page before it shows.
 func (t *tab) isForFrame(address string) bool {
 	p := t.pane
@@ -155,7 +158,7 @@ func (t *tab) site() string {
 
 func (t *tab) isLocal() bool { return t.pane.browser.hosts.check(t.site(), false) == nil }
 
-// explain prefers the proxy's account of a failure, since all that WebKit sees is the proxy hanging up.
+// explain prefers the proxy's account of a failure, since all that the engine sees is the proxy hanging up.
 func (t *tab) explain(address, fromEngine string) string {
 	if reason := t.pane.history.failureOf(address); reason != "" {
 		return reason

@@ -185,13 +185,21 @@ func (p *Pane) Reload() { _ = p.stepByPerson(Observed{Action: "reload"}, (*tab).
 func (p *Pane) Stop() { p.withView(engine.View.Stop) }
 
 // Focus gives the page the keyboard.
-func (p *Pane) Focus() { p.withView(engine.View.Focus) }
+func (p *Pane) Focus() { p.inWindow(engine.Embedded.Focus) }
 
 // Blur gives the keyboard back to the window.
-func (p *Pane) Blur() { p.withView(engine.View.Blur) }
+func (p *Pane) Blur() { p.inWindow(engine.Embedded.Blur) }
 
-// ShowInspector opens WebKit's own inspector.
-func (p *Pane) ShowInspector() { p.withView(engine.View.ShowInspector) }
+// ShowInspector opens the engine's own inspector.
+func (p *Pane) ShowInspector() { p.inWindow(engine.Embedded.ShowInspector) }
+
+func (p *Pane) inWindow(do func(engine.Embedded)) {
+	p.withView(func(view engine.View) {
+		if embedded, ok := view.(engine.Embedded); ok {
+			do(embedded)
+		}
+	})
+}
 
 func (p *Pane) withView(do func(engine.View)) {
 	p.mu.Lock()

@@ -24,10 +24,11 @@ import (
 type profile struct {
 	name string
 	// dir is empty if nothing is kept.
-	dir     string
-	session engine.Session
-	proxy   *proxy.Proxy
-	// unreachable holds, by host, why the last secure connection failed. WebKit only says that the proxy refused.
+	dir          string
+	session      engine.Session
+	proxy        *proxy.Proxy
+	mendsCookies bool
+	// unreachable holds, by host, why the last secure connection failed. The engine only sees that the proxy refused.
 	unreachable sync.Map
 	// restored is closed once the profile is whole, and the cookies of the last run are back.
 	restored chan struct{}
@@ -54,14 +55,15 @@ func (b *Browser) profile(name string) (*profile, error) {
 	if err := b.checkProfile(name); err != nil {
 		return nil, err
 	}
-	p := &profile{name: name, restored: make(chan struct{})}
+	p := &profile{name: name, mendsCookies: b.quirks.DropsSecureCookies, restored: make(chan struct{})}
 	if name != PrivateProfile {
 		p.dir = b.profileDir(name)
 	}
 	var err error
 	p.proxy, err = proxy.Start(proxy.Options{
-		Dial:     b.hosts.dial,
-		Inspects: func(host string) bool { return b.hosts.isDevHost(host, true) },
+		MendCookies: b.quirks.DropsSecureCookies,
+		Dial:        b.hosts.dial,
+		Inspects:    func(host string) bool { return b.hosts.isDevHost(host, true) },
 		Trust: func(host string, pem []byte) {
 			<-p.restored
 			p.session.TrustCertificate(host, pem)
@@ -134,14 +136,17 @@ func (p *profile) cookies(ctx context.Context) ([]engine.Cookie, error) {
 func (p *profile) setCookies(ctx context.Context, cookies []engine.Cookie) error {
 	defer p.cookiesChanged()
 	for _, cookie := range cookies {
-		if err := p.session.SetCookie(ctx, proxy.ToJar(cookie)); err != nil {
+		if p.mendsCookies {
+			cookie = proxy.ToJar(cookie)
+		}
+		if err := p.session.SetCookie(ctx, cookie); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// WebKit keeps only the cookies that have an expiry. Most sign-ins have none, and a developer expects to stay
+// An engine keeps only the cookies that have an expiry. Most sign-ins have none, and a developer expects to stay
 // signed in, so the rest are kept beside them.
 func (p *profile) sessionCookieFile() string { return filepath.Join(p.dir, "session-cookies.json") }
 

@@ -164,15 +164,13 @@ func (t *tab) logResource(r *resource, change engine.Resource) {
 		return
 	}
 	// The server has answered, but the browser keeps the answer from the page.
-	if change.Phase == engine.ResourceFailed && refusedByCORS.MatchString(change.Error) {
+	if change.Phase == engine.ResourceFailed && change.Withheld {
 		if entry := p.history.latest(change.URL); entry.Seq != 0 && !entry.Failed() {
 			entry.Error = change.Error
 			p.requestChanged(entry, true)
 		}
 	}
 }
-
-var refusedByCORS = regexp.MustCompile(`(?i)access.control|preflight|cross-origin`)
 
 // A requestRecorder writes what the proxy sees into a pane's history.
 type requestRecorder struct {
@@ -187,8 +185,7 @@ func (r *requestRecorder) Began(method, address string, header http.Header) {
 	p.browser.learnTokens(address)
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	// When the proxy hangs up, WebKit tries each of its other idle connections.
-	if last := p.history.unreached; last != nil && last.URL == address && last.Method == method && time.Since(last.Ended) < 25*time.Millisecond {
+	if last := p.history.unreached; p.browser.quirks.RepeatsUnanswered && last != nil && last.URL == address && last.Method == method && time.Since(last.Ended) < 25*time.Millisecond {
 		r.entry = &Request{}
 		last.Ended = time.Now()
 		return

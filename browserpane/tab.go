@@ -128,7 +128,7 @@ func (t *tab) makeView() error {
 	observer := &observer{tab: t}
 	observer.view, err = profile.session.NewView(engine.ViewOptions{
 		Observer: observer, Size: size, UserAgentSuffix: proxy.UserAgentTag(p.id),
-		IsolatedScript: inpage.Isolated, PageScript: inpage.PageWorld,
+		IsolatedScript: inpage.Isolated, PageScript: inpage.PageWorld(p.browser.quirks),
 	})
 	if err != nil {
 		return err
@@ -149,10 +149,11 @@ func (t *tab) arrange() {
 	}
 	p := t.pane
 	old := t.laidOut
+	embedded, inWindow := t.view.(engine.Embedded)
 	size, scale := fit(p.viewport, p.place.Size())
 	t.laidOut = layout{place: p.place, shown: p.shown && t == p.active, size: size, zoom: p.zoom * scale}
 	if old.size != size {
-		if size == (image.Point{}) && p.place.Empty() {
+		if size == (image.Point{}) && (p.place.Empty() || !inWindow) {
 			t.view.FixSize(DefaultViewport) // there is no place for it to follow
 		}
 		t.view.FixSize(size)
@@ -161,10 +162,11 @@ func (t *tab) arrange() {
 		t.view.SetZoom(t.laidOut.zoom)
 	}
 	switch {
+	case !inWindow:
 	case t.laidOut.shown && (!old.shown || old.place != p.place):
-		t.view.Show(p.place)
+		embedded.Show(p.place)
 	case !t.laidOut.shown && old.shown:
-		t.view.Hide()
+		embedded.Hide()
 	}
 }
 

@@ -1,6 +1,8 @@
 // Package engine is what Porthole needs from a web view. A back end implements it and passes package enginetest.
 //
-// Every method may be called from any goroutine, but never from inside an [Observer] method.
+// Every method may be called from any goroutine. The methods of a [View] that take no context never block, run in the
+// order of their calls, and may be called from an [Observer]. So may NewSession, NewView and Session.Close. The rest
+// wait for the engine, which an Observer must not do.
 package engine
 
 import (
@@ -20,6 +22,7 @@ var (
 // An Engine makes sessions.
 type Engine interface {
 	NewSession(SessionOptions) (Session, error)
+	Quirks() Quirks
 }
 
 // SessionOptions describe a cookie jar and its storage.
@@ -42,7 +45,7 @@ type Session interface {
 	Clear(context.Context) error
 	// DropServiceWorkers unregisters service workers and empties their caches.
 	DropServiceWorkers(context.Context) error
-	// TrustCertificate accepts a PEM certificate for one host name, from the moment that it returns.
+	// TrustCertificate accepts a PEM certificate for one host name. It blocks until that has taken effect.
 	TrustCertificate(host string, pem []byte)
 	// Close releases the session. Its views must be closed first.
 	Close()
@@ -86,22 +89,26 @@ type View interface {
 	Picture(ctx context.Context, wholeDocument bool) (*image.RGBA, error)
 	PrintPDF(ctx context.Context, path string) error
 
-	// Show places the view in the window, in the window's CSS pixels. Without a window it only resizes.
-	Show(image.Rectangle)
-	// Hide takes the view off screen and keeps its size.
-	Hide()
-	// FixSize holds the viewport at a size, also while shown. The zero size lets it follow Show again.
+	// FixSize holds the viewport at a size, also while shown. The zero size lets it follow Embedded.Show again.
 	FixSize(image.Point)
-	// Focus gives a shown view the keyboard.
-	Focus()
-	// Blur returns the keyboard to the window, if the view has it.
-	Blur()
 	SetZoom(factor float64)
-	ShowInspector()
 
 	// Terminate ends the page's process, for a page that hangs. The next Load starts a new one.
 	Terminate()
 	Close()
+}
+
+// Embedded is implemented by a View that can be shown in the window. It reports to a [PersonObserver].
+type Embedded interface {
+	// Show places the view in the window, in the window's CSS pixels. Without a window it only resizes.
+	Show(image.Rectangle)
+	// Hide takes the view off screen and keeps its size.
+	Hide()
+	// Focus gives a shown view the keyboard.
+	Focus()
+	// Blur returns the keyboard to the window, if the view has it.
+	Blur()
+	ShowInspector()
 }
 
 // A Cookie without an expiry lasts for the session.

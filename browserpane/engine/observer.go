@@ -4,7 +4,7 @@ package engine
 // Its methods must return quickly, and must not wait for the engine. Reply functions may be called later, once.
 type Observer interface {
 	// Navigating holds each navigation and redirect, in the main frame and in frames, until it is decided.
-	Navigating(url string, decide func(allow bool))
+	Navigating(url string, in FrameKind, decide func(allow bool))
 	// Loaded reports the progress of a main-frame navigation.
 	Loaded(Load)
 	StatusChanged(Status)
@@ -19,14 +19,28 @@ type Observer interface {
 	// receives the view, or nil to refuse. The view inherits its opener's options.
 	Popup(url string) (Observer, func(View))
 	Downloaded(Download)
-	// Shortcut reports a function key of the person's, or one pressed with Control or Alt. True keeps it from the page.
-	Shortcut(KeyEvent) bool
-	// PersonInput reports each key and button that the person presses, before the page sees it.
-	PersonInput()
 	// CloseRequested reports window.close().
 	CloseRequested()
 	Crashed(reason string)
 }
+
+// A PersonObserver is an Observer that also hears the person's own input to an [Embedded] view.
+type PersonObserver interface {
+	// Shortcut reports a function key, or a key pressed with Control or Alt. True keeps it from the page.
+	Shortcut(KeyEvent) bool
+	// PersonInput reports each key and button that is pressed, before the page sees it.
+	PersonInput()
+}
+
+// FrameKind says which frame a navigation is for.
+type FrameKind int
+
+// The kinds of frame. An engine that cannot tell reports UnknownFrame.
+const (
+	UnknownFrame FrameKind = iota
+	MainFrame
+	Subframe
+)
 
 // LoadPhase is a stage of a navigation. Each one that starts ends with LoadFinished, also after LoadFailed.
 type LoadPhase int
@@ -75,6 +89,8 @@ type Resource struct {
 	Status      int
 	MIME        string
 	Error       string
+	// Withheld is set on a failure if the server answered, but CORS keeps the answer from the page.
+	Withheld bool
 }
 
 // Dialog is a question from the page.

@@ -40,9 +40,9 @@ type exchange struct {
 	err               error
 }
 
-func (x *exchange) begin(recorder Recorder, r *http.Request) {
+func (x *exchange) begin(recorder Recorder, r *http.Request, mendCookies bool) {
 	x.recorder = recorder
-	x.mendsCookies = r.URL.Scheme == "http" && IsLoopbackName(r.URL.Hostname())
+	x.mendsCookies = mendCookies && r.URL.Scheme == "http" && IsLoopbackName(r.URL.Hostname())
 	restoreCookieNames(r.Header)
 	// Only what can be read back is offered to the server.
 	r.Header.Del("Sec-Websocket-Extensions")

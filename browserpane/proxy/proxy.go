@@ -22,7 +22,7 @@ import (
 	"time"
 )
 
-// Options connect a proxy to its browser. All are required.
+// Options connect a proxy to its browser. All the functions are required.
 type Options struct {
 	Dial func(ctx context.Context, network, address string) (net.Conn, error)
 	// Inspects reports whether a host is a development host.
@@ -34,6 +34,8 @@ type Options struct {
 	Admit func(tag int, r *http.Request) (Recorder, error)
 	// Unreachable is told why a secure connection to another host could not be made.
 	Unreachable func(host string, err error)
+	// MendCookies stores Secure cookies as plain ones over http://localhost, for an engine that would drop them.
+	MendCookies bool
 }
 
 // A Recorder hears of one exchange. A header is only lent to it, for the length of the call.
@@ -147,7 +149,7 @@ func (p *Proxy) forward(w http.ResponseWriter, r *http.Request) {
 	transport := p.rest
 	if inspected {
 		transport = p.inspected
-		x.begin(recorder, r)
+		x.begin(recorder, r, p.options.MendCookies)
 		// The reverse proxy leaves by a panic when a body breaks off.
 		defer func() { x.end(r.Context()) }()
 	}

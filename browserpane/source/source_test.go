@@ -27,13 +27,15 @@ func TestStack(t *testing.T) {
 		"http://localhost/maps/chunk.map":   `{"version":3,"sections":[{"offset":{"line":10,"column":0},"map":` + strings.Replace(cartMap, "Cart.tsx", "file:///shop/my%20app/page.tsx", 1) + `}]}`,
 	})
 	for stack, want := range map[string]string{
-		"pay@http://localhost/src/Cart.tsx?t=1:2:4":                     "at pay (src/Cart.tsx:3:1)",
-		"@http://localhost/src/Cart.tsx?t=1:2:5\nforEach@[native code]": "at src/Cart.tsx:4:3",
-		"http://localhost/src/Cart.tsx?t=1:3:9":                         "at src/Cart.tsx:1:1",
-		"unmapped@http://localhost/src/Cart.tsx?t=1:1:1":                "at unmapped (http://localhost/src/Cart.tsx?t=1:1:1)",
-		"@http://localhost/src/Cart.tsx?t=1:9:1":                        "at http://localhost/src/Cart.tsx?t=1:9:1",
-		"f@http://localhost/chunk.js:12:5":                              "at f (/shop/my app/page.tsx:4:3)",
-		"f@http://localhost/chunk.js:2:5":                               "at f (http://localhost/chunk.js:2:5)",
+		"pay@http://localhost/src/Cart.tsx?t=1:2:4":                                                                          "at pay (src/Cart.tsx:3:1)",
+		"@http://localhost/src/Cart.tsx?t=1:2:5\nforEach@[native code]":                                                      "at src/Cart.tsx:4:3",
+		"http://localhost/src/Cart.tsx?t=1:3:9":                                                                              "at src/Cart.tsx:1:1",
+		"Error: x\n    at async Cart.pay (http://localhost/src/Cart.tsx?t=1:2:4)":                                            "at Cart.pay (src/Cart.tsx:3:1)",
+		"    at http://localhost/src/Cart.tsx?t=1:2:5\n    at Array.forEach (<anonymous>)":                                   "at src/Cart.tsx:4:3",
+		"unmapped@http://localhost/src/Cart.tsx?t=1:1:1":                                                                     "at unmapped (http://localhost/src/Cart.tsx?t=1:1:1)",
+		"@http://localhost/src/Cart.tsx?t=1:9:1":                                                                             "at http://localhost/src/Cart.tsx?t=1:9:1",
+		"f@http://localhost/chunk.js:12:5":                                                                                   "at f (/shop/my app/page.tsx:4:3)",
+		"f@http://localhost/chunk.js:2:5":                                                                                    "at f (http://localhost/chunk.js:2:5)",
 		"f@http://localhost/@x/a.js:1:1\ng@http://localhost/node_modules/r.js:1:1\nh@http://localhost/node_modules/r.js:2:1": "at f (http://localhost/@x/a.js:1:1)\n(2 in libraries)",
 	} {
 		if got := resolver.Stack(t.Context(), stack); got != want {

@@ -16,20 +16,20 @@ type frame struct {
 	line, column     int
 }
 
-// WebKit writes a frame as function@address:line:column.
-var framePattern = regexp.MustCompile(`^(?:([^@/]*)@)?([a-z][a-z-]*://.+):(\d+):(\d+)$`)
+// JavaScriptCore writes a frame as `function@address:line:column`, and V8 as `at function (address:line:column)`.
+var framePattern = regexp.MustCompile(`^(?:([^@/]*)@|at (?:async )?(?:([^(]+) \()?)?([a-z][a-z-]*://.+):(\d+):(\d+)\)?$`)
 
 func parseFrame(text string) (frame, bool) {
 	match := framePattern.FindStringSubmatch(strings.TrimSpace(text))
 	if match == nil {
 		return frame{}, false
 	}
-	line, _ := strconv.Atoi(match[3])
-	column, _ := strconv.Atoi(match[4])
-	return frame{match[1], match[2], line, column}, true
+	line, _ := strconv.Atoi(match[4])
+	column, _ := strconv.Atoi(match[5])
+	return frame{match[1] + match[2], match[3], line, column}, true
 }
 
-// Stack rewrites a WebKit stack in terms of the project's files, one frame a line. Runs of library frames are folded,
+// Stack rewrites a stack in terms of the project's files, one frame a line. Runs of library frames are folded,
 // and a frame without a map keeps its address.
 func (r *Resolver) Stack(ctx context.Context, stack string) string {
 	var lines []string

@@ -89,5 +89,6 @@ func goShortcut(id C.uintptr_t, keyval, state C.guint) C.gboolean {
 			event.Modifiers |= modifier
 		}
 	}
-	return cBool(views[id].options.Observer.Shortcut(event))
+	person, ok := views[id].options.Observer.(engine.PersonObserver)
+	return cBool(ok && person.Shortcut(event))
 }

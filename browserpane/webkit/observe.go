@@ -36,7 +36,7 @@ func goLoad(id C.uintptr_t, phase C.int, address, problem *C.char) {
 //export goNavigating
 func goNavigating(id C.uintptr_t, address *C.char, decision *C.WebKitPolicyDecision) {
 	var once sync.Once
-	views[id].options.Observer.Navigating(C.GoString(address), func(allow bool) {
+	views[id].options.Observer.Navigating(C.GoString(address), engine.UnknownFrame, func(allow bool) {
 		once.Do(func() {
 			post(func() {
 				if allow {
@@ -51,7 +51,11 @@ func goNavigating(id C.uintptr_t, address *C.char, decision *C.WebKitPolicyDecis
 }
 
 //export goPersonInput
-func goPersonInput(id C.uintptr_t) { views[id].options.Observer.PersonInput() }
+func goPersonInput(id C.uintptr_t) {
+	if person, ok := views[id].options.Observer.(engine.PersonObserver); ok {
+		person.PersonInput()
+	}
+}
 
 //export goResource
 func goResource(id, resource C.uintptr_t, phase C.int, method, address *C.char, status C.guint, mime, problem *C.char) {
@@ -59,6 +63,7 @@ func goResource(id, resource C.uintptr_t, phase C.int, method, address *C.char, 
 		v.options.Observer.ResourceChanged(engine.Resource{
 			ID: uint64(resource), Phase: engine.ResourcePhase(phase), Method: C.GoString(method), URL: C.GoString(address),
 			Status: int(status), MIME: C.GoString(mime), Error: C.GoString(problem),
+			Withheld: refusedByCORS.MatchString(C.GoString(problem)),
 		})
 	}
 }

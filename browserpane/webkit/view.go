@@ -23,6 +23,8 @@ type view struct {
 	pending map[C.uintptr_t]bool
 }
 
+var _ engine.Embedded = (*view)(nil)
+
 // The open views. Used only on GTK's thread.
 var (
 	views    = map[C.uintptr_t]*view{}

@@ -26,7 +26,7 @@ var driver struct {
 func attach(app *core.App) error {
 	driver.once.Do(func() {
 		var browser *browserpane.Browser
-		browser, driver.err = browserpane.New(spy.On(app.Engine.(*webkit.Engine).Host(), &driver.view), browserpane.Options{AppScheme: "wails"})
+		browser, driver.err = browserpane.New(spy.On(app.Engine.(*webkit.Engine).Host(), &driver.view), browserpane.Options{})
 		if driver.err == nil {
 			driver.pane, driver.err = browser.NewPane(browserpane.PaneOptions{})
 		}

@@ -29,7 +29,7 @@ trackInput();
 trackTimers();
 trackMessages();
 trackRequests();
-mendSecureCookies();
+if (quirks.dropsSecureCookies) mendSecureCookies();
 
 answer("begin", () => {
   beginAction();

@@ -8,10 +8,13 @@ const BATCH = 1000;
 /** After a full batch the next one waits longer, since most of what was sent sooner would only be dropped. */
 const PAUSE = { usual: 150, inFlood: 1000 };
 
-// Unlike other browsers, WebKit rejects the requests of a page that is being left, which is no fault of the page's.
-const CUT_OFF = /TypeError: (Load failed|Importing a module script failed)/;
 const LEAVING = 1000;
 let leftAt = -Infinity;
+
+const isCutOff = (text: string) =>
+  quirks.rejectsOnLeaving &&
+  now() - leftAt < LEAVING &&
+  (text.includes(quirks.fetchFailed) || text.includes(quirks.importFailed));
 
 let batch: ConsoleLine[] = [];
 let scheduled = false;
@@ -38,7 +41,7 @@ export function flushConsole(): void {
 }
 
 function record(line: ConsoleLine): void {
-  if (line.level === "error" && now() - leftAt < LEAVING && CUT_OFF.test(line.text)) return;
+  if (line.level === "error" && isCutOff(line.text)) return;
   if (line.text.length > LONGEST_LINE) line.text = `${line.text.slice(0, LONGEST_LINE)}…`;
   batch[batch.length] = line;
   if (batch.length >= 2 * BATCH) dropOldest();
@@ -89,8 +92,8 @@ function format(args: unknown[]): string {
 }
 
 // Our own frames have no address that a source map could explain.
-const pageFrames = (stack: unknown) =>
-  typeof stack === "string" ? stack.replace(/^.*(user-script:|\[native code\]).*\n?/gm, "") : undefined;
+const OWN_FRAMES = new RegExp(`^.*(${quirks.injectedScript}:|\\[native code\\]).*\\n?`, "gm");
+const pageFrames = (stack: unknown) => (typeof stack === "string" ? stack.replace(OWN_FRAMES, "") : undefined);
 
 function logged(level: string, args: unknown[]): void {
   try {
@@ -152,7 +155,7 @@ export function captureConsole(): void {
   });
   listen(window, "securitypolicyviolation", (event) => {
     const { violatedDirective, blockedURI, sourceFile, disposition } = event as SecurityPolicyViolationEvent;
-    if (disposition !== "enforce" || /^user-script/.test(sourceFile)) return;
+    if (disposition !== "enforce" || sourceFile.startsWith(quirks.injectedScript)) return;
     record({ level: "error", text: `Content-Security-Policy: ${violatedDirective} refused ${blockedURI}` });
   });
   listen(window, "pagehide", flushConsole);

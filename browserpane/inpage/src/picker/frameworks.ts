@@ -132,7 +132,8 @@ function latestStack(fiber: Fiber): Error | null | undefined {
 
 /** The first frame is React's own jsxDEV. */
 function creatingFrame(stack: string | undefined): string | undefined {
-  return stack?.split("\n", 2)[1];
+  // V8 puts the message before the frames.
+  return stack?.replace(/^Error.*\n(?= +at )/, "").split("\n", 2)[1];
 }
 
 function svelte(element: Annotated): Clue[] | undefined {

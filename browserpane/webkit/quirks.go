@@ -1,0 +1,30 @@
+package webkit
+
+import (
+	"regexp"
+
+	"porthole/browserpane/engine"
+)
+
+var quirks = engine.Quirks{
+	Name:                "WebKit",
+	DropsSecureCookies:  true,
+	RepeatsUnanswered:   true,
+	KeepsServiceWorkers: true,
+	RejectsOnLeaving:    true,
+	FetchFailed:         "TypeError: Load failed",
+	ImportFailed:        "TypeError: Importing a module script failed",
+	InjectedScript:      "user-script",
+}
+
+// WebKit tells a failure that is due to CORS by its wording alone.
+var refusedByCORS = regexp.MustCompile(`(?i)access.control|preflight|cross-origin`)
+
+// Quirks implements [engine.Engine].
+func (*Engine) Quirks() engine.Quirks { return quirks }
+
+func (hostEngine) Quirks() engine.Quirks {
+	own := quirks
+	own.OwnScheme = "wails"
+	return own
+}
