@@ -17,6 +17,13 @@ linters:
     depguard:
       # Imports run one way: app → gateway → journeys → browserpane → engine.
       rules:
+        internal:
+          files: ["${base-path}/internal/**"]
+          deny:
+            - { pkg: porthole/browserpane, desc: internal packages are leaves }
+            - { pkg: porthole/journeys, desc: internal packages are leaves }
+            - { pkg: porthole/gateway, desc: internal packages are leaves }
+            - { pkg: porthole/app, desc: internal packages are leaves }
         engine:
           files: ["${base-path}/browserpane/engine/*.go"]
           list-mode: strict

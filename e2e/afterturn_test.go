@@ -12,12 +12,12 @@ import (
 	"time"
 
 	"porthole/app/devserver"
-	"porthole/app/localhttp"
 	"porthole/app/project"
 	pt "porthole/app/project/projecttest"
 	ui "porthole/e2e/harness"
 	"porthole/e2e/scripted"
 	"porthole/e2e/shoptest"
+	"porthole/internal/local"
 	"porthole/journeys"
 )
 
@@ -184,7 +184,7 @@ func TestFormPostToPHPIsExplainedAndResent(t *testing.T) {
 	proxy := w.Read(ui.In(ui.Role("region", "Server errors"), ui.CSS(".mono")))
 	request, _ := http.NewRequest("POST", proxy+"/api", strings.NewReader(url.Values{"name": {"Bob"}, "password": {otherPassword}}.Encode()))
 	request.Header = http.Header{"Content-Type": {"application/x-www-form-urlencoded"}, "X-Api-Key": {"a-key-of-bobs"}}
-	response, err := localhttp.Client.Do(request)
+	response, err := local.Client.Do(request)
 	pt.Must(t, err)
 	response.Body.Close()
 	w.Click(ui.Button("Add to message"))

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"porthole/browserpane"
+	"porthole/internal/text"
 	"porthole/journeys"
 )
 
@@ -28,7 +29,7 @@ type batch struct {
 }
 
 func (b *batch) run() error {
-	b.record.Summary = plural(len(b.steps), "step")
+	b.record.Summary = text.Plural(len(b.steps), "step")
 	for i, step := range b.steps {
 		if err := checkStep(step); err != nil {
 			return b.refuse(i, err)
@@ -55,10 +56,10 @@ func (b *batch) run() error {
 	}
 	b.count(err)
 	for _, remark := range b.remarks {
-		b.reply.quotef("%s", clip(remark, max(200, 8000/len(b.remarks))))
+		b.reply.quotef("%s", text.Clip(remark, max(200, 8000/len(b.remarks))))
 	}
 	if err != nil {
-		b.reply.quotef("step %d, %s: %s", b.completed+1, b.redact(clip(described[b.completed], 300)), clip(err.Error(), 2000))
+		b.reply.quotef("step %d, %s: %s", b.completed+1, b.redact(text.Clip(described[b.completed], 300)), text.Clip(err.Error(), 2000))
 		if b.completed > 0 && verdictOf(err) == VerdictUnanswered {
 			// The same call again would repeat what has run.
 			err = &explainedError{err: err, next: fmt.Sprintf("send only the steps from %d on", b.completed+1), verdict: VerdictUnanswered}
@@ -151,7 +152,7 @@ func (b *batch) take(page *browserpane.Page, step journeys.Step) error {
 	case err != nil:
 		record.Error = err.Error()
 	case outcome.Value != "", step.Action == journeys.Extract && outcome.Note == "":
-		b.remarkf("%s: %s", cmp.Or(oneLine(step.As), fmt.Sprint("step ", number)), browserpane.Quote(outcome.Value))
+		b.remarkf("%s: %s", cmp.Or(text.OneLine(step.As), fmt.Sprint("step ", number)), browserpane.Quote(outcome.Value))
 	case certain && !outcome.Secret:
 		record.Text += typedValue(step)
 	}

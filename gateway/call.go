@@ -11,6 +11,7 @@ import (
 
 	"porthole/browserpane"
 	"porthole/internal/panics"
+	"porthole/internal/text"
 )
 
 // A call is one use of a tool, from its arrival to its reply.
@@ -86,7 +87,7 @@ func (c *call) audit(err error) {
 	}
 	record := c.record
 	record.Duration = time.Since(record.Time) - c.waited
-	record.Summary = c.forPerson(oneLine(record.Summary))
+	record.Summary = c.forPerson(text.OneLine(record.Summary))
 	for i, step := range record.Steps {
 		record.Steps[i] = StepRecord{Text: c.forPerson(step.Text), Error: c.forPerson(step.Error)}
 	}
@@ -100,4 +101,4 @@ func (c *call) audit(err error) {
 }
 
 // forPerson makes text fit to be shown and stored. Secrets go first, since half of one would not be recognised.
-func (c *call) forPerson(text string) string { return clip(c.redact(text), 1000) }
+func (c *call) forPerson(s string) string { return text.Clip(c.redact(s), 1000) }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"porthole/browserpane"
+	"porthole/internal/text"
 )
 
 const (
@@ -75,7 +76,7 @@ func consoleTool() tool {
 				repeats++
 				continue
 			}
-			line := fmt.Sprintf("#%d %s: %s%s", entry.Seq, entry.Level, clip(consoleText(entry), 2000), times(repeats))
+			line := fmt.Sprintf("#%d %s: %s%s", entry.Seq, entry.Level, text.Clip(consoleText(entry), 2000), times(repeats))
 			if entry.IsError() && entry.Stack != "" {
 				stack := topFrames(entry.Stack)
 				if len(entries)-i <= defaultEntries { // mapping fetches scripts, and earlier entries are seldom shown
@@ -102,5 +103,5 @@ func consoleText(entry browserpane.ConsoleEntry) string {
 
 func topFrames(stack string) string {
 	frames := strings.Split(strings.TrimSpace(stack), "\n")
-	return clip(strings.Join(frames[:min(len(frames), stackFrames)], "\n"), 1000)
+	return text.Clip(strings.Join(frames[:min(len(frames), stackFrames)], "\n"), 1000)
 }

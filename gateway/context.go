@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"porthole/browserpane"
+	"porthole/internal/text"
 )
 
 type contextArguments struct {
@@ -99,7 +100,7 @@ func listTabs(c *call, _ contextArguments) error {
 			line += " in profile " + browserpane.Quote(tab.Profile)
 		}
 		if tab.Local {
-			c.reply.quotef("%s: %s %s", line, clip(tab.URL, 300), browserpane.Quote(clip(tab.Title, 200)))
+			c.reply.quotef("%s: %s %s", line, text.Clip(tab.URL, 300), browserpane.Quote(text.Clip(tab.Title, 200)))
 		} else {
 			c.reply.linef("%s: blank, or not local", line)
 		}
@@ -121,7 +122,7 @@ func listFrames(c *call, _ contextArguments) error {
 	frames, err := page.Frames(c.ctx)
 	var lines []string
 	for _, frame := range frames {
-		line := strings.Repeat(" ", frame.Depth) + "frame " + clip(frame.URL, 300)
+		line := strings.Repeat(" ", frame.Depth) + "frame " + text.Clip(frame.URL, 300)
 		if !frame.Local {
 			line += " (not local: opaque)"
 		}
@@ -139,7 +140,7 @@ func listEvents(c *call, _ contextArguments) error {
 	}
 	var lines []string
 	for _, event := range guard.Events(0) {
-		lines = append(lines, fmt.Sprintf("#%d %s", event.Seq, clip(eventLine(event), 500)))
+		lines = append(lines, fmt.Sprintf("#%d %s", event.Seq, text.Clip(eventLine(event), 500)))
 	}
 	if len(lines) == 0 {
 		c.reply.linef("no events")

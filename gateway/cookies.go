@@ -7,6 +7,7 @@ import (
 
 	"porthole/browserpane"
 	"porthole/browserpane/engine"
+	"porthole/internal/text"
 )
 
 func listCookies(c *call, _ contextArguments) error {
@@ -20,7 +21,7 @@ func listCookies(c *call, _ contextArguments) error {
 	}
 	var lines []string
 	for _, cookie := range cookies {
-		line := fmt.Sprintf("cookie %s for %s%s", browserpane.Quote(clip(cookie.Name, 200)), cookie.Domain, clip(cookie.Path, 200))
+		line := fmt.Sprintf("cookie %s for %s%s", browserpane.Quote(text.Clip(cookie.Name, 200)), cookie.Domain, text.Clip(cookie.Path, 200))
 		if cookie.Secure {
 			line += " secure"
 		}
@@ -40,7 +41,7 @@ func listCookies(c *call, _ contextArguments) error {
 }
 
 func setCookie(c *call, in contextArguments) error {
-	page, err := c.pageToChange("set the cookie " + browserpane.Quote(clip(in.Name, 100)))
+	page, err := c.pageToChange("set the cookie " + browserpane.Quote(text.Clip(in.Name, 100)))
 	if err != nil {
 		return err
 	}
@@ -55,13 +56,13 @@ func setCookie(c *call, in contextArguments) error {
 func clearCookies(c *call, in contextArguments) error {
 	what := "clear the cookies of local sites"
 	if in.Name != "" {
-		what = "clear the cookie " + browserpane.Quote(clip(in.Name, 100))
+		what = "clear the cookie " + browserpane.Quote(text.Clip(in.Name, 100))
 	}
 	page, err := c.pageToChange(what)
 	if err != nil {
 		return err
 	}
 	count, err := page.ClearCookies(c.ctx, in.Name)
-	c.reply.linef("cleared %s", plural(count, "cookie"))
+	c.reply.linef("cleared %s", text.Plural(count, "cookie"))
 	return err
 }

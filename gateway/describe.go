@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"porthole/browserpane"
+	"porthole/internal/text"
 	"porthole/journeys"
 )
 
@@ -69,7 +70,7 @@ func (b *batch) question(page *browserpane.Page) (Question, error) {
 			}
 		}
 		samePage = samePage && step.Action == journeys.Fill
-		sentences = append(sentences, clip(page.Redact(sentence), 200))
+		sentences = append(sentences, text.Clip(page.Redact(sentence), 200))
 	}
 	detail := strings.Join(sentences, ", then ")
 	return Question{Title: "The agent wants to click and type" + b.onSites(page), Detail: strings.ToUpper(detail[:1]) + detail[1:]}, nil

@@ -1,6 +1,10 @@
 package gateway
 
-import "errors"
+import (
+	"errors"
+
+	"porthole/internal/text"
+)
 
 var errNoScripts = &explainedError{
 	err:     errors.New("refused: the person has not allowed scripts in this thread"),
@@ -40,7 +44,7 @@ func evalTool() tool {
 		if err != nil {
 			return err
 		}
-		c.reply.quotef("result: %s", clip(result, maxReplyBytes/2))
+		c.reply.quotef("result: %s", text.Clip(result, maxReplyBytes/2))
 		c.showPage(page, look{})
 		c.showNews(guard, since, nil)
 		return nil

@@ -1,5 +1,7 @@
 package gateway
 
+import "porthole/internal/text"
+
 // InboxItem is a message or attachment that the person left for an agent outside the app.
 type InboxItem struct {
 	Text string
@@ -24,7 +26,7 @@ func inboxTool() tool {
 				return err
 			}
 		}
-		c.record.Summary = plural(len(items), "item")
+		c.record.Summary = text.Plural(len(items), "item")
 		if len(items) == 0 {
 			c.reply.linef("The inbox is empty.")
 		}
@@ -32,14 +34,14 @@ func inboxTool() tool {
 			if item.FromPage {
 				c.reply.quotef("attached: %s", item.Text)
 			} else {
-				c.reply.text("the person says: " + indentFollowing(item.Text))
+				c.reply.text("the person says: " + text.IndentFollowing(item.Text))
 			}
 			for _, picture := range item.Pictures {
 				c.reply.image(picture)
 			}
 		}
 		if left > 0 {
-			c.reply.warnf("%s did not fit: call browser_inbox again", plural(left, "more item"))
+			c.reply.warnf("%s did not fit: call browser_inbox again", text.Plural(left, "more item"))
 		}
 		return nil
 	})

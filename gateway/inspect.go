@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"porthole/browserpane"
+	"porthole/internal/text"
 )
 
 func inspectTool() tool {
@@ -55,7 +56,7 @@ func (c *call) inspect(page *browserpane.Page, target browserpane.Target) error 
 	c.reply.linef("count: %d", found.Count)
 	field := func(name, value string, limit int) {
 		if value != "" {
-			c.reply.quotef("%s: %s", name, clip(value, limit))
+			c.reply.quotef("%s: %s", name, text.Clip(value, limit))
 		}
 	}
 	if found.Count == 0 {
@@ -107,7 +108,7 @@ func (c *call) readFields(page *browserpane.Page, selectors map[string]string) e
 		share := c.reply.room()/(len(names)-i) - len(name) - 40
 		var listed []string
 		for _, value := range values[name] {
-			quoted := browserpane.Quote(clip(value, max(share/2, 20)))
+			quoted := browserpane.Quote(text.Clip(value, max(share/2, 20)))
 			if share -= len(quoted) + 2; share < 0 {
 				listed = append(listed, fmt.Sprintf("and %d more", len(values[name])-len(listed)))
 				break

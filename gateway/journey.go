@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"porthole/browserpane"
+	"porthole/internal/text"
 	"porthole/journeys"
 	"porthole/journeys/library"
 	"porthole/journeys/replay"
@@ -125,7 +126,7 @@ func (c *call) replay(plan *library.Plan, request workbench.Request) (replay.Res
 func (c *call) reportReplay(result replay.Result) {
 	c.reply.linef("%s", result.Summary())
 	for _, line := range result.Details() {
-		c.reply.quotef("  %s", clip(line, 2000))
+		c.reply.quotef("  %s", text.Clip(line, 2000))
 	}
 	if result.Failure != nil && result.Failure.Picture != nil {
 		c.reply.image(result.Failure.Picture)

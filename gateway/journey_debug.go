@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 
+	"porthole/internal/text"
 	"porthole/journeys"
 	"porthole/journeys/replay"
 	"porthole/journeys/workbench"
@@ -48,7 +49,7 @@ func journeyDebugTool() tool {
 			return nil
 		}
 		for _, line := range (replay.Result{Failure: &stop.Failure}).Details() {
-			c.reply.quotef("  %s", clip(line, 2000))
+			c.reply.quotef("  %s", text.Clip(line, 2000))
 		}
 		if _, explained := errors.AsType[*explainedError](stop.Cause); explained || stop.Status == replay.Error {
 			return shown(stopError(stop.Status, &stop.Failure))
@@ -130,22 +131,22 @@ func (c *call) showMending(m *workbench.Mending) {
 		c.reply.linef("no journey is being mended; the page is your own")
 		return
 	case m.Next > len(m.Steps):
-		c.reply.linef("mending %q: at the end of %s; keep any patches, then journey_run proves it", m.Name, plural(len(m.Steps), "step"))
+		c.reply.linef("mending %q: at the end of %s; keep any patches, then journey_run proves it", m.Name, text.Plural(len(m.Steps), "step"))
 	default:
 		c.reply.linef("mending %q: next is step %d of %d", m.Name, m.Next, len(m.Steps))
 	}
 	for n := max(1, m.Next-stepsAround); n <= min(len(m.Steps), m.Next+stepsAround); n++ {
 		step := m.Steps[n-1]
-		text := step.Text
+		line := step.Text
 		if n == m.Next {
-			text = step.JSON
+			line = step.JSON
 		}
 		if step.Patched {
-			text += " (patched)"
+			line += " (patched)"
 		}
-		c.reply.quotef("%d %s %s", n, cmp.Or(string(step.Status), "-"), clip(text, 800))
+		c.reply.quotef("%d %s %s", n, cmp.Or(string(step.Status), "-"), text.Clip(line, 800))
 	}
 	for _, name := range slices.Sorted(maps.Keys(m.Outputs)) {
-		c.reply.quotef("output %s: %q", name, clip(m.Outputs[name], 200))
+		c.reply.quotef("output %s: %q", name, text.Clip(m.Outputs[name], 200))
 	}
 }

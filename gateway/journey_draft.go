@@ -7,6 +7,7 @@ import (
 	"maps"
 	"slices"
 
+	"porthole/internal/text"
 	"porthole/journeys"
 	"porthole/journeys/draft"
 )
@@ -84,19 +85,19 @@ func (c *call) editDraft(in draftInput) error {
 }
 
 func (c *call) showDraft(d draft.Draft, from int) {
-	head := "draft: " + plural(len(d.Items), "step")
+	head := "draft: " + text.Plural(len(d.Items), "step")
 	if d.Source != nil {
 		head += fmt.Sprintf(", editing %q (%s)", d.Source.Header.Name, d.Source.File)
 	}
 	c.reply.linef("%s", head)
 	for _, name := range slices.Sorted(maps.Keys(d.Params)) {
-		c.reply.quotef("param %s=%q", name, clip(d.Params[name], 200))
+		c.reply.quotef("param %s=%q", name, text.Clip(d.Params[name], 200))
 	}
 	for n := from; n <= len(d.Items); n++ {
 		if c.reply.size() > maxReplyBytes-1000 {
 			c.reply.linef(`more: journey_draft {"from": %d}`, n)
 			return
 		}
-		c.reply.quotef("%d %s", n, clip(d.Items[n-1].Line(), 800))
+		c.reply.quotef("%d %s", n, text.Clip(d.Items[n-1].Line(), 800))
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"porthole/internal/text"
 	"porthole/journeys/library"
 	"porthole/journeys/workbench"
 )
@@ -27,14 +28,14 @@ func journeyListTool() tool {
 			c.describeJourney(item)
 		}
 		for _, login := range logins {
-			c.reply.linef("login %q: %s", login.Name, clip(login.Problem+login.Description, 200))
+			c.reply.linef("login %q: %s", login.Name, text.Clip(login.Problem+login.Description, 200))
 		}
 		return nil
 	})
 }
 
 func (c *call) describeJourney(item workbench.Listed) {
-	c.reply.linef("%q (%s, %s): %s", item.Name, item.File, plural(item.Steps, "step"), clip(item.Description, 300))
+	c.reply.linef("%q (%s, %s): %s", item.Name, item.File, text.Plural(item.Steps, "step"), text.Clip(item.Description, 300))
 	var params []string
 	for _, name := range slices.Sorted(maps.Keys(item.Params)) {
 		params = append(params, fmt.Sprintf("%s=%q", name, item.Params[name]))
@@ -44,7 +45,7 @@ func (c *call) describeJourney(item workbench.Listed) {
 		{"outputs", strings.Join(item.Outputs, ", ")}, {"gates", listGates(item.Gates)},
 	} {
 		if fact[1] != "" {
-			c.reply.linef("  %s: %s", fact[0], clip(fact[1], 400))
+			c.reply.linef("  %s: %s", fact[0], text.Clip(fact[1], 400))
 		}
 	}
 	switch last := item.Last; {
@@ -52,6 +53,6 @@ func (c *call) describeJourney(item workbench.Listed) {
 	case last.Message == "":
 		c.reply.linef("  last: %s", last.Status)
 	default:
-		c.reply.quotef("  last: %s. %s", last.Status, clip(last.Message, 300))
+		c.reply.quotef("  last: %s. %s", last.Status, text.Clip(last.Message, 300))
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 
+	"porthole/internal/text"
 	"porthole/journeys"
 	"porthole/journeys/draft"
 	"porthole/journeys/library"
@@ -53,7 +54,7 @@ func journeySaveTool() tool {
 		if err != nil {
 			return saveError(err)
 		}
-		c.reply.linef("saved %s (%s)", saved.Entry.File, plural(len(saved.Entry.Journey.Steps), "step"))
+		c.reply.linef("saved %s (%s)", saved.Entry.File, text.Plural(len(saved.Entry.Journey.Steps), "step"))
 		for _, note := range saved.Notes {
 			c.reply.quotef("  %s", note)
 		}

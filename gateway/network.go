@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"porthole/browserpane"
+	"porthole/internal/text"
 )
 
 type networkArguments struct {
@@ -65,7 +66,7 @@ func (c *call) listRequests(guard *browserpane.Guard, in networkArguments) error
 			return failure(fmt.Errorf("cannot save the HAR file: %w", err), "tell the person")
 		}
 		c.reply.linef("har: %s", path)
-		c.reply.linef("%s", plural(len(requests), "request"))
+		c.reply.linef("%s", text.Plural(len(requests), "request"))
 		return nil
 	}
 	var lines []string
@@ -105,7 +106,7 @@ func requestLine(r browserpane.Request, site string) string {
 	case r.Status == 0:
 		outcome = "pending"
 	}
-	return fmt.Sprintf("#%d %s %s %s", r.Seq, r.Method, clip(address, 200), outcome)
+	return fmt.Sprintf("#%d %s %s %s", r.Seq, r.Method, text.Clip(address, 200), outcome)
 }
 
 func took(r browserpane.Request) string {
@@ -123,11 +124,11 @@ func (c *call) showRequest(guard *browserpane.Guard, id int) error {
 	}
 	var serverSide string
 	if explain := c.thread.config.ServerSide; explain != nil && r.Status >= http.StatusInternalServerError {
-		serverSide = clip(guard.Redact(explain(c.ctx, r)), 5000)
+		serverSide = text.Clip(guard.Redact(explain(c.ctx, r)), 5000)
 	}
-	section := func(name, text string, limit int) {
-		if text != "" {
-			c.reply.quotef("%s:\n%s", name, clip(text, max(limit, 200)))
+	section := func(name, body string, limit int) {
+		if body != "" {
+			c.reply.quotef("%s:\n%s", name, text.Clip(body, max(limit, 200)))
 		}
 	}
 	c.reply.quotef("%s%s", requestLine(r, ""), took(r))
@@ -142,7 +143,7 @@ func (c *call) showRequest(guard *browserpane.Guard, id int) error {
 		if frame.Sent {
 			direction = "sent"
 		}
-		frames = append(frames, direction+": "+clip(bodyText(frame.Body), 1000))
+		frames = append(frames, direction+": "+text.Clip(bodyText(frame.Body), 1000))
 	}
 	c.reply.latest(frames, len(frames), "use har")
 	return nil
@@ -173,7 +174,7 @@ func (c *call) explainServerErrors() error {
 		return failure(errors.New("only the Porthole app follows a server's logs, and this is a private browser"), "call browser_network with failed, then with an id")
 	}
 	if report := explain(c.ctx); report != "" {
-		c.reply.quotef("server errors:\n%s", clip(c.redact(report), maxReplyBytes*7/8))
+		c.reply.quotef("server errors:\n%s", text.Clip(c.redact(report), maxReplyBytes*7/8))
 	} else {
 		c.reply.linef("no server errors")
 	}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"porthole/browserpane"
+	"porthole/internal/text"
 )
 
 const (
@@ -29,7 +30,7 @@ func (c *call) showPage(page *browserpane.Page, how look) (changed bool) {
 		outline, err = page.Outline(c.ctx, browserpane.Target{})
 	}
 	if dialog, open := errors.AsType[*browserpane.DialogError](err); open {
-		c.reply.quotef("dialog: %s %s; answer it with a dialog step", dialog.Dialog.Kind, browserpane.Quote(clip(dialog.Dialog.Message, 1000)))
+		c.reply.quotef("dialog: %s %s; answer it with a dialog step", dialog.Dialog.Kind, browserpane.Quote(text.Clip(dialog.Dialog.Message, 1000)))
 		return !how.quiet
 	}
 	if err != nil {
@@ -77,7 +78,7 @@ func (c *call) showNews(guard *browserpane.Guard, callStart int, failed error) {
 
 	distinct, counts := fold(news)
 	for i, line := range distinct {
-		line = clip(oneLine(line), maxNewsLine) + times(counts[line])
+		line = text.Clip(text.OneLine(line), maxNewsLine) + times(counts[line])
 		if i == maxNews || len(line) > c.reply.room() {
 			c.reply.linef("%d more errors or events: see browser_console, browser_network, browser_context", len(distinct)-i)
 			return

@@ -7,6 +7,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"porthole/browserpane"
+	"porthole/internal/text"
 )
 
 // guard gives the thread's browser for what needs no turn at the page, such as its history.
@@ -78,7 +79,7 @@ func (c *call) confirmProfile(name string) error {
 	}
 	info, _ := findProfile(c.lent, name)
 	if info.Confirm {
-		question := Question{Title: "The agent wants to use the profile " + browserpane.Quote(name), Detail: clip(info.Description, 300)}
+		question := Question{Title: "The agent wants to use the profile " + browserpane.Quote(name), Detail: text.Clip(info.Description, 300)}
 		if err := c.confirm(question); err != nil {
 			return err
 		}

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"porthole/browserpane"
+	"porthole/internal/text"
 )
 
 const listProfilesNext = "call browser_context with the action profiles"
@@ -28,9 +29,9 @@ func listProfiles(c *call, _ contextArguments) error {
 			line += " (asks before each use)"
 		}
 		if info.Description != "" {
-			line += ": " + clip(info.Description, max(100, c.reply.room()/(len(profiles)-i)))
+			line += ": " + text.Clip(info.Description, max(100, c.reply.room()/(len(profiles)-i)))
 		}
-		c.reply.text(indentFollowing(line))
+		c.reply.text(text.IndentFollowing(line))
 	}
 	return nil
 }
@@ -61,7 +62,7 @@ func useProfile(c *call, in contextArguments) error {
 		c.thread.forgetConfirmedProfile()
 		err = c.confirmProfile(in.Name)
 	} else {
-		err = c.allowAs(Question{Title: "The agent wants to use the profile " + browserpane.Quote(in.Name), Detail: clip(info.Description, 300)})
+		err = c.allowAs(Question{Title: "The agent wants to use the profile " + browserpane.Quote(in.Name), Detail: text.Clip(info.Description, 300)})
 	}
 	if err != nil {
 		return err
@@ -123,7 +124,7 @@ func describeProfile(c *call, in contextArguments) error {
 		return err
 	}
 	addition := guard.Redact(in.value())
-	if err := c.allowAs(Question{Title: "The agent wants to add to the description of the profile " + browserpane.Quote(in.Name), Detail: clip(addition, 1000)}); err != nil {
+	if err := c.allowAs(Question{Title: "The agent wants to add to the description of the profile " + browserpane.Quote(in.Name), Detail: text.Clip(addition, 1000)}); err != nil {
 		return err
 	}
 	// The person may have edited it while they were asked.

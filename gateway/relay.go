@@ -13,6 +13,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"porthole/internal/panics"
+	"porthole/internal/text"
 )
 
 // ErrNoApp is what RelayConfig.Join returns while no app is running.
@@ -192,7 +193,7 @@ func Connect(ctx context.Context, transport mcp.Transport, client string, option
 
 func clientName(session *mcp.ServerSession) string {
 	if params := session.InitializeParams(); params != nil && params.ClientInfo != nil && params.ClientInfo.Name != "" {
-		return clip(oneLine(params.ClientInfo.Name), 60)
+		return text.Clip(text.OneLine(params.ClientInfo.Name), 60)
 	}
 	return "an agent"
 }

@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"porthole/internal/text"
 )
 
 const (
@@ -26,7 +28,7 @@ type reply struct {
 
 // linef adds one line in the gateway's own words.
 func (r *reply) linef(format string, args ...any) {
-	r.lines = append(r.lines, oneLine(fmt.Sprintf(format, args...)))
+	r.lines = append(r.lines, text.OneLine(fmt.Sprintf(format, args...)))
 }
 
 // text adds lines that no page wrote.
@@ -44,7 +46,7 @@ func (r *reply) untrusted(text string) {
 
 // quotef adds one entry that holds a page's words, indenting any further lines of it.
 func (r *reply) quotef(format string, args ...any) {
-	r.untrusted(indentFollowing(fmt.Sprintf(format, args...)))
+	r.untrusted(text.IndentFollowing(fmt.Sprintf(format, args...)))
 }
 
 func (r *reply) size() (bytes int) {
@@ -62,7 +64,7 @@ func (r *reply) latest(entries []string, limit int, toSeeMore string) {
 	first, room := len(entries), r.room()-200
 	for first > 0 && len(entries)-first < limit && len(entries[first-1]) < room {
 		first--
-		room -= len(indentFollowing(entries[first])) + 1
+		room -= len(text.IndentFollowing(entries[first])) + 1
 	}
 	if first > 0 {
 		r.linef("%d earlier left out: %s", first, toSeeMore)
@@ -73,7 +75,7 @@ func (r *reply) latest(entries []string, limit int, toSeeMore string) {
 }
 
 func (r *reply) warnf(format string, args ...any) {
-	r.warnings = append(r.warnings, "warning: "+oneLine(fmt.Sprintf(format, args...)))
+	r.warnings = append(r.warnings, "warning: "+text.OneLine(fmt.Sprintf(format, args...)))
 }
 
 func (r *reply) image(data []byte) {
@@ -84,7 +86,7 @@ func (r *reply) image(data []byte) {
 func (r *reply) result(err error) *mcp.CallToolResult {
 	var explained *explainedError
 	if err != nil && (!errors.As(err, &explained) || !explained.shown) {
-		r.lines = append(r.lines, indentFollowing(clip(err.Error(), 4000)))
+		r.lines = append(r.lines, text.IndentFollowing(text.Clip(err.Error(), 4000)))
 		r.fromPage = r.fromPage || explained == nil
 	}
 	var lines []string
@@ -96,7 +98,7 @@ func (r *reply) result(err error) *mcp.CallToolResult {
 	}
 	lines = append(lines, r.warnings...)
 	if err != nil {
-		lines = append(lines, "next: "+oneLine(wayOut(err)))
+		lines = append(lines, "next: "+text.OneLine(wayOut(err)))
 	}
 	result := &mcp.CallToolResult{IsError: err != nil}
 	result.Content = append(result.Content, &mcp.TextContent{Text: strings.Join(lines, "\n")})

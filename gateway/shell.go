@@ -9,7 +9,7 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"porthole/journeys/jsonc"
+	"porthole/internal/jsonc"
 )
 
 func allTools() []tool { return append(slices.Clone(standardTools()), evalTool()) }

@@ -5,8 +5,8 @@ import (
 	"fmt"
 
 	"porthole/browserpane"
+	"porthole/internal/jsonc"
 	"porthole/journeys"
-	"porthole/journeys/jsonc"
 )
 
 // MaxSteps is how many steps one browser_act takes.

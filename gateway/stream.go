@@ -14,6 +14,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"porthole/internal/panics"
+	"porthole/internal/text"
 )
 
 // Serve speaks MCP to one client, a message a line, until the client leaves or ctx ends.
@@ -52,7 +53,7 @@ func passMessages(in io.Reader, to, replies io.Writer) error {
 			err = refuseLine(replies, nil, jsonrpc.CodeParseError, "the line is not JSON; send one whole message a line")
 		default:
 			if _, invalid := jsonrpc.DecodeMessage(line); invalid != nil {
-				err = refuseLine(replies, line, jsonrpc.CodeInvalidRequest, "the line is not one JSON-RPC 2.0 message: "+clip(invalid.Error(), 200))
+				err = refuseLine(replies, line, jsonrpc.CodeInvalidRequest, "the line is not one JSON-RPC 2.0 message: "+text.Clip(invalid.Error(), 200))
 			} else {
 				_, err = to.Write(append(line, '\n'))
 			}

@@ -10,7 +10,7 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"porthole/journeys/jsonc"
+	"porthole/internal/jsonc"
 )
 
 // spec is what an agent, and docs/tools.md, learn about a tool.

@@ -10,8 +10,8 @@ import (
 
 	"github.com/google/jsonschema-go/jsonschema"
 
+	"porthole/internal/jsonc"
 	"porthole/journeys"
-	"porthole/journeys/jsonc"
 )
 
 func everyField(t testing.TB) []byte {

@@ -5,7 +5,7 @@ import (
 	"encoding/json"
 	"strings"
 
-	"porthole/journeys/jsonc"
+	"porthole/internal/jsonc"
 )
 
 // Format writes a journey one step a line, so that diffs read well.

@@ -9,7 +9,7 @@ import (
 	"strconv"
 	"strings"
 
-	"porthole/journeys/jsonc"
+	"porthole/internal/jsonc"
 )
 
 // Parse reads a journey file. Its errors are *jsonc.Error. It cannot tell whether the names in placeholders are

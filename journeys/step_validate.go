@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"porthole/journeys/jsonc"
+	"porthole/internal/jsonc"
 )
 
 // MaxTimeout is the longest timeout that a step may ask for, in milliseconds.

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"porthole/journeys/jsonc"
+	"porthole/internal/jsonc"
 )
 
 // Unique is the placeholder that is new in each run.

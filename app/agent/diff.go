@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"github.com/aymanbagabas/go-udiff"
+
+	"porthole/internal/text"
 )
 
 // Diff is a change to one file.
@@ -21,7 +23,7 @@ func diff(dir, path, before, after string) Diff {
 	// An agent often gives only the lines around its edit, where a missing last newline means nothing.
 	lines := slices.Collect(strings.Lines(udiff.Unified("before", "after", withNewline(before), withNewline(after))))
 	lines = lines[min(2, len(lines)):]
-	change := Diff{Path: strings.TrimPrefix(path, dir+"/"), Patch: clip(strings.Join(lines, ""), maxPatch)}
+	change := Diff{Path: strings.TrimPrefix(path, dir+"/"), Patch: text.ClipMiddle(strings.Join(lines, ""), maxPatch)}
 	for _, line := range lines {
 		switch line[0] {
 		case '+':

@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	"github.com/coder/acp-go-sdk"
+
+	"porthole/internal/text"
 )
 
 // Failure is something that went wrong with an agent, put so that the person can act on it.
@@ -57,8 +59,8 @@ func wordsOf(data json.RawMessage) string {
 	if json.Unmarshal(data, &known) == nil && known.Details+known.Message+known.Error != "" {
 		return strings.TrimSpace(fmt.Sprintln(known.Details, known.Message, known.Error))
 	}
-	if text := string(data); text != "null" && text != "{}" {
-		return clip(text, tailSize)
+	if raw := string(data); raw != "null" && raw != "{}" {
+		return text.ClipMiddle(raw, tailSize)
 	}
 	return ""
 }

@@ -1,7 +1,6 @@
 package agent
 
 import (
-	"fmt"
 	"regexp"
 	"strings"
 	"sync"
@@ -29,13 +28,4 @@ func (t *tail) String() string {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	return strings.TrimSpace(strings.ToValidUTF8(colourCodes.ReplaceAllString(string(t.data), ""), ""))
-}
-
-// clip keeps the start and the end of a long text.
-func clip(text string, limit int) string {
-	if len(text) <= limit {
-		return text
-	}
-	gap := fmt.Sprintf("\n… %d bytes left out …\n", len(text)-limit)
-	return strings.ToValidUTF8(text[:limit/2]+gap+text[len(text)-limit/2:], "")
 }

@@ -6,6 +6,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"porthole/internal/text"
 )
 
 const (
@@ -85,7 +87,7 @@ func (c *rawCall) merge(update rawCall) {
 	replace(&c.RawInput, update.RawInput)
 	replace(&c.RawOutput, update.RawOutput)
 	c.Meta = update.Meta
-	c.streamed = clip(c.streamed+update.Meta.Output.Data, maxToolOutput)
+	c.streamed = text.ClipMiddle(c.streamed+update.Meta.Output.Data, maxToolOutput)
 	replace(&c.Locations, update.Locations)
 	replace(&c.Content, update.Content)
 	// Some agents replace the diff with "done" when the edit completes.
@@ -101,7 +103,7 @@ func replace[S ~[]E, E any](field *S, update S) {
 func (c *rawCall) describe(dir string) ToolCall {
 	call := ToolCall{
 		ID: c.ToolCallID, Kind: c.Kind, Status: c.Status, Diffs: c.diffs, Gateway: c.gateway,
-		Title: clip(strings.ReplaceAll(cmp.Or(c.Title, c.Name, "Tool"), dir+"/", ""), maxTitle),
+		Title: text.ClipMiddle(strings.ReplaceAll(cmp.Or(c.Title, c.Name, "Tool"), dir+"/", ""), maxTitle),
 		Input: string(c.RawInput), Command: commandOf(c.RawInput),
 	}
 	var output []string
@@ -110,7 +112,7 @@ func (c *rawCall) describe(dir string) ToolCall {
 			output = append(output, text)
 		}
 	}
-	call.Output = clip(cmp.Or(strings.Join(output, "\n"), c.streamed, outputOf(c.RawOutput)), maxToolOutput)
+	call.Output = text.ClipMiddle(cmp.Or(strings.Join(output, "\n"), c.streamed, outputOf(c.RawOutput)), maxToolOutput)
 	for _, location := range c.Locations {
 		call.Paths = append(call.Paths, absolute(dir, location.Path))
 	}

@@ -13,11 +13,11 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"porthole/app/devserver"
-	"porthole/app/localhttp"
 	"porthole/app/panes"
 	"porthole/app/store"
 	"porthole/app/threads"
 	"porthole/browserpane"
+	"porthole/internal/local"
 )
 
 // Card shows a Comparison in the conversation.
@@ -148,10 +148,10 @@ func (s *Service) awaitRebuild(ctx context.Context, folder, address string) erro
 		return err
 	}
 	awaitQuiet(ctx, folder)
-	if s.panes.Browser().Answers(ctx, address) || !localhttp.LooksLocal(hostOf(address)) {
+	if s.panes.Browser().Answers(ctx, address) || !local.IsLocalName(hostOf(address)) {
 		return nil
 	}
-	return devserver.Await(ctx, localhttp.Origin(address), serverLimit)
+	return devserver.Await(ctx, local.Origin(address), serverLimit)
 }
 
 func hostOf(address string) string {

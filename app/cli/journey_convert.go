@@ -7,8 +7,8 @@ import (
 	"os"
 	"path/filepath"
 
+	"porthole/internal/jsonc"
 	"porthole/journeys/convert"
-	"porthole/journeys/jsonc"
 	"porthole/journeys/library"
 	"porthole/journeys/playwright"
 	reports "porthole/journeys/report"

@@ -7,9 +7,9 @@ import (
 	"net/url"
 	"time"
 
-	"porthole/app/localhttp"
 	"porthole/app/samedata"
 	"porthole/browserpane"
+	"porthole/internal/local"
 )
 
 // autosaveDelay is how long after the person's last input a page may still be saving it.
@@ -61,5 +61,5 @@ func (a *App) showsAppOf(pane *browserpane.Pane, round samedata.Round) bool {
 func sameLocalPort(address, site string) bool {
 	a, errA := url.Parse(address)
 	b, errB := url.Parse(site)
-	return errA == nil && errB == nil && site != "" && localhttp.LooksLocal(a.Hostname()) && localhttp.Port(a) == localhttp.Port(b)
+	return errA == nil && errB == nil && site != "" && local.IsLocalName(a.Hostname()) && local.Port(a) == local.Port(b)
 }

@@ -15,6 +15,7 @@ import (
 	"porthole/app/cookiefile"
 	"porthole/browserpane"
 	"porthole/browserpane/engine"
+	"porthole/internal/text"
 )
 
 // ProfilesAPI is the browser's profiles.
@@ -61,7 +62,7 @@ func (p *ProfilesAPI) ExportCookies(ctx context.Context, name string) (string, e
 	if path == "" {
 		return "", err
 	}
-	return fmt.Sprintf("Saved %s to %s", countCookies(len(cookies)), path), nil
+	return fmt.Sprintf("Saved %s to %s", text.Plural(len(cookies), "cookie"), path), nil
 }
 
 // ImportCookies adds the cookies of a file that the person chooses. It says what it did, or "" if they cancel.
@@ -80,9 +81,9 @@ func (p *ProfilesAPI) ImportCookies(ctx context.Context, name string) (string, e
 		return "", fmt.Errorf("Cannot import %s: %w", filepath.Base(path), err)
 	}
 	if expired := inFile - len(cookies); expired > 0 {
-		return fmt.Sprintf("Imported %s; %d had expired", countCookies(len(cookies)), expired), nil
+		return fmt.Sprintf("Imported %s; %d had expired", text.Plural(len(cookies), "cookie"), expired), nil
 	}
-	return "Imported " + countCookies(len(cookies)), nil
+	return "Imported " + text.Plural(len(cookies), "cookie"), nil
 }
 
 func readCookies(path string) ([]engine.Cookie, error) {
@@ -96,11 +97,4 @@ func readCookies(path string) ([]engine.Cookie, error) {
 		return nil, err
 	}
 	return cookiefile.Parse(data)
-}
-
-func countCookies(n int) string {
-	if n == 1 {
-		return "1 cookie"
-	}
-	return fmt.Sprintf("%d cookies", n)
 }

@@ -3,8 +3,9 @@ package desktop
 import (
 	"fmt"
 
-	"github.com/google/renameio/v2"
 	"github.com/wailsapp/wails/v2/pkg/runtime"
+
+	"porthole/internal/files"
 )
 
 // saveAs writes a file that only the person can read. It returns "" if they cancel.
@@ -13,7 +14,7 @@ func (s *shell) saveAs(title, name string, data []byte) (string, error) {
 	if err != nil || path == "" {
 		return "", err
 	}
-	if err := renameio.WriteFile(path, data, 0o600, renameio.WithStaticPermissions(0o600)); err != nil {
+	if err := files.WritePrivate(path, data); err != nil {
 		return "", fmt.Errorf("Cannot save %s: %w", path, err)
 	}
 	return path, nil

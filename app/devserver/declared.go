@@ -14,9 +14,9 @@ import (
 	"github.com/joho/godotenv"
 	"go.yaml.in/yaml/v3"
 
-	"porthole/app/localhttp"
 	"porthole/app/project"
-	"porthole/journeys/jsonc"
+	"porthole/internal/jsonc"
+	"porthole/internal/local"
 )
 
 // declared returns the sites that the project's files name. Their servers need not run from its folder.
@@ -29,11 +29,11 @@ func declared(dir string, config project.Config) []Site {
 	sites = append(sites, Site{URL: env["APP_URL"], Source: FromEnv, Name: "APP_URL"})
 	sites = append(sites, composeSites(dir, env)...)
 	for i := range sites {
-		sites[i].URL = localhttp.Origin(sites[i].URL)
+		sites[i].URL = local.Origin(sites[i].URL)
 	}
 	return slices.DeleteFunc(sites, func(s Site) bool {
 		u, err := url.Parse(s.URL)
-		return err != nil || !localhttp.LooksLocal(u.Hostname()) || u.Scheme != "http" && u.Scheme != "https"
+		return err != nil || !local.IsLocalName(u.Hostname()) || u.Scheme != "http" && u.Scheme != "https"
 	})
 }
 

@@ -3,8 +3,8 @@ package devserver
 import (
 	"slices"
 
-	"porthole/app/localhttp"
 	"porthole/app/project"
+	"porthole/internal/local"
 )
 
 // A Plan is the servers that a folder offers to start.
@@ -35,7 +35,7 @@ func (m *Manager) Startable(plan Plan, sites []Site) []string {
 	for _, server := range plan.Servers {
 		ours := slices.ContainsFunc(started, func(s Status) bool { return s.Name == server.Name && s.State != Down })
 		theirs := slices.ContainsFunc(sites, func(s Site) bool {
-			return s.Up && (s.URL == localhttp.Origin(server.URL) || plan.File != project.ConfigFile && s.Source == FromProcess)
+			return s.Up && (s.URL == local.Origin(server.URL) || plan.File != project.ConfigFile && s.Source == FromProcess)
 		})
 		if server.Command != "" && !ours && !theirs {
 			names, needed = append(names, server.Name), needed || server.URL != ""

@@ -13,7 +13,7 @@ import (
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/charset"
 
-	"porthole/app/localhttp"
+	"porthole/internal/local"
 )
 
 // A page is what a server answered when asked for its front page.
@@ -31,7 +31,7 @@ func up(status int) bool {
 
 // Answers reports whether a server is up at address. An error page counts: the server is there to give it.
 func Answers(ctx context.Context, address string) bool {
-	response, err := localhttp.Get(ctx, address)
+	response, err := local.Get(ctx, address)
 	if err != nil {
 		return false
 	}
@@ -43,7 +43,7 @@ func Answers(ctx context.Context, address string) bool {
 func fetchPage(ctx context.Context, origin string) (page, error) {
 	found := page{origin: origin}
 	for address, hops := origin+"/", 0; hops < 5; hops++ {
-		response, err := localhttp.Get(ctx, address)
+		response, err := local.Get(ctx, address)
 		if err != nil {
 			return found, err
 		}
@@ -54,7 +54,7 @@ func fetchPage(ctx context.Context, origin string) (page, error) {
 		}
 		response.Body.Close()
 		next, err := response.Location()
-		if err != nil || localhttp.Origin(next.String()) != origin {
+		if err != nil || local.Origin(next.String()) != origin {
 			break
 		}
 		address = next.String()
@@ -148,7 +148,7 @@ func Await(ctx context.Context, address string, limit time.Duration) error {
 	if poll(waiting, func() bool { return Answers(waiting, address) }) || ctx.Err() != nil {
 		return context.Cause(ctx)
 	}
-	return &DownError{Name: localhttp.Origin(address), Reason: fmt.Sprintf("did not answer within %v", limit)}
+	return &DownError{Name: local.Origin(address), Reason: fmt.Sprintf("did not answer within %v", limit)}
 }
 
 // poll reports whether so became true before ctx ended.

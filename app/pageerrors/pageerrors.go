@@ -14,6 +14,7 @@ import (
 	"porthole/app/store"
 	"porthole/app/threads"
 	"porthole/browserpane"
+	"porthole/internal/text"
 )
 
 // Changed carries a thread whose pending errors have changed.
@@ -141,7 +142,7 @@ func (c *Collector) consoleErrors(threadID string, pane *browserpane.Pane) (foun
 			continue
 		}
 		found = append(found, &pageError{
-			Summary: Summary{panes.FirstLine(panes.ConsoleText(entry), 60), 1},
+			Summary: Summary{text.FirstLine(panes.ConsoleText(entry), 60), 1},
 			key:     entry.Text,
 			parts: sync.OnceValue(func() panes.Parts {
 				entry.Stack = sources.Stack(context.Background(), entry.Stack)

@@ -11,9 +11,10 @@ import (
 	"time"
 
 	"porthole/app/events"
-	"porthole/app/localhttp"
 	"porthole/app/store"
 	"porthole/browserpane"
+	"porthole/internal/local"
+	"porthole/internal/text"
 )
 
 // Logged carries a thread whose console or network log has changed.
@@ -106,7 +107,7 @@ func (m *Manager) HAR(threadID string) ([]byte, error) {
 }
 
 func consoleRow(entry browserpane.ConsoleEntry) Row {
-	row := Row{Seq: entry.Seq, Text: FirstLine(ConsoleText(entry), 300), Aside: entry.Time.Format(time.TimeOnly)}
+	row := Row{Seq: entry.Seq, Text: text.FirstLine(ConsoleText(entry), 300), Aside: entry.Time.Format(time.TimeOnly)}
 	if entry.IsError() || entry.Level == "warn" {
 		row.Tone = entry.Level
 	}
@@ -114,8 +115,8 @@ func consoleRow(entry browserpane.ConsoleEntry) Row {
 }
 
 func requestRow(r browserpane.Request, page string) Row {
-	row := Row{Seq: r.Seq, Method: r.Method, Status: strconv.Itoa(r.Status), Text: FirstLine(r.URL, 300)}
-	if origin := localhttp.Origin(page); origin != "" && localhttp.Origin(r.URL) == origin {
+	row := Row{Seq: r.Seq, Method: r.Method, Status: strconv.Itoa(r.Status), Text: text.FirstLine(r.URL, 300)}
+	if origin := local.Origin(page); origin != "" && local.Origin(r.URL) == origin {
 		row.Text = strings.TrimPrefix(row.Text, origin)
 	}
 	if r.Status == 0 {
@@ -162,7 +163,7 @@ func (m *Manager) Details(ctx context.Context, threadID string, kind LogKind, se
 	}
 	entry := entries[0]
 	entry.Stack = m.browser.Sources().Stack(ctx, entry.Stack)
-	return FirstLine(ConsoleText(entry), 60), ConsoleParts(entry), nil
+	return text.FirstLine(ConsoleText(entry), 60), ConsoleParts(entry), nil
 }
 
 // AttachEntry adds one console line or request to the thread's draft.

@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"porthole/browserpane"
+	"porthole/internal/text"
 )
 
 // A Part is a titled piece of a console line or a request.
@@ -30,17 +31,17 @@ func (p Parts) withoutEmpty() Parts {
 
 // Brief writes the parts out, each cut to about limit characters.
 func (p Parts) Brief(limit int) string {
-	var text strings.Builder
+	var out strings.Builder
 	for _, part := range p {
-		body := shorten(part.Text, limit)
+		body := text.ClipRunes(part.Text, limit)
 		if strings.Contains(body, "\n") {
 			body = "\n  " + strings.ReplaceAll(body, "\n", "\n  ")
 		} else {
 			body = " " + body
 		}
-		fmt.Fprintf(&text, "%s:%s\n", part.Title, body)
+		fmt.Fprintf(&out, "%s:%s\n", part.Title, body)
 	}
-	return text.String()
+	return out.String()
 }
 
 // ConsoleText is a line as a browser's console words it.
@@ -66,7 +67,7 @@ func RequestLabel(r browserpane.Request) string {
 	if address, err := url.Parse(r.URL); err == nil {
 		where = cmp.Or(address.Path, "/")
 	}
-	label := r.Method + " " + FirstLine(where, 60)
+	label := r.Method + " " + text.FirstLine(where, 60)
 	if r.Error != "" {
 		return label + " failed"
 	} else if r.Status != 0 {
@@ -114,23 +115,4 @@ func headerText(header http.Header) string {
 		}
 	}
 	return strings.Join(lines, "\n")
-}
-
-// FirstLine cuts text to one line of at most limit characters.
-func FirstLine(text string, limit int) string {
-	line, _, more := strings.Cut(strings.TrimSpace(text), "\n")
-	if more {
-		line += " …"
-	}
-	return shorten(line, limit)
-}
-
-func shorten(text string, limit int) string {
-	count := 0
-	for at := range text {
-		if count++; count > limit {
-			return text[:at] + "…"
-		}
-	}
-	return text
 }

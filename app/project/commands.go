@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"porthole/journeys/jsonc"
+	"porthole/internal/jsonc"
 )
 
 // A Command is something that a project asks Porthole to run, with all that the person must see to judge it.

@@ -8,7 +8,7 @@ import (
 	"io/fs"
 	"path/filepath"
 
-	"porthole/journeys/jsonc"
+	"porthole/internal/jsonc"
 )
 
 // ConfigFile is where a project keeps its settings.

@@ -10,7 +10,7 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
-	"porthole/journeys/jsonc"
+	"porthole/internal/jsonc"
 )
 
 var (

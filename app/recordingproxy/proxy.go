@@ -19,7 +19,7 @@ import (
 	"time"
 
 	"porthole/app/exchange"
-	"porthole/app/localhttp"
+	"porthole/internal/local"
 )
 
 // An Observer is told of each request.
@@ -39,7 +39,7 @@ type Proxy struct {
 // Start listens on a free loopback port and forwards to the site at origin.
 func Start(origin string, observer Observer) (*Proxy, error) {
 	target, err := url.Parse(origin)
-	if err != nil || !localhttp.LooksLocal(target.Hostname()) {
+	if err != nil || !local.IsLocalName(target.Hostname()) {
 		return nil, fmt.Errorf("%q is not a local site", origin)
 	}
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
@@ -61,7 +61,7 @@ func Start(origin string, observer Observer) (*Proxy, error) {
 func (p *Proxy) URL() string { return p.url }
 
 // Target is the site's own origin.
-func (p *Proxy) Target() string { return localhttp.Origin(p.target.String()) }
+func (p *Proxy) Target() string { return local.Origin(p.target.String()) }
 
 // Close stops the proxy.
 func (p *Proxy) Close() { _ = p.server.Close() }
@@ -87,7 +87,7 @@ func (p *Proxy) serve(w http.ResponseWriter, r *http.Request) {
 		}
 	}()
 	forwarder := httputil.ReverseProxy{
-		Transport:     localhttp.Transport,
+		Transport:     local.Transport,
 		FlushInterval: -1,
 		ErrorLog:      slog.NewLogLogger(slog.Default().Handler(), slog.LevelDebug),
 		Rewrite: func(r *httputil.ProxyRequest) {

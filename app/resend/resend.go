@@ -16,7 +16,7 @@ import (
 	"time"
 
 	"porthole/app/exchange"
-	"porthole/app/localhttp"
+	"porthole/internal/local"
 )
 
 // A Verdict is what a resend showed.
@@ -63,7 +63,7 @@ func Send(ctx context.Context, failed exchange.Exchange, pane Session) Result {
 	if failed.BodyCut {
 		return Result{Was: failed.Status, Reason: "its body was too large to keep"}
 	}
-	ctx, cancel := context.WithTimeoutCause(localhttp.WithHosts(ctx, pane.AddedHosts), limit, fmt.Errorf("no answer within %v", limit))
+	ctx, cancel := context.WithTimeoutCause(local.WithHosts(ctx, pane.AddedHosts), limit, fmt.Errorf("no answer within %v", limit))
 	defer cancel()
 	if !failed.FromPane {
 		own := Session{Cookies: (&http.Request{Header: failed.Header}).Cookies()}
@@ -89,7 +89,7 @@ func send(ctx context.Context, e exchange.Exchange, session Session) Result {
 		}
 	}
 	e.Header, e.Start = request.Header.Clone(), time.Now()
-	client := http.Client{Transport: localhttp.Transport, Jar: jarOf(session.Cookies, e.URL), CheckRedirect: followLocally}
+	client := http.Client{Transport: local.Transport, Jar: jarOf(session.Cookies, e.URL), CheckRedirect: followLocally}
 	response, err := client.Do(request)
 	if err != nil {
 		result.Reason = errors.Unwrap(err).Error() // without the address, whose query may hold a token
@@ -111,7 +111,7 @@ func send(ctx context.Context, e exchange.Exchange, session Session) Result {
 var perRequest = regexp.MustCompile(`(?i)^(cookie|host|connection|content-length|transfer-encoding|accept-encoding|upgrade|trace(parent|state)|if-(none-match|modified-since)|proxy-.*)$`)
 
 func followLocally(next *http.Request, earlier []*http.Request) error {
-	if host := next.URL.Hostname(); !localhttp.LooksLocal(host) && !localhttp.Added(next.Context(), host) {
+	if host := next.URL.Hostname(); !local.IsLocalName(host) && !local.Added(next.Context(), host) {
 		return fmt.Errorf("it redirects to %s, which is not local", host)
 	}
 	if len(earlier) >= 10 {

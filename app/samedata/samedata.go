@@ -21,6 +21,7 @@ import (
 	"github.com/gofrs/flock"
 
 	"porthole/app/project"
+	"porthole/internal/files"
 )
 
 // ErrInterrupted is the cause of a round's context once the person has ended it.
@@ -90,7 +91,7 @@ func (k Keeper) open(ctx context.Context, round Round, allow Allow) (*liveRound,
 	if err := os.MkdirAll(k.dir, 0o700); err != nil {
 		return nil, err
 	}
-	unlock, err := lockInOrder(ctx, k.path(round.database(), lockFile))
+	unlock, err := files.Lock(ctx, k.path(round.database(), lockFile))
 	if err != nil {
 		return nil, fmt.Errorf("wait for another replay on the same data: %w", err)
 	}

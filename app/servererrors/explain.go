@@ -9,13 +9,13 @@ import (
 	"slices"
 	"strings"
 	"time"
-	"unicode/utf8"
 
 	"golang.org/x/net/html"
 
 	"porthole/app/exchange"
 	"porthole/app/project"
 	"porthole/app/traces"
+	"porthole/internal/text"
 )
 
 // outputLag is how long after its response a server may still be writing about a request.
@@ -33,9 +33,9 @@ func (s *Service) Explain(ctx context.Context, dir string, e exchange.Exchange) 
 	if strings.Contains(e.ResponseHeader.Get("Content-Type"), "html") {
 		response = s.options.Redactor.Text(textOf(response))
 	}
-	return section("Request", strings.TrimSpace(request+"\n\n"+clip(shown.Body, 2000))) +
-		section(fmt.Sprint("Response ", e.Status), cmp.Or(strings.TrimSpace(clip(response, 2000)), "(no body)")) +
-		s.ServerSide(ctx, dir, e)
+	return strings.ToValidUTF8(section("Request", strings.TrimSpace(request+"\n\n"+text.Clip(shown.Body, 2000)))+
+		section(fmt.Sprint("Response ", e.Status), cmp.Or(strings.TrimSpace(text.Clip(response, 2000)), "(no body)"))+
+		s.ServerSide(ctx, dir, e), "\ufffd")
 }
 
 var routineHeader = regexp.MustCompile(`(?i)^(sec-|accept-|user-agent|connection|content-length|host|origin|priority|traceparent|upgrade-insecure|proxy-|cache-control|pragma)`)
@@ -100,9 +100,9 @@ func (s *Service) trace(spans []traces.Span) string {
 	var queries, exceptions []string
 	for _, span := range spans {
 		if span.Query != "" {
-			query := clip(s.options.Redactor.Text(strings.Join(strings.Fields(span.Query), " ")), 1000)
+			query := text.Clip(s.options.Redactor.Text(strings.Join(strings.Fields(span.Query), " ")), 1000)
 			if span.Error != "" {
-				query += "\n  failed: " + clip(s.options.Redactor.Text(span.Error), 500)
+				query += "\n  failed: " + text.Clip(s.options.Redactor.Text(span.Error), 500)
 			}
 			queries = append(queries, query)
 		}
@@ -126,9 +126,9 @@ func (s *Service) trace(spans []traces.Span) string {
 var errorHeading = regexp.MustCompile(`\b(ERROR|FATAL|CRITICAL|Traceback|panic:|Completed 5\d\d|Fatal error)`)
 
 // excerpt shortens output to the start of its last error and its end, where stack traces say most.
-func excerpt(text string) string {
+func excerpt(output string) string {
 	const before, head, tail = 15, 60, 15
-	lines := strings.Split(strings.Trim(text, "\r\n"), "\n")
+	lines := strings.Split(strings.Trim(output, "\r\n"), "\n")
 	if len(lines) > head+tail {
 		for i, line := range slices.Backward(lines) {
 			if errorHeading.MatchString(line) {
@@ -141,20 +141,9 @@ func excerpt(text string) string {
 		lines = slices.Replace(lines, head, head+skipped, fmt.Sprintf("… %d lines", skipped))
 	}
 	for i := range lines {
-		lines[i] = clip(strings.TrimRight(lines[i], "\r"), 500)
+		lines[i] = text.Clip(strings.TrimRight(lines[i], "\r"), 500)
 	}
 	return strings.Join(lines, "\n")
-}
-
-func clip(text string, size int) string {
-	text = strings.ToValidUTF8(text, "\ufffd")
-	if len(text) <= size {
-		return text
-	}
-	for !utf8.RuneStart(text[size]) {
-		size--
-	}
-	return text[:size] + "…"
 }
 
 // textOf returns the words of an error page, whose markup would otherwise fill the room.

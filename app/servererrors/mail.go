@@ -12,8 +12,8 @@ import (
 	"time"
 
 	"porthole/app/exchange"
-	"porthole/app/localhttp"
 	"porthole/app/project"
+	"porthole/internal/local"
 )
 
 // mailLag allows for mail that a queue sends just after the response.
@@ -50,7 +50,7 @@ func (s *Service) mail(ctx context.Context, mailpit string, e exchange.Exchange)
 func latestMail(ctx context.Context, mailpit string) ([]mailpitMessage, error) {
 	ctx, cancel := context.WithTimeout(ctx, 5*time.Second)
 	defer cancel()
-	response, err := localhttp.Get(ctx, strings.TrimSuffix(mailpit, "/")+"/api/v1/messages?limit=200")
+	response, err := local.Get(ctx, strings.TrimSuffix(mailpit, "/")+"/api/v1/messages?limit=200")
 	if err != nil {
 		return nil, err
 	}

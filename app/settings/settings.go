@@ -10,9 +10,8 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/google/renameio/v2"
-
-	"porthole/journeys/jsonc"
+	"porthole/internal/files"
+	"porthole/internal/jsonc"
 )
 
 // MaxFixAttempts bounds Settings.FixAttempts.
@@ -131,7 +130,7 @@ func (f *File) save(next Settings) error {
 	if err != nil {
 		return err
 	}
-	if err := renameio.WriteFile(f.path, append(data, '\n'), 0o600); err != nil {
+	if err := files.WritePrivate(f.path, append(data, '\n')); err != nil {
 		return fmt.Errorf("cannot save the settings: %w", err)
 	}
 	f.current = next

@@ -8,7 +8,7 @@ import (
 	"path"
 	"path/filepath"
 
-	"github.com/google/renameio/v2"
+	"porthole/internal/files"
 )
 
 var pictureExtensions = map[string]string{
@@ -31,7 +31,7 @@ func (s *Store) SavePicture(threadID string, data []byte) (string, error) {
 	file := s.PicturePath(name)
 	err := os.MkdirAll(filepath.Dir(file), 0o700)
 	if err == nil {
-		err = renameio.WriteFile(file, data, 0o600)
+		err = files.WritePrivate(file, data)
 	}
 	if err != nil {
 		return "", fmt.Errorf("cannot save the picture: %w", err)

@@ -11,7 +11,7 @@ import (
 
 	"porthole/app/project"
 	"porthole/app/threads"
-	"porthole/journeys/jsonc"
+	"porthole/internal/jsonc"
 	"porthole/journeys/library"
 )
 

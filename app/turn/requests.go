@@ -5,9 +5,9 @@ import (
 	"slices"
 	"time"
 
-	"porthole/app/localhttp"
 	"porthole/app/resend"
 	"porthole/app/servererrors"
+	"porthole/internal/local"
 )
 
 // mostResends bounds how many turns a request that keeps failing follows.
@@ -56,7 +56,7 @@ func (r *round) resend(ctx context.Context, ref servererrors.Reference) (stillFa
 	}
 	r.card.show(Line{State: Running, Text: "Replaying ", Code: ref.Request})
 	var result resend.Result
-	err := r.options.SameData(ctx, r.thread.ID, localhttp.Origin(failed.URL.String()), func(ctx context.Context) error {
+	err := r.options.SameData(ctx, r.thread.ID, local.Origin(failed.URL.String()), func(ctx context.Context) error {
 		r.options.Errors.Notice(r.thread.Folder)
 		// A server goes on with a request that is cut off, and would then write after the restore.
 		sending, release := lingering(ctx)

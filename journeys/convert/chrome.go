@@ -9,8 +9,8 @@ import (
 	"strconv"
 	"strings"
 
+	"porthole/internal/jsonc"
 	"porthole/journeys"
-	"porthole/journeys/jsonc"
 )
 
 // chromeImport converts the JSON that the Recorder panel of Chrome DevTools exports.

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"porthole/browserpane"
-	"porthole/journeys/jsonc"
+	"porthole/internal/jsonc"
 )
 
 var (

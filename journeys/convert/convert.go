@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"porthole/internal/jsonc"
 	"porthole/journeys"
-	"porthole/journeys/jsonc"
 )
 
 // Import converts an Elyra journey or a Chrome DevTools recording for good. The notes say what it could not preserve.

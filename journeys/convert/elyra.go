@@ -10,8 +10,8 @@ import (
 	"strings"
 
 	"porthole/browserpane"
+	"porthole/internal/jsonc"
 	"porthole/journeys"
-	"porthole/journeys/jsonc"
 )
 
 // FromElyra converts an Elyra journey so that it behaves as it does there. The notes name ignored fields.

@@ -6,7 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 
-	"porthole/journeys/jsonc"
+	"porthole/internal/jsonc"
 )
 
 // NotFoundError reports a name that no file has.

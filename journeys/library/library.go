@@ -10,9 +10,9 @@ import (
 	"path/filepath"
 	"strings"
 
+	"porthole/internal/jsonc"
 	"porthole/journeys"
 	"porthole/journeys/convert"
-	"porthole/journeys/jsonc"
 )
 
 // The folders of a project that hold journeys.

@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"porthole/internal/jsonc"
 	"porthole/journeys"
-	"porthole/journeys/jsonc"
 )
 
 // maxPlannedSteps stops journeys that use each other many times over from multiplying without bound.

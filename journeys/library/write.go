@@ -7,14 +7,14 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
-	"syscall"
 	"unicode"
 
-	"github.com/google/renameio/v2"
 	"golang.org/x/text/unicode/norm"
 
+	"porthole/internal/files"
+	"porthole/internal/jsonc"
+	"porthole/internal/text"
 	"porthole/journeys"
-	"porthole/journeys/jsonc"
 )
 
 // maxSlug, in bytes, leaves room in a file name for the extension and a temporary suffix.
@@ -31,7 +31,7 @@ func Slug(name string) string {
 	case !strings.ContainsFunc(slug, func(r rune) bool { return !unicode.IsMark(r) }):
 		return "journey-" + revision([]byte(name))[:8]
 	case len(slug) > maxSlug:
-		return strings.ToValidUTF8(slug[:maxSlug], "") + "-" + revision([]byte(slug))[:8]
+		return text.Cut(slug, maxSlug) + "-" + revision([]byte(slug))[:8]
 	}
 	return slug
 }
@@ -80,7 +80,7 @@ func (l Library) write(file string, data []byte, expected string) (Entry, error)
 		return Entry{}, err
 	}
 	err = l.ifUnchanged(file, expected, func(root *os.Root) error {
-		return renameio.WriteFile(file, data, 0o644, renameio.WithRoot(root))
+		return files.WriteIn(root, file, data)
 	})
 	return Entry{File: file, Name: saved.Name, Journey: saved, Revision: revision(data)}, err
 }
@@ -100,13 +100,12 @@ func (l Library) ifUnchanged(file, expected string, change func(*os.Root) error)
 	if err := root.MkdirAll(filepath.Dir(file), 0o755); err != nil {
 		return cannot(err)
 	}
-	// Locking the folder itself orders writers across processes, and leaves no lock file to be committed.
 	folder, err := root.Open(filepath.Dir(file))
 	if err != nil {
 		return cannot(err)
 	}
 	defer folder.Close()
-	_ = syscall.Flock(int(folder.Fd()), syscall.LOCK_EX) // some network file systems have no locks
+	defer files.LockFolder(l.path(filepath.Dir(file)))()
 
 	current := ""
 	if data, err := jsonc.ReadFile(l.path(file)); err == nil {

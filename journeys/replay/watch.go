@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"porthole/browserpane"
+	"porthole/internal/text"
 	"porthole/journeys"
 )
 
@@ -79,12 +80,7 @@ func (s *scope) allows(text string) bool {
 	return named || j.ErrorsOnlyWarn || s.parent != nil && s.parent.allows(text)
 }
 
-func shorten(line string) string {
-	if line = strings.Join(strings.Fields(line), " "); len(line) > errorLength {
-		return strings.ToValidUTF8(line[:errorLength], "") + "…"
-	}
-	return line
-}
+func shorten(line string) string { return text.Clip(text.Collapse(line), errorLength) }
 
 func (w *errorWatch) note(line string) {
 	if line = shorten(line); w.counts[line] == 0 {

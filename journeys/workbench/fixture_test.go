@@ -6,10 +6,10 @@ import (
 
 	"porthole/browserpane"
 	"porthole/browserpane/browsertest"
+	"porthole/internal/jsonc"
 	"porthole/journeys"
 	"porthole/journeys/draft"
 	"porthole/journeys/journeytest"
-	"porthole/journeys/jsonc"
 	"porthole/journeys/replay"
 	"porthole/journeys/workbench"
 )

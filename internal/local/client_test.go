@@ -1,4 +1,4 @@
-package localhttp
+package local
 
 import (
 	"net/http"

@@ -1,4 +1,4 @@
-package samedata
+package files
 
 import (
 	"path/filepath"
@@ -14,7 +14,7 @@ func TestWaitersAreServedInOrder(t *testing.T) {
 		served := make(chan int)
 		for i := range waiters {
 			go func() {
-				unlock, err := lockInOrder(t.Context(), path)
+				unlock, err := Lock(t.Context(), path)
 				served <- i
 				if err != nil {
 					t.Error(err)
