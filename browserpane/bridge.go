@@ -8,19 +8,18 @@ import (
 	"time"
 
 	"porthole/browserpane/engine"
+	"porthole/browserpane/inpage"
 )
 
 // mainFrame is the id by which the top document is called.
 const mainFrame = ""
-
-type object = map[string]any
 
 // A frame is a document inside the page whose isolated script has reported.
 type frame struct {
 	url string
 	// origins are its own, then its ancestors'.
 	origins []string
-	// deliver hands it its next command. It is nil while the last one is on its way.
+	// deliver sends it a command, as the reply to its last message. It is nil until it has asked again.
 	deliver func(string)
 	queue   []string
 	calls   []int
@@ -38,7 +37,7 @@ type pageEvent struct {
 type command struct {
 	ID      int      `json:"id,omitempty"`
 	Command string   `json:"command"`
-	Args    any      `json:"args"`
+	Args    []any    `json:"args"`
 	Origin  *string  `json:"origin,omitempty"`
 	NextRef int      `json:"nextRef"`
 	Secrets []string `json:"secrets"`
@@ -52,7 +51,7 @@ type answer struct {
 	Message   string          `json:"message"`
 }
 
-// A goneError means that what a command was about is not there now. Looking again may find it.
+// A goneError means that a command's element or frame has been removed. Another try may find its replacement.
 type goneError struct{ reason string }
 
 func (e *goneError) Error() string { return e.reason }
@@ -74,30 +73,30 @@ func (o *observer) Message(text string, reply func(string)) {
 	var event pageEvent
 	held := false
 	if json.Unmarshal([]byte(text), &event) == nil {
-		o.update(func(t *tab, _ *Pane) { held = t.receive(event, reply) })
+		o.update(func(t *tab, _ *Pane) { held = t.receiveLocked(event, reply) })
 	}
 	if !held {
 		reply("")
 	}
 }
 
-// receive reports whether it has kept the reply for later.
-func (t *tab) receive(event pageEvent, reply func(string)) bool {
+// receiveLocked reports whether it has kept the reply for later.
+func (t *tab) receiveLocked(event pageEvent, reply func(string)) bool {
 	p := t.pane
 	switch event.Name {
 	case "ready":
 		if event.Frame != mainFrame {
-			t.frameReady(event, reply)
+			t.frameReadyLocked(event, reply)
 			return true
 		}
 		if p.offline {
-			go t.tellOffline(true)
+			go func() { _ = t.within(time.Second, mainFrame).Offline(true) }()
 		}
 	case "parsed":
 		t.parsed = time.Now()
-		p.wake()
+		p.wakeLocked()
 	case "gone":
-		t.forgetFrame(event.Frame)
+		t.forgetFrameLocked(event.Frame)
 	case "answer":
 		var data struct {
 			ID     int
@@ -107,17 +106,17 @@ func (t *tab) receive(event pageEvent, reply func(string)) bool {
 			t.calls[data.ID] <- data.Answer
 			delete(t.calls, data.ID)
 		}
-	case "witness":
-		t.witness.note(event.Data)
-		p.wake()
+	case "receipt":
+		t.receipt.note(event.Data)
+		p.wakeLocked()
 	case "console":
-		p.addConsole(event.Data, p.browser.hosts.allLocal(event.Origins))
+		p.addConsoleLocked(event.Data, p.browser.hosts.allLocal(event.Origins))
 	case "password":
 		var data struct {
 			Value  string
 			Typing bool
 		}
-		// What the person types on other sites is none of ours to keep.
+		// Passwords on other sites are not kept.
 		if json.Unmarshal(event.Data, &data) == nil && p.browser.hosts.allLocal(event.Origins) {
 			if data.Typing {
 				p.browser.secrets.Typing(data.Value)
@@ -126,37 +125,37 @@ func (t *tab) receive(event pageEvent, reply func(string)) bool {
 			}
 		}
 	}
-	t.announce(event)
+	t.announceLocked(event)
 	return false
 }
 
-func (t *tab) announce(event pageEvent) {
+func (t *tab) announceLocked(event pageEvent) {
 	for _, handle := range t.pane.listeners[event.Name] {
 		handle(t, event)
 	}
 }
 
-func (t *tab) frameReady(event pageEvent, reply func(string)) {
+func (t *tab) frameReadyLocked(event pageEvent, reply func(string)) {
 	f := t.frames[event.Frame]
 	if f == nil {
 		f = &frame{origins: event.Origins}
 		t.frames[event.Frame] = f
-		defer t.announce(event)
+		defer t.announceLocked(event)
 	}
 	_ = json.Unmarshal(event.Data, &f.url)
 	f.deliver = reply
-	f.pump()
-	t.pane.wake()
+	f.pumpLocked()
+	t.pane.wakeLocked()
 }
 
-func (f *frame) pump() {
+func (f *frame) pumpLocked() {
 	if f.deliver != nil && len(f.queue) > 0 {
 		f.deliver(f.queue[0])
 		f.deliver, f.queue = nil, f.queue[1:]
 	}
 }
 
-func (t *tab) forgetFrame(id string) {
+func (t *tab) forgetFrameLocked(id string) {
 	f := t.frames[id]
 	if f == nil {
 		return
@@ -171,11 +170,11 @@ func (t *tab) forgetFrame(id string) {
 		}
 	}
 	delete(t.frames, id)
-	t.pane.wake()
+	t.pane.wakeLocked()
 }
 
-// frameIDs lists the main frame and every other that has reported.
-func (t *tab) frameIDs() []string {
+// frameIDsLocked lists the main frame and every other that has reported.
+func (t *tab) frameIDsLocked() []string {
 	ids := []string{mainFrame}
 	for id := range t.frames {
 		ids = append(ids, id)
@@ -183,10 +182,40 @@ func (t *tab) frameIDs() []string {
 	return ids
 }
 
-// call runs a command of the isolated script in a frame, local or not, and decodes its answer into result.
-// It ends with a *DialogError if the page opens a dialog. Tools go through Page.call instead.
-func (t *tab) call(ctx context.Context, frameID, name string, args, result any) error {
-	return t.send(ctx, frameID, command{Command: name, Args: args}, result)
+// script reaches a frame, local or not. A command ends with a *DialogError if the page opens a dialog.
+// Tools use action.script instead.
+func (t *tab) script(ctx context.Context, frameID string) inpage.Script {
+	return func(name string, args []any, result any) error {
+		return t.send(ctx, frameID, command{Command: name, Args: args}, result)
+	}
+}
+
+// within is script with a time limit for each command.
+func (t *tab) within(limit time.Duration, frameID string) inpage.Script {
+	return func(name string, args []any, result any) error {
+		ctx, cancel := context.WithTimeout(context.Background(), limit)
+		defer cancel()
+		return t.script(ctx, frameID)(name, args, result)
+	}
+}
+
+// tell is for commands whose failure means only that the frame has gone or hangs.
+func (t *tab) tell(frameID string) inpage.Script { return t.within(DefaultTimeout, frameID) }
+
+// tellAll reaches every frame. It waits for the main frame alone, since a frame that was removed never answers.
+func (t *tab) tellAll() inpage.Script {
+	return func(name string, args []any, _ any) error {
+		text, err := json.Marshal(command{Command: name, Args: args})
+		t.pane.mu.Lock()
+		for _, f := range t.frames {
+			if err == nil && len(f.queue) < 64 {
+				f.queue = append(f.queue, string(text))
+				f.pumpLocked()
+			}
+		}
+		t.pane.mu.Unlock()
+		return t.tell(mainFrame)(name, args, nil)
+	}
 }
 
 func (t *tab) send(ctx context.Context, frameID string, c command, result any) error {
@@ -198,7 +227,7 @@ func (t *tab) send(ctx context.Context, frameID string, c command, result any) e
 	p := t.pane
 	p.mu.Lock()
 	view, f := t.view, t.frames[frameID]
-	local := f == nil && t.isLocal() || f != nil && p.browser.hosts.allLocal(f.origins)
+	local := f == nil && t.isLocalLocked() || f != nil && p.browser.hosts.allLocal(f.origins)
 	t.lastCall++
 	c.ID, c.NextRef, c.Secrets = t.lastCall, p.nextRef, []string{}
 	p.mu.Unlock()
@@ -264,7 +293,7 @@ func (t *tab) relay(ctx context.Context, frameID string, id int, text string) (s
 	}
 	t.calls[id] = answered
 	f.calls, f.queue = append(f.calls[max(0, len(f.calls)-64):], id), append(f.queue, text)
-	f.pump()
+	f.pumpLocked()
 	p.mu.Unlock()
 	select {
 	case reply := <-answered:
@@ -287,31 +316,4 @@ func (t *tab) ping(ctx context.Context) error {
 		return nil
 	}
 	return err
-}
-
-func (t *tab) tellOffline(offline bool) {
-	ctx, cancel := context.WithTimeout(context.Background(), time.Second)
-	defer cancel()
-	_ = t.call(ctx, mainFrame, "offline", offline, nil)
-}
-
-// tell runs a command whose failure means only that the frame has gone or hangs.
-func (t *tab) tell(frameID, name string, args any) {
-	ctx, cancel := context.WithTimeout(context.Background(), DefaultTimeout)
-	defer cancel()
-	_ = t.call(ctx, frameID, name, args, nil)
-}
-
-// tellFrames waits for the main frame alone, since a frame that was removed never answers.
-func (t *tab) tellFrames(name string, args any) {
-	text, err := json.Marshal(command{Command: name, Args: args})
-	t.pane.mu.Lock()
-	for _, f := range t.frames {
-		if err == nil && len(f.queue) < 64 {
-			f.queue = append(f.queue, string(text))
-			f.pump()
-		}
-	}
-	t.pane.mu.Unlock()
-	t.tell(mainFrame, name, args)
 }

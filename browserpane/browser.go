@@ -1,6 +1,6 @@
 // Package browserpane is a page that can be looked at and acted on.
 //
-// A [Pane] is the person's handle on it. Tools and replays get only its [Guard], and through that a [Page], which
+// The person uses a [Pane]. Tools and replays get only its [Guard], and through that a [Page], which
 // guarantee the following. guard_test.go has a test for each.
 //
 //   - They open, read, picture and act on local pages and local frames alone.
@@ -24,6 +24,7 @@ import (
 
 	"porthole/browserpane/engine"
 	"porthole/browserpane/redact"
+	"porthole/internal/text"
 )
 
 // Options configure a Browser.
@@ -35,7 +36,7 @@ type Options struct {
 	// Dial and LookupHost reach the network. They default to the system's.
 	Dial       func(ctx context.Context, network, address string) (net.Conn, error)
 	LookupHost func(ctx context.Context, host string) ([]string, error)
-	// BeforeRequest is called with each plain or local request that could be the person's, and may hold it back by blocking.
+	// BeforeRequest may delay a request by blocking. It sees plain HTTP and local requests, but not those of a replay.
 	BeforeRequest func(*Pane, *http.Request)
 }
 
@@ -130,8 +131,8 @@ func (b *Browser) newFile(name string) (string, error) {
 		return "", err
 	}
 	name = strings.TrimLeft(filepath.Base(strings.ReplaceAll(name, `\`, "/")), "./")
-	extension := clip(filepath.Ext(name), 20)
-	stem := clip(strings.TrimSuffix(name, extension), 150)
+	extension := text.Cut(filepath.Ext(name), 20)
+	stem := text.Cut(strings.TrimSuffix(name, extension), 150)
 	if stem == "" {
 		stem = "download"
 	}

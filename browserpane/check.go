@@ -12,6 +12,10 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"porthole/browserpane/history"
+	"porthole/browserpane/inpage"
+	"porthole/internal/text"
 )
 
 // MaxCheckedFile is how much of a download a check reads.
@@ -53,7 +57,7 @@ func checkTarget(a *action, c Condition) error {
 	if c.Target.Empty() || c.File != "" {
 		return nil
 	}
-	found, total, err := a.all(c.Target, forCheck)
+	found, total, err := a.all(c.Target, inpage.ForCheck)
 	if err != nil {
 		return err
 	}
@@ -79,11 +83,7 @@ func checkTarget(a *action, c Condition) error {
 	e, err := a.element(found)
 	var wrong string
 	if err == nil && needsOne {
-		claim := object{"handle": e.handle, "state": c.State}
-		if c.Value != nil {
-			claim["value"] = *c.Value
-		}
-		err = e.call("judge", claim, &wrong)
+		wrong, err = e.script().Judge(e.handle, c.State, c.Value)
 	}
 	if wrong != "" {
 		return &CheckError{Found: wrong, Count: 1}
@@ -124,20 +124,15 @@ func addressMatches(address, pattern string) bool {
 		(!strings.Contains(pattern, "#") || has.Fragment == wants.Fragment)
 }
 
-func (a *action) textMatches(text, wanted string, words bool, match string) (same bool, err error) {
-	err = a.call(nil, "compare", object{"text": text, "wanted": wanted, "words": words, "match": match}, &same)
-	return same, err
-}
-
 func checkTitle(a *action, c Condition) error {
 	if c.Title == "" {
 		return nil
 	}
-	var title string
-	if err := a.call(nil, "title", nil, &title); err != nil {
+	title, err := a.script(nil).Title()
+	if err != nil {
 		return err
 	}
-	if same, err := a.textMatches(title, c.Title, false, ""); err != nil || same {
+	if same, err := a.script(nil).Compare(title, c.Title, false, ""); err != nil || same {
 		return err
 	}
 	return untrue("the title is %s", Quote(title))
@@ -181,9 +176,9 @@ func checkFile(a *action, c Condition) error {
 	if c.File == "" {
 		return nil
 	}
-	events := locked(a.pane, func() []Event { return slices.Clone(a.pane.history.events) })
+	events := a.pane.rawEvents(0)
 	slices.Reverse(events)
-	i := slices.IndexFunc(events, func(e Event) bool {
+	i := slices.IndexFunc(events, func(e history.Event) bool {
 		return e.Local && e.Path != "" && (e.Path == c.File || suggestedName(e.Path) == c.File || filepath.Base(e.Path) == c.File)
 	})
 	if i < 0 {
@@ -201,15 +196,15 @@ func checkFile(a *action, c Condition) error {
 	if err != nil {
 		return err
 	}
-	text := a.RedactText(string(data))
-	// In a CSV file a comma parts two numbers rather than continuing one.
+	content := a.RedactText(string(data))
+	// In a CSV file a comma separates two numbers, and is not part of one.
 	if strings.EqualFold(filepath.Ext(events[i].Path), ".csv") && !strings.Contains(c.Target.Text, ",") {
-		text = strings.ReplaceAll(text, ",", " , ")
+		content = strings.ReplaceAll(content, ",", " , ")
 	}
-	if has, err := a.textMatches(text, c.Target.Text, true, c.Target.Match); err != nil || has {
+	if has, err := a.script(nil).Compare(content, c.Target.Text, true, c.Target.Match); err != nil || has {
 		return err
 	}
-	return untrue("the file begins %s", Quote(clip(a.RedactText(string(data)), 120)))
+	return untrue("the file begins %s", Quote(text.Cut(a.RedactText(string(data)), 120)))
 }
 
 var copyNumber = regexp.MustCompile(` \(\d+\)(\.[^.]*)?$`)
@@ -220,9 +215,9 @@ func suggestedName(path string) string { return copyNumber.ReplaceAllString(file
 // Extract returns a target's value, its text, or one of its attributes.
 func (pg *Page) Extract(ctx context.Context, target Target, attribute string) (string, error) {
 	return read(ctx, pg, func(a *action) (value string, err error) {
-		e, err := a.one(target, forCheck)
+		e, err := a.one(target, inpage.ForCheck)
 		if err == nil {
-			err = e.call("extract", object{"handle": e.handle, "attribute": attribute}, &value)
+			value, err = e.script().Extract(e.handle, attribute)
 		}
 		if err == nil {
 			a.resolved(e)
@@ -237,9 +232,9 @@ func (pg *Page) Extract(ctx context.Context, target Target, attribute string) (s
 // ExtractURL returns what the one group of a regular expression matches in the page's address.
 func (pg *Page) ExtractURL(ctx context.Context, pattern string) (string, error) {
 	return read(ctx, pg, func(a *action) (string, error) {
-		var group *string
 		address := a.location()
-		if err := a.call(nil, "capture", object{"pattern": pattern, "text": address}, &group); err != nil {
+		group, err := a.script(nil).Capture(pattern, address)
+		if err != nil {
 			return "", err
 		}
 		if group == nil {

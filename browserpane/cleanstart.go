@@ -7,7 +7,7 @@ import (
 	"time"
 )
 
-// Starting the engine's processes takes longer than most journeys, so a clean start reuses those of the one before.
+// Starting the engine's processes takes longer than most journeys, so a replay reuses those of the previous one.
 // A pane keeps them this long after a replay.
 const spareLifetime = time.Minute
 
@@ -20,8 +20,8 @@ type spare struct {
 	usable  bool
 }
 
-// reusable reports whether emptying a tab and its private profile leaves nothing behind.
-func (t *tab) reusable() bool {
+// reusableLocked reports whether emptying a tab and its private profile leaves nothing behind.
+func (t *tab) reusableLocked() bool {
 	return t.view != nil && t.profileName == PrivateProfile && t.crashed == "" && t.dialog == nil &&
 		(!t.pane.browser.quirks.KeepsServiceWorkers || !t.profile.hasWorker.Load())
 }
@@ -38,7 +38,7 @@ func (t *tab) empty(ctx context.Context) error {
 	case profile == nil:
 		err = ErrNoPage
 	case used:
-		err = t.load("about:blank")
+		err = t.loadLocked("about:blank")
 	}
 	p.mu.Unlock()
 	if used && err == nil {
@@ -46,7 +46,7 @@ func (t *tab) empty(ctx context.Context) error {
 	}
 	if used && err == nil {
 		// A window's name outlives its documents.
-		err = t.call(ctx, mainFrame, "forgetName", nil, nil)
+		err = t.script(ctx, mainFrame).ForgetName()
 	}
 	if err != nil {
 		return err
@@ -66,15 +66,15 @@ func (pg *Page) Reset(ctx context.Context) error {
 		}
 		p.rearrange(func() {
 			for _, t := range slices.Backward(slices.Clone(p.tabs[1:])) {
-				p.closeTab(t)
+				p.closeTabLocked(t)
 			}
 			p.offline, p.autoDismiss, p.viewport = false, false, image.Point{}
 		})
-		if t := p.current(); !locked(p, t.reusable) || t.empty(a.ctx) != nil {
+		if t := p.current(); !locked(p, t.reusableLocked) || t.empty(a.ctx) != nil {
 			p.rearrange(func() {
-				t.unload()
+				t.unloadLocked()
 				t.profileName, t.url, t.failure = PrivateProfile, "", nil
-				p.dropPrivateProfile()
+				p.dropPrivateProfileLocked()
 			})
 		}
 		return context.Cause(a.ctx)
@@ -91,13 +91,13 @@ func (pg *Page) SetAside() (giveBack func()) {
 	defer p.mu.Unlock()
 	tabs, active, private, viewport, zoom, offline := p.tabs, p.active, p.private, p.viewport, p.zoom, p.offline
 	p.tabs, p.private, p.offline = nil, nil, false
-	p.active = p.addTab(PrivateProfile)
+	p.active = p.addTabLocked(PrivateProfile)
 	if ready != nil {
 		p.tabs[0], p.active, p.private = ready.tab, ready.tab, ready.profile
 	}
-	active.arrange()
+	active.arrangeLocked()
 	p.viewport, p.zoom = image.Point{}, 1
-	p.activate(p.active)
+	p.activateLocked(p.active)
 	return func() {
 		p.mu.Lock()
 		defer p.mu.Unlock()
@@ -105,35 +105,35 @@ func (pg *Page) SetAside() (giveBack func()) {
 			return
 		}
 		p.active = active
-		p.keepSpare()
+		p.keepSpareLocked()
 		p.tabs, p.private, p.viewport, p.zoom, p.offline = tabs, private, viewport, zoom, offline
 		tabs = nil
 		if p.closed {
-			p.unloadAll()
+			p.unloadAllLocked()
 		} else {
-			p.activate(active)
+			p.activateLocked(active)
 		}
 	}
 }
 
-// keepSpare frees the pane's tabs and private profile, apart from a first tab that can serve again.
-func (p *Pane) keepSpare() {
-	p.dropSpare(p.spare)
-	if first := p.tabs[0]; !p.closed && first.reusable() && first.opener == nil {
+// keepSpareLocked frees the pane's tabs and private profile, apart from a first tab that can serve again.
+func (p *Pane) keepSpareLocked() {
+	p.dropSpareLocked(p.spare)
+	if first := p.tabs[0]; !p.closed && first.reusableLocked() && first.opener == nil {
 		kept := &spare{tab: first, profile: p.private, emptied: make(chan struct{})}
 		p.spare, p.tabs, p.private = kept, p.tabs[1:], nil
-		first.arrange()
+		first.arrangeLocked()
 		go func() {
 			kept.usable = first.empty(context.Background()) == nil
 			close(kept.emptied)
 			lifetime := map[bool]time.Duration{true: spareLifetime}[kept.usable]
-			time.AfterFunc(lifetime, func() { p.rearrange(func() { p.dropSpare(kept) }) })
+			time.AfterFunc(lifetime, func() { p.rearrange(func() { p.dropSpareLocked(kept) }) })
 		}()
 	}
 	for _, t := range p.tabs {
-		t.unload()
+		t.unloadLocked()
 	}
-	p.dropPrivateProfile()
+	p.dropPrivateProfileLocked()
 }
 
 func (p *Pane) takeSpare() *spare {
@@ -144,18 +144,18 @@ func (p *Pane) takeSpare() *spare {
 	<-kept.emptied
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if p.spare != kept || !kept.usable || !kept.tab.reusable() {
+	if p.spare != kept || !kept.usable || !kept.tab.reusableLocked() {
 		return nil
 	}
 	p.spare = nil
 	return kept
 }
 
-// dropSpare frees a spare, if it is still the pane's.
-func (p *Pane) dropSpare(kept *spare) {
+// dropSpareLocked frees a spare, if it is still the pane's.
+func (p *Pane) dropSpareLocked(kept *spare) {
 	if kept != nil && p.spare == kept {
 		p.spare = nil
-		kept.tab.unload()
+		kept.tab.unloadLocked()
 		kept.profile.close()
 	}
 }

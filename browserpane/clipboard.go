@@ -30,8 +30,8 @@ func (a *action) checkClipboard(key engine.KeyEvent, e Element, password bool) e
 		// It could be pasted elsewhere in pieces too small to recognise.
 		return refused("a password cannot be copied")
 	default:
-		var selected bool
-		if err := e.call("hasSelection", nil, &selected); err != nil {
+		selected, err := e.script().HasSelection()
+		if err != nil {
 			return err
 		}
 		if selected {
@@ -43,8 +43,7 @@ func (a *action) checkClipboard(key engine.KeyEvent, e Element, password bool) e
 
 // checkMiddleClick refuses the click that pastes the person's last selection into a field.
 func (a *action) checkMiddleClick(e Element) error {
-	var f fieldFacts
-	if err := e.call("field", e.handle, &f); err != nil || f.Kind != "text" && f.Kind != "editor" {
+	if f, err := e.script().Field(e.handle); err != nil || f.Kind != "text" && f.Kind != "editor" {
 		return err
 	}
 	return errPaste

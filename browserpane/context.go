@@ -3,6 +3,7 @@ package browserpane
 import (
 	"context"
 	"slices"
+	"time"
 )
 
 // SetOffline makes the pane's requests to local hosts fail, and tells its pages so.
@@ -22,10 +23,10 @@ func (p *Pane) SetOffline(offline bool) {
 	p.mu.Lock()
 	p.offline = offline
 	tabs := slices.Clone(p.tabs)
-	p.stateChanged()
+	p.stateChangedLocked()
 	p.mu.Unlock()
 	for _, t := range tabs {
-		t.tellOffline(offline)
+		_ = t.within(time.Second, mainFrame).Offline(offline)
 	}
 }
 
@@ -34,10 +35,10 @@ func (pg *Page) SetAutoDismiss(dismiss bool) {
 	p := pg.pane
 	p.rearrange(func() {
 		p.autoDismiss = dismiss
-		if dismiss && p.active.isLocal() {
-			_ = p.active.answerDialog(false, "")
+		if dismiss && p.active.isLocalLocked() {
+			_ = p.active.answerDialogLocked(false, "")
 		}
-		p.stateChanged()
+		p.stateChangedLocked()
 	})
 }
 
@@ -45,9 +46,9 @@ func (pg *Page) SetAutoDismiss(dismiss bool) {
 func (pg *Page) UseProfile(ctx context.Context, name string) (Effect, error) {
 	return pg.do(ctx, func(a *action) error {
 		p := a.pane
-		local := a.checkSite(locked(p, a.tab.address)) == nil
-		a.takeCharge()
-		if err := locked(p, func() error { return p.useProfile(name, local) }); err != nil {
+		local := a.checkSite(locked(p, a.tab.addressLocked)) == nil
+		a.beginInput()
+		if err := locked(p, func() error { return p.useProfileLocked(name, local) }); err != nil {
 			return err
 		}
 		return a.settle(nil, 0)
@@ -62,7 +63,7 @@ func (pg *Page) DropServiceWorkers(ctx context.Context) error {
 			return err
 		}
 		if profile.hasWorker.Load() && a.ready() == nil {
-			if err := a.call(nil, "unregisterWorkers", nil, nil); err != nil {
+			if err := a.script(nil).UnregisterWorkers(); err != nil {
 				return err
 			}
 		}

@@ -3,8 +3,8 @@ package browserpane
 // maxPartingDialogs is how many dialogs a page may open on its way out before it counts as stuck in a loop of them.
 const maxPartingDialogs = 20
 
-// dismissesOnLeaving reports whether a dialog must give way to a navigation that was asked for while another was open.
-func (t *tab) dismissesOnLeaving(kind string) bool {
+// dismissesOnLeavingLocked reports whether a dialog must give way to a navigation that was asked for while another was open.
+func (t *tab) dismissesOnLeavingLocked(kind string) bool {
 	if t.partingDialogs == 0 || kind == "beforeunload" {
 		t.partingDialogs = 0
 		return false
@@ -23,7 +23,7 @@ func (t *tab) replaceLoopingView() {
 		return // it has left meanwhile
 	}
 	t.view.Terminate()
-	t.unload()
-	_ = t.revive() // the tab then shows as unloaded, and Reload reports why
-	t.pane.stateChanged()
+	t.unloadLocked()
+	_ = t.reviveLocked() // the tab then shows as unloaded, and Reload reports why
+	t.pane.stateChangedLocked()
 }

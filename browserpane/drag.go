@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"porthole/browserpane/engine"
+	"porthole/browserpane/inpage"
 )
 
 // Libraries start a drag after a few pixels, and look for the drop zone on the way.
@@ -22,21 +23,21 @@ func (pg *Page) Drag(ctx context.Context, target, destination Target) (Effect, e
 		var start Point
 		var html bool
 		err := a.retry(func() (err error) {
-			if from, err = a.one(target, forInput); err != nil {
+			if from, err = a.one(target, inpage.ForInput); err != nil {
 				return err
 			}
-			if to, err = a.one(destination, forInput); err != nil {
+			if to, err = a.one(destination, inpage.ForInput); err != nil {
 				return err
 			}
-			if start, err = a.aim(from, nil, toClick); err != nil {
+			if start, err = a.aim(from, nil, inpage.ToClick); err != nil {
 				return err
 			}
 			a.resolved(from)
 			a.resolved(to)
-			if err = from.call("isDraggable", from.handle, &html); err != nil || html {
+			if html, err = from.script().IsDraggable(from.handle); err != nil || html {
 				return err
 			}
-			return a.deliver(from, expectation{Kind: "press"}, func(view engine.View) error {
+			return a.deliver(from, inpage.Expectation{Kind: inpage.Press}, func(view engine.View) error {
 				view.AssumeFocus()
 				a.move(view, start, engine.NoButton, 0)
 				view.Pointer(engine.PointerEvent{Action: engine.Down, X: start.X, Y: start.Y, Button: engine.Left})
@@ -61,10 +62,10 @@ func (a *action) dragAndDrop(from, to Element) error {
 	if !slices.Equal(from.path, to.path) {
 		return refused("HTML drag and drop works within one frame only")
 	}
-	a.takeCharge()
+	a.beginInput()
 	a.sent = true
-	var problem string
-	if err := from.call("dragAndDrop", object{"from": from.handle, "to": to.handle}, &problem); err != nil || problem == "" {
+	problem, err := from.script().DragAndDrop(from.handle, to.handle)
+	if err != nil || problem == "" {
 		return err
 	}
 	a.sent = false
@@ -84,7 +85,7 @@ func (a *action) carry(from, to Element, at Point) error {
 	glide := func(next Point) error {
 		at = next
 		a.move(view, at, engine.Left, 0)
-		return from.call("nextFrame", nil, nil)
+		return from.script().NextFrame()
 	}
 	end, err := a.dropPoint(to)
 	if err == nil {
@@ -93,7 +94,7 @@ func (a *action) carry(from, to Element, at Point) error {
 		origin := at
 		for step := 0; step <= dragSteps && err == nil; step++ {
 			share := lead + (1-lead)*float64(step)/dragSteps
-			err = glide(Point{math.Round(origin.X + (end.X-origin.X)*share), math.Round(origin.Y + (end.Y-origin.Y)*share)})
+			err = glide(Point{X: math.Round(origin.X + (end.X-origin.X)*share), Y: math.Round(origin.Y + (end.Y-origin.Y)*share)})
 		}
 	}
 	if err != nil {
@@ -101,12 +102,12 @@ func (a *action) carry(from, to Element, at Point) error {
 		return err
 	}
 	// The release goes to the frame under the pointer.
-	return a.deliver(Element{action: a, path: to.path}, expectation{Kind: "release", Continued: true}, release)
+	return a.deliver(Element{action: a, path: to.path}, inpage.Expectation{Kind: inpage.Release, Continued: true}, release)
 }
 
 func (a *action) dropPoint(to Element) (at Point, err error) {
 	for range 4 {
-		if at, err = a.aim(to, nil, toDrop); !errors.Is(err, errAgain) {
+		if at, err = a.aim(to, nil, inpage.ToDrop); !errors.Is(err, errAgain) {
 			break
 		}
 	}

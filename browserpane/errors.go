@@ -8,12 +8,14 @@ import (
 	"time"
 
 	"porthole/browserpane/engine"
+	"porthole/browserpane/outline"
+	"porthole/internal/text"
 )
 
-// ErrTakenOver ends a driver's turn.
+// ErrTakenOver ends a lease when the person takes the page back.
 var ErrTakenOver = errors.New("the person took over the page")
 
-// Next names the way out of an error, for an agent.
+// Next tells an agent what to do about an error.
 func Next(err error) string {
 	var advised interface{ next() string }
 	switch {
@@ -21,13 +23,15 @@ func Next(err error) string {
 		return advised.next()
 	case errors.Is(err, ErrTakenOver):
 		return "stop, and ask the person before you use the page again"
+	case errors.As(err, new(*outline.PageError)):
+		return "ask for an earlier page"
 	case errors.Is(err, ErrNoPage):
 		return "call browser_open with the app's address"
 	}
 	return "call browser_snapshot to see the page as it is"
 }
 
-// Patience is part of each error that a step waits on, in case the page changes.
+// Patience is embedded in the errors on which a step tries again until its timeout.
 type Patience struct {
 	// Waited is the step's timeout, once it has run out.
 	Waited time.Duration
@@ -67,9 +71,9 @@ func (e *NotLocalError) Error() string {
 	}
 	switch {
 	case e.Stopped:
-		return "stopped the page from going to " + clip(e.URL, 200) + ": " + reason
+		return "stopped the page from going to " + text.Cut(e.URL, 200) + ": " + reason
 	case e.URL != "" && e.Host == "":
-		return Quote(clip(e.URL, 200)) + " is not a local address: " + reason
+		return Quote(text.Cut(e.URL, 200)) + " is not a local address: " + reason
 	}
 	return reason
 }

@@ -8,16 +8,12 @@ import (
 // Eval runs a script in the page's own world, where it can read passwords. Known secrets are removed from its result.
 func (pg *Page) Eval(ctx context.Context, source string) (text string, effect Effect, err error) {
 	effect, err = pg.do(ctx, func(a *action) error {
-		if err := a.retry(func() error { return a.call(nil, "begin", nil, nil) }); err != nil {
+		if err := a.retry(a.script(nil).Begin); err != nil {
 			return err
 		}
-		a.takeCharge()
+		a.beginInput()
 		a.sent = true
-		var result struct {
-			Text   string
-			Failed bool
-		}
-		err := a.call(nil, "evaluate", source, &result)
+		result, err := a.script(nil).Evaluate(source)
 		if _, dialog := errors.AsType[*DialogError](err); err != nil && !dialog && !isGone(err) {
 			return err
 		}

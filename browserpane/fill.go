@@ -7,31 +7,24 @@ import (
 	"strings"
 
 	"porthole/browserpane/engine"
+	"porthole/browserpane/inpage"
 )
 
-// A field is what a target stands for when it takes a value. The kinds are in inpage/src/fields.ts.
 type field struct {
 	Element
-	fieldFacts
-}
-
-type fieldFacts struct {
-	Handle                                         int64
-	Kind, Description, Holds                       string
-	Password, Checked, Radio, SingleLine, Multiple bool
-	Visible, ReadOnly, Empty                       bool
+	inpage.Field
 }
 
 // field resolves a target that is about to be given the focus.
 func (a *action) field(target Target) (field, error) {
-	return asField(a.oneFor(target, forFill, toFocus, nil))
+	return asField(a.oneFor(target, inpage.ForFill, inpage.ToFocus, nil))
 }
 
 func asField(e Element, err error) (field, error) {
 	if err != nil {
 		return field{}, err
 	}
-	facts, err := ask(e, func(f *foreseen) **fieldFacts { return &f.Field }, "field", e.handle)
+	facts, err := prefetchedOr(&e.ahead().Field, func() (inpage.Field, error) { return e.script().Field(e.handle) })
 	e.handle = facts.Handle
 	return field{e, facts}, err
 }
@@ -58,7 +51,7 @@ func (pg *Page) Fill(ctx context.Context, target Target, values ...string) (Effe
 		if err := a.settle(f.path, 0); err != nil || verify == nil {
 			return err
 		}
-		// A field that the page has replaced, or left, has had its effect.
+		// If the page has replaced the field or navigated, there is nothing to read back.
 		err = verify()
 		if _, dialog := errors.AsType[*DialogError](err); isGone(err) || dialog || errors.Is(err, ErrTakenOver) {
 			return nil
@@ -81,7 +74,7 @@ func (a *action) fill(f field, values []string, loose bool) (verify func() error
 	case f.Kind == "listbox":
 		return nil, a.choose(f, values[0])
 	}
-	if _, err := a.aim(f.Element, nil, toFocus); err != nil {
+	if _, err := a.aim(f.Element, nil, inpage.ToFocus); err != nil {
 		return nil, err
 	}
 	if f.ReadOnly && f.Kind != "select" {
@@ -112,24 +105,14 @@ func (a *action) enterText(f field, value string) error {
 	if value == "" {
 		return a.key(f.Element, engine.KeyEvent{Key: "Backspace"}, false)
 	}
-	return a.deliver(f.Element, expectation{Kind: "text"}, func(view engine.View) error {
+	return a.deliver(f.Element, inpage.Expectation{Kind: inpage.Text}, func(view engine.View) error {
 		view.InsertText(value)
 		return nil
 	})
 }
 
-type fieldState struct {
-	Exact, Taken, Checked bool
-	Holds, Reason         string
-}
-
-func (f field) read(value string) (state fieldState, err error) {
-	err = f.call("readBack", object{"handle": f.handle, "value": value}, &state)
-	return state, err
-}
-
 func (a *action) readBack(f field, value string) error {
-	state, err := f.read(value)
+	state, err := f.script().ReadBack(f.handle, value)
 	switch {
 	case err != nil, state.Exact:
 		return err
@@ -143,10 +126,9 @@ func (a *action) readBack(f field, value string) error {
 }
 
 func (a *action) setValue(f field, values []string) (verify func() error, err error) {
-	a.takeCharge()
+	a.beginInput()
 	a.pane.withView(engine.View.AssumeFocus)
-	var reply struct{ Obstacle, Set string }
-	err = f.call("setValue", object{"handle": f.handle, "values": append([]string{}, values...), "outline": a.shown()}, &reply)
+	reply, err := f.script().SetValue(f.handle, append([]string{}, values...), a.shown())
 	if _, dialog := errors.AsType[*DialogError](err); dialog {
 		a.sent = true
 	}
@@ -174,7 +156,7 @@ func (a *action) setChecked(f field, value string, loose bool) (verify func() er
 	}
 	a.effect.Changed = true
 	return func() error {
-		state, err := f.read("")
+		state, err := f.script().ReadBack(f.handle, "")
 		if err == nil && state.Checked != want {
 			return refused("it was clicked, but is still %s", map[bool]string{true: "checked", false: "unchecked"}[state.Checked])
 		}
@@ -191,7 +173,7 @@ func (a *action) choose(f field, label string) error {
 		return err
 	}
 	err := a.retry(func() error {
-		option, err := a.one(Target{Role: "option", Name: label}, forInput)
+		option, err := a.one(Target{Role: "option", Name: label}, inpage.ForInput)
 		if err != nil {
 			return err
 		}
@@ -210,7 +192,7 @@ func (pg *Page) Upload(ctx context.Context, target Target, paths []string) (Effe
 		offer := func(paths []string) { a.pane.rearrange(func() { a.tab.uploads = paths }) }
 		defer offer(nil)
 		err := a.retry(func() (err error) {
-			if f, err = asField(a.one(target, forUpload)); err != nil {
+			if f, err = asField(a.one(target, inpage.ForUpload)); err != nil {
 				return err
 			}
 			if f.Kind == "file" && !f.Multiple && len(paths) > 1 {
@@ -221,8 +203,8 @@ func (pg *Page) Upload(ctx context.Context, target Target, paths []string) (Effe
 				return a.click(f.Element, nil, ClickOptions{}, true)
 			}
 			a.resolved(f.Element)
-			a.takeCharge()
-			return f.call("chooseFiles", f.handle, nil)
+			a.beginInput()
+			return f.script().ChooseFiles(f.handle)
 		})
 		if err != nil {
 			return err
@@ -235,7 +217,7 @@ func (pg *Page) Upload(ctx context.Context, target Target, paths []string) (Effe
 			return &RefusedError{Reason: "it was clicked, but asked for no file", Advice: "name the file input, or the button that opens its chooser"}
 		}
 		a.effect.Changed = true
-		if err := f.call("filesChosen", a.timeout.Milliseconds(), nil); err != nil && !isGone(err) {
+		if err := f.script().FilesChosen(a.timeout.Milliseconds()); err != nil && !isGone(err) {
 			return err
 		}
 		return a.settle(f.path, 0)

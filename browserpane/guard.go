@@ -6,9 +6,10 @@ import (
 	"time"
 
 	"porthole/browserpane/engine"
+	"porthole/browserpane/history"
 )
 
-// How long a call waits behind another driver before it is told who that is.
+// How long a call waits for another driver before it gets a *BusyError.
 const queuePatience = 3 * time.Second
 
 // A Guard is all of a pane that tools and replays may hold. It has no way to the raw view.
@@ -17,18 +18,18 @@ type Guard struct{ pane *Pane }
 // Guard returns the pane's guard.
 func (p *Pane) Guard() *Guard { return &Guard{p} }
 
-// A driver is one turn at the pane.
-type driver struct {
+// A lease is the right to drive a pane, which one driver has at a time.
+type lease struct {
 	name    string
 	stopped context.Context
 	stop    context.CancelCauseFunc
 	// acted is set once it has navigated or sent input. The pane's mutex guards it.
 	acted bool
-	// settled is where the pane stood when it last settled, until the next look, wait or input.
+	// settled is the pane's progress when it last settled. The next read, wait or input clears it.
 	settled progress
 }
 
-// Drive takes the pane until the page's Release. Calls under one name queue for as long as ctx allows;
+// Drive leases the pane until the page's Release. Calls under one name queue for as long as ctx allows;
 // another name waits briefly, and then gets a *BusyError.
 func (g *Guard) Drive(ctx context.Context, name string) (*Page, error) {
 	p := g.pane
@@ -36,62 +37,62 @@ func (g *Guard) Drive(ctx context.Context, name string) (*Page, error) {
 	defer patience.Stop()
 	for {
 		select {
-		case p.turn <- struct{}{}:
-			return g.takeTurn(name)
+		case p.leased <- struct{}{}:
+			return g.grant(name)
 		case <-ctx.Done():
 			return nil, context.Cause(ctx)
 		case <-patience.C:
-			if holder := locked(p, func() *driver { return p.driver }); holder != nil && holder.name != name {
+			if holder := locked(p, func() *lease { return p.lease }); holder != nil && holder.name != name {
 				return nil, &BusyError{Driver: holder.name}
 			}
 		}
 	}
 }
 
-func (g *Guard) takeTurn(name string) (*Page, error) {
+func (g *Guard) grant(name string) (*Page, error) {
 	p := g.pane
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if p.closed {
-		<-p.turn
+		<-p.leased
 		return nil, engine.ErrClosed
 	}
-	d := &driver{name: name}
+	d := &lease{name: name}
 	d.stopped, d.stop = context.WithCancelCause(context.Background())
-	p.driver = d
-	p.stateChanged()
-	return &Page{Guard: g, driver: d}, nil
+	p.lease = d
+	p.stateChangedLocked()
+	return &Page{Guard: g, lease: d}, nil
 }
 
 // Seq is the number of the newest entry in the history, for asking later what has come since.
 func (g *Guard) Seq() int { return g.pane.Seq() }
 
 // Console lists what local pages have logged after seq.
-func (g *Guard) Console(after int) []ConsoleEntry {
-	return slices.DeleteFunc(g.pane.Console(after), func(e ConsoleEntry) bool { return !e.Local })
+func (g *Guard) Console(after int) []history.ConsoleEntry {
+	return slices.DeleteFunc(g.pane.Console(after), func(e history.ConsoleEntry) bool { return !e.Local })
 }
 
 // Requests lists the requests of local pages after seq, without headers and bodies.
-func (g *Guard) Requests(after int) []Request {
-	return slices.DeleteFunc(g.pane.Requests(after), func(r Request) bool { return !r.Local })
+func (g *Guard) Requests(after int) []history.Request {
+	return slices.DeleteFunc(g.pane.Requests(after), func(r history.Request) bool { return !r.Local })
 }
 
 // Request returns one of those in full.
-func (g *Guard) Request(seq int) (Request, bool) {
+func (g *Guard) Request(seq int) (history.Request, bool) {
 	if r, ok := g.pane.Request(seq); ok && r.Local {
 		return r, true
 	}
-	return Request{}, false
+	return history.Request{}, false
 }
 
 // Events lists what has happened to local pages after seq.
-func (g *Guard) Events(after int) []Event {
-	return slices.DeleteFunc(g.pane.Events(after), func(e Event) bool { return !e.Local })
+func (g *Guard) Events(after int) []history.Event {
+	return slices.DeleteFunc(g.pane.Events(after), func(e history.Event) bool { return !e.Local })
 }
 
 // HAR writes some of Requests in full, as an HTTP Archive.
-func (g *Guard) HAR(requests []Request) []byte {
-	return g.pane.har(slices.DeleteFunc(slices.Clone(requests), func(r Request) bool {
+func (g *Guard) HAR(requests []history.Request) []byte {
+	return g.pane.har(slices.DeleteFunc(slices.Clone(requests), func(r history.Request) bool {
 		raw, _ := g.pane.RawRequest(r.Seq)
 		return !raw.Local
 	}))

@@ -1,30 +1,19 @@
 package browserpane
 
-import "context"
+import (
+	"context"
 
-// A Box is in the viewport's CSS pixels.
-type Box struct {
-	X      float64 `json:"x"`
-	Y      float64 `json:"y"`
-	Width  float64 `json:"width"`
-	Height float64 `json:"height"`
-}
-
-// A placement says where a frame's viewport lies in its parent's.
-type placement struct{ X, Y, ScaleX, ScaleY float64 }
-
-func (p placement) apply(b Box) Box {
-	return Box{p.X + b.X*p.ScaleX, p.Y + b.Y*p.ScaleY, b.Width * p.ScaleX, b.Height * p.ScaleY}
-}
+	"porthole/browserpane/inpage"
+)
 
 // box is the element's place in the top document's viewport.
 func (e Element) box() (Box, error) {
-	var box Box
-	err := e.call("box", e.handle, &box)
+	box, err := e.script().Box(e.handle)
 	for path := e.path; len(path) > 0 && err == nil; path = path.parent() {
-		var at placement
-		err = e.action.call(path.parent(), "framePlacement", path.id(), &at)
-		box = at.apply(box)
+		var at *inpage.Placement
+		if at, err = e.action.script(path.parent()).FramePlacement(path.id()); at != nil {
+			box = at.Apply(box)
+		}
 	}
 	return box, err
 }
@@ -34,31 +23,14 @@ type Inspection struct {
 	Count int `json:"count"`
 	// Matches describes the first few, if there are several.
 	Matches []string `json:"matches,omitempty"`
-
-	Description string            `json:"description"`
-	Ref         string            `json:"ref"`
-	Box         Box               `json:"box"`
-	Text        string            `json:"text,omitempty"`
-	Value       string            `json:"value,omitempty"`
-	Password    bool              `json:"password,omitempty"`
-	Styles      map[string]string `json:"styles"`
-	HTML        string            `json:"html"`
-	Options     []Option          `json:"options,omitempty"`
-}
-
-// An Option is one of a select's.
-type Option struct {
-	Label    string `json:"label"`
-	Value    string `json:"value"`
-	Selected bool   `json:"selected,omitempty"`
-	Disabled bool   `json:"disabled,omitempty"`
+	inpage.Details
 }
 
 // Inspect describes a target on the settled page. It does not wait for a match: with none, Count is 0 and Matches
 // lists what comes nearest. The first match is passed to OnTarget.
 func (pg *Page) Inspect(ctx context.Context, target Target) (Inspection, error) {
 	return read(ctx, pg, func(a *action) (in Inspection, err error) {
-		found, total, err := a.all(target, forCheck)
+		found, total, err := a.all(target, inpage.ForCheck)
 		if in.Count = found.count(); err != nil {
 			return in, err
 		}
@@ -75,7 +47,7 @@ func (pg *Page) Inspect(ctx context.Context, target Target) (Inspection, error) 
 		if in.Count > 1 {
 			in.Matches = a.ambiguous(target, found).Matches
 		}
-		if err = e.call("inspect", e.handle, &in); err == nil {
+		if in.Details, err = e.script().Inspect(e.handle); err == nil {
 			in.Box, err = e.box()
 			a.resolved(e)
 		}
@@ -110,8 +82,8 @@ func (pg *Page) Fields(ctx context.Context, selectors map[string]string) (map[st
 		}
 		all := map[string][]string{}
 		for _, path := range paths {
-			var values map[string][]string
-			if err := a.call(path, "readFields", selectors, &values); err != nil {
+			values, err := a.script(path).ReadFields(selectors)
+			if err != nil {
 				return nil, err
 			}
 			for name, list := range values {
@@ -140,8 +112,7 @@ func (pg *Page) Frames(ctx context.Context) ([]FrameInfo, error) {
 }
 
 func (a *action) describeFrames(path framePath, list []FrameInfo) ([]FrameInfo, error) {
-	var ids []string
-	err := a.call(path, "frameIds", nil, &ids)
+	ids, err := a.script(path).FrameIds()
 	for _, id := range ids {
 		address := locked(a.pane, func() string {
 			if f := a.tab.frames[id]; f != nil {

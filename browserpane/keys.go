@@ -9,6 +9,7 @@ import (
 	"unicode/utf8"
 
 	"porthole/browserpane/engine"
+	"porthole/browserpane/inpage"
 )
 
 var modifierNames = map[string]engine.Modifiers{
@@ -76,12 +77,8 @@ func ParseKeys(text string) ([]engine.KeyEvent, error) {
 // focused returns the element that keys would go to, which must be in a local frame.
 func (a *action) focused() (e Element, password bool, err error) {
 	for e.action = a; ; {
-		var reply struct {
-			Handle   int64
-			Frame    string
-			Password bool
-		}
-		if err := e.call("focused", nil, &reply); err != nil {
+		reply, err := e.script().Focused()
+		if err != nil {
 			return e, false, err
 		}
 		if reply.Frame == "" {
@@ -96,13 +93,16 @@ func (a *action) focused() (e Element, password bool, err error) {
 func (a *action) focus(f field, selectAll bool) error {
 	e, typable := f.Element, f.Kind == "text" || f.Kind == "editor"
 	a.pane.withView(engine.View.AssumeFocus)
-	a.takeCharge()
+	a.beginInput()
 	var took bool
-	take := func() error { return e.call("focus", object{"handle": e.handle, "selectAll": selectAll}, &took) }
+	take := func() (err error) {
+		took, err = e.script().Focus(e.handle, selectAll)
+		return err
+	}
 	err := take()
 	// WebKit lets a frame of another origin move the focus only once the frame has it.
 	for depth := 0; err == nil && !took && depth < len(e.path); depth++ {
-		err = a.call(e.path[:depth], "focusFrame", e.path[depth], nil)
+		err = a.script(e.path[:depth]).FocusFrame(e.path[depth])
 	}
 	if err == nil && !took && len(e.path) > 0 {
 		if err = take(); err == nil && !took && typable {
@@ -119,10 +119,10 @@ func (a *action) focus(f field, selectAll bool) error {
 }
 
 func (a *action) key(e Element, key engine.KeyEvent, continued bool) error {
-	return a.deliver(e, expectation{Kind: "key", Continued: continued}, func(view engine.View) error { return view.Key(key) })
+	return a.deliver(e, inpage.Expectation{Kind: inpage.Key, Continued: continued}, func(view engine.View) error { return view.Key(key) })
 }
 
-// keys presses keys one by one, each in whatever has the focus by then. text is what they spell, if it could be secret.
+// keys presses keys one by one, each in whatever has the focus by then. If they go to a password field, text becomes a secret.
 func (a *action) keys(target Target, keys []engine.KeyEvent, text string) error {
 	var e Element
 	next := 0
@@ -148,7 +148,7 @@ func (a *action) keys(target Target, keys []engine.KeyEvent, text string) error 
 			if err != nil {
 				return err
 			}
-			if _, err = a.aim(field.Element, nil, toFocus); err != nil {
+			if _, err = a.aim(field.Element, nil, inpage.ToFocus); err != nil {
 				return err
 			}
 			a.resolved(field.Element)

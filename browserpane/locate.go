@@ -4,39 +4,28 @@ import (
 	"context"
 	"errors"
 	"slices"
-)
 
-// A purpose decides how a target's text is matched. See inpage/src/match.ts.
-type purpose string
-
-const (
-	forInput  purpose = "input"
-	forFill   purpose = "fill"
-	forUpload purpose = "upload"
-	forCheck  purpose = "check"
+	"porthole/browserpane/inpage"
 )
 
 // An Element is one that a step has resolved. It is good for that step only.
 type Element struct {
-	action *action
-	path   framePath
-	handle int64
-	// foreseen is nil unless the page answered more than it was asked.
-	foreseen *foreseen
+	action     *action
+	path       framePath
+	handle     inpage.Handle
+	prefetched *inpage.Prefetched
 }
 
-// call runs a command in the element's frame.
-func (e Element) call(name string, args, result any) error {
-	return e.action.call(e.path, name, args, result)
-}
+// script reaches the element's frame.
+func (e Element) script() inpage.Script { return e.action.script(e.path) }
 
-// A run is a stretch of the matches of one frame.
+// A run is a range of consecutive matches in one frame.
 type run struct {
-	path     framePath
-	from, to int
-	first    int64
-	inert    bool
-	foreseen *foreseen
+	path       framePath
+	from, to   int
+	first      inpage.Handle
+	inert      bool
+	prefetched *inpage.Prefetched
 }
 
 // matches are in document order, with each frame's at the place of its element.
@@ -60,13 +49,12 @@ func (m matches) nth(n int) matches {
 	return nil
 }
 
-func (a *action) element(m matches) (Element, error) {
+func (a *action) element(m matches) (e Element, err error) {
 	r := m[0]
-	e := Element{action: a, path: r.path, handle: r.first, foreseen: r.foreseen}
-	if r.from == 0 {
-		return e, nil
+	e = Element{action: a, path: r.path, handle: r.first, prefetched: r.prefetched}
+	if r.from > 0 {
+		e.handle, err = e.script().Nth(r.from)
 	}
-	err := e.call("nth", r.from, &e.handle)
 	return e, err
 }
 
@@ -75,7 +63,7 @@ func (a *action) scopeOf(target Target) (Element, error) {
 	if target.Within == nil {
 		return Element{action: a}, nil
 	}
-	scope, err := a.one(*target.Within, forCheck)
+	scope, err := a.one(*target.Within, inpage.ForCheck)
 	if none, ok := errors.AsType[*NoMatchError](err); ok {
 		none.Scope = true
 	}
@@ -86,11 +74,11 @@ func (a *action) scopeOf(target Target) (Element, error) {
 }
 
 // all finds a target's matches. total is their number before nth.
-func (a *action) all(target Target, why purpose) (found matches, total int, err error) {
+func (a *action) all(target Target, why inpage.Purpose) (found matches, total int, err error) {
 	return a.allAhead(target, why, nil)
 }
 
-func (a *action) allAhead(target Target, why purpose, ahead *foresight) (found matches, total int, err error) {
+func (a *action) allAhead(target Target, why inpage.Purpose, ahead *inpage.Prefetch) (found matches, total int, err error) {
 	scope, err := a.scopeOf(target)
 	if err != nil {
 		return nil, 0, err
@@ -113,31 +101,22 @@ func (a *action) allAhead(target Target, why purpose, ahead *foresight) (found m
 	return found, total, nil
 }
 
-func (a *action) search(path framePath, scope int64, target Target, why purpose, ahead *foresight) (matches, error) {
-	var reply struct {
-		Count  int
-		First  int64
-		Inert  bool
-		Frames []struct {
-			ID    string
-			After int
-		}
-		Foreseen *foreseen
+func (a *action) search(path framePath, scope inpage.Handle, target Target, why inpage.Purpose, ahead *inpage.Prefetch) (matches, error) {
+	search := inpage.Search{Target: target, Purpose: why, Scope: scope}
+	search.HasFrames = locked(a.pane, func() bool { return len(a.tab.frames) > 0 })
+	// With frames or nth, the page cannot know that its one match is the step's.
+	if !search.HasFrames && target.Nth == nil {
+		search.Prefetch = ahead
 	}
-	hasFrames := locked(a.pane, func() bool { return len(a.tab.frames) > 0 })
-	command, args := "find", object{"target": target, "purpose": why, "scope": scope, "hasFrames": hasFrames}
-	// Only then does the page know that its one match is the step's.
-	if ahead != nil && !hasFrames && target.Nth == nil {
-		command, args["ahead"] = "findAhead", ahead
-	}
-	if err := a.call(path, command, args, &reply); err != nil {
+	reply, err := a.script(path).Find(search)
+	if err != nil {
 		return nil, err
 	}
 	var found matches
 	from := 0
 	upTo := func(to int) {
 		if to > from {
-			found = append(found, run{path, from, to, reply.First, reply.Inert, reply.Foreseen})
+			found = append(found, run{path, from, to, reply.First, reply.Inert, reply.Prefetched})
 			from = to
 		}
 	}
@@ -157,9 +136,11 @@ func (a *action) search(path framePath, scope int64, target Target, why purpose,
 }
 
 // one resolves a target that must match exactly one element.
-func (a *action) one(target Target, why purpose) (Element, error) { return a.only(target, why, nil) }
+func (a *action) one(target Target, why inpage.Purpose) (Element, error) {
+	return a.only(target, why, nil)
+}
 
-func (a *action) only(target Target, why purpose, ahead *foresight) (Element, error) {
+func (a *action) only(target Target, why inpage.Purpose, ahead *inpage.Prefetch) (Element, error) {
 	found, total, err := a.allAhead(target, why, ahead)
 	switch count := found.count(); {
 	case err != nil:
@@ -168,10 +149,10 @@ func (a *action) only(target Target, why purpose, ahead *foresight) (Element, er
 		return Element{}, &NoMatchError{Target: target, Count: total}
 	case count > 1:
 		many := a.ambiguous(target, found)
-		if why == forCheck {
+		if why == inpage.ForCheck {
 			return Element{}, many
 		}
-		// The page has settled, so waiting would only put off the same answer.
+		// The page has settled, so another try would find the same.
 		return Element{}, final{many}
 	}
 	return a.element(found)
@@ -185,8 +166,8 @@ func (f final) Unwrap() error { return f.error }
 func (a *action) ambiguous(target Target, found matches) *AmbiguousError {
 	many := &AmbiguousError{Target: target, Count: found.count()}
 	for _, r := range found {
-		var listed []string
-		if r.from == 0 && len(many.Matches) < 8 && a.call(r.path, "listMatches", nil, &listed) == nil {
+		if r.from == 0 && len(many.Matches) < 8 {
+			listed, _ := a.script(r.path).ListMatches()
 			many.Matches = append(many.Matches, listed...)
 		}
 	}
@@ -200,7 +181,7 @@ func (a *action) explain(err error) error {
 		return err
 	}
 	if scope, scopeErr := a.scopeOf(none.Target); scopeErr == nil {
-		_ = scope.call("nearest", object{"target": none.Target, "purpose": forCheck, "scope": scope.handle}, &none.Nearest)
+		none.Nearest, _ = scope.script().Nearest(none.Target, scope.handle)
 	}
 	return err
 }
@@ -211,8 +192,8 @@ func (a *action) localFrames(path framePath) ([]framePath, error) {
 	if locked(a.pane, func() bool { return len(a.tab.frames) == 0 }) {
 		return paths, nil
 	}
-	var ids []string
-	if err := a.call(path, "frameIds", nil, &ids); err != nil {
+	ids, err := a.script(path).FrameIds()
+	if err != nil {
 		return nil, err
 	}
 	for _, id := range ids {
@@ -234,8 +215,8 @@ func (a *action) checkRefs(refs []string) error {
 	}
 	stale := slices.Compact(slices.Sorted(slices.Values(refs)))
 	for _, path := range paths {
-		var live []string
-		if err := a.call(path, "liveRefs", stale, &live); err != nil {
+		live, err := a.script(path).LiveRefs(stale)
+		if err != nil {
 			return err
 		}
 		if stale = slices.DeleteFunc(stale, func(ref string) bool { return slices.Contains(live, ref) }); len(stale) == 0 {
@@ -260,7 +241,7 @@ func (pg *Page) CheckRefs(ctx context.Context, refs []string) error {
 // Count counts a target's matches on the settled page, without waiting for any. A missing within counts as none.
 // With forInputs set, text is matched as it would be for input.
 func (pg *Page) Count(ctx context.Context, target Target, forInputs bool) (int, error) {
-	why := map[bool]purpose{true: forInput, false: forCheck}[forInputs]
+	why := map[bool]inpage.Purpose{true: inpage.ForInput, false: inpage.ForCheck}[forInputs]
 	return read(ctx, pg, func(a *action) (int, error) {
 		found, _, err := a.all(target, why)
 		if _, missing := errors.AsType[*NoMatchError](err); missing {
@@ -270,7 +251,7 @@ func (pg *Page) Count(ctx context.Context, target Target, forInputs bool) (int, 
 	})
 }
 
-// resolved tells the recorder of an element.
+// resolved passes an element to OnTarget.
 func (a *action) resolved(e Element) {
 	if a.options.OnTarget != nil {
 		a.options.OnTarget(a.ctx, e)

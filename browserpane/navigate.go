@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"porthole/browserpane/engine"
+	"porthole/browserpane/history"
 )
 
 // MaxViewport bounds each side of a viewport, in CSS pixels.
@@ -26,15 +27,15 @@ func (pg *Page) Open(ctx context.Context, address string) (Effect, error) {
 			}
 			return err
 		}
-		foreign := a.checkSite(locked(p, a.tab.site)) != nil
+		foreign := a.checkSite(locked(p, a.tab.siteLocked)) != nil
 		before := a.progress()
 		err := a.navigate(func() error {
 			if foreign {
-				if err := p.newTab(p.active.profileName); err != nil {
+				if err := p.newTabLocked(p.active.profileName); err != nil {
 					return err
 				}
 			}
-			return p.active.load(address)
+			return p.active.loadLocked(address)
 		})
 		if err != nil || a.Err() != nil {
 			return err
@@ -52,13 +53,13 @@ func (a *action) checkArrival(address string, before progress) error {
 	}
 	h := &a.pane.history
 	isDownload, err := a.wait(time.Second, func() bool {
-		return h.downloading > 0 || slices.ContainsFunc(h.eventsSince(a.since), func(e Event) bool { return e.Kind == DownloadEvent })
+		return a.pane.downloading > 0 || slices.ContainsFunc(h.Events(a.since), func(e history.Event) bool { return e.Kind == history.DownloadEvent })
 	})
 	if _, dialog := errors.AsType[*DialogError](err); isDownload || dialog {
 		return a.settle(nil, 0)
 	}
 	reason := "the server sent no page"
-	if locked(a.pane, func() bool { return h.latest(address).Seq <= a.since }) {
+	if locked(a.pane, func() bool { return h.Latest(address).Seq <= a.since }) {
 		reason = a.pane.browser.quirks.Name + " made no request; like all browsers, it keeps some ports restricted"
 	}
 	return cmp.Or(err, error(&LoadError{URL: address, Reason: reason}))
@@ -67,12 +68,12 @@ func (a *action) checkArrival(address string, before progress) error {
 // navigate starts a navigation with the pane locked, and waits for its page.
 func (a *action) navigate(start func() error) error {
 	p := a.pane
-	a.takeCharge()
+	a.beginInput()
 	p.mu.Lock()
 	err := start()
 	t := p.active
 	asked, explicit := t.navigations, t.wanted != ""
-	p.stateChanged()
+	p.stateChangedLocked()
 	p.mu.Unlock()
 	if err != nil {
 		return err
@@ -99,10 +100,10 @@ func (a *action) navigate(start func() error) error {
 	return a.settle(nil, 0)
 }
 
-// leave checks that the current tab is the agent's to navigate. A page that failed or crashed still is.
+// leave navigates away from the current page if it is local, even if it failed or crashed.
 func (a *action) leave(move func(*tab) error) error {
 	p := a.pane
-	if err := a.checkSite(locked(p, a.tab.site)); err != nil {
+	if err := a.checkSite(locked(p, a.tab.siteLocked)); err != nil {
 		return err
 	}
 	return a.navigate(func() error { return move(p.active) })
@@ -124,7 +125,7 @@ func (pg *Page) travel(ctx context.Context, possible bool, direction string, mov
 			if !possible {
 				return &RefusedError{Reason: "there is no page to go " + direction + " to", Advice: "use browser_open"}
 			}
-			return t.travel(move)
+			return t.travelLocked(move)
 		})
 	})
 }
@@ -132,10 +133,10 @@ func (pg *Page) travel(ctx context.Context, possible bool, direction string, mov
 // Reload loads the current page again.
 func (pg *Page) Reload(ctx context.Context) (Effect, error) {
 	return pg.do(ctx, func(a *action) error {
-		if err := a.checkSite(locked(a.pane, a.tab.address)); err != nil {
+		if err := a.checkSite(locked(a.pane, a.tab.addressLocked)); err != nil {
 			return err
 		}
-		return a.leave((*tab).reload)
+		return a.leave((*tab).reloadLocked)
 	})
 }
 
@@ -144,7 +145,7 @@ func (pg *Page) Tab(ctx context.Context, which string) (Effect, error) {
 	return pg.do(ctx, func(a *action) error {
 		p := a.pane
 		if which == "close" {
-			if err := a.checkSite(locked(p, a.tab.site)); err != nil {
+			if err := a.checkSite(locked(p, a.tab.siteLocked)); err != nil {
 				return err
 			}
 		}
@@ -152,16 +153,16 @@ func (pg *Page) Tab(ctx context.Context, which string) (Effect, error) {
 			number, err := strconv.Atoi(which)
 			switch {
 			case which == "new":
-				return p.newTab(p.active.profileName)
+				return p.newTabLocked(p.active.profileName)
 			case which == "close":
-				p.closeTab(p.active)
+				p.closeTabLocked(p.active)
 				return nil
 			case which == "last":
-				return p.selectTab(len(p.tabs))
+				return p.selectTabLocked(len(p.tabs))
 			case err != nil:
 				return errors.New("tab takes new, close, last or a tab's number, not " + Quote(which))
 			}
-			return p.selectTab(number)
+			return p.selectTabLocked(number)
 		})
 		a.effect.Changed = err == nil
 		if err != nil {
@@ -175,19 +176,19 @@ func (pg *Page) Tab(ctx context.Context, which string) (Effect, error) {
 func (pg *Page) AnswerDialog(ctx context.Context, accept bool, text *string) (Effect, error) {
 	return pg.do(ctx, func(a *action) error {
 		t, p := a.tab, a.pane
-		if err := a.checkSite(locked(p, t.site)); err != nil {
+		if err := a.checkSite(locked(p, t.siteLocked)); err != nil {
 			return err
 		}
 		if _, err := a.wait(a.timeout, func() bool { return false }); !errors.As(err, new(*DialogError)) {
 			return cmp.Or(err, error(&CheckError{Patience: Patience{a.timeout}, Found: errNoDialog.Error()}))
 		}
-		a.takeCharge()
+		a.beginInput()
 		a.effect.Changed = true
 		err := locked(p, func() error {
 			if t.dialog == nil {
 				return errNoDialog
 			}
-			return t.answerDialog(accept, *cmp.Or(text, &t.dialog.Default))
+			return t.answerDialogLocked(accept, *cmp.Or(text, &t.dialog.Default))
 		})
 		if err != nil {
 			return err
@@ -210,23 +211,23 @@ func (pg *Page) SetViewport(ctx context.Context, size image.Point) (Effect, erro
 		}
 		blank := err != nil
 		if !blank {
-			a.takeCharge()
-			if err := a.call(nil, "begin", nil, nil); err != nil {
+			a.beginInput()
+			if err := a.script(nil).Begin(); err != nil {
 				return err
 			}
 		}
 		a.pane.rearrange(func() {
 			a.pane.viewport, a.pane.zoom = size, 1
-			a.pane.stateChanged()
+			a.pane.stateChangedLocked()
 		})
 		a.effect.Changed = true
 		if blank {
 			return nil
 		}
 		err = a.retry(func() error {
-			var now image.Point
+			now, err := a.viewport()
 			// A viewport that is scaled to fit the pane can be a few pixels taller.
-			if err := a.call(nil, "viewport", nil, &now); err != nil || now.X == size.X && now.Y >= size.Y-1 && now.Y <= size.Y+size.Y/100+2 {
+			if err != nil || now.X == size.X && now.Y >= size.Y-1 && now.Y <= size.Y+size.Y/100+2 {
 				return err
 			}
 			return &NotReadyError{Reason: "the viewport stayed at " + saySize(now)}
@@ -236,4 +237,9 @@ func (pg *Page) SetViewport(ctx context.Context, size image.Point) (Effect, erro
 		}
 		return a.settle(nil, 1)
 	})
+}
+
+func (a *action) viewport() (image.Point, error) {
+	size, err := a.script(nil).Viewport()
+	return image.Pt(int(size.X), int(size.Y)), err
 }

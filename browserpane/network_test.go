@@ -16,6 +16,7 @@ import (
 	bp "porthole/browserpane"
 	"porthole/browserpane/browsertest"
 	"porthole/browserpane/engine"
+	"porthole/browserpane/history"
 )
 
 // signInSite shows the cookies that it receives, and sets the one that /set names.
@@ -36,7 +37,7 @@ func signInSite() *http.ServeMux {
 	return mux
 }
 
-func (d driven) request(path string) bp.Request {
+func (d driven) request(path string) history.Request {
 	d.Helper()
 	for _, summary := range slices.Backward(d.Requests(0)) {
 		if strings.HasSuffix(summary.URL, path) {
@@ -45,7 +46,7 @@ func (d driven) request(path string) bp.Request {
 		}
 	}
 	d.Fatalf("no request for %s in %+v", path, d.Requests(0))
-	return bp.Request{}
+	return history.Request{}
 }
 
 func TestBodiesAndSocketsAreRecordedOverHTTPAndSelfSignedHTTPS(t *testing.T) {
@@ -84,7 +85,7 @@ func TestBodiesAndSocketsAreRecordedOverHTTPAndSelfSignedHTTPS(t *testing.T) {
 				}
 			}
 		}
-		d.ok(json.Unmarshal(d.HAR([]bp.Request{r}), &archive))
+		d.ok(json.Unmarshal(d.HAR([]history.Request{r}), &archive))
 		if got := archive.Log.Entries[0].Response.Content.Text; got != "thanks for oolong" {
 			t.Errorf("the archive has %q", got)
 		}
@@ -174,7 +175,7 @@ func TestOfflineIsOnePanesAlone(t *testing.T) {
 func TestAFloodLeavesHistoryBoundedAndKeepsItsErrors(t *testing.T) {
 	d := drive(t, browsertest.New(t), browsertest.Serve(t, `<script>console.error("the cause"); for (let i = 0; i < 50000; i++) console.log("line", i)</script>`))
 	entries := d.Console(0)
-	if len(entries) > 2*bp.MaxConsoleEntries || entries[0].Text != "the cause" || entries[len(entries)-1].Text != "line 49999" {
+	if len(entries) > 2*history.MaxConsoleEntries || entries[0].Text != "the cause" || entries[len(entries)-1].Text != "line 49999" {
 		t.Errorf("%d entries, from %+v to %+v", len(entries), entries[0], entries[len(entries)-1])
 	}
 }

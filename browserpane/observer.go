@@ -2,7 +2,6 @@ package browserpane
 
 import (
 	"cmp"
-	"context"
 	"errors"
 	"fmt"
 	"regexp"
@@ -11,6 +10,8 @@ import (
 	"time"
 
 	"porthole/browserpane/engine"
+	"porthole/browserpane/history"
+	"porthole/internal/text"
 )
 
 // An observer keeps a tab in step with its view.
@@ -43,7 +44,7 @@ func (o *observer) Navigating(address string, in engine.FrameKind, decide func(b
 		if guarded {
 			t.undecided++
 		}
-		p.wake()
+		p.wakeLocked()
 	})
 	if !guarded {
 		decide(true)
@@ -56,15 +57,15 @@ func (o *observer) Navigating(address string, in engine.FrameKind, decide func(b
 		o.update(func(t *tab, p *Pane) {
 			t.undecided--
 			if !allowed {
-				t.refuse(refusal)
+				t.refuseLocked(refusal)
 			}
-			p.wake()
+			p.wakeLocked()
 		})
 	}()
 }
 
 // isForFrame guesses whether a navigation is a frame's, for an engine that cannot tell.
-// A wrong yes costs one request: StatusChanged stops the page before it shows.
+// If it wrongly says yes, one request is sent, and StatusChanged stops the page before it is shown.
 func (t *tab) isForFrame(address string) bool {
 	p := t.pane
 	p.mu.Lock()
@@ -76,31 +77,26 @@ func (t *tab) isForFrame(address string) bool {
 	if redirecting {
 		return false
 	}
-	ctx, cancel := context.WithTimeout(context.Background(), DefaultTimeout)
-	defer cancel()
-	var who string
-	if t.call(ctx, mainFrame, "navigator", address, &who) != nil {
-		return false
-	}
-	return who == "frame" || who == "" && hasForeignFrame
+	who, err := t.tell(mainFrame).WhoNavigates(address)
+	return err == nil && (who == "frame" || who == "" && hasForeignFrame)
 }
 
-func (t *tab) refuse(refusal error) {
+func (t *tab) refuseLocked(refusal error) {
 	t.wanted = ""
-	t.pane.blocked(refusal)
-	t.closeIfEmptyPopup()
+	t.pane.blockedLocked(refusal)
+	t.closeIfEmptyPopupLocked()
 }
 
-func (t *tab) closeIfEmptyPopup() {
+func (t *tab) closeIfEmptyPopupLocked() {
 	if t.opener != nil && isBlank(t.url) {
-		t.pane.closeTab(t)
+		t.pane.closeTabLocked(t)
 	}
 }
 
-func (p *Pane) blocked(refusal error) {
+func (p *Pane) blockedLocked(refusal error) {
 	var notLocal *NotLocalError
 	if errors.As(refusal, &notLocal) {
-		p.addEvent(Event{Kind: BlockedEvent, Text: "stopped on the way to " + notLocal.URL, URL: notLocal.URL, Local: true})
+		p.addEventLocked(history.Event{Kind: history.BlockedEvent, Text: "stopped on the way to " + notLocal.URL, URL: notLocal.URL, Local: true})
 		if notLocal.Host != "" {
 			p.news.add(Change{Kind: Blocked, Host: notLocal.Host})
 		}
@@ -114,29 +110,29 @@ func (o *observer) Loaded(load engine.Load) {
 			t.loading, t.provisional, t.failure, t.crashed = true, true, nil, ""
 			t.wanted = cmp.Or(t.wanted, load.URL)
 		case engine.LoadCommitted:
-			t.forgetDocument()
+			t.forgetDocumentLocked()
 			t.overtaken = t.navigations
 			t.provisional, t.url, t.wanted, t.method = false, load.URL, "", "GET"
 			for id, each := range t.resources {
 				if each.url == load.URL {
-					t.method = cmp.Or(p.history.methodOf(load.URL), each.method)
+					t.method = cmp.Or(p.history.Latest(load.URL).Method, each.method)
 				} else {
 					delete(t.resources, id)
 				}
 			}
 			t.profile.cookiesChanged()
 			if !isBlank(load.URL) {
-				p.addEvent(Event{Kind: NavigationEvent, Text: load.URL, URL: load.URL, Local: t.isLocal()})
+				p.addEventLocked(history.Event{Kind: history.NavigationEvent, Text: load.URL, URL: load.URL, Local: t.isLocalLocked()})
 			}
 		case engine.LoadFailed:
 			if load.Error != "" && t.provisional {
-				t.failure = &LoadError{URL: load.URL, Reason: t.explain(load.URL, load.Error)}
+				t.failure = &LoadError{URL: load.URL, Reason: t.explainLocked(load.URL, load.Error)}
 			}
 		case engine.LoadFinished:
 			if t.provisional && t.opener != nil && isBlank(t.url) && t.failure == nil {
 				// The popup's only page became a download, which needs its view until it ends.
 				if slices.Contains(p.tabs, t.opener) {
-					p.activate(t.opener)
+					p.activateLocked(t.opener)
 				}
 			}
 			if t.provisional {
@@ -144,23 +140,23 @@ func (o *observer) Loaded(load engine.Load) {
 			}
 			t.loading, t.provisional = false, false
 		}
-		p.stateChanged()
+		p.stateChangedLocked()
 	})
 }
 
-// site is the address by which the page is judged. A blank popup belongs to its opener.
-func (t *tab) site() string {
+// siteLocked is the address by which the page is judged. A blank popup belongs to its opener.
+func (t *tab) siteLocked() string {
 	if isBlank(t.url) && t.opener != nil {
-		return t.opener.site()
+		return t.opener.siteLocked()
 	}
 	return t.url
 }
 
-func (t *tab) isLocal() bool { return t.pane.browser.hosts.check(t.site(), false) == nil }
+func (t *tab) isLocalLocked() bool { return t.pane.browser.hosts.check(t.siteLocked(), false) == nil }
 
-// explain prefers the proxy's account of a failure, since all that the engine sees is the proxy hanging up.
-func (t *tab) explain(address, fromEngine string) string {
-	if reason := t.pane.history.failureOf(address); reason != "" {
+// explainLocked prefers the proxy's account of a failure, since all that the engine sees is the proxy hanging up.
+func (t *tab) explainLocked(address, fromEngine string) string {
+	if reason := t.pane.history.Latest(address).Error; reason != "" {
 		return reason
 	}
 	if reason, ok := t.profile.unreachable.LoadAndDelete(hostOf(address)); ok {
@@ -176,14 +172,14 @@ func (o *observer) StatusChanged(status engine.Status) {
 			t.wanted = status.URL
 			if refusal := p.browser.hosts.check(status.URL, false); p.guarded && refusal != nil && !stayingSchemes.MatchString(status.URL) {
 				t.view.Stop()
-				t.refuse(refusal)
+				t.refuseLocked(refusal)
 			}
 		}
-		// The engine also reports an address that is only on its way. A page can move itself within its origin alone.
+		// The engine also reports addresses that are still loading. history.pushState can only stay within the origin.
 		if !t.provisional && t.wanted == "" && originOf(status.URL) == originOf(t.url) && t.url != "" {
 			t.url = status.URL
 		}
-		p.stateChanged()
+		p.stateChangedLocked()
 	})
 }
 
@@ -191,7 +187,7 @@ var endlessType = regexp.MustCompile(`^(text/event-stream|video/|audio/|multipar
 
 func (o *observer) ResourceChanged(change engine.Resource) {
 	o.update(func(t *tab, p *Pane) {
-		if t.countRequest(change.Phase); !strings.HasPrefix(change.URL, "http") {
+		if t.countRequestLocked(change.Phase); !strings.HasPrefix(change.URL, "http") {
 			return
 		}
 		r := t.resources[change.ID]
@@ -199,7 +195,7 @@ func (o *observer) ResourceChanged(change engine.Resource) {
 			r = &resource{method: cmp.Or(change.Method, "GET"), url: change.URL, started: time.Now()}
 			t.resources[change.ID] = r
 			if !p.browser.hosts.isDevHost(hostOf(change.URL), false) {
-				r.logged = p.addRequest(&Request{Method: r.method, URL: r.url, Local: t.isLocal() && !t.provisional})
+				r.logged = p.addRequestLocked(&history.Request{Method: r.method, URL: r.url, Local: t.isLocalLocked() && !t.provisional})
 			}
 		}
 		if r == nil {
@@ -213,31 +209,31 @@ func (o *observer) ResourceChanged(change engine.Resource) {
 				t.scripts++
 			}
 		}
-		t.logResource(r, change)
-		p.wake()
+		t.logResourceLocked(r, change)
+		p.wakeLocked()
 	})
 }
 
 func (o *observer) Dialog(dialog engine.Dialog, answer func(bool, string)) {
 	held := false
 	o.update(func(t *tab, p *Pane) {
-		if t.dismissesOnLeaving(dialog.Kind) {
+		if t.dismissesOnLeavingLocked(dialog.Kind) {
 			return
 		}
-		dialog.Message = clip(dialog.Message, maxEventText)
-		text := dialog.Kind + " " + Quote(dialog.Message)
+		dialog.Message = text.Cut(dialog.Message, history.MaxEventText)
+		said := dialog.Kind + " " + Quote(dialog.Message)
 		if p.autoDismiss && p.guarded {
-			text += ", dismissed"
+			said += ", dismissed"
 		} else {
 			held = true
-			_ = t.answerDialog(false, "")
+			_ = t.answerDialogLocked(false, "")
 			t.dialog = &openDialog{Dialog: dialog, answer: answer}
 			for cancel := range t.interrupts {
 				(*cancel)(&DialogError{Dialog: dialog})
 			}
 		}
-		p.addEvent(Event{Kind: DialogEvent, Text: text, URL: t.url, Local: t.isLocal()})
-		p.stateChanged()
+		p.addEventLocked(history.Event{Kind: history.DialogEvent, Text: said, URL: t.url, Local: t.isLocalLocked()})
+		p.stateChangedLocked()
 	})
 	if !held {
 		// Dismissing "Leave this page?" would undo the step that the agent asked for.
@@ -250,9 +246,9 @@ func (o *observer) ChooseFiles() (paths []string, handled bool) {
 		paths, handled = t.uploads, p.guarded
 		t.uploads = nil
 		if handled && paths == nil {
-			p.addEvent(Event{Kind: ChooserEvent, Text: "the page asked for a file; use the upload action", URL: t.url, Local: t.isLocal()})
+			p.addEventLocked(history.Event{Kind: history.ChooserEvent, Text: "the page asked for a file; use the upload action", URL: t.url, Local: t.isLocalLocked()})
 		}
-		p.wake()
+		p.wakeLocked()
 	})
 	return paths, handled
 }
@@ -262,7 +258,7 @@ func (o *observer) Popup(address string) (popup engine.Observer, receive func(en
 		refusal := p.browser.hosts.check(address, false)
 		// A development name that has not been looked up yet is judged when the popup loads it.
 		if p.guarded && refusal != nil && !stayingSchemes.MatchString(address) && !hasDevSuffix(hostOf(address)) {
-			p.blocked(refusal)
+			p.blockedLocked(refusal)
 			return
 		}
 		if len(p.tabs) >= MaxTabs {
@@ -279,9 +275,9 @@ func (o *observer) Popup(address string) (popup engine.Observer, receive func(en
 			}
 			next.view = view
 			p.tabs = append(p.tabs, next.tab)
-			next.tab.adopt(view, profile)
-			p.addEvent(Event{Kind: TabEvent, Text: fmt.Sprintf("the page opened tab %d", len(p.tabs)), URL: address, Local: opener.isLocal()})
-			p.activate(next.tab)
+			next.tab.adoptLocked(view, profile)
+			p.addEventLocked(history.Event{Kind: history.TabEvent, Text: fmt.Sprintf("the page opened tab %d", len(p.tabs)), URL: address, Local: opener.isLocalLocked()})
+			p.activateLocked(next.tab)
 		}
 	})
 	return popup, receive
@@ -292,9 +288,9 @@ func (o *observer) Downloaded(download engine.Download) {
 	p := o.tab.pane
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	p.noteDownload(download, p.browser.hosts.check(download.URL, false) == nil || o.tab.isLocal())
+	p.noteDownloadLocked(download, p.browser.hosts.check(download.URL, false) == nil || o.tab.isLocalLocked())
 	if download.Done && o.tab != p.active {
-		o.tab.closeIfEmptyPopup()
+		o.tab.closeIfEmptyPopupLocked()
 	}
 }
 
@@ -306,7 +302,7 @@ func (o *observer) Shortcut(key engine.KeyEvent) bool {
 func (o *observer) PersonInput() {
 	o.update(func(t *tab, p *Pane) {
 		t.profile.touched.Store(true)
-		p.guarded = p.guarded && p.driver != nil
+		p.guarded = p.guarded && p.lease != nil
 		p.personInputAt = time.Now()
 		p.news.add(Change{Kind: PersonInput})
 	})
@@ -314,18 +310,18 @@ func (o *observer) PersonInput() {
 
 func (o *observer) CloseRequested() {
 	o.update(func(t *tab, p *Pane) {
-		p.addEvent(Event{Kind: TabEvent, Text: "the page closed its tab", URL: t.url, Local: t.isLocal()})
-		p.closeTab(t)
+		p.addEventLocked(history.Event{Kind: history.TabEvent, Text: "the page closed its tab", URL: t.url, Local: t.isLocalLocked()})
+		p.closeTabLocked(t)
 	})
 }
 
 func (o *observer) Crashed(reason string) {
 	o.update(func(t *tab, p *Pane) {
-		t.url, reason = t.address(), cmp.Or(t.endedFor, reason)
-		t.forgetDocument()
+		t.url, reason = t.addressLocked(), cmp.Or(t.endedFor, reason)
+		t.forgetDocumentLocked()
 		clear(t.resources)
 		t.crashed, t.dialog, t.wanted, t.loading, t.provisional = reason, nil, "", false, false
-		p.addEvent(Event{Kind: CrashEvent, Text: "the page ended: " + reason, URL: t.url, Local: t.isLocal()})
-		p.stateChanged()
+		p.addEventLocked(history.Event{Kind: history.CrashEvent, Text: "the page ended: " + reason, URL: t.url, Local: t.isLocalLocked()})
+		p.stateChangedLocked()
 	})
 }

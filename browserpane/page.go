@@ -8,6 +8,8 @@ import (
 	"time"
 
 	"porthole/browserpane/engine"
+	"porthole/browserpane/inpage"
+	"porthole/internal/text"
 )
 
 const (
@@ -23,11 +25,11 @@ const (
 
 var errReleased = errors.New("the page has been released")
 
-// A Page is a turn at driving a pane. Each method checks that the page is local, waits for what it needs, and returns
+// A Page is a lease on a pane. Each method checks that the page is local, waits for what it needs, and returns
 // once the work that it started has ended. It is for one goroutine at a time.
 type Page struct {
 	*Guard
-	driver  *driver
+	lease   *lease
 	options StepOptions
 }
 
@@ -38,32 +40,32 @@ type StepOptions struct {
 	// OnTarget is called with each element that a step has resolved, before any input: the target, then a drag's
 	// destination. It is called again if the step has to find its target again.
 	OnTarget func(ctx context.Context, element Element)
-	// Wish is what OnTarget will give to Describe, if that is known. It saves a trip to the page.
-	Wish *Wish
+	// Describe is what OnTarget will give to Element.Describe, if that is known. It saves a trip to the page.
+	Describe *DescribeOptions
 }
 
-// With returns the same turn with other options.
+// With returns the same lease with other options.
 func (pg *Page) With(options StepOptions) *Page {
-	return &Page{Guard: pg.Guard, driver: pg.driver, options: options}
+	return &Page{Guard: pg.Guard, lease: pg.lease, options: options}
 }
 
-// Release ends the turn. It may be called more than once.
+// Release ends the lease. It may be called more than once.
 func (pg *Page) Release() {
 	p := pg.pane
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if p.driver == pg.driver {
-		pg.driver.stop(errReleased)
-		p.driver = nil
-		<-p.turn
-		p.stateChanged()
+	if p.lease == pg.lease {
+		pg.lease.stop(errReleased)
+		p.lease = nil
+		<-p.leased
+		p.stateChangedLocked()
 	}
 }
 
-// Err says why the turn has ended, such as ErrTakenOver, or is nil.
-func (pg *Page) Err() error { return context.Cause(pg.driver.stopped) }
+// Err says why the lease has ended, such as ErrTakenOver, or is nil.
+func (pg *Page) Err() error { return context.Cause(pg.lease.stopped) }
 
-// An Effect is what came of a step.
+// An Effect is the result of a step.
 type Effect struct {
 	// Changed is set if the DOM, a field, the address or the scroll position changed, or a request was made.
 	Changed bool
@@ -84,11 +86,11 @@ type action struct {
 	origin   string
 	timeout  time.Duration
 	deadline time.Time
-	// since is where the history stood when the step began.
+	// since is the history's Seq when the step began.
 	since int
-	// start is how far the pane had come when the step began, or when it last settled.
+	// start is the pane's progress when the step began, or when it last settled.
 	start progress
-	// sent is set while input has left and may have landed.
+	// sent is set from when input is sent until it is confirmed. A failure in between leaves its effect unknown.
 	sent bool
 	// recovered is set once a hung page has been ended to make way for a navigation.
 	recovered bool
@@ -102,7 +104,7 @@ func (pg *Page) do(ctx context.Context, step func(*action) error) (Effect, error
 	}
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
-	defer context.AfterFunc(pg.driver.stopped, func() { cancel(pg.Err()) })()
+	defer context.AfterFunc(pg.lease.stopped, func() { cancel(pg.Err()) })()
 	a := &action{Page: pg, ctx: ctx, tab: pg.pane.current(), timeout: cmp.Or(pg.options.Timeout, DefaultTimeout), since: pg.Seq()}
 	a.start = a.progress()
 	err := step(a)
@@ -116,7 +118,7 @@ func (pg *Page) do(ctx context.Context, step func(*action) error) (Effect, error
 	waiting := slices.Compact(slices.Sorted(slices.Values(a.effect.WaitingFor)))
 	a.effect.WaitingFor = waiting[:min(len(waiting), 5)]
 	for i, request := range a.effect.WaitingFor {
-		a.effect.WaitingFor[i] = pg.Redact(clip(request, 200))
+		a.effect.WaitingFor[i] = pg.Redact(text.Cut(request, 200))
 	}
 	return a.effect, pg.pane.browser.redactError(err)
 }
@@ -150,16 +152,16 @@ func (a *action) ready() error {
 		if err := a.checkSite(address); err != nil {
 			return err
 		}
-		if err := locked(p, t.revive); err != nil {
+		if err := locked(p, t.reviveLocked); err != nil {
 			return err
 		}
 	}
 	if err := a.awaitDocument(); err != nil {
 		// A dialog's text is the page's.
-		return cmp.Or(a.checkSite(locked(p, t.site)), err)
+		return cmp.Or(a.checkSite(locked(p, t.siteLocked)), err)
 	}
 	p.mu.Lock()
-	site, failure, crashed := t.site(), t.failure, t.crashed
+	site, failure, crashed := t.siteLocked(), t.failure, t.crashed
 	p.mu.Unlock()
 	if failure != nil {
 		site = failure.URL
@@ -229,33 +231,35 @@ func (a *action) retry(try func() error) error {
 			waiting.patience().Waited = a.timeout
 			return a.explain(waiting)
 		}
-		a.driver.settled = progress{}
-		if err := a.call(nil, "nextChange", min(left, lookAgain).Milliseconds(), nil); err != nil && !isGone(err) {
+		a.lease.settled = progress{}
+		if err := a.script(nil).NextChange(min(left, lookAgain).Milliseconds()); err != nil && !isGone(err) {
 			return err
 		}
 	}
 }
 
-// call runs a command in a local frame of the page that ready has checked.
-func (a *action) call(path framePath, name string, args, result any) error {
-	return a.callWithin(a.timeout+hangGrace, path, name, args, result)
+// script reaches a local frame of the page that ready has checked.
+func (a *action) script(path framePath) inpage.Script {
+	return a.scriptWithin(a.timeout+hangGrace, path)
 }
 
-func (a *action) callWithin(limit time.Duration, path framePath, name string, args, result any) error {
-	c := command{Command: name, Args: args}
-	if len(path) == 0 {
-		c.Origin = &a.origin
-	} else if err := a.checkFrame(path.id()); err != nil {
-		return err
-	}
-	return a.watched(limit, func(ctx context.Context) error {
-		if len(path) > 0 {
-			watching, stop := context.WithCancel(ctx)
-			defer stop()
-			go a.tab.watchFrame(watching, path)
+func (a *action) scriptWithin(limit time.Duration, path framePath) inpage.Script {
+	return func(name string, args []any, result any) error {
+		c := command{Command: name, Args: args}
+		if len(path) == 0 {
+			c.Origin = &a.origin
+		} else if err := a.checkFrame(path.id()); err != nil {
+			return err
 		}
-		return a.tab.send(ctx, path.id(), c, result)
-	})
+		return a.watched(limit, func(ctx context.Context) error {
+			if len(path) > 0 {
+				watching, stop := context.WithCancel(ctx)
+				defer stop()
+				go a.tab.watchFrame(watching, path)
+			}
+			return a.tab.send(ctx, path.id(), c, result)
+		})
+	}
 }
 
 var errNoAnswer = errors.New("the page did not answer")
@@ -281,14 +285,14 @@ func (a *action) watched(limit time.Duration, wait func(context.Context) error) 
 	return &CrashError{Reason: "it stopped responding, as in an endless loop, and was ended"}
 }
 
-// takeCharge marks the start of input or navigation, from which the page is kept on local sites.
-func (a *action) takeCharge() {
+// beginInput marks the start of input or navigation. From then on, the page may go to local sites only.
+func (a *action) beginInput() {
 	p := a.pane
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	p.guarded, a.driver.acted = a.Err() == nil, true
-	a.driver.settled = progress{}
-	p.lastInput, p.lastInputAt = p.history.seq, time.Now()
+	p.guarded, a.lease.acted = a.Err() == nil, true
+	a.lease.settled = progress{}
+	p.lastInput, p.lastInputAt = p.history.Seq(), time.Now()
 }
 
 // shown reports whether the person can see the page.
@@ -332,10 +336,9 @@ func (t *tab) watchFrame(ctx context.Context, path framePath) {
 		case <-ticker.C:
 		}
 		for i := range path {
-			var there *placement
-			if t.call(ctx, path[:i].id(), "framePlacement", path[i], &there) == nil && there == nil {
+			if there, err := t.script(ctx, path[:i].id()).FramePlacement(path[i]); err == nil && there == nil {
 				t.pane.mu.Lock()
-				t.forgetFrame(path.id())
+				t.forgetFrameLocked(path.id())
 				t.pane.mu.Unlock()
 				return
 			}

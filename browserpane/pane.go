@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"porthole/browserpane/engine"
+	"porthole/browserpane/history"
 )
 
 // DefaultViewport is the size of a pane that has never been shown.
@@ -26,15 +27,16 @@ type PaneOptions struct {
 }
 
 // A Pane is one browser with its tabs and its history of console lines, requests and events.
-// It is the person's handle: nothing here checks that a page is local.
+// The person uses it directly, so nothing here checks that a page is local.
 type Pane struct {
 	browser *Browser
 	id      int
 	options PaneOptions
 	news    *newsQueue
-	// turn holds a token while someone drives.
-	turn chan struct{}
+	// leased holds a token while someone drives.
+	leased chan struct{}
 
+	// mu guards the rest, and the tabs. Methods whose names end in Locked need it held.
 	mu sync.Mutex
 	// changed is closed and replaced whenever anything below changes.
 	changed chan struct{}
@@ -52,13 +54,17 @@ type Pane struct {
 	offline, autoDismiss bool
 	// guarded is set from an agent's first action until the person's next: navigation elsewhere is then stopped.
 	guarded bool
-	driver  *driver
-	// lastInput is where the history stood, and when, as the last input or navigation step began.
+	lease   *lease
+	// lastInput and lastInputAt are the history's Seq and the time when the last input or navigation step began.
 	lastInput     int
 	lastInputAt   time.Time
 	personInputAt time.Time
 	nextRef       int
-	history       history
+	history       history.History
+	// unreached is the last request that no server answered.
+	unreached *history.Request
+	// downloading counts the downloads under way.
+	downloading int
 	// listeners hear the events that the isolated script emits.
 	listeners map[string][]func(*tab, pageEvent)
 }
@@ -71,15 +77,15 @@ func (b *Browser) NewPane(options PaneOptions) (*Pane, error) {
 	if b.closed {
 		return nil, errBrowserClosed
 	}
-	if err := b.checkProfile(name); err != nil {
+	if err := b.checkProfileLocked(name); err != nil {
 		return nil, err
 	}
 	b.lastPane++
 	p := &Pane{
-		browser: b, id: b.lastPane, options: options, news: newNewsQueue(options.OnChange), turn: make(chan struct{}, 1),
+		browser: b, id: b.lastPane, options: options, news: newNewsQueue(options.OnChange), leased: make(chan struct{}, 1),
 		changed: make(chan struct{}), zoom: 1, nextRef: 1, listeners: map[string][]func(*tab, pageEvent){},
 	}
-	p.active = p.addTab(name)
+	p.active = p.addTabLocked(name)
 	b.panes[p.id] = p
 	return p, nil
 }
@@ -95,30 +101,30 @@ func (p *Pane) Close() {
 		return
 	}
 	p.closed = true
-	if p.driver != nil {
-		p.driver.stop(engine.ErrClosed)
+	if p.lease != nil {
+		p.lease.stop(engine.ErrClosed)
 	}
-	p.unloadAll()
-	p.wake()
+	p.unloadAllLocked()
+	p.wakeLocked()
 	p.news.close()
 }
 
-func (p *Pane) unloadAll() {
+func (p *Pane) unloadAllLocked() {
 	for _, t := range p.tabs {
-		t.unload()
+		t.unloadLocked()
 	}
-	p.dropPrivateProfile()
-	p.dropSpare(p.spare)
+	p.dropPrivateProfileLocked()
+	p.dropSpareLocked(p.spare)
 }
 
-// wake tells waiters to look again. Like every lower-case method of Pane and tab, it needs p.mu unless it takes a context.
-func (p *Pane) wake() {
+// wakeLocked makes waiters check their conditions again.
+func (p *Pane) wakeLocked() {
 	close(p.changed)
 	p.changed = make(chan struct{})
 }
 
-func (p *Pane) stateChanged() {
-	p.wake()
+func (p *Pane) stateChangedLocked() {
+	p.wakeLocked()
 	p.news.add(Change{Kind: StateChanged})
 }
 
@@ -156,30 +162,30 @@ func (p *Pane) byPerson(do func(t *tab) error) error {
 		return engine.ErrClosed
 	}
 	p.guarded = false
-	if p.driver != nil && p.driver.acted {
-		p.driver.stop(ErrTakenOver)
+	if p.lease != nil && p.lease.acted {
+		p.lease.stop(ErrTakenOver)
 	}
-	defer p.stateChanged()
+	defer p.stateChangedLocked()
 	return do(p.active)
 }
 
 // Navigate loads an address in the current tab. [ResolveAddress] makes one from what was typed.
 func (p *Pane) Navigate(address string) error {
-	return p.stepByPerson(Observed{Action: "open", URL: address}, func(t *tab) error { return t.load(address) })
+	return p.stepByPerson(Observed{Action: "open", URL: address}, func(t *tab) error { return t.loadLocked(address) })
 }
 
 // Back goes back in the current tab.
 func (p *Pane) Back() {
-	_ = p.stepByPerson(Observed{Action: "back"}, func(t *tab) error { return t.travel(engine.View.Back) })
+	_ = p.stepByPerson(Observed{Action: "back"}, func(t *tab) error { return t.travelLocked(engine.View.Back) })
 }
 
 // Forward goes forward in the current tab.
 func (p *Pane) Forward() {
-	_ = p.stepByPerson(Observed{Action: "forward"}, func(t *tab) error { return t.travel(engine.View.Forward) })
+	_ = p.stepByPerson(Observed{Action: "forward"}, func(t *tab) error { return t.travelLocked(engine.View.Forward) })
 }
 
 // Reload loads the current page again, also one that failed, crashed or was unloaded.
-func (p *Pane) Reload() { _ = p.stepByPerson(Observed{Action: "reload"}, (*tab).reload) }
+func (p *Pane) Reload() { _ = p.stepByPerson(Observed{Action: "reload"}, (*tab).reloadLocked) }
 
 // Stop ends the current load.
 func (p *Pane) Stop() { p.withView(engine.View.Stop) }
@@ -216,7 +222,7 @@ func (p *Pane) Warm() error {
 	if p.active.view != nil {
 		return nil
 	}
-	err := p.active.makeView()
+	err := p.active.makeViewLocked()
 	if err == nil {
 		// A call starts the process, and unlike a blank page leaves nothing in the history.
 		go func(view engine.View) { _, _ = view.Call(context.Background(), `return ""`, "") }(p.active.view)
@@ -229,13 +235,13 @@ func (p *Pane) Warm() error {
 func (p *Pane) Unload() bool {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if p.shown || p.driver != nil {
+	if p.shown || p.lease != nil {
 		return false
 	}
 	for _, t := range p.tabs {
-		t.unload()
+		t.unloadLocked()
 	}
-	p.stateChanged()
+	p.stateChangedLocked()
 	return true
 }
 
@@ -245,8 +251,8 @@ func (p *Pane) Restore(address string) {
 	defer p.mu.Unlock()
 	if t := p.active; t.view == nil {
 		t.url = address
-		p.arrange()
-		p.stateChanged()
+		p.arrangeLocked()
+		p.stateChangedLocked()
 	}
 }
 
@@ -260,7 +266,7 @@ func (p *Pane) Hide() { p.rearrange(func() { p.shown = false }) }
 func (p *Pane) SetZoom(factor float64) {
 	p.rearrange(func() {
 		p.zoom = min(max(factor, 0.25), 5)
-		p.stateChanged()
+		p.stateChangedLocked()
 	})
 }
 
@@ -268,7 +274,7 @@ func (p *Pane) SetZoom(factor float64) {
 func (p *Pane) SetViewport(size image.Point) {
 	p.rearrange(func() {
 		p.viewport = size
-		p.stateChanged()
+		p.stateChangedLocked()
 	})
 }
 
@@ -276,16 +282,16 @@ func (p *Pane) rearrange(change func()) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	change()
-	p.arrange()
+	p.arrangeLocked()
 }
 
-// arrange brings every view in line with the pane's place, size and zoom.
-func (p *Pane) arrange() {
+// arrangeLocked brings every view in line with the pane's place, size and zoom.
+func (p *Pane) arrangeLocked() {
 	if p.shown {
-		_ = p.active.revive()
+		_ = p.active.reviveLocked()
 	}
 	for _, t := range p.tabs {
-		t.arrange()
+		t.arrangeLocked()
 	}
 }
 
@@ -293,8 +299,8 @@ func (p *Pane) arrange() {
 func (p *Pane) AnswerDialog(accept bool, text string) error {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	p.active.noteAnswer(accept, text)
-	return p.active.answerDialog(accept, text)
+	p.active.noteAnswerLocked(accept, text)
+	return p.active.answerDialogLocked(accept, text)
 }
 
 // TakeOver stops the driver before its next input.
@@ -302,8 +308,8 @@ func (p *Pane) TakeOver() {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.guarded = false
-	if p.driver != nil {
-		p.driver.stop(ErrTakenOver)
+	if p.lease != nil {
+		p.lease.stop(ErrTakenOver)
 	}
 }
 
@@ -334,5 +340,5 @@ func (p *Pane) Cookies(ctx context.Context) ([]engine.Cookie, error) {
 func (p *Pane) currentProfile() (*profile, error) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	return p.active.openProfile()
+	return p.active.openProfileLocked()
 }

@@ -9,7 +9,9 @@ import (
 	"math"
 	"strings"
 
+	"porthole/browserpane/inpage"
 	"porthole/browserpane/source"
+	"porthole/internal/text"
 )
 
 // pickMargin is how much of an element's surroundings its picture shows, in CSS pixels.
@@ -17,24 +19,13 @@ const pickMargin = 24
 
 // A Pick is an element that the person pointed at. It holds no password.
 type Pick struct {
-	// Ref names the element to the tools, which honour it on local pages only.
-	Ref string `json:"ref"`
-	// Description reads `button "Pay now"`.
-	Description string `json:"description"`
-	// Selector matches only this element in its document, or in the shadow root of the last of ShadowHosts.
-	Selector    string   `json:"selector"`
-	ShadowHosts []string `json:"shadowHosts"`
+	inpage.Picked
 	// URL is the page's. FrameURL is set for an element inside a frame.
 	URL, FrameURL string `json:"-"`
 	// Box is where the element is in the page's viewport, and Viewport that viewport's size, in CSS pixels.
-	Box      Box         `json:"-"`
-	Viewport image.Point `json:"-"`
-	Text     string      `json:"text"`
-	Value    string      `json:"value"`
-	// Styles has a line of computed styles for each of layout, spacing, colours and fonts.
-	Styles []string        `json:"styles"`
-	HTML   string          `json:"html"`
-	Source source.Location `json:"-"`
+	Box      Box             `json:"-"`
+	Viewport image.Point     `json:"-"`
+	Source   source.Location `json:"-"`
 	// Picture is nil for an element that is out of view.
 	Picture image.Image `json:"-"`
 }
@@ -62,31 +53,25 @@ func (p Pick) String() string {
 	return text.String()
 }
 
-// whence is the isolated script's word on where an element was written.
-type whence struct {
-	Clues    string `json:"clues"`
-	Document string `json:"document"`
-}
-
-func (w whence) locate(ctx context.Context, resolver *source.Resolver) source.Location {
+func locateSource(ctx context.Context, resolver *source.Resolver, origin inpage.Origin) source.Location {
 	var clues []source.Clue
-	if json.Unmarshal([]byte(w.Clues), &clues) != nil {
+	if json.Unmarshal([]byte(origin.Clues), &clues) != nil {
 		return source.Location{}
 	}
-	found := resolver.Element(ctx, w.Document, clues[:min(len(clues), 16)])
-	oneLine := func(text string) string { return clip(strings.Join(strings.Fields(text), " "), 300) }
+	found := resolver.Element(ctx, origin.Document, clues[:min(len(clues), 16)])
+	oneLine := func(s string) string { return text.Cut(text.Collapse(s), 300) }
 	found.Component, found.File = oneLine(found.Component), oneLine(found.File)
 	return found
 }
 
 // Source says where the element was written, as far as a dev build tells.
 func (e Element) Source(ctx context.Context) source.Location {
-	var from whence
-	if e.call("whence", e.handle, &from) != nil {
+	origin, err := e.script().Origin(e.handle)
+	if err != nil {
 		return source.Location{}
 	}
 	browser := e.action.pane.browser
-	found := from.locate(ctx, browser.Sources())
+	found := locateSource(ctx, browser.Sources(), origin)
 	found.Component, found.File = browser.secrets.Text(found.Component), browser.secrets.Text(found.File)
 	return found
 }
@@ -95,38 +80,34 @@ var errPickGone = errors.New("the element left the page before it could be read"
 
 // readPick reads and pictures the element that a frame has chosen.
 func (t *tab) readPick(ctx context.Context, frameID string, index int) (Pick, error) {
-	var details *struct {
-		Pick
-		whence
-		Area Box `json:"box"`
-	}
-	if err := t.call(ctx, frameID, "pickDetails", index, &details); err != nil {
+	details, err := t.script(ctx, frameID).PickDetails(index)
+	if err != nil {
 		return Pick{}, err
 	}
 	if details == nil {
 		return Pick{}, errPickGone
 	}
 	shot, err := t.shoot(ctx, false, false)
-	t.tell(frameID, "pickPictured", nil)
+	_ = t.tell(frameID).PickPictured()
 	if err != nil {
 		return Pick{}, err
 	}
-	box, found := t.boxIn(ctx, mainFrame, frameID, details.Area)
+	box, found := t.boxIn(ctx, mainFrame, frameID, details.Box)
 	if !found {
 		return Pick{}, errPickGone
 	}
 
-	browser, pick := t.pane.browser, details.Pick
+	browser, pick := t.pane.browser, Pick{Picked: details.Picked}
 	pick.URL = locked(t.pane, func() string { return t.url })
 	if frameID != mainFrame {
 		pick.FrameURL = details.Document
 	}
 	pick.Box, pick.Viewport = box, image.Pt(int(math.Round(float64(shot.picture.Rect.Dx())/shot.at.ScaleX)), int(math.Round(float64(shot.picture.Rect.Dy())/shot.at.ScaleY)))
-	if around := (Box{box.X - pickMargin, box.Y - pickMargin, box.Width + 2*pickMargin, box.Height + 2*pickMargin}); shot.rectangle(around).Overlaps(shot.picture.Rect) {
+	if around := (Box{X: box.X - pickMargin, Y: box.Y - pickMargin, Width: box.Width + 2*pickMargin, Height: box.Height + 2*pickMargin}); shot.rectangle(around).Overlaps(shot.picture.Rect) {
 		pick.Picture = shot.crop(around)
 	}
 	// A resolver of its own, since the code may have changed since the round began.
-	pick.Source = details.locate(ctx, browser.Sources())
+	pick.Source = locateSource(ctx, browser.Sources(), details.Origin)
 	for _, text := range []*string{&pick.URL, &pick.FrameURL, &pick.HTML} {
 		*text = browser.Redact(*text)
 	}
@@ -141,16 +122,15 @@ func (t *tab) boxIn(ctx context.Context, outer, inner string, box Box) (Box, boo
 	// A frame that was removed never answers.
 	asking, cancel := context.WithTimeout(ctx, DefaultTimeout)
 	defer cancel()
-	var children []string
-	_ = t.call(asking, outer, "frameIds", nil, &children)
+	children, _ := t.script(asking, outer).FrameIds()
 	for _, child := range children {
 		if child == "" {
 			continue
 		}
 		if within, found := t.boxIn(ctx, child, inner, box); found {
-			var at placement
-			err := t.call(ctx, outer, "framePlacement", child, &at)
-			return at.apply(within), err == nil
+			if at, _ := t.script(ctx, outer).FramePlacement(child); at != nil {
+				return at.Apply(within), true
+			}
 		}
 	}
 	return Box{}, false

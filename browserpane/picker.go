@@ -9,6 +9,7 @@ import (
 	"sync"
 	"time"
 
+	"porthole/browserpane/inpage"
 	"porthole/browserpane/source"
 )
 
@@ -35,16 +36,21 @@ type pickRound struct {
 	hovered string
 }
 
+type pickKey struct {
+	Key   string
+	Shift bool
+}
+
 // NewPicker returns a pane's picker. A pane needs only one.
 func NewPicker(p *Pane) *Picker {
 	k := &Picker{pane: p}
 	for _, name := range []string{"ready", "pick.hover", "pick.key", "pick.chosen", "pick.stop"} {
-		p.listen(name, k.hear)
+		p.listen(name, k.hearLocked)
 	}
 	return k
 }
 
-func (k *Picker) hear(t *tab, event pageEvent) {
+func (k *Picker) hearLocked(t *tab, event pageEvent) {
 	if r := k.round; r != nil && r.tab == t {
 		select {
 		case r.events <- event:
@@ -77,22 +83,22 @@ func (k *Picker) Run(ctx context.Context, options PickOptions) error {
 	defer k.setRound(nil)
 
 	defer options.Active(false)
-	turn, err := p.Guard().Drive(ctx, Pointing)
+	lease, err := p.Guard().Drive(ctx, Pointing)
 	if errors.Is(err, context.Canceled) {
 		return ErrNotPicked
 	} else if err != nil {
 		return err
 	}
-	defer turn.Release()
+	defer lease.Release()
 	go func() {
 		_ = r.tab.until(ctx, func() bool { return p.closed || p.active != r.tab || r.tab.crashed != "" || r.tab.failure != nil })
 		stop()
 	}()
-	defer r.tab.tellFrames("pickStop", nil)
-	if err := r.tab.call(ctx, mainFrame, "pickStart", nil, nil); err != nil {
+	defer func() { _ = r.tab.tellAll().PickStop() }()
+	if err := r.tab.script(ctx, mainFrame).PickStart(); err != nil {
 		return err
 	}
-	r.tab.tellFrames("pickStart", nil)
+	_ = r.tab.tellAll().PickStart()
 	options.Active(true)
 	return r.run(ctx, options)
 }
@@ -118,15 +124,18 @@ func (r *pickRound) run(ctx context.Context, options PickOptions) error {
 			if event.Frame == mainFrame {
 				r.hovered = mainFrame
 			}
-			r.tab.tell(event.Frame, "pickStart", nil)
+			_ = r.tab.tell(event.Frame).PickStart()
 		case "pick.hover":
 			if event.Frame != r.hovered {
-				go r.tab.tell(r.hovered, "pickLeave", nil)
+				go func(left inpage.Script) { _ = left.PickLeave() }(r.tab.tell(r.hovered))
 				r.hovered = event.Frame
 			}
 			go r.label(ctx, event, resolver)
 		case "pick.key":
-			r.tab.tell(r.hovered, "pickKey", event.Data)
+			var pressed pickKey
+			if json.Unmarshal(event.Data, &pressed) == nil {
+				_ = r.tab.tell(r.hovered).PickKey(pressed.Key, pressed.Shift)
+			}
 		case "pick.chosen":
 			more, err := r.take(ctx, event, options.Picked)
 			if err != nil || !more || options.Single {
@@ -160,13 +169,13 @@ func (r *pickRound) take(ctx context.Context, event pageEvent, picked func(Pick)
 // label puts the component and its source under the outline.
 func (r *pickRound) label(ctx context.Context, event pageEvent, resolver *source.Resolver) {
 	var hover struct {
-		Turn int
-		whence
+		Serial int
+		inpage.Origin
 	}
 	if json.Unmarshal(event.Data, &hover) != nil {
 		return
 	}
-	found := hover.locate(ctx, resolver)
+	found := locateSource(ctx, resolver, hover.Origin)
 	if path.IsAbs(found.File) {
 		found.File = path.Join(path.Base(path.Dir(found.File)), path.Base(found.File))
 	}
@@ -175,7 +184,7 @@ func (r *pickRound) label(ctx context.Context, event pageEvent, resolver *source
 		label = strings.TrimSpace("<" + found.Component + "> " + label)
 	}
 	if label != "" {
-		r.tab.tell(event.Frame, "pickLabel", object{"turn": hover.Turn, "label": label})
+		_ = r.tab.tell(event.Frame).PickLabel(hover.Serial, label)
 	}
 }
 
@@ -192,12 +201,12 @@ func (k *Picker) Key(key string, shift bool) {
 	if key == "Escape" {
 		event.Name = "pick.stop"
 	}
-	event.Data, _ = json.Marshal(object{"key": key, "shift": shift})
+	event.Data, _ = json.Marshal(pickKey{key, shift})
 	k.pane.mu.Lock()
 	defer k.pane.mu.Unlock()
-	k.hear(k.pane.active, event)
+	k.hearLocked(k.pane.active, event)
 }
 
 // HoldFocus keeps the page from hearing that it loses the keyboard, as it does when the person clicks the button that
 // starts a round. Its open menu would close.
-func (k *Picker) HoldFocus(hold bool) { k.pane.current().tellFrames("pickHoldFocus", hold) }
+func (k *Picker) HoldFocus(hold bool) { _ = k.pane.current().tellAll().PickHoldFocus(hold) }

@@ -10,6 +10,7 @@ import (
 	"slices"
 
 	"porthole/browserpane/engine"
+	"porthole/browserpane/inpage"
 )
 
 // MaxPicturePixels bounds a picture of a whole page, which takes four bytes for each.
@@ -51,15 +52,15 @@ func (pg *Page) Screenshot(ctx context.Context, options ScreenshotOptions) (*ima
 }
 
 func (a *action) bringIntoView(target Target) (box Box, fits bool, err error) {
-	e, err := a.one(target, forCheck)
+	e, err := a.one(target, inpage.ForCheck)
 	if err != nil {
 		return box, false, err
 	}
-	var view image.Point
-	if err = a.call(nil, "viewport", nil, &view); err != nil {
+	view, err := a.viewport()
+	if err != nil {
 		return box, false, err
 	}
-	if _, err = a.aim(e, nil, toDrop); err != nil {
+	if _, err = a.aim(e, nil, inpage.ToDrop); err != nil {
 		return box, false, err
 	}
 	box, err = e.box()
@@ -69,11 +70,11 @@ func (a *action) bringIntoView(target Target) (box Box, fits bool, err error) {
 // A shot is a picture, and how the viewport's CSS pixels map to its own.
 type shot struct {
 	picture *image.RGBA
-	at      placement
+	at      inpage.Placement
 }
 
 func (s shot) rectangle(b Box) image.Rectangle {
-	b = s.at.apply(b)
+	b = s.at.Apply(b)
 	return image.Rect(int(math.Floor(b.X)), int(math.Floor(b.Y)), int(math.Ceil(b.X+b.Width)), int(math.Ceil(b.Y+b.Height)))
 }
 
@@ -82,17 +83,6 @@ func (s shot) crop(b Box) *image.RGBA {
 	part := image.NewRGBA(image.Rect(0, 0, max(1, area.Dx()), max(1, area.Dy())))
 	draw.Draw(part, part.Rect, s.picture, area.Min, draw.Src)
 	return part
-}
-
-type survey struct {
-	Secrets []Box
-	Frames  []struct {
-		ID  string
-		Box Box
-		placement
-	}
-	Viewport                      Box
-	DocumentWidth, DocumentHeight float64
 }
 
 // shoot pictures the tab, local or not, with secrets painted over, and foreign frames too if asked.
@@ -136,9 +126,9 @@ func (t *tab) shoot(ctx context.Context, whole, hideForeign bool) (shot, error) 
 }
 
 // toConceal lists the boxes to paint over in a frame. A frame that cannot be asked is painted over whole.
-func (t *tab) toConceal(ctx context.Context, frameID string, hideForeign bool) (survey, []Box, error) {
-	var s survey
-	if err := t.call(ctx, frameID, "beforePicture", nil, &s); err != nil {
+func (t *tab) toConceal(ctx context.Context, frameID string, hideForeign bool) (inpage.Survey, []Box, error) {
+	s, err := t.script(ctx, frameID).BeforePicture()
+	if err != nil {
 		return s, nil, err
 	}
 	boxes := s.Secrets
@@ -157,7 +147,7 @@ func (t *tab) toConceal(ctx context.Context, frameID string, hideForeign bool) (
 			boxes = append(boxes, child.Box)
 		}
 		for _, box := range inner {
-			boxes = append(boxes, child.apply(box))
+			boxes = append(boxes, child.Apply(box))
 		}
 	}
 	return s, boxes, nil
@@ -175,8 +165,8 @@ func (pg *Page) PDF(ctx context.Context) (string, error) {
 			local = append(local, path.id())
 		}
 		for _, path := range paths {
-			defer a.tab.tell(path.id(), "reveal", nil)
-			if err := a.call(path, "conceal", local, nil); err != nil {
+			defer func() { _ = a.tab.tell(path.id()).Reveal() }()
+			if err := a.script(path).Conceal(local); err != nil {
 				return "", err
 			}
 		}

@@ -8,18 +8,14 @@ import (
 	"time"
 
 	"porthole/browserpane/engine"
+	"porthole/browserpane/history"
+	"porthole/browserpane/inpage"
 )
 
-// A control that nothing listens to may be waiting for a script that is still to come. It gets at most this long.
+// How long a control without a listener may wait for a script that is still loading, as before hydration.
 const hydrationPatience = 3 * time.Second
 
 var isScript = regexp.MustCompile(`\.([cm]?[jt]sx?|vue|svelte)(\?|$)`)
-
-// A Point is in CSS pixels.
-type Point struct {
-	X float64 `json:"x"`
-	Y float64 `json:"y"`
-}
 
 // A Spot is where the pointer goes: a target, a point in the viewport, or a point from a target's top left corner.
 type Spot struct {
@@ -34,24 +30,7 @@ type ClickOptions struct {
 	Modifiers engine.Modifiers
 }
 
-// A use is what an element is aimed at for. See inpage/src/aim.ts.
-type use string
-
-const (
-	toClick use = "click"
-	toHover use = "hover"
-	toFocus use = "focus"
-	toDrop  use = "drop"
-)
-
-type aimReply struct {
-	Point
-	Obstacle, Cover         string
-	Again                   bool
-	AwaitsScript, Expecting bool
-}
-
-func (r aimReply) err() error {
+func aimError(r inpage.Aim) error {
 	switch {
 	case r.Again:
 		return errAgain
@@ -64,21 +43,21 @@ func (r aimReply) err() error {
 }
 
 // aim returns a point of the viewport at which the pointer reaches the element and nothing else.
-func (a *action) aim(e Element, offset *Point, why use) (Point, error) {
-	reply, err := ask(e, func(f *foreseen) **aimReply { return &f.Aim }, "aim", object{"handle": e.handle, "offset": offset, "use": why})
-	if err != nil || reply.err() != nil {
-		return Point{}, cmp.Or(err, reply.err())
+func (a *action) aim(e Element, offset *Point, why inpage.Use) (Point, error) {
+	reply, err := prefetchedOr(&e.ahead().Aim, func() (inpage.Aim, error) { return e.script().Aim(e.handle, why, offset) })
+	if err = cmp.Or(err, aimError(reply)); err != nil {
+		return Point{}, err
 	}
 	if reply.AwaitsScript && a.scriptMayCome(reply.Expecting) {
 		return Point{}, &NotReadyError{Reason: "nothing listens to it yet"}
 	}
-	at := reply.Point
+	at := Point{X: reply.X, Y: reply.Y}
 	for path := e.path; len(path) > 0; path = path.parent() {
-		var outer aimReply
-		if err := a.call(path.parent(), "aimThrough", object{"frame": path.id(), "x": at.X, "y": at.Y}, &outer); err != nil || outer.err() != nil {
-			return Point{}, cmp.Or(err, outer.err())
+		outer, err := a.script(path.parent()).AimThrough(path.id(), at)
+		if err = cmp.Or(err, aimError(outer)); err != nil {
+			return Point{}, err
 		}
-		at = outer.Point
+		at = Point{X: outer.X, Y: outer.Y}
 	}
 	return at, nil
 }
@@ -99,9 +78,9 @@ func (a *action) scriptMayCome(hasTimers bool) bool {
 }
 
 // spot resolves a spot to an element, and to a point on it if the spot has one.
-func (a *action) spot(spot Spot, why use) (Element, *Point, error) {
+func (a *action) spot(spot Spot, why inpage.Use) (Element, *Point, error) {
 	if !spot.Target.Empty() {
-		e, err := a.oneFor(spot.Target, forInput, why, spot.Point)
+		e, err := a.oneFor(spot.Target, inpage.ForInput, why, spot.Point)
 		return e, spot.Point, err
 	}
 	if spot.Point == nil {
@@ -109,12 +88,8 @@ func (a *action) spot(spot Spot, why use) (Element, *Point, error) {
 	}
 	e := Element{action: a}
 	for at := *spot.Point; ; {
-		var hit struct {
-			Point
-			Handle int64
-			Frame  string
-		}
-		if err := e.call("under", at, &hit); err != nil {
+		hit, err := e.script().Under(at)
+		if err != nil {
 			return e, nil, err
 		}
 		if hit.Frame == "" {
@@ -131,7 +106,7 @@ func (a *action) move(view engine.View, to Point, held engine.Button, modifiers 
 
 // click aims at an element and clicks it, once.
 func (a *action) click(e Element, offset *Point, options ClickOptions, record bool) error {
-	at, err := a.aim(e, offset, toClick)
+	at, err := a.aim(e, offset, inpage.ToClick)
 	if err == nil && options.Button == engine.Middle {
 		err = a.checkMiddleClick(e)
 	}
@@ -142,7 +117,7 @@ func (a *action) click(e Element, offset *Point, options ClickOptions, record bo
 		a.resolved(e)
 	}
 	clicks := max(options.Clicks, 1)
-	return a.deliver(e, expectation{Kind: "click", Clicks: clicks}, func(view engine.View) error {
+	return a.deliver(e, inpage.Expectation{Kind: inpage.Click, Clicks: clicks}, func(view engine.View) error {
 		view.AssumeFocus()
 		a.move(view, at, engine.NoButton, options.Modifiers)
 		for n := range clicks {
@@ -160,7 +135,7 @@ func (a *action) clickSpot(spot Spot, options ClickOptions) error {
 	var e Element
 	err := a.retry(func() (err error) {
 		var offset *Point
-		if e, offset, err = a.spot(spot, toClick); err != nil {
+		if e, offset, err = a.spot(spot, inpage.ToClick); err != nil {
 			return err
 		}
 		return a.click(e, offset, options, true)
@@ -182,15 +157,15 @@ func (pg *Page) Hover(ctx context.Context, spot Spot, modifiers engine.Modifiers
 		var e Element
 		err := a.retry(func() (err error) {
 			var offset *Point
-			if e, offset, err = a.spot(spot, toHover); err != nil {
+			if e, offset, err = a.spot(spot, inpage.ToHover); err != nil {
 				return err
 			}
-			at, err := a.aim(e, offset, toHover)
+			at, err := a.aim(e, offset, inpage.ToHover)
 			if err != nil {
 				return err
 			}
 			a.resolved(e)
-			return a.deliver(e, expectation{Kind: "move"}, func(view engine.View) error {
+			return a.deliver(e, inpage.Expectation{Kind: inpage.Move}, func(view engine.View) error {
 				a.move(view, at, engine.NoButton, modifiers)
 				return nil
 			})
@@ -210,13 +185,14 @@ func (pg *Page) Scroll(ctx context.Context, target Target, by *Point) (Effect, e
 		e := Element{action: a}
 		err := a.retry(func() (err error) {
 			if !target.Empty() {
-				if e, err = a.one(target, forInput); err != nil {
+				if e, err = a.one(target, inpage.ForInput); err != nil {
 					return err
 				}
 				a.resolved(e)
 			}
-			a.takeCharge()
-			return e.call("scroll", object{"handle": e.handle, "by": by}, &a.effect.Changed)
+			a.beginInput()
+			a.effect.Changed, err = e.script().Scroll(e.handle, by)
+			return err
 		})
 		if err != nil {
 			return err
@@ -232,20 +208,20 @@ func (pg *Page) Download(ctx context.Context, target Target) (path string, effec
 			return err
 		}
 		h := &a.pane.history
-		var download *Event
+		var download *history.Event
 		ended := func() bool {
-			for _, event := range h.eventsSince(a.since) {
-				if event.Kind == DownloadEvent {
+			for _, event := range h.Events(a.since) {
+				if event.Kind == history.DownloadEvent {
 					download = &event
 				}
 			}
 			return download != nil
 		}
 		a.sent = true
-		if _, err := a.wait(time.Until(a.deadline), func() bool { return ended() || h.downloading > 0 }); err != nil {
+		if _, err := a.wait(time.Until(a.deadline), func() bool { return ended() || a.pane.downloading > 0 }); err != nil {
 			return err
 		}
-		if _, err := a.wait(a.navigationTimeout(), func() bool { return ended() || h.downloading == 0 }); err != nil {
+		if _, err := a.wait(a.navigationTimeout(), func() bool { return ended() || a.pane.downloading == 0 }); err != nil {
 			return err
 		}
 		switch {

@@ -3,7 +3,6 @@ package browserpane
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"image"
 	"slices"
@@ -11,6 +10,7 @@ import (
 	"time"
 
 	"porthole/browserpane/engine"
+	"porthole/browserpane/inpage"
 )
 
 const (
@@ -22,7 +22,7 @@ const (
 	stillLimit = 2 * time.Second
 )
 
-// A Portrait is a picture of a local page, without secrets, and what it takes to picture that page again alike.
+// A Portrait is a picture of a local page, without secrets, and the state needed to take it again the same way.
 type Portrait struct {
 	Picture *image.RGBA
 	// Scale is how many of its pixels make a CSS pixel.
@@ -34,8 +34,8 @@ type Portrait struct {
 	tab             *tab
 	profile, method string
 	framing         framing
-	posture         json.RawMessage
-	// longPolls are the addresses that were unanswered then, and so may always be.
+	viewState       inpage.ViewState
+	// longPolls are the requests that were open at the first picture. The second does not wait for them.
 	longPolls []string
 }
 
@@ -44,8 +44,7 @@ type framing struct {
 	zoom float64
 }
 
-// framing needs p.mu.
-func (t *tab) framing() framing {
+func (t *tab) framingLocked() framing {
 	return framing{cmp.Or(t.laidOut.size, t.pane.place.Size(), DefaultViewport), t.laidOut.zoom}
 }
 
@@ -53,8 +52,8 @@ func (t *tab) framing() framing {
 func (p *Pane) Portrait(ctx context.Context) (*Portrait, error) {
 	p.mu.Lock()
 	t := p.active
-	portrait := &Portrait{URL: t.url, tab: t, profile: t.profileName, method: t.method, framing: t.framing(), longPolls: t.unanswered()}
-	shows := t.view != nil && t.failure == nil && t.crashed == "" && t.isLocal()
+	portrait := &Portrait{URL: t.url, tab: t, profile: t.profileName, method: t.method, framing: t.framingLocked(), longPolls: t.unansweredLocked()}
+	shows := t.view != nil && t.failure == nil && t.crashed == "" && t.isLocalLocked()
 	p.mu.Unlock()
 	if !shows {
 		return nil, ErrNoPage
@@ -62,7 +61,8 @@ func (p *Pane) Portrait(ctx context.Context) (*Portrait, error) {
 	if err := t.unhover(ctx); err != nil {
 		return nil, err
 	}
-	if err := t.call(ctx, mainFrame, "posture", nil, &portrait.posture); err != nil {
+	var err error
+	if portrait.viewState, err = t.script(ctx, mainFrame).ViewState(); err != nil {
 		return nil, err
 	}
 	shot, err := t.shoot(ctx, false, false)
@@ -84,14 +84,14 @@ func (t *tab) unhover(ctx context.Context) error {
 	if !left {
 		return nil
 	}
-	return t.call(ctx, mainFrame, "stillness", stillLimit.Milliseconds(), nil)
+	return t.script(ctx, mainFrame).AwaitStill(stillLimit.Milliseconds())
 }
 
 // Again pictures the same page as the server now serves it, at the same size and scroll position. It reloads the page
 // unless that would lose or repeat something. If the pane has moved on or is in use, it takes a second view.
 func (first *Portrait) Again(ctx context.Context) (*Portrait, error) {
 	t, p := first.tab, first.tab.pane
-	stillThere := func() bool { return p.active == t && t.view != nil && t.address() == first.URL }
+	stillThere := func() bool { return p.active == t && t.view != nil && t.addressLocked() == first.URL }
 	if !locked(p, stillThere) {
 		return first.inSecondView(ctx)
 	}
@@ -106,33 +106,32 @@ func (first *Portrait) Again(ctx context.Context) (*Portrait, error) {
 		return first.inSecondView(ctx)
 	}
 
-	var posture json.RawMessage
-	if t.call(ctx, mainFrame, "posture", nil, &posture) == nil {
+	if state, err := t.script(ctx, mainFrame).ViewState(); err == nil {
 		// The person gets the page back where they had it.
-		defer t.tell(mainFrame, "takePosture", posture)
+		defer func() { _ = t.tell(mainFrame).RestoreViewState(state) }()
 	}
 	defer t.reframe(first.framing)()
-	atStake := t.atStake(ctx)
-	if atStake == "" {
+	lostOnReload := t.lostOnReload(ctx)
+	if lostOnReload == "" {
 		guarded := locked(p, func() bool { return p.guarded })
 		_, err := page.Reload(ctx)
 		p.rearrange(func() { p.guarded = p.guarded && guarded })
-		if locked(p, t.stayIfAsked) {
-			atStake = "it asks before it is left"
+		if locked(p, t.stayIfAskedLocked) {
+			lostOnReload = "it asks before it is left"
 		} else if err != nil {
 			return nil, err
 		}
 	}
-	second, err := first.pose(ctx, p)
+	second, err := first.retake(ctx, p)
 	if err == nil {
-		second.NotReloaded = atStake
+		second.NotReloaded = lostOnReload
 	}
 	return second, err
 }
 
-// stayIfAsked answers the page's beforeunload, since the person asked for no reload. It needs p.mu.
-func (t *tab) stayIfAsked() bool {
-	return t.dialog != nil && t.dialog.Kind == "beforeunload" && t.answerDialog(false, "") == nil
+// stayIfAskedLocked answers the page's beforeunload, since the person asked for no reload.
+func (t *tab) stayIfAskedLocked() bool {
+	return t.dialog != nil && t.dialog.Kind == "beforeunload" && t.answerDialogLocked(false, "") == nil
 }
 
 // reframe gives the view another size and zoom until undo is called. The size is held even if it is right, since a
@@ -178,11 +177,11 @@ func (first *Portrait) inSecondView(ctx context.Context) (*Portrait, error) {
 	if _, err := page.Open(ctx, first.URL); err != nil {
 		return nil, err
 	}
-	return first.pose(ctx, p)
+	return first.retake(ctx, p)
 }
 
-// unanswered lists the page's requests that are under way, without their queries. It needs p.mu.
-func (t *tab) unanswered() (addresses []string) {
+// unansweredLocked lists the page's requests that are under way, without their queries.
+func (t *tab) unansweredLocked() (addresses []string) {
 	for _, r := range t.resources {
 		if r.logged == nil {
 			address, _, _ := strings.Cut(r.url, "?")
@@ -192,12 +191,12 @@ func (t *tab) unanswered() (addresses []string) {
 	return addresses
 }
 
-// pose arranges a pane as the first picture was, lets it come to rest and pictures it. It is more patient than a step:
-// nobody waits on it, and a half-loaded page would show as a change.
-func (first *Portrait) pose(ctx context.Context, p *Pane) (*Portrait, error) {
+// retake restores the scroll position and focus of the first picture, waits for the page and pictures it. It waits
+// longer than a step does, since a half-loaded page would show as a change.
+func (first *Portrait) retake(ctx context.Context, p *Pane) (*Portrait, error) {
 	t := p.current()
 	answered := func() bool {
-		return !t.provisional && !slices.ContainsFunc(t.unanswered(), func(address string) bool { return !slices.Contains(first.longPolls, address) })
+		return !t.provisional && !slices.ContainsFunc(t.unansweredLocked(), func(address string) bool { return !slices.Contains(first.longPolls, address) })
 	}
 	resting, cancel := context.WithTimeout(ctx, restLimit)
 	defer cancel()
@@ -205,7 +204,7 @@ func (first *Portrait) pose(ctx context.Context, p *Pane) (*Portrait, error) {
 	for calm := 0; calm < 2 && resting.Err() == nil; calm++ {
 		seen := p.Seq()
 		_ = t.until(resting, answered)
-		err := cmp.Or(t.call(ctx, mainFrame, "stillness", stillLimit.Milliseconds(), nil), t.call(ctx, mainFrame, "takePosture", first.posture, nil))
+		err := cmp.Or(t.script(ctx, mainFrame).AwaitStill(stillLimit.Milliseconds()), t.script(ctx, mainFrame).RestoreViewState(first.viewState))
 		if err != nil && !isGone(err) {
 			return nil, err
 		}

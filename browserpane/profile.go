@@ -14,10 +14,9 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/google/renameio/v2"
-
 	"porthole/browserpane/engine"
 	"porthole/browserpane/proxy"
+	"porthole/internal/files"
 )
 
 // A profile is a cookie jar with its storage, and the proxy that its traffic passes.
@@ -52,7 +51,7 @@ func (b *Browser) profile(name string) (*profile, error) {
 	if open := b.profiles[name]; open != nil {
 		return open, nil
 	}
-	if err := b.checkProfile(name); err != nil {
+	if err := b.checkProfileLocked(name); err != nil {
 		return nil, err
 	}
 	p := &profile{name: name, mendsCookies: b.quirks.DropsSecureCookies, restored: make(chan struct{})}
@@ -167,7 +166,7 @@ func (p *profile) saveSessionCookies() {
 		return
 	}
 	data, _ := json.Marshal(slices.DeleteFunc(cookies, func(c engine.Cookie) bool { return !c.Expires.IsZero() }))
-	if err := renameio.WriteFile(p.sessionCookieFile(), data, 0o600); err != nil {
+	if err := files.WritePrivate(p.sessionCookieFile(), data); err != nil {
 		slog.Warn("could not keep session cookies", "profile", p.name, "error", err)
 	}
 }

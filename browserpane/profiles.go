@@ -11,9 +11,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/google/renameio/v2"
-
 	"porthole/browserpane/engine"
+	"porthole/internal/files"
 )
 
 // The profiles that always exist.
@@ -35,7 +34,7 @@ type ProfileInfo struct {
 	Confirm bool `json:"confirm"`
 }
 
-// A name is also a folder's.
+// A profile's name is also the name of its folder.
 var profileName = regexp.MustCompile(`^[\pL\pN][\pL\pN @._-]{0,47}$`)
 
 func (b *Browser) profileDir(name string) string {
@@ -65,13 +64,13 @@ func (b *Browser) loadProfileInfos() error {
 	return nil
 }
 
-func (b *Browser) storeProfileInfos(infos []ProfileInfo) error {
+func (b *Browser) storeProfileInfosLocked(infos []ProfileInfo) error {
 	if b.options.Dir != "" {
 		data, _ := json.MarshalIndent(infos, "", "  ")
 		if err := os.MkdirAll(b.options.Dir, 0o700); err != nil {
 			return err
 		}
-		if err := renameio.WriteFile(b.profileList(), data, 0o600); err != nil {
+		if err := files.WritePrivate(b.profileList(), data); err != nil {
 			return err
 		}
 	}
@@ -79,12 +78,12 @@ func (b *Browser) storeProfileInfos(infos []ProfileInfo) error {
 	return nil
 }
 
-func (b *Browser) profileIndex(name string) int {
+func (b *Browser) profileIndexLocked(name string) int {
 	return slices.IndexFunc(b.infos, func(info ProfileInfo) bool { return info.Name == name })
 }
 
-func (b *Browser) checkProfile(name string) error {
-	if name == SharedProfile || name == PrivateProfile || b.profileIndex(name) >= 0 {
+func (b *Browser) checkProfileLocked(name string) error {
+	if name == SharedProfile || name == PrivateProfile || b.profileIndexLocked(name) >= 0 {
 		return nil
 	}
 	names := []string{SharedProfile, PrivateProfile}
@@ -122,12 +121,12 @@ func (b *Browser) SaveProfile(info ProfileInfo) error {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	infos := slices.Clone(b.infos)
-	if i := b.profileIndex(info.Name); i >= 0 {
+	if i := b.profileIndexLocked(info.Name); i >= 0 {
 		infos[i] = info
 	} else {
 		infos = append(infos, info)
 	}
-	return b.storeProfileInfos(infos)
+	return b.storeProfileInfosLocked(infos)
 }
 
 // DeleteProfile removes a named profile with its cookies and storage. Panes that use it go back to the shared one.
@@ -136,9 +135,9 @@ func (b *Browser) DeleteProfile(name string) error {
 		return err
 	}
 	b.mu.Lock()
-	err := b.checkProfile(name)
+	err := b.checkProfileLocked(name)
 	if err == nil {
-		err = b.storeProfileInfos(slices.DeleteFunc(slices.Clone(b.infos), func(info ProfileInfo) bool { return info.Name == name }))
+		err = b.storeProfileInfosLocked(slices.DeleteFunc(slices.Clone(b.infos), func(info ProfileInfo) bool { return info.Name == name }))
 	}
 	open := b.profiles[name]
 	if err == nil {

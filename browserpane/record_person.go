@@ -1,7 +1,6 @@
 package browserpane
 
 import (
-	"context"
 	"encoding/json"
 	"strconv"
 	"sync"
@@ -35,7 +34,7 @@ type Observed struct {
 	// Replaces counts the clicks before it that were only part of it.
 	Replaces int `json:"replaces,omitempty"`
 
-	// Page is the tab's address, and Seq where the history stood, as it happened.
+	// Page is the tab's address, and Seq the history's, when it happened.
 	Page string `json:"-"`
 	Seq  int    `json:"-"`
 }
@@ -47,7 +46,7 @@ const ObservedEffect = "effect"
 type Recorder struct {
 	pane *Pane
 	hear func(Observed)
-	// telling orders the commands that switch pages on and off, and delivering the calls of hear.
+	// telling serializes the commands that switch recording on and off. delivering serializes the calls of hear.
 	telling, delivering sync.Mutex
 
 	// The pane's mutex guards these.
@@ -58,7 +57,7 @@ type Recorder struct {
 // NewRecorder returns a recorder that is off. It lasts as long as the pane. hear is called in order.
 func (p *Pane) NewRecorder(hear func(Observed)) *Recorder {
 	r := &Recorder{pane: p, hear: hear}
-	p.listen("recorded", r.note)
+	p.listen("recorded", r.noteLocked)
 	p.listen("ready", func(t *tab, event pageEvent) {
 		if r.on && p.browser.hosts.allLocal(event.Origins) {
 			go func() {
@@ -71,12 +70,12 @@ func (p *Pane) NewRecorder(hear func(Observed)) *Recorder {
 	return r
 }
 
-// stepByPerson is byPerson for something that a journey has a step for.
+// stepByPerson is byPerson for an action that is recorded as a step.
 func (p *Pane) stepByPerson(did Observed, do func(*tab) error) error {
 	return p.byPerson(func(t *tab) error {
 		err := do(t)
 		if err == nil {
-			t.notePerson(did)
+			t.notePersonLocked(did)
 		}
 		return err
 	})
@@ -84,14 +83,14 @@ func (p *Pane) stepByPerson(did Observed, do func(*tab) error) error {
 
 func tabStep(value string) Observed { return Observed{Action: "tab", Value: &value} }
 
-func (t *tab) noteClosing(number int) {
+func (t *tab) noteClosingLocked(number int) {
 	if t != t.pane.active {
-		t.notePerson(tabStep(strconv.Itoa(number)))
+		t.notePersonLocked(tabStep(strconv.Itoa(number)))
 	}
-	t.notePerson(tabStep("close"))
+	t.notePersonLocked(tabStep("close"))
 }
 
-func (t *tab) noteAnswer(accept bool, text string) {
+func (t *tab) noteAnswerLocked(accept bool, text string) {
 	if t.dialog == nil || t.dialog.unrecorded {
 		return
 	}
@@ -99,25 +98,25 @@ func (t *tab) noteAnswer(accept bool, text string) {
 	if accept && t.dialog.Kind == "prompt" {
 		did.Value = &text
 	}
-	t.notePerson(did)
+	t.notePersonLocked(did)
 }
 
-// notePerson tells the recorders of something done with the pane's own controls.
-func (t *tab) notePerson(did Observed) {
-	if did.URL == "" && !isBlank(t.url) && !t.isLocal() || did.URL != "" && t.pane.browser.hosts.check(did.URL, false) != nil {
+// notePersonLocked tells the recorders of something done with the pane's own controls.
+func (t *tab) notePersonLocked(did Observed) {
+	if did.URL == "" && !isBlank(t.url) && !t.isLocalLocked() || did.URL != "" && t.pane.browser.hosts.check(did.URL, false) != nil {
 		return
 	}
 	data, _ := json.Marshal(did) // it holds only strings and flags
-	t.announce(pageEvent{Name: "recorded", Data: data})
+	t.announceLocked(pageEvent{Name: "recorded", Data: data})
 }
 
-func (r *Recorder) note(t *tab, event pageEvent) {
+func (r *Recorder) noteLocked(t *tab, event pageEvent) {
 	p := r.pane
 	var did Observed
 	if !r.on || event.Origins != nil && !p.browser.hosts.allLocal(event.Origins) || json.Unmarshal(event.Data, &did) != nil {
 		return
 	}
-	did.Page, did.Seq = t.url, p.history.seq
+	did.Page, did.Seq = t.url, p.history.Seq()
 	r.waiting = append(r.waiting, did)
 	go r.deliver()
 }
@@ -143,8 +142,8 @@ func (r *Recorder) Set(on bool) {
 		if starting && t.dialog != nil {
 			t.dialog.unrecorded = !t.loading && !p.guarded
 		}
-		if t.view != nil && t.isLocal() {
-			frames[t] = t.frameIDs()
+		if t.view != nil && t.isLocalLocked() {
+			frames[t] = t.frameIDsLocked()
 		}
 	}
 	p.mu.Unlock()
@@ -162,7 +161,5 @@ func (r *Recorder) Set(on bool) {
 }
 
 func (r *Recorder) tell(t *tab, frame string, on bool) {
-	ctx, cancel := context.WithTimeout(context.Background(), recorderPatience)
-	defer cancel()
-	_ = t.call(ctx, frame, "record", on, nil) // a document that has gone is followed by another, which is told
+	_ = t.within(recorderPatience, frame).Record(on) // if the document has gone, the next one is told
 }

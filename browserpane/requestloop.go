@@ -10,8 +10,8 @@ import (
 // and a loop can start ten thousand a second.
 const maxOpenRequests = 20_000
 
-// countRequest ends a page that starts requests far faster than they end, even if no step is there to notice.
-func (t *tab) countRequest(phase engine.ResourcePhase) {
+// countRequestLocked ends a page that starts requests far faster than they end, even if no step is there to notice.
+func (t *tab) countRequestLocked(phase engine.ResourcePhase) {
 	switch {
 	case phase >= engine.ResourceFinished:
 		t.openRequests = max(0, t.openRequests-1)

@@ -5,169 +5,55 @@ import (
 	"errors"
 	"mime"
 	"net/http"
-	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 	"unicode/utf8"
 
 	"porthole/browserpane/engine"
+	"porthole/browserpane/history"
 	"porthole/browserpane/proxy"
+	"porthole/internal/text"
 )
 
-const (
-	// MaxSocketFrames is how many of a WebSocket's latest messages are kept.
-	MaxSocketFrames = 100
-	// MaxBodyBytes bounds all the bodies of a pane together. The oldest are dropped first.
-	MaxBodyBytes = 32 << 20
-	// Tokens are looked for in small bodies only: the search is slow, and a sign-in's answer is short.
-	learnedBody = 16 << 10
-)
+// Tokens are looked for in small bodies only: the search is slow, and a sign-in's answer is short.
+const learnedBody = 16 << 10
 
-// A Request is one exchange with a server. Only a development host's has headers and bodies.
-type Request struct {
-	Seq    int    `json:"seq"`
-	Method string `json:"method"`
-	URL    string `json:"url"`
-	// Status is 0 until there is an answer.
-	Status int    `json:"status"`
-	MIME   string `json:"mime,omitempty"`
-	// Error says why no whole answer came. Cancelled is set instead if the page gave the request up.
-	Error     string    `json:"error,omitempty"`
-	Cancelled bool      `json:"cancelled,omitempty"`
-	Started   time.Time `json:"started"`
-	// Ended is zero while the request is under way.
-	Ended time.Time `json:"ended,omitzero"`
-	// Local is set if it went to a local host, or came from a local page.
-	Local bool `json:"local"`
-
-	RequestHeaders  http.Header   `json:"requestHeaders,omitempty"`
-	ResponseHeaders http.Header   `json:"responseHeaders,omitempty"`
-	RequestBody     Body          `json:"requestBody,omitzero"`
-	ResponseBody    Body          `json:"responseBody,omitzero"`
-	Frames          []SocketFrame `json:"frames,omitempty"`
-
-	// The history keeps the headers here instead. RawRequest unpacks them.
-	sent, received packedHeader
-}
-
-// A Body is what was kept of one.
-type Body struct {
-	// Text is empty for scripts, styles and pictures. After redaction it is empty for other binary data too.
-	Text string `json:"text,omitempty"`
-	Size int64  `json:"size"`
-	// Partial is set if Text is not all of it.
-	Partial bool `json:"partial,omitempty"`
-}
-
-// A SocketFrame is one WebSocket message.
-type SocketFrame struct {
-	Time time.Time `json:"time"`
-	Sent bool      `json:"sent"`
-	Body
-}
-
-// Browsers ask for these by themselves, and most apps in development have none.
-var iconPath = regexp.MustCompile(`/(favicon|apple-touch-icon)[^/?]*\.(ico|png|svg)(\?|$)`)
-
-// Failed reports whether the request is an error. A missing favicon is none, nor is a cancelled request.
-func (r Request) Failed() bool {
-	return (r.Error != "" || r.Status >= http.StatusBadRequest) && !iconPath.MatchString(r.URL)
-}
-
-// Outcome is the status, or what came in its place.
-func (r Request) Outcome() string {
-	switch {
-	case r.Error != "":
-		return "failed (" + r.Error + ")"
-	case r.Status != 0:
-		return strconv.Itoa(r.Status)
-	case r.Cancelled:
-		return "cancelled"
-	}
-	return "pending"
-}
-
-// Duration is zero while the request is under way.
-func (r Request) Duration() time.Duration { return max(0, r.Ended.Sub(r.Started)) }
-
-func (r *Request) keptBytes() int {
-	size := len(r.RequestBody.Text) + len(r.ResponseBody.Text)
-	for _, frame := range r.Frames {
-		size += len(frame.Text)
-	}
-	return size
-}
-
-func (p *Pane) addRequest(r *Request) *Request {
-	h := &p.history
-	r.Seq, r.Started, r.URL = h.next(), time.Now(), clip(r.URL, maxConsoleText)
-	h.requests = trim(append(h.requests, r), MaxRequests, func(r *Request) bool { return r.Failed() })
-	p.requestChanged(r, false)
+func (p *Pane) addRequestLocked(r *history.Request) *history.Request {
+	p.history.AddRequest(r)
+	p.requestChangedLocked(r, false)
 	return r
 }
 
-func (p *Pane) requestChanged(r *Request, ended bool) {
+func (p *Pane) requestChangedLocked(r *history.Request, ended bool) {
 	change := Change{Kind: RequestChanged}
 	if ended && r.Failed() {
 		change.Seq = r.Seq
 	}
 	p.news.add(change)
-	p.wake()
+	p.wakeLocked()
 }
 
-// addBodyBytes keeps the bodies within their budget.
-func (h *history) addBodyBytes(n int) {
-	if h.bodyBytes += n; h.bodyBytes <= MaxBodyBytes {
-		return
-	}
-	h.bodyBytes = 0
-	for _, r := range slices.Backward(h.requests) {
-		if size := r.keptBytes(); h.bodyBytes+size <= MaxBodyBytes/2 {
-			h.bodyBytes += size
-			continue
-		}
-		for _, body := range []*Body{&r.RequestBody, &r.ResponseBody} {
-			*body = Body{Size: body.Size, Partial: body.Size > 0}
-		}
-		r.Frames = nil
-	}
-}
-
-func (h *history) latest(address string) *Request {
-	address = withoutFragment(address)
-	for _, r := range slices.Backward(h.requests) {
-		if r.URL == address {
-			return r
-		}
-	}
-	return &Request{}
-}
-
-func (h *history) failureOf(address string) string { return h.latest(address).Error }
-func (h *history) methodOf(address string) string  { return h.latest(address).Method }
-
-// logResource records what the engine says of a request, where the proxy cannot.
-func (t *tab) logResource(r *resource, change engine.Resource) {
+// logResourceLocked records what the engine says of a request, where the proxy cannot.
+func (t *tab) logResourceLocked(r *resource, change engine.Resource) {
 	p := t.pane
 	ended := change.Phase >= engine.ResourceFinished
 	if entry := r.logged; entry != nil {
 		entry.Status, entry.MIME, entry.Cancelled = change.Status, change.MIME, change.Phase == engine.ResourceCancelled
 		if change.Phase == engine.ResourceFailed {
-			entry.Error = t.explain(change.URL, change.Error)
+			entry.Error = t.explainLocked(change.URL, change.Error)
 		}
 		if ended {
 			entry.Ended = time.Now()
 		}
-		p.requestChanged(entry, ended)
+		p.requestChangedLocked(entry, ended)
 		return
 	}
 	// The server has answered, but the browser keeps the answer from the page.
 	if change.Phase == engine.ResourceFailed && change.Withheld {
-		if entry := p.history.latest(change.URL); entry.Seq != 0 && !entry.Failed() {
+		if entry := p.history.Latest(change.URL); entry.Seq != 0 && !entry.Failed() {
 			entry.Error = change.Error
-			p.requestChanged(entry, true)
+			p.requestChangedLocked(entry, true)
 		}
 	}
 }
@@ -176,7 +62,7 @@ func (t *tab) logResource(r *resource, change engine.Resource) {
 type requestRecorder struct {
 	pane    *Pane
 	profile *profile
-	entry   *Request
+	entry   *history.Request
 }
 
 func (r *requestRecorder) Began(method, address string, header http.Header) {
@@ -185,12 +71,13 @@ func (r *requestRecorder) Began(method, address string, header http.Header) {
 	p.browser.learnTokens(address)
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if last := p.history.unreached; p.browser.quirks.RepeatsUnanswered && last != nil && last.URL == address && last.Method == method && time.Since(last.Ended) < 25*time.Millisecond {
-		r.entry = &Request{}
+	if last := p.unreached; p.browser.quirks.RepeatsUnanswered && last != nil && last.URL == address && last.Method == method && time.Since(last.Ended) < 25*time.Millisecond {
+		r.entry = &history.Request{}
 		last.Ended = time.Now()
 		return
 	}
-	r.entry = p.addRequest(&Request{Method: strings.Clone(method), URL: address, sent: pack(header), Local: true})
+	r.entry = p.addRequestLocked(&history.Request{Method: strings.Clone(method), URL: address, Local: true})
+	r.entry.SetRequestHeaders(header)
 }
 
 // learnTokens skips markup, in whose scripts `token = "…"` is as likely to be code as a credential.
@@ -202,8 +89,8 @@ func (b *Browser) learnTokens(texts ...string) {
 	}
 }
 
-func keptBody(body proxy.Body) Body {
-	return Body{Text: string(body.Data), Size: body.Size, Partial: body.Partial}
+func keptBody(body proxy.Body) history.Body {
+	return history.Body{Text: string(body.Data), Size: body.Size, Partial: body.Partial}
 }
 
 func (r *requestRecorder) Answered(status int, header http.Header, request proxy.Body) {
@@ -214,18 +101,17 @@ func (r *requestRecorder) Answered(status int, header http.Header, request proxy
 	}
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	r.entry.Status, r.entry.received, r.entry.RequestBody = status, pack(header), keptBody(request)
+	r.entry.Status, r.entry.RequestBody = status, keptBody(request)
+	r.entry.SetResponseHeaders(header)
 	r.entry.MIME, _, _ = mime.ParseMediaType(header.Get("Content-Type"))
-	p.requestChanged(r.entry, false)
+	p.requestChangedLocked(r.entry, false)
 }
 
 func (r *requestRecorder) Frame(frame proxy.Frame) {
 	p := r.pane
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	frames := r.entry.Frames
-	r.entry.Frames = append(frames[max(0, len(frames)-MaxSocketFrames+1):], SocketFrame{time.Now(), frame.Sent, keptBody(frame.Body)})
-	p.history.addBodyBytes(len(frame.Data))
+	p.history.AddFrame(r.entry, history.SocketFrame{Time: time.Now(), Sent: frame.Sent, Body: keptBody(frame.Body)})
 	p.news.add(Change{Kind: RequestChanged})
 }
 
@@ -236,28 +122,25 @@ func (r *requestRecorder) Ended(request, response proxy.Body, err error) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	entry := r.entry
-	entry.Ended, entry.RequestBody, entry.ResponseBody = time.Now(), sent, received
+	entry.Ended = time.Now()
 	if entry.Cancelled = errors.Is(err, context.Canceled); err != nil && !entry.Cancelled {
 		entry.Error = proxy.Explain(err)
 		if entry.Status == 0 && entry.Seq != 0 {
-			p.history.unreached = entry
+			p.unreached = entry
 		}
 	}
-	p.history.addBodyBytes(entry.keptBytes())
+	p.history.SetBodies(entry, sent, received)
 	if entry.Seq != 0 {
-		p.requestChanged(entry, true)
+		p.requestChangedLocked(entry, true)
 	}
 }
 
 // Requests lists the requests after seq, oldest first, without secrets. Request has their headers and bodies.
-func (p *Pane) Requests(after int) []Request {
-	var list []Request
+func (p *Pane) Requests(after int) []history.Request {
+	var list []history.Request
 	p.mu.Lock()
-	for _, r := range since(p.history.requests, after, func(r *Request) int { return r.Seq }) {
-		summary := *r
-		summary.sent, summary.received, summary.Frames = "", "", nil
-		summary.RequestBody.Text, summary.ResponseBody.Text = "", ""
-		list = append(list, summary)
+	for _, r := range p.history.Requests(after) {
+		list = append(list, r.Summary())
 	}
 	p.mu.Unlock()
 	for i, r := range list {
@@ -267,32 +150,30 @@ func (p *Pane) Requests(after int) []Request {
 }
 
 // Request returns one request in full, without secrets.
-func (p *Pane) Request(seq int) (Request, bool) {
+func (p *Pane) Request(seq int) (history.Request, bool) {
 	r, ok := p.RawRequest(seq)
 	return p.browser.RedactRequest(r), ok
 }
 
 // RawRequest returns a request as it was sent, secrets included, for sending it again.
-func (p *Pane) RawRequest(seq int) (Request, bool) {
+func (p *Pane) RawRequest(seq int) (history.Request, bool) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	rest := since(p.history.requests, seq-1, func(r *Request) int { return r.Seq })
+	rest := p.history.Requests(seq - 1)
 	if len(rest) == 0 || rest[0].Seq != seq {
-		return Request{}, false
+		return history.Request{}, false
 	}
-	r := *rest[0]
-	r.RequestHeaders, r.ResponseHeaders, r.sent, r.received = r.sent.unpack(), r.received.unpack(), "", ""
-	return r, true
+	return rest[0].Full(), true
 }
 
 // RedactRequest returns a copy of a request, from a pane or from anywhere else, without secrets or binary data.
-func (b *Browser) RedactRequest(r Request) Request {
+func (b *Browser) RedactRequest(r history.Request) history.Request {
 	b.secrets.LearnHeaders(r.RequestHeaders)
 	b.secrets.LearnHeaders(r.ResponseHeaders)
 	b.learnTokens(r.URL, r.RequestBody.Text, r.ResponseBody.Text)
-	body := func(body Body) Body {
+	body := func(body history.Body) history.Body {
 		if isBinary(body.Text) {
-			return Body{Size: body.Size, Partial: true}
+			return history.Body{Size: body.Size, Partial: true}
 		}
 		body.Text = b.Redact(strings.ToValidUTF8(body.Text, ""))
 		return body
@@ -307,6 +188,6 @@ func (b *Browser) RedactRequest(r Request) Request {
 	return r
 }
 
-func isBinary(text string) bool {
-	return strings.ContainsRune(text, 0) || !utf8.ValidString(clip(text, 64)) && len(text) > 64
+func isBinary(body string) bool {
+	return strings.ContainsRune(body, 0) || !utf8.ValidString(text.Cut(body, 64)) && len(body) > 64
 }

@@ -5,6 +5,9 @@ import (
 	"errors"
 	"slices"
 	"time"
+
+	"porthole/browserpane/history"
+	"porthole/browserpane/inpage"
 )
 
 const (
@@ -40,7 +43,7 @@ func (a *action) awaitDocument() error {
 		return err
 	}
 	p.mu.Lock()
-	address, parsed, view, waiting := t.address(), t.parsed, t.view, t.wanted != ""
+	address, parsed, view, waiting := t.addressLocked(), t.parsed, t.view, t.wanted != ""
 	p.mu.Unlock()
 	if !arrived {
 		if err := a.watched(time.Second, t.ping); err != nil && !errors.Is(err, errNoAnswer) {
@@ -59,8 +62,8 @@ func (a *action) awaitDocument() error {
 
 // quiet waits for a settled page before a step that only looks. The first look after a settle need not ask again.
 func (a *action) quiet() error {
-	settled := a.driver.settled
-	if a.driver.settled = (progress{}); settled != a.progress() {
+	settled := a.lease.settled
+	if a.lease.settled = (progress{}); settled != a.progress() {
 		if err := a.drain(nil, 0); err != nil {
 			return err
 		}
@@ -82,9 +85,8 @@ func (a *action) settle(path framePath, frames int) error {
 	case errors.Is(err, ErrNoPage):
 		err = nil
 	}
-	events := locked(a.pane, func() []Event { return slices.Clone(a.pane.history.eventsSince(a.since)) })
-	for _, event := range events {
-		if refusal, ok := errors.AsType[*NotLocalError](a.CheckAddress(event.URL)); ok && event.Kind == BlockedEvent {
+	for _, event := range a.pane.rawEvents(a.since) {
+		if refusal, ok := errors.AsType[*NotLocalError](a.CheckAddress(event.URL)); ok && event.Kind == history.BlockedEvent {
 			refusal.Stopped = true
 			return refusal
 		}
@@ -106,12 +108,6 @@ func (a *action) progress() progress {
 		t := a.pane.active
 		return progress{t, t.navigations, t.overtaken, t.documents, t.scripts, t.url}
 	})
-}
-
-type pageReport struct {
-	Changed    bool
-	Watched    []string
-	WaitingFor []string
 }
 
 // drain waits until the navigation, requests, short timers and rendering that the last input started have ended,
@@ -160,7 +156,7 @@ func (a *action) drain(path framePath, frames int) error {
 			moved = moved || a.progress().scripts != seen.scripts
 		}
 		if !moved || time.Since(deadline) > 3*lookAgain {
-			a.start, a.driver.settled = after, after
+			a.start, a.lease.settled = after, after
 			return nil
 		}
 	}
@@ -189,13 +185,12 @@ func (a *action) followNavigation(seen, now progress) error {
 }
 
 // settleFrames waits for the frame that took the input, then for those above it, which it may have told.
-func (a *action) settleFrames(path framePath, frames int, deadline time.Time) (pageReport, error) {
-	var total pageReport
+func (a *action) settleFrames(path framePath, frames int, deadline time.Time) (inpage.Settled, error) {
+	var total inpage.Settled
 	for depth := len(path); depth >= 0; depth-- {
-		var report pageReport
-		// A few turns are always allowed, so that even a step at its deadline sees what it rendered.
+		// A few tasks are always allowed, so that even a step at its deadline sees what it rendered.
 		limit := max(time.Until(deadline), 50*time.Millisecond)
-		err := a.call(path[:depth], "settle", object{"cap": limit.Milliseconds(), "frames": frames}, &report)
+		report, err := a.script(path[:depth]).Settle(limit.Milliseconds(), frames)
 		if err != nil && (depth == 0 || !isGone(err)) {
 			return total, err
 		}
@@ -218,14 +213,13 @@ func (a *action) awaitResources(watched []string, deadline time.Time) (bool, err
 		}
 		return list
 	}
-	idle := func() bool { return len(pending()) == 0 && p.history.downloading == 0 }
+	idle := func() bool { return len(pending()) == 0 && p.downloading == 0 }
 	if locked(p, idle) {
 		return false, nil
 	}
-	for _, id := range locked(p, t.frameIDs)[1:] {
-		var more []string
+	for _, id := range locked(p, t.frameIDsLocked)[1:] {
 		ctx, cancel := context.WithTimeout(a.ctx, lookAgain)
-		_ = t.call(ctx, id, "watched", nil, &more)
+		more, _ := t.script(ctx, id).Watched()
 		cancel()
 		watched = append(watched, more...)
 	}

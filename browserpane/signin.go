@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"porthole/browserpane/engine"
+	"porthole/browserpane/inpage"
 	"porthole/browserpane/proxy"
 )
 
@@ -41,9 +42,11 @@ func (s SignIn) On(origin string) SignIn {
 // SignIn captures the state of the current page's site.
 func (pg *Page) SignIn(ctx context.Context) (SignIn, error) {
 	return read(ctx, pg, func(a *action) (s SignIn, err error) {
-		if err = a.call(nil, "readStorage", nil, &s); err != nil {
+		storage, err := a.script(nil).ReadStorage()
+		if err != nil {
 			return s, err
 		}
+		s.Local, s.Session = storage.Local, storage.Session
 		s.URL = locked(a.pane, func() string { return a.tab.url })
 		_, s.Cookies, err = a.localCookies()
 		s.Cookies = slices.DeleteFunc(s.Cookies, func(c engine.Cookie) bool { return !cookieReaches(c, hostOf(s.URL)) })
@@ -78,16 +81,13 @@ func (pg *Page) RestoreSignIn(ctx context.Context, s SignIn) error {
 		if err := profile.setCookies(a.ctx, cookies); err != nil {
 			return none, err
 		}
-		return none, a.call(nil, "replaceStorage", object{"local": s.Local, "session": s.Session}, nil)
+		return none, a.script(nil).ReplaceStorage(inpage.Storage{Local: s.Local, Session: s.Session})
 	})
 	return err
 }
 
 // AsksToSignIn reports whether the page looks like a sign-in page.
 func (pg *Page) AsksToSignIn(ctx context.Context) bool {
-	asks, _ := read(ctx, pg, func(a *action) (asks bool, err error) {
-		err = a.call(nil, "asksToSignIn", nil, &asks)
-		return asks, err
-	})
+	asks, _ := read(ctx, pg, func(a *action) (bool, error) { return a.script(nil).AsksToSignIn() })
 	return asks
 }

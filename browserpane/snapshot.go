@@ -1,203 +1,86 @@
 package browserpane
 
 import (
-	"fmt"
-	"slices"
+	"context"
 	"strings"
-	"unicode"
+	"time"
 
-	"golang.org/x/text/unicode/norm"
+	"porthole/browserpane/inpage"
+	"porthole/browserpane/outline"
+	"porthole/internal/text"
 )
 
-// MaxSnapshot bounds a snapshot in bytes, and leaves room under 16 KB for what a reply adds to it.
-const MaxSnapshot = 15_000
+// Reading a page of a hundred thousand elements takes seconds.
+const outlinePatience = time.Minute
 
-const (
-	deepestIndent = 8
-	// A heading that is found brings this many of the lines that it heads.
-	headedLines = 6
-)
-
-func (l Line) indented() string { return strings.Repeat(" ", min(l.Depth, deepestIndent)) + l.String() }
-
-func (o *Outline) header() string {
-	header := "url: " + o.URL
-	if o.Title != "" {
-		header += "\ntitle: " + strings.Join(strings.Fields(o.Title), " ")
-	}
-	if o.Scrollable > 0 {
-		header += "\n" + o.scrollLine()
-	}
-	return header
+// Outline reads the settled page, or the part of it that scope matches.
+func (pg *Page) Outline(ctx context.Context, scope Target) (*outline.Outline, error) {
+	return read(ctx, pg, func(a *action) (*outline.Outline, error) {
+		root := Element{action: a}
+		if !scope.Empty() {
+			var err error
+			if root, err = a.one(scope, inpage.ForInput); err != nil {
+				return nil, err
+			}
+		}
+		o := &outline.Outline{}
+		if err := a.readLines(o, root, 0); err != nil {
+			return nil, err
+		}
+		if len(root.path) > 0 {
+			state := a.State()
+			o.URL, o.Title = state.URL, state.Title
+		}
+		a.redactLines(o.Lines)
+		return o, nil
+	})
 }
 
-func (o *Outline) scrollLine() string {
-	return fmt.Sprintf("scrolled: %d of %d px", o.Scrolled, o.Scrollable)
-}
-
-// Render is the snapshot that an agent reads: one page of the lines that have the words of find, or of all.
-// Pages count from 1, and the first starts with what is in view.
-func (o *Outline) Render(find string, page int) (string, error) {
-	chosen := o.filter(find)
-	part, err := o.part(chosen, page, func(line Line) int { return len(line.indented()) + 1 })
+// readLines adds a frame's lines, with those of its local frames in their places.
+func (a *action) readLines(o *outline.Outline, root Element, depth int) error {
+	reply, err := a.scriptWithin(outlinePatience, root.path).Outline(root.handle)
 	if err != nil {
-		return "", err
+		return err
 	}
-	out := []string{o.header()}
-	for _, i := range part.lines {
-		out = append(out, o.Lines[i].indented())
+	if depth == 0 {
+		o.Document, o.URL, o.Title = reply.Document, text.Cut(a.Redact(reply.URL), 1000), text.Cut(a.RedactText(reply.Title), 300)
+		o.Scrolled, o.Scrollable = reply.Scrolled, reply.Scrollable
 	}
-	switch {
-	case part.pages > 1:
-		more := "use find or selector"
-		if part.page < part.pages {
-			more = fmt.Sprintf("ask for page %d, or %s", part.page+1, more)
+	for _, l := range reply.Lines {
+		line := outline.Line{Depth: depth + l.Depth, Role: text.Cut(l.Role, 40), Name: l.Name, Ref: l.Ref, Value: l.Value, States: l.States, InView: l.InView == 1}
+		if l.Frame == "" {
+			o.Lines = append(o.Lines, line)
+			continue
 		}
-		out = append(out, fmt.Sprintf("page %d of %d, from what is in view; %d lines left out: %s",
-			part.page, part.pages, len(chosen)-len(part.lines), more))
-	case len(o.Lines) == 0:
-		out = append(out, "(nothing is shown)")
-	case len(chosen) == 0:
-		out = append(out, fmt.Sprintf("none of %d lines has %s", len(o.Lines), Quote(clip(find, 100))))
-	case len(chosen) < len(o.Lines):
-		out = append(out, fmt.Sprintf("%d lines left out by find", len(o.Lines)-len(chosen)))
-	}
-	return strings.Join(out, "\n"), nil
-}
-
-type part struct {
-	lines       []int
-	page, pages int
-}
-
-func (o *Outline) part(chosen []int, page int, size func(Line) int) (part, error) {
-	page = max(page, 1)
-	budget := MaxSnapshot - 2*len(o.header()) - 200
-	sizes := make([]int, len(o.Lines))
-	total := 0
-	for _, i := range chosen {
-		sizes[i] = size(o.Lines[i])
-		total += sizes[i]
-	}
-	if total > budget {
-		chosen = o.fromView(chosen)
-	}
-	result := part{page: page, pages: 1}
-	used := 0
-	for _, i := range chosen {
-		if used += sizes[i]; used > budget && used > sizes[i] {
-			result.pages++
-			used = sizes[i]
+		refusal := a.checkFrame(l.Frame)
+		if refusal != nil {
+			line.States = "(not local, or not loaded: opaque)"
 		}
-		if result.pages == page {
-			result.lines = append(result.lines, i)
-		}
-	}
-	if page > result.pages {
-		return result, &RefusedError{Reason: fmt.Sprintf("the snapshot has no page %d, only %d", page, result.pages), Advice: "ask for an earlier page"}
-	}
-	return result, nil
-}
-
-// fromView orders lines as a reader needs them: those in view, those below, then those above.
-func (o *Outline) fromView(chosen []int) []int {
-	var inView, rest []int
-	for _, i := range chosen {
-		if o.Lines[i].InView {
-			inView = append(inView, i)
-		} else {
-			rest = append(rest, i)
-		}
-	}
-	if len(inView) == 0 {
-		return rest
-	}
-	// The middle line is one of the content's, even where a fixed header and footer are in view too.
-	below, _ := slices.BinarySearch(rest, inView[len(inView)/2])
-	return slices.Concat(inView, rest[below:], rest[:below])
-}
-
-func searchable(text string) string { return strings.ToLower(norm.NFKC.String(text)) }
-
-// hasWord finds part of a word too, so that "add" finds "Added"; a number must be whole, so that 19 does not find 190.
-func hasWord(text, word string) bool {
-	isDigit := func(text string, at int) bool { return at >= 0 && at < len(text) && unicode.IsDigit(rune(text[at])) }
-	for from := 0; ; {
-		at := strings.Index(text[from:], word)
-		if at < 0 {
-			return false
-		}
-		at += from
-		if (!isDigit(word, 0) || !isDigit(text, at-1)) && (!isDigit(word, len(word)-1) || !isDigit(text, at+len(word))) {
-			return true
-		}
-		from = at + 1
-	}
-}
-
-// filter chooses the lines that have all the words of find, counting those of the lines that they are under.
-// Commas and bars part alternatives. If no line has all the words, one word is enough.
-func (o *Outline) filter(find string) []int {
-	var alternatives, single [][]string
-	for _, phrase := range strings.FieldsFunc(strings.ReplaceAll(searchable(find), ", ", "|"), func(c rune) bool { return c == '|' }) {
-		if words := strings.Fields(strings.ReplaceAll(phrase, `"`, " ")); len(words) > 0 {
-			alternatives = append(alternatives, words)
-			for _, word := range words {
-				single = append(single, []string{word})
+		o.Lines = append(o.Lines, line)
+		if refusal == nil {
+			start := len(o.Lines)
+			if err := a.readLines(o, Element{action: a, path: root.path.child(l.Frame)}, line.Depth+1); err != nil && !isGone(err) {
+				return err
+			}
+			for i := start; i < len(o.Lines); i++ {
+				o.Lines[i].InView = o.Lines[i].InView && line.InView
 			}
 		}
 	}
-	chosen := make([]bool, len(o.Lines))
-	if len(alternatives) > 0 && !o.mark(chosen, alternatives) {
-		o.mark(chosen, single)
-	}
-	var indexes []int
-	for i := range o.Lines {
-		if chosen[i] || len(alternatives) == 0 {
-			indexes = append(indexes, i)
-		}
-	}
-	return indexes
+	return nil
 }
 
-// mark chooses the matching lines, with those above and under each, and reports whether there were any.
-func (o *Outline) mark(chosen []bool, alternatives [][]string) (found bool) {
-	var above []int
-	var texts []string
-	for i, line := range o.Lines {
-		for len(above) > 0 && o.Lines[above[len(above)-1]].Depth >= line.Depth {
-			above, texts = above[:len(above)-1], texts[:len(texts)-1]
-		}
-		own := line.Name + " " + line.Value + " " + line.States
-		if line.Role != "text" {
-			own += " " + line.Role
-		}
-		above, texts = append(above, i), append(texts, searchable(own))
-		lacks := func(word string) bool {
-			return !slices.ContainsFunc(texts, func(text string) bool { return hasWord(text, word) })
-		}
-		if !slices.ContainsFunc(alternatives, func(words []string) bool { return !slices.ContainsFunc(words, lacks) }) {
-			continue
-		}
-		found = true
-		for _, each := range above {
-			chosen[each] = true
-		}
-		o.markFollowers(chosen, i)
+// redactLines searches all the text at once, since a large page has too many lines to search each for every secret.
+func (a *action) redactLines(lines []outline.Line) {
+	var all strings.Builder
+	for _, line := range lines {
+		all.WriteString(line.Name + "\n" + line.Value + "\n" + line.States + "\n")
 	}
-	return found
-}
-
-// A heading or a bare label means little without what follows it: "Total", then "$18.00".
-func (o *Outline) markFollowers(chosen []bool, i int) {
-	line := o.Lines[i]
-	count := map[string]int{"heading": headedLines, "text": 1}[line.Role]
-	for next := i + 1; next <= i+count && next < len(o.Lines); next++ {
-		follower := o.Lines[next]
-		isGroup := next+1 < len(o.Lines) && o.Lines[next+1].Depth > follower.Depth
-		if follower.Depth != line.Depth || follower.Role == "heading" || isGroup {
-			return
-		}
-		chosen[next] = true
+	if text := all.String(); a.RedactText(text) == text {
+		return
+	}
+	for i := range lines {
+		line := &lines[i]
+		line.Name, line.Value, line.States = a.RedactText(line.Name), a.RedactText(line.Value), a.RedactText(line.States)
 	}
 }

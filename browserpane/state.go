@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"porthole/browserpane/engine"
+	"porthole/browserpane/history"
 )
 
 // State is what the person's toolbar shows.
@@ -57,7 +58,7 @@ func (p *Pane) State() State {
 		Offline: p.offline, AutoDismiss: p.autoDismiss, Zoom: p.zoom, Viewport: p.viewport,
 	}
 	for i, each := range p.tabs {
-		info := TabInfo{Number: i + 1, URL: each.address(), Title: each.status.Title, Profile: each.profileName, Active: each == t}
+		info := TabInfo{Number: i + 1, URL: each.addressLocked(), Title: each.status.Title, Profile: each.profileName, Active: each == t}
 		info.Local = p.browser.hosts.check(info.URL, false) == nil
 		if each.failure != nil {
 			info.Title = ""
@@ -73,8 +74,8 @@ func (p *Pane) State() State {
 	if t.dialog != nil {
 		state.Dialog = &t.dialog.Dialog
 	}
-	if p.driver != nil {
-		state.Driver = p.driver.name
+	if p.lease != nil {
+		state.Driver = p.lease.name
 	}
 	return state
 }
@@ -82,7 +83,7 @@ func (p *Pane) State() State {
 // ChangeKind says what a Change is about.
 type ChangeKind string
 
-// The kinds of change. Those without details are folded while the listener is busy.
+// The kinds of change. Repeats without details are merged while the listener is busy.
 const (
 	// StateChanged means that State would answer differently.
 	StateChanged ChangeKind = "state"
@@ -98,12 +99,12 @@ const (
 	PersonInput ChangeKind = "input"
 )
 
-// A Change is news from a pane.
+// A Change is what PaneOptions.OnChange is called with.
 type Change struct {
 	Kind  ChangeKind
 	Seq   int
 	Host  string
-	Event Event
+	Event history.Event
 }
 
 const newsKept = 1000

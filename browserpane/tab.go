@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"porthole/browserpane/engine"
+	"porthole/browserpane/history"
 	"porthole/browserpane/inpage"
 	"porthole/browserpane/proxy"
 )
@@ -22,7 +23,7 @@ type tab struct {
 	// view and profile are nil until the first page, and after unload.
 	view    engine.View
 	profile *profile
-	// laidOut is what the view was last told, so that it is not told again.
+	// laidOut is the layout last given to the view, so that only changes are sent.
 	laidOut layout
 
 	// url is that of the document in the view. wanted is where a navigation under way is going.
@@ -35,19 +36,20 @@ type tab struct {
 	parsed time.Time
 	// documents counts the documents that have arrived, and navigations those that were asked for, in any frame.
 	documents, navigations int
-	// overtaken is how many navigations had been asked for when the last document arrived.
+	// overtaken is the value of navigations when the last document arrived.
 	overtaken int
+	// undecided counts the navigations that wait for the guard.
 	undecided int
 	failure   *LoadError
 	crashed   string
 	dialog    *openDialog
 	resources map[uint64]*resource
-	// scripts counts those that have arrived. Each runs a moment later, and may start anything.
+	// scripts counts the scripts that have been downloaded. Each runs a moment later, and may start more work.
 	scripts int
 
 	// partingDialogs counts the dialogs dismissed so that the page can be left.
 	partingDialogs int
-	// openRequests counts those of any scheme that have not ended.
+	// openRequests counts the requests under way, of any scheme.
 	openRequests int
 	// endedFor says why the page's process is being ended, where the engine cannot know.
 	endedFor string
@@ -58,7 +60,7 @@ type tab struct {
 	// interrupts end the waits that a dialog would otherwise hang.
 	interrupts map[*context.CancelCauseFunc]bool
 
-	witness witness
+	receipt inputReceipt
 	// uploads answers the next file chooser.
 	uploads []string
 }
@@ -73,7 +75,7 @@ type layout struct {
 type openDialog struct {
 	engine.Dialog
 	answer func(accept bool, text string)
-	// unrecorded is set if the person raised it before they began to record, so that no replay would meet it.
+	// unrecorded is set if it opened before recording began. A replay would not open it.
 	unrecorded bool
 }
 
@@ -81,14 +83,14 @@ type openDialog struct {
 type resource struct {
 	method, url string
 	started     time.Time
-	// endless is set for streams and media, and for what has outlasted a wait already.
+	// endless is set for streams, media, and requests that an earlier wait gave up on.
 	endless bool
 	// logged is its entry in the history, if the proxy does not make one.
-	logged *Request
+	logged *history.Request
 }
 
-// address is what the address bar shows.
-func (t *tab) address() string {
+// addressLocked is what the address bar shows.
+func (t *tab) addressLocked() string {
 	switch {
 	case t.wanted != "":
 		return t.wanted
@@ -100,7 +102,7 @@ func (t *tab) address() string {
 	return t.url
 }
 
-func (t *tab) openProfile() (*profile, error) {
+func (t *tab) openProfileLocked() (*profile, error) {
 	p := t.pane
 	if t.profileName != PrivateProfile {
 		return p.browser.profile(t.profileName)
@@ -112,12 +114,12 @@ func (t *tab) openProfile() (*profile, error) {
 	return p.private, err
 }
 
-func (t *tab) makeView() error {
+func (t *tab) makeViewLocked() error {
 	p := t.pane
 	if p.closed {
 		return engine.ErrClosed
 	}
-	profile, err := t.openProfile()
+	profile, err := t.openProfileLocked()
 	if err != nil {
 		return err
 	}
@@ -133,17 +135,17 @@ func (t *tab) makeView() error {
 	if err != nil {
 		return err
 	}
-	t.adopt(observer.view, profile)
+	t.adoptLocked(observer.view, profile)
 	return nil
 }
 
-func (t *tab) adopt(view engine.View, profile *profile) {
+func (t *tab) adoptLocked(view engine.View, profile *profile) {
 	t.view, t.profile, t.laidOut = view, profile, layout{zoom: 1}
 	t.resources, t.frames, t.calls = map[uint64]*resource{}, map[string]*frame{}, map[int]chan string{}
-	t.arrange()
+	t.arrangeLocked()
 }
 
-func (t *tab) arrange() {
+func (t *tab) arrangeLocked() {
 	if t.view == nil {
 		return
 	}
@@ -182,34 +184,34 @@ func fit(viewport, room image.Point) (size image.Point, scale float64) {
 	return size, scale
 }
 
-// unload frees the view and keeps the address.
-func (t *tab) unload() {
+// unloadLocked frees the view and keeps the address.
+func (t *tab) unloadLocked() {
 	if t.view == nil {
 		return
 	}
-	_ = t.answerDialog(false, "")
-	t.forgetDocument()
+	_ = t.answerDialogLocked(false, "")
+	t.forgetDocumentLocked()
 	t.view.Close()
-	t.url = t.address()
+	t.url = t.addressLocked()
 	t.view, t.profile, t.failure, t.crashed = nil, nil, nil, ""
 	t.wanted, t.loading, t.provisional, t.undecided = "", false, false, 0
 	t.status = engine.Status{Title: t.status.Title}
 }
 
-// revive loads the address of a tab that was unloaded.
-func (t *tab) revive() error {
+// reviveLocked loads the address of a tab that was unloaded.
+func (t *tab) reviveLocked() error {
 	if t.view != nil || isBlank(t.url) {
 		return nil
 	}
 	address := t.url
 	t.url = ""
-	return t.load(address)
+	return t.loadLocked(address)
 }
 
-func (t *tab) load(address string) error {
+func (t *tab) loadLocked(address string) error {
 	if t.view == nil {
 		t.url = ""
-		if err := t.makeView(); err != nil {
+		if err := t.makeViewLocked(); err != nil {
 			return err
 		}
 	}
@@ -217,7 +219,7 @@ func (t *tab) load(address string) error {
 	if base, _, hasFragment := strings.Cut(address, "#"); !hasFragment || t.crashed != "" || t.provisional || base != withoutFragment(t.url) {
 		t.wanted = address
 	}
-	t.prepareToLeave()
+	t.prepareToLeaveLocked()
 	if t.wanted == "" {
 		t.partingDialogs = 0 // the document stays
 	}
@@ -234,42 +236,42 @@ func (t *tab) load(address string) error {
 }
 
 // A page with a dialog open does nothing else, not even leave.
-func (t *tab) prepareToLeave() {
-	if t.answerDialog(false, "") == nil {
+func (t *tab) prepareToLeaveLocked() {
+	if t.answerDialogLocked(false, "") == nil {
 		t.partingDialogs = 1
 	}
 	t.failure, t.crashed = nil, ""
 }
 
-func (t *tab) travel(move func(engine.View)) error {
+func (t *tab) travelLocked(move func(engine.View)) error {
 	if t.view == nil {
 		return ErrNoPage
 	}
 	// After a failed load the view still holds the page from before, which is where Back leads.
 	failed := t.failure != nil
-	t.prepareToLeave()
+	t.prepareToLeaveLocked()
 	if !failed {
 		move(t.view)
 	}
 	return nil
 }
 
-func (t *tab) reload() error {
-	address := t.address()
+func (t *tab) reloadLocked() error {
+	address := t.addressLocked()
 	switch {
 	case address == "":
 		return ErrNoPage
 	case t.view == nil || t.failure != nil || t.crashed != "" || t.wanted != "":
-		return t.load(address)
+		return t.loadLocked(address)
 	}
-	t.prepareToLeave()
+	t.prepareToLeaveLocked()
 	t.view.Reload()
 	return nil
 }
 
 var errNoDialog = errors.New("no dialog is open")
 
-func (t *tab) answerDialog(accept bool, text string) error {
+func (t *tab) answerDialogLocked(accept bool, text string) error {
 	if t.dialog == nil {
 		return errNoDialog
 	}
@@ -278,14 +280,14 @@ func (t *tab) answerDialog(accept bool, text string) error {
 	}
 	t.dialog.answer(accept, text)
 	t.dialog = nil
-	t.pane.stateChanged()
+	t.pane.stateChangedLocked()
 	return nil
 }
 
-// forgetDocument drops what belonged to the page that has just gone.
-func (t *tab) forgetDocument() {
+// forgetDocumentLocked drops what belonged to the page that has just gone.
+func (t *tab) forgetDocumentLocked() {
 	for id := range t.frames {
-		t.forgetFrame(id)
+		t.forgetFrameLocked(id)
 	}
 	t.documents++
 	t.uploads, t.parsed, t.partingDialogs = nil, time.Time{}, 0

@@ -15,15 +15,15 @@ import (
 func (p *Pane) Retry() {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if p.active.failure != nil && p.driver == nil && p.active.reload() == nil {
-		p.stateChanged()
+	if p.active.failure != nil && p.lease == nil && p.active.reloadLocked() == nil {
+		p.stateChangedLocked()
 	}
 }
 
-// hungLimit is how long a page may ignore the person's wish to leave it.
+// hungLimit is how long a page may take to answer when the person wants to leave it.
 const hungLimit = 2 * time.Second
 
-// EndIfHung ends the process of a page that answers nothing, as in an endless loop, where it would never let go.
+// EndIfHung ends the process of a page that answers nothing, as in an endless loop. It could not be left otherwise.
 func (p *Pane) EndIfHung() {
 	t := p.current()
 	if locked(p, func() bool { return t.view == nil || t.crashed != "" || isBlank(t.url) }) {
@@ -51,11 +51,11 @@ func (p *Pane) HasView() bool { return len(p.loadedTabs()) > 0 }
 
 // CanUnload reports whether every page would come back as it is.
 func (p *Pane) CanUnload(ctx context.Context) bool {
-	return !slices.ContainsFunc(p.loadedTabs(), func(t *tab) bool { return t.atStake(ctx) != "" })
+	return !slices.ContainsFunc(p.loadedTabs(), func(t *tab) bool { return t.lostOnReload(ctx) != "" })
 }
 
-// atStake says what loading the tab's page again would lose or repeat, or "".
-func (t *tab) atStake(ctx context.Context) string {
+// lostOnReload says what loading the tab's page again would lose or repeat, or "".
+func (t *tab) lostOnReload(ctx context.Context) string {
 	t.pane.mu.Lock()
 	method, broken := t.method, t.crashed != "" || t.failure != nil
 	t.pane.mu.Unlock()
@@ -65,18 +65,18 @@ func (t *tab) atStake(ctx context.Context) string {
 	if method != "" && method != "GET" {
 		return "it answers a " + method
 	}
-	return t.atStakeIn(ctx, mainFrame)
+	return t.lostOnReloadIn(ctx, mainFrame)
 }
 
-func (t *tab) atStakeIn(ctx context.Context, frameID string) (reason string) {
-	var children []string
-	err := cmp.Or(t.call(ctx, frameID, "atStake", nil, &reason), t.call(ctx, frameID, "frameIds", nil, &children))
-	if err != nil && !isGone(err) {
+func (t *tab) lostOnReloadIn(ctx context.Context, frameID string) string {
+	reason, err := t.script(ctx, frameID).LostOnReload()
+	children, framesErr := t.script(ctx, frameID).FrameIds()
+	if err = cmp.Or(err, framesErr); err != nil && !isGone(err) {
 		return "it is busy, or waiting for an answer"
 	}
 	for _, child := range children {
 		if reason == "" && child != "" {
-			reason = t.atStakeIn(ctx, child)
+			reason = t.lostOnReloadIn(ctx, child)
 		}
 	}
 	return reason

@@ -39,7 +39,7 @@ func (p Performer) Perform(ctx context.Context, step Step) (Outcome, error) {
 	if err := step.Validate(); err != nil {
 		return Outcome{}, invalid(err)
 	}
-	page := p.Page.With(browserpane.StepOptions{Timeout: time.Duration(step.Timeout) * time.Millisecond, OnTarget: p.OnTarget, Wish: p.Wish})
+	page := p.Page.With(browserpane.StepOptions{Timeout: time.Duration(step.Timeout) * time.Millisecond, OnTarget: p.OnTarget, Describe: p.Wish})
 	var outcome Outcome
 	var err error
 	switch step.Action {

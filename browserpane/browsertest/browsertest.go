@@ -89,7 +89,7 @@ func NewWith(t testing.TB, options browserpane.Options) *browserpane.Browser {
 	return b
 }
 
-// Drive returns a new pane of a browser, and a turn at it that ends with the test.
+// Drive returns a new pane of a browser, and a lease on it that ends with the test.
 func Drive(t testing.TB, b *browserpane.Browser) (*browserpane.Pane, *browserpane.Page) {
 	t.Helper()
 	pane, err := b.NewPane(browserpane.PaneOptions{})

@@ -1,4 +1,8 @@
-// Package inpage holds the scripts that run in pages, as built from src by `make assets`.
+// Package inpage holds the scripts that run in pages, as built from src by `make assets`, and declares their commands.
+//
+// Each method of [Script] is one command. build/bridgegen writes them and their types to src/commands.gen.ts, against
+// which `make lint` checks the TypeScript. To add a command, add a method here and a function of that name to the
+// `commands` of a file in src. In an answer, a field that the script may leave out is marked omitempty.
 package inpage
 
 import (
@@ -21,4 +25,17 @@ var pageWorld string
 func PageWorld(quirks engine.Quirks) string {
 	data, _ := json.Marshal(quirks) // it holds only strings and flags
 	return fmt.Sprintf("{const quirks = %s; %s}", data, pageWorld)
+}
+
+// A Script sends a command to the isolated script of one frame, and decodes its answer into result.
+type Script func(command string, args []any, result any) error
+
+// A Handle names an element of one frame for the length of a step. Zero names none.
+type Handle int64
+
+func (s Script) do(command string, args ...any) error { return s(command, args, nil) }
+
+func ask[T any](s Script, command string, args ...any) (answer T, err error) {
+	err = s(command, args, &answer)
+	return answer, err
 }

@@ -1,5 +1,6 @@
 // Bridgegen prints the TypeScript types of what the window's UI can call and receive: the methods of app/desktop's API
 // types, every event topic and every kind of card. It reads only syntax, so it needs no build and takes milliseconds.
+// With the argument "inpage" it prints the types of the commands that Go sends to pages instead.
 package main
 
 import (
@@ -18,6 +19,22 @@ import (
 func main() {
 	log.SetFlags(0)
 	g := newGenerator()
+	part := g.window
+	if slices.Contains(os.Args, "inpage") {
+		part = g.commands
+	}
+	out := "// Generated from the Go source by `make bridge`.\n\n" + part()
+	for _, dir := range slices.Sorted(maps.Keys(g.packages)) {
+		if p := g.packages[dir]; len(p.emitted) > 0 {
+			out += block("declare namespace "+p.namespace, slices.Sorted(maps.Values(p.emitted)))
+		}
+	}
+	if _, err := os.Stdout.WriteString(out); err != nil {
+		log.Fatal(err)
+	}
+}
+
+func (g *generator) window() string {
 	api := g.api(g.load("app/desktop"))
 	var topics, cards []string
 	err := filepath.WalkDir("app", func(dir string, entry fs.DirEntry, err error) error {
@@ -34,18 +51,7 @@ func main() {
 	if err != nil {
 		log.Fatal(err)
 	}
-
-	var out strings.Builder
-	out.WriteString("// Generated from the Go source by `make bridge`.\n\n")
-	out.WriteString(block("interface Api", api) + block("interface Events", topics) + block("interface Cards", cards))
-	for _, dir := range slices.Sorted(maps.Keys(g.packages)) {
-		if p := g.packages[dir]; len(p.emitted) > 0 {
-			out.WriteString(block("declare namespace "+p.namespace, slices.Sorted(maps.Values(p.emitted))))
-		}
-	}
-	if _, err := os.Stdout.WriteString(out.String()); err != nil {
-		log.Fatal(err)
-	}
+	return block("interface Api", api) + block("interface Events", topics) + block("interface Cards", cards)
 }
 
 func block(head string, lines []string) string {
@@ -63,7 +69,8 @@ func (g *generator) api(desktop *goPackage) []string {
 		lines = append(lines, lowerFirst(area)+": {")
 		for _, m := range desktop.methods[receiver] {
 			if m.decl.Name.IsExported() {
-				lines = append(lines, "  "+lowerFirst(m.decl.Name.Name)+g.signature(m.scope, m.decl.Type)+";")
+				params, result := g.signature(m.scope, m.decl.Type)
+				lines = append(lines, fmt.Sprintf("  %s(%s): Promise<%s>;", lowerFirst(m.decl.Name.Name), params, result))
 			}
 		}
 		lines = append(lines, "};")
@@ -71,7 +78,7 @@ func (g *generator) api(desktop *goPackage) []string {
 	return lines
 }
 
-func (g *generator) signature(in scope, function *ast.FuncType) string {
+func (g *generator) signature(in scope, function *ast.FuncType) (parameters, result string) {
 	var params []string
 	for _, field := range function.Params.List {
 		if selector, ok := field.Type.(*ast.SelectorExpr); ok && selector.Sel.Name == "Context" {
@@ -82,14 +89,14 @@ func (g *generator) signature(in scope, function *ast.FuncType) string {
 			params = append(params, name.Name+"_: "+g.typeOf(in, field.Type))
 		}
 	}
-	result := "void"
+	result = "void"
 	if function.Results != nil {
 		first := function.Results.List[0].Type
 		if name, ok := first.(*ast.Ident); !ok || name.Name != "error" {
 			result = g.typeOf(in, first)
 		}
 	}
-	return fmt.Sprintf("(%s): Promise<%s>", strings.Join(params, ", "), result)
+	return strings.Join(params, ", "), result
 }
 
 // declared finds each call of the form constructor[T]("name").

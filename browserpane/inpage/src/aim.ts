@@ -1,6 +1,8 @@
 // Finds a point at which a click reaches an element and nothing else, or says what is in the way.
-import { CONTROLS, describe, isDisabled, roleOf } from "./aria";
+
+import { CONTROLS, isDisabled, roleOf } from "./aria";
 import { Refusal } from "./bridge";
+import type { Aim, Hit, Point, Use } from "./commands.gen";
 import { frameWithId, idOfFrame, placementOf } from "./frames";
 import { boxOf, forgetLayout, isShown, isVisible, styleOf, visibleLabelOf } from "./layout";
 import { isInert } from "./modal";
@@ -8,27 +10,6 @@ import { ask } from "./pagelink";
 import { elementOfHandle, handleOf } from "./refs";
 import { childrenOf, closest, contains, elementAt, isElement, isFrame, parentOf, tagOf } from "./tree";
 import { nextFrame } from "./waiting";
-
-export interface Point {
-  x: number;
-  y: number;
-}
-
-/** A point, or an obstacle, or `again` after a scroll that may have re-rendered the page. */
-export interface Aim extends Partial<Point> {
-  obstacle?: string;
-  cover?: string;
-  again?: boolean;
-  awaitsScript?: boolean;
-  expecting?: boolean;
-}
-
-export interface Intent {
-  handle: number;
-  /** From the element's top left corner. */
-  offset?: Point;
-  use: "click" | "hover" | "focus" | "drop";
-}
 
 /** A label passes its clicks to its control. */
 export function reaches(hit: Element | null, element: Element): boolean {
@@ -49,7 +30,7 @@ function boxesOf(element: Element): DOMRect[] {
 
 const FRACTIONS = [0.5, 0.25, 0.75, 0.08, 0.92];
 
-function* pointsOn(element: Element, offset?: Point): Generator<Point> {
+function* pointsOn(element: Element, offset?: Point | null): Generator<Point> {
   if (offset) {
     yield { x: boxOf(element).left + offset.x, y: boxOf(element).top + offset.y };
     return;
@@ -93,7 +74,7 @@ function decorates(hit: Element, field: Element): boolean {
   );
 }
 
-function probe(surface: Element, element: Element, { offset, use }: Intent): Aim {
+function probe(surface: Element, element: Element, use: Use, offset?: Point | null): Aim {
   let shared: Point | undefined;
   let cover: Element | undefined;
   for (const point of pointsOn(surface, offset)) {
@@ -153,7 +134,7 @@ async function isMoving(element: Element): Promise<boolean> {
   return Math.hypot(nowX - x, nowY - y) > 0.25;
 }
 
-function scrollTo(surface: Element, block: ScrollLogicalPosition, offset?: Point): void {
+function scrollTo(surface: Element, block: ScrollLogicalPosition, offset?: Point | null): void {
   const boxed = surface.getClientRects().length ? surface : (surface.firstElementChild ?? parentOf(surface) ?? surface);
   boxed.scrollIntoView({ block, inline: "nearest", behavior: "instant" });
   if (offset) {
@@ -163,27 +144,27 @@ function scrollTo(surface: Element, block: ScrollLogicalPosition, offset?: Point
   forgetLayout();
 }
 
-export async function aim(intent: Intent): Promise<Aim> {
-  const element = elementOfHandle(intent.handle);
-  if (intent.use === "click" || intent.use === "focus") {
+export async function aim(handle: number, use: Use, offset: Point | null): Promise<Aim> {
+  const element = elementOfHandle(handle);
+  if (use === "click" || use === "focus") {
     if (isDisabled(element)) return { obstacle: "it is disabled" };
   }
-  if (intent.use !== "drop" && (await isMoving(element))) return { obstacle: "it is still moving" };
+  if (use !== "drop" && (await isMoving(element))) return { obstacle: "it is still moving" };
   if (!element.isConnected) throw new Refusal("gone", "it keeps being replaced");
   if (!isVisible(element)) return { obstacle: "it is not visible" };
 
   const label = element instanceof HTMLInputElement ? visibleLabelOf(element) : undefined;
-  const surfaces = label && !intent.offset ? (isShown(element) ? [element, label] : [label, element]) : [element];
+  const surfaces = label && !offset ? (isShown(element) ? [element, label] : [label, element]) : [element];
   const attempt = () =>
     surfaces
-      .map((surface) => probe(surface, element, intent))
+      .map((surface) => probe(surface, element, use, offset))
       .reduce((a, b) => (a.x === undefined && b.x !== undefined ? b : a));
   let found = attempt();
   if (found.x === undefined) {
     // Other alignments get it out from under a sticky header or footer.
     const start = boxOf(surfaces[0] ?? element);
     for (const block of ["center", "end", "start"] as const) {
-      scrollTo(surfaces[0] ?? element, block, intent.offset);
+      scrollTo(surfaces[0] ?? element, block, offset);
       found = attempt();
       if (found.x !== undefined) break;
     }
@@ -194,7 +175,7 @@ export async function aim(intent: Intent): Promise<Aim> {
       return { again: true };
     }
   }
-  if (intent.use === "click" || intent.use === "focus") {
+  if (use === "click" || use === "focus") {
     found.awaitsScript = ask("awaitsScript", null, element);
     found.expecting = found.awaitsScript && ask("activity", null)?.expecting;
   }
@@ -202,7 +183,7 @@ export async function aim(intent: Intent): Promise<Aim> {
 }
 
 /** Carries a point from a frame into this document, where the frame must be what a click there hits. */
-async function aimThrough({ frame: id, x, y }: Point & { frame: string }): Promise<Aim> {
+async function aimThrough(id: string, { x, y }: Point): Promise<Aim> {
   const frame = frameWithId(id);
   if (!frame) throw new Refusal("gone", "its frame was removed");
   const mapped = () => {
@@ -221,7 +202,7 @@ async function aimThrough({ frame: id, x, y }: Point & { frame: string }): Promi
 }
 
 /** The element at a point, or the frame to ask next and the point inside it. */
-function under({ x, y }: Point) {
+function under({ x, y }: Point): Hit {
   const hit = elementAt(x, y);
   if (!hit) throw new Refusal("invalid", `${x},${y} is outside the viewport, which is ${innerWidth}x${innerHeight}`);
   if (!isFrame(hit)) return { handle: handleOf(hit), x: x - boxOf(hit).left, y: y - boxOf(hit).top };
@@ -229,4 +210,4 @@ function under({ x, y }: Point) {
   return { frame: idOfFrame(hit) || "none", x: (x - at.x) / at.scaleX, y: (y - at.y) / at.scaleY };
 }
 
-export const commands = { aim, aimThrough, under, describe: (handle: number) => describe(elementOfHandle(handle)) };
+export const commands = { aim, aimThrough, under };

@@ -1,4 +1,5 @@
-// The line between this frame and Go. Go calls the main frame directly; other frames wait for their commands.
+// Connects this frame to Go. Go calls the main frame directly; other frames wait for their commands.
+import type { Commands } from "./commands.gen";
 import { frameId, originChain } from "./identity";
 import { forgetLayout } from "./layout";
 import { passwordValues, useSecrets } from "./passwords";
@@ -6,12 +7,10 @@ import { refCounter } from "./refs";
 
 declare function sendToHost(text: string): Promise<string>;
 
-export type Commands = Record<string, (args: never) => unknown>;
-
 interface Call {
   id?: number;
-  command: string;
-  args: unknown;
+  command: keyof Commands;
+  args: never[] | null;
   /** Set by the guard: the origin that it has checked. Any other document refuses the call. */
   origin?: string;
   nextRef?: number;
@@ -28,11 +27,7 @@ export class Refusal extends Error {
   }
 }
 
-const commands: Commands = {};
-
-export function register(more: Commands): void {
-  Object.assign(commands, more);
-}
+let commands: Commands;
 
 function post(name: string, data: unknown): Promise<string> {
   return sendToHost(JSON.stringify({ name, frame: window === top ? "" : frameId, origins: originChain, data }));
@@ -46,12 +41,11 @@ export function emit(name: string, data?: unknown): void {
 async function run(call: Call): Promise<string> {
   if (call.origin !== undefined && call.origin !== originChain[0]) return JSON.stringify({ refusal: "moved" });
   try {
-    const command = commands[call.command];
-    if (!command) throw new Error(`unknown command ${call.command}`);
+    const command: (...args: never[]) => unknown = commands[call.command];
     if (call.secrets) useSecrets(call.secrets);
     refCounter.next = Math.max(refCounter.next, call.nextRef ?? 0);
     forgetLayout();
-    const value = await command(call.args as never);
+    const value = await command(...(call.args ?? []));
     return JSON.stringify({ value, nextRef: refCounter.next, passwords: passwordValues() });
   } catch (error) {
     const message = error instanceof Error ? error.message : String(error);
@@ -70,7 +64,8 @@ async function awaitCommands(): Promise<void> {
   }
 }
 
-export function connect(): void {
+export function connect(all: Commands): void {
+  commands = all;
   Object.assign(globalThis, { porthole: (text: string) => run(JSON.parse(text)) });
   if (window === top) {
     emit("ready", location.href);

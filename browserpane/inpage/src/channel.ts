@@ -5,7 +5,7 @@ interface Activity {
   /** Requests and short timers that the last action started and that have not ended. */
   busy: boolean;
   /** Counts tasks that the page has queued for itself, as React does while it renders. */
-  turns: number;
+  tasks: number;
   /** One of those has not run yet. */
   queued: boolean;
   /** Requests that this side watches, so that Go does not wait for them too. */

@@ -1,5 +1,7 @@
 // What a picture must not show: secrets, frames from elsewhere, and our own outline.
+
 import { rawValueOf } from "./aria";
+import type { Survey } from "./commands.gen";
 import { frameElements, frameWithId, idOfFrame, placementOf } from "./frames";
 import { clearHighlight } from "./highlight";
 import { type Box, boxOf, isShown } from "./layout";
@@ -39,7 +41,7 @@ function secretsOnShow(): Secret[] {
 
 const plain = ({ x, y, width, height }: Box) => ({ x, y, width, height });
 
-function beforePicture() {
+function beforePicture(): Survey {
   clearHighlight();
   return {
     secrets: secretsOnShow().flatMap(({ boxes }) => boxes.map(plain)),

@@ -1,4 +1,4 @@
-// WebKit does not say which frame a navigation is for, so the guard asks the page.
+// Tells the guard which frame a navigation is for, where the engine does not.
 import { frameElements, idOfFrame } from "./frames";
 
 let departure = "";
@@ -13,7 +13,7 @@ export function watchDepartures(): void {
 }
 
 /** "frame" if a frame here was given that address, "page" if a link or form here leads to it, else "". */
-function navigator(url: string): string {
+function whoNavigates(url: string): string {
   const withoutQuery = (address: string) => String(address).replace(/[?#].*/, "");
   if (departure && withoutQuery(departure) === withoutQuery(url)) return "page";
   // A frame from elsewhere that has no document yet may be following a redirect.
@@ -21,4 +21,4 @@ function navigator(url: string): string {
   return frameElements().some((frame) => frame.src === url || arriving(frame)) ? "frame" : "";
 }
 
-export const commands = { navigator };
+export const commands = { whoNavigates };

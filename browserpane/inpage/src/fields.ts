@@ -1,6 +1,8 @@
 // Prepares fields for input, sets those that cannot be typed into, and reads them back.
+
 import { checkedState, describe, isEditor, rawValueOf, roleOf } from "./aria";
 import { Refusal } from "./bridge";
+import type { Field, FieldState, Focus, ValueSet } from "./commands.gen";
 import { frameWithId, idOfFrame } from "./frames";
 import { highlight } from "./highlight";
 import { isVisible } from "./layout";
@@ -39,7 +41,7 @@ function quoted(field: Element): string {
   return isPassword(field) ? "something else" : JSON.stringify(shorten(masked(rawValueOf(field) ?? ""), 200));
 }
 
-export function field(handle: number) {
+export function field(handle: number): Field {
   const element = elementOfHandle(handle);
   const found = fieldFor(element);
   if (!found) return { handle, description: describe(element) };
@@ -60,7 +62,7 @@ export function field(handle: number) {
 }
 
 /** Gives an element the focus, and selects its content or puts the caret at its end. */
-function focus({ handle, selectAll }: { handle: number; selectAll: boolean }): boolean {
+function focus(handle: number, selectAll: boolean): boolean {
   const element = elementOfHandle(handle) as HTMLElement;
   const had = contains(element, focusedElement()) && document.hasFocus();
   element.focus({ preventScroll: true });
@@ -83,7 +85,7 @@ function focusFrame(id: string): void {
 }
 
 /** The element that keys would go to, or the frame to ask next. */
-function focused() {
+function focused(): Focus {
   const element = focusedElement() ?? document.documentElement;
   return isFrame(element)
     ? { frame: idOfFrame(element) || "none" }
@@ -107,7 +109,7 @@ function optionFor(select: HTMLSelectElement, wanted: string): HTMLOptionElement
 }
 
 /** Sets a field whose picker is native, with the events that the picker would send. Returns what is in the way. */
-function setValue({ handle, values, outline }: { handle: number; values: string[]; outline: boolean }) {
+function setValue(handle: number, values: string[], outline: boolean): ValueSet {
   const element = elementOfHandle(handle) as HTMLInputElement | HTMLSelectElement;
   let apply: () => void;
   if (element instanceof HTMLSelectElement) {
@@ -170,7 +172,7 @@ function isFormatted(held: string, wanted: string): boolean {
     : has === wants || (held.startsWith("+") && has.endsWith(wants));
 }
 
-function readBack({ handle, value }: { handle: number; value: string }) {
+function readBack(handle: number, value: string): FieldState {
   const element = elementOfHandle(handle);
   const held = rawValueOf(element) ?? "";
   const exact = held === value.replace(/\r\n?/g, "\n") || (isEditor(element) && fold(held) === fold(value));
@@ -208,8 +210,8 @@ export function watchChoosers(): void {
 }
 
 /** Waits for the page to get the files. An input that is not in the document cannot be heard, and gets two frames. */
-function filesChosen(limit: number): Promise<unknown> {
-  return atMost(limit, chooser?.then(() => null) ?? nextFrame().then(nextFrame));
+async function filesChosen(limit: number): Promise<void> {
+  await atMost(limit, chooser?.then(() => null) ?? nextFrame().then(nextFrame));
 }
 
 export const commands = {

@@ -1,19 +1,15 @@
 // Answers Go's questions about targets.
+
 import { CONTROLS, checkedState, describe, isDisabled, nameOf, rawValueOf, roleOf } from "./aria";
+import type { Found, Purpose, Search, Target } from "./commands.gen";
 import { idOfFrame } from "./frames";
 import { isShown, isVisible } from "./layout";
-import { matchAll, type Purpose, type Target, testIdOf, textTest } from "./match";
+import { matchAll, testIdOf, textTest } from "./match";
 import { isInert } from "./modal";
 import { isPassword, masked } from "./passwords";
 import { elementOfHandle, elementOfRef, handleOf, refOf } from "./refs";
 import { fold, shorten, textOf } from "./text";
 import { allElements, closest, descendants, isFrame, parentOf } from "./tree";
-
-interface Search {
-  target: Target;
-  purpose: Purpose;
-  scope?: number;
-}
 
 const LISTED = 8;
 
@@ -30,7 +26,7 @@ function reachable(found: Element[], purpose: Purpose): Element[] {
 }
 
 /** Counts the matches here, and says where among them each frame's own would fall. */
-export function find(search: Search & { hasFrames: boolean }) {
+export function find(search: Search): Found {
   const all = matches(search);
   const usable = reachable(all, search.purpose);
   const found = usable.length ? usable : all;
@@ -81,7 +77,7 @@ function likeness(wanted: Set<string>, text: string): number {
 }
 
 /** What the page has that comes nearest to a target with no match. */
-function nearest({ target, scope }: Search): string[] {
+function nearest(target: Target, scope: number): string[] {
   const root = scope ? elementOfHandle(scope) : undefined;
   const { text, ...besideText } = target;
   const identified = target.testid || target.selector || target.label || target.name || target.ref;
@@ -116,15 +112,8 @@ function liveRefs(refs: string[]): string[] {
   return refs.filter(elementOfRef);
 }
 
-interface Claim {
-  handle: number;
-  state?: string;
-  value?: string;
-  match?: Target["match"];
-}
-
 /** Says what is untrue of an element, or "" if the claim holds. */
-function judge({ handle, state, value, match }: Claim): string {
+function judge(handle: number, state: string, value: string | null): string {
   const element = elementOfHandle(handle);
   if (state === "enabled" && isDisabled(element)) return "it is disabled";
   if (state === "disabled" && !isDisabled(element)) return "it is enabled";
@@ -134,26 +123,16 @@ function judge({ handle, state, value, match }: Claim): string {
     if (checked !== (state === "checked"))
       return checked === "mixed" ? "it is partly checked" : `it is ${checked ? "" : "un"}checked`;
   }
-  if (value === undefined) return "";
+  if (value === null) return "";
   if (isPassword(element)) return value === "" && element.value === "" ? "" : "a password's value cannot be checked";
   const held = rawValueOf(element) ?? (checked === undefined ? textOf(element) : String(checked));
-  const test = textTest(value, "whole", match === "loose" ? undefined : match);
+  const test = textTest(value, "whole", undefined);
   if (test(held) || (element instanceof HTMLSelectElement && !element.multiple && test(element.value))) return "";
   return `it holds ${JSON.stringify(shorten(masked(held), 200))}`;
 }
 
-function compare({
-  text,
-  wanted,
-  words,
-  match,
-}: {
-  text: string;
-  wanted: string;
-  words: boolean;
-  match?: Target["match"];
-}) {
+function compare(text: string, wanted: string, words: boolean, match: string): boolean {
   return textTest(wanted, words ? "words" : "whole", match)(text);
 }
 
-export const commands = { find, nth, listMatches, nearest, liveRefs, judge, compare };
+export const commands = { nth, listMatches, nearest, liveRefs, judge, compare };

@@ -1,4 +1,5 @@
 // Links each frame element to the document inside it, and maps points between the two.
+import type { Placement } from "./commands.gen";
 import { frameId } from "./identity";
 import { boxOf, styleOf } from "./layout";
 import { allElements, isFrame, selectAll } from "./tree";
@@ -35,13 +36,6 @@ export function frameWithId(id: string): HTMLIFrameElement | undefined {
 }
 
 /** Where a frame's viewport lies in this one's, inside its border and padding. */
-export interface Placement {
-  x: number;
-  y: number;
-  scaleX: number;
-  scaleY: number;
-}
-
 export function placementOf(frame: HTMLIFrameElement): Placement {
   const box = boxOf(frame);
   const style = styleOf(frame);

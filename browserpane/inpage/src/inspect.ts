@@ -1,6 +1,8 @@
 // Reads elements in detail.
+
 import { describe, shownValueOf } from "./aria";
 import { Refusal } from "./bridge";
+import type { Box, Details } from "./commands.gen";
 import { boxOf, styleOf } from "./layout";
 import { compileRegex, matchAll } from "./match";
 import { HIDDEN, isPassword, masked } from "./passwords";
@@ -50,7 +52,7 @@ export function trimmedHTML(root: Element, budget = 3000): string {
   return html;
 }
 
-function inspect(handle: number) {
+function inspect(handle: number): Details {
   const element = elementOfHandle(handle);
   const style = styleOf(element);
   const styles = STYLES.split(" ").map((name) => [name, style.getPropertyValue(name)] as const);
@@ -58,6 +60,7 @@ function inspect(handle: number) {
   return {
     description: describe(element),
     ref: refOf(element),
+    box: box(handle),
     text: shorten(masked(textOf(element)), 1000),
     value: shorten(shownValueOf(element) ?? "", 1000),
     password: isPassword(element),
@@ -72,7 +75,7 @@ function inspect(handle: number) {
   };
 }
 
-function box(handle: number) {
+function box(handle: number): Box {
   const { x, y, width, height } = boxOf(elementOfHandle(handle));
   return { x, y, width, height };
 }
@@ -81,7 +84,7 @@ function read(element: Element): string {
   return shownValueOf(element) ?? masked(textOf(element));
 }
 
-function extract({ handle, attribute }: { handle: number; attribute?: string }): string {
+function extract(handle: number, attribute: string): string {
   const element = elementOfHandle(handle);
   if (attribute ? keepsSecret(element, attribute.toLowerCase()) : isPassword(element)) {
     throw new Refusal("invalid", "it holds a secret, which cannot be read");
@@ -101,7 +104,7 @@ function readFields(fields: Record<string, string>): Record<string, string[]> {
 }
 
 /** The one group of a pattern in some text, or null. */
-function capture({ pattern, text }: { pattern: string; text: string }): string | null {
+function capture(pattern: string, text: string): string | null {
   const regex = compileRegex(pattern);
   const groups = (new RegExp(`${regex.source}|`, regex.flags).exec("")?.length ?? 1) - 1;
   if (groups !== 1) throw new Refusal("invalid", `urlPattern needs exactly one group in brackets, and has ${groups}`);

@@ -1,11 +1,10 @@
 // The script that runs in every frame, in a world that the page cannot see.
 import * as aim from "./aim";
-import { connect, register } from "./bridge";
+import { connect } from "./bridge";
 import * as conceal from "./conceal";
 import * as departures from "./departures";
 import * as fields from "./fields";
 import * as find from "./find";
-import * as foresight from "./foresight";
 import { linkFrames } from "./frames";
 import * as inspect from "./inspect";
 import * as leftovers from "./leftovers";
@@ -14,14 +13,15 @@ import * as outline from "./outline";
 import * as pagelink from "./pagelink";
 import { watchPasswords } from "./passwords";
 import * as picker from "./picker/index";
+import * as prefetch from "./prefetch";
+import * as receipt from "./receipt";
 import * as recorder from "./recorder/index";
 import * as waiting from "./waiting";
-import * as witness from "./witness";
 
 // Listeners run in the order in which they were added: picking hides events from everything after it.
 function listen(): void {
   picker.install();
-  witness.watchInput();
+  receipt.watchInput();
   recorder.install();
   watchPasswords();
   fields.watchChoosers();
@@ -32,25 +32,22 @@ function listen(): void {
 }
 
 if (!("porthole" in globalThis)) {
-  for (const part of [
-    aim,
-    conceal,
-    departures,
-    fields,
-    find,
-    foresight,
-    inspect,
-    leftovers,
-    motion,
-    outline,
-    pagelink,
-    picker,
-    recorder,
-    waiting,
-    witness,
-  ]) {
-    register(part.commands);
-  }
   listen();
-  connect();
+  connect({
+    ...aim.commands,
+    ...conceal.commands,
+    ...departures.commands,
+    ...fields.commands,
+    ...find.commands,
+    ...inspect.commands,
+    ...leftovers.commands,
+    ...motion.commands,
+    ...outline.commands,
+    ...pagelink.commands,
+    ...picker.commands,
+    ...prefetch.commands,
+    ...receipt.commands,
+    ...recorder.commands,
+    ...waiting.commands,
+  });
 }

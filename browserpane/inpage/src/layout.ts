@@ -26,7 +26,7 @@ const unanswered: unknown[] = [];
 let lastNode: Node | undefined;
 let lastAnswers = unanswered;
 
-function turnTo(node: Node): unknown[] {
+function answersFor(node: Node): unknown[] {
   let known = answers.get(node);
   if (!known) {
     // The page's own scripts cannot run before this microtask does.
@@ -43,7 +43,7 @@ function turnTo(node: Node): unknown[] {
 export function remembered<K extends Node, V>(compute: (node: K) => V): (node: K) => V {
   const question = unanswered.push(undefined) - 1;
   return (node) => {
-    const known = node === lastNode ? lastAnswers : turnTo(node);
+    const known = node === lastNode ? lastAnswers : answersFor(node);
     let value = known[question];
     if (value === undefined) value = known[question] = compute(node);
     return value as V;

@@ -1,28 +1,13 @@
 // Which elements of this document a target describes.
+
 import { labelsOf, nameOf, placeholderOf, roleOf } from "./aria";
 import { Refusal } from "./bridge";
+import type { Purpose, Target } from "./commands.gen";
 import { isVisible } from "./layout";
 import { masked, passwordFields } from "./passwords";
 import { elementOfRef } from "./refs";
 import { adjoining, fold, hasWords, textOf, tidy } from "./text";
 import { allElements, contains, descendants, parentOf } from "./tree";
-
-export interface Target {
-  ref?: string;
-  testid?: string;
-  role?: string;
-  name?: string;
-  label?: string;
-  placeholder?: string;
-  text?: string;
-  selector?: string;
-  within?: Target;
-  nth?: number;
-  match?: "exact" | "substring" | "regex" | "loose";
-}
-
-/** Text alone must be an element's whole text for input, and whole words for a check. */
-export type Purpose = "input" | "fill" | "upload" | "check";
 
 type Test = (element: Element) => boolean;
 type Rule = "whole" | "label" | "words";

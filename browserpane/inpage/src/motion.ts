@@ -1,6 +1,8 @@
 // Scrolling, and the drags that only a script can finish.
+
 import { describe } from "./aria";
 import { Refusal } from "./bridge";
+import type { Point } from "./commands.gen";
 import { isScroller, isShown } from "./layout";
 import { elementOfHandle } from "./refs";
 import { allElements, closest, elementAt } from "./tree";
@@ -20,7 +22,7 @@ function mainScroller(): Element {
 }
 
 /** Returns whether anything moved. */
-function scroll({ handle, by }: { handle: number; by?: { x: number; y: number } }): boolean {
+function scroll(handle: number, by: Point | null): boolean {
   const element = handle ? elementOfHandle(handle) : undefined;
   begin();
   if (element && !by) {
@@ -43,7 +45,7 @@ function isDraggable(handle: number): boolean {
 }
 
 /** HTML drag and drop. WebKit starts one for synthetic motion but never drops it. Returns what went wrong. */
-async function dragAndDrop({ from, to }: { from: number; to: number }): Promise<string> {
+async function dragAndDrop(from: number, to: number): Promise<string> {
   const source = draggableAt(elementOfHandle(from));
   const destination = elementOfHandle(to);
   if (!source) return "it cannot be dragged";

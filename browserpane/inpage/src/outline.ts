@@ -1,5 +1,7 @@
 // The page as lines: its controls, headings and text, in order. Go pages, filters and compares them.
+
 import { CONTROLS, checkedState, isDisabled, isEditor, nameOf, roleOf, shownValueOf } from "./aria";
+import type { Line, Outline } from "./commands.gen";
 import { idOfFrame } from "./frames";
 import { frameId } from "./identity";
 import {
@@ -20,20 +22,6 @@ import { masked } from "./passwords";
 import { elementOfHandle, refOf } from "./refs";
 import { hidesItsChildren, isInline, shorten, textOf, tidy } from "./text";
 import { childrenOf, isElement, isFrame, isText, parentOf } from "./tree";
-
-/** Keys are short, since a large page has a hundred thousand lines. */
-interface Line {
-  /** Depth, role, name, ref, value, states, frame. */
-  d: number;
-  r: string;
-  n?: string;
-  e?: string;
-  v?: string;
-  s?: string;
-  f?: string;
-  /** Set on what is in view. */
-  i?: 1;
-}
 
 const LONGEST_NAME = 300;
 const LONGEST_TEXT = 2000;
@@ -253,7 +241,7 @@ class Outliner {
   }
 }
 
-function outline(scope: number) {
+function outline(scope: number): Outline {
   const root = scope ? elementOfHandle(scope) : document.documentElement;
   const outliner = new Outliner();
   if (root) outliner.visit(root, 0);

@@ -60,4 +60,4 @@ export function linkToPage(): void {
   });
 }
 
-export const commands = { evaluate, offline: (offline: boolean) => ask("offline", offline) };
+export const commands = { evaluate, offline: (offline: boolean) => void ask("offline", offline) };

@@ -1,4 +1,4 @@
-// A ref names one element for as long as it lives and keeps its meaning. A handle names it for one step.
+// A ref names an element while it keeps its role, name, route and row. A handle names it for one step.
 import { nameOf, roleOf } from "./aria";
 import { Refusal } from "./bridge";
 import { remembered } from "./layout";

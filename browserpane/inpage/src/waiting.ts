@@ -1,8 +1,9 @@
-// Waits on facts: for the work that an action started, and for the next change.
+// Waits for the timers and requests that a step started, and for the next change.
+import type { Settled } from "./commands.gen";
 import { ask, flushConsole, onNews } from "./pagelink";
 
 /** Resolves after the timers that are due now. */
-export function nextTurn(): Promise<void> {
+export function nextTask(): Promise<void> {
   return new Promise((resolve) => setTimeout(resolve));
 }
 
@@ -26,7 +27,7 @@ export function nextFrame(): Promise<void> {
     const late = setTimeout(resolve, 250);
     requestAnimationFrame(() => {
       clearTimeout(late);
-      void nextTurn().then(resolve);
+      void nextTask().then(resolve);
     });
   });
 }
@@ -81,7 +82,7 @@ function revealing(animation: Animation): boolean {
 /** A page that keeps queueing tasks for itself is not waited for beyond this. */
 const LONGEST_RENDER = 1000;
 
-async function settle({ cap, frames }: { cap: number; frames: number }) {
+async function settle(cap: number, frames: number): Promise<Settled> {
   const deadline = performance.now() + cap;
   const left = () => deadline - performance.now();
   for (let frame = 0; frame < frames; frame++) await nextFrame();
@@ -100,13 +101,13 @@ async function settle({ cap, frames }: { cap: number; frames: number }) {
       rendering = performance.now();
     }
     // A message makes a trip to another process, so it is followed only in a page that sends them.
-    if (before?.turns) await nextMessage();
+    if (before?.tasks) await nextMessage();
     // A form's submission and a script's navigation wait behind a timer of WebKit's own.
-    await nextTurn();
-    if (before?.turns) await nextMessage();
+    await nextTask();
+    if (before?.tasks) await nextMessage();
     activity = ask("activity", null);
     if (activity?.busy || before?.busy) continue;
-    const rendersOn = activity?.queued || before?.queued || activity?.turns !== before?.turns;
+    const rendersOn = activity?.queued || before?.queued || activity?.tasks !== before?.tasks;
     if (rendersOn && performance.now() - rendering < LONGEST_RENDER) continue;
     const animations = animationsAwaited++ < 2 ? document.getAnimations().filter(revealing) : [];
     if (!animations.length) break;
@@ -132,8 +133,7 @@ async function nextChange(ms: number): Promise<void> {
 export const commands = {
   begin,
   settle,
-  watched: () => ask("activity", null)?.watched,
+  watched: () => ask("activity", null)?.watched ?? [],
   nextChange,
   nextFrame,
-  flushConsole,
 };

@@ -1,5 +1,5 @@
-// Keeps count of the work that the last action started. Work inherits its cause from the callback that starts it,
-// so that a clock, a poll or a socket that was running already is never mistaken for the action's own.
+// Counts the timers and requests that the last step started. Whatever a callback starts belongs to the same step as the
+// callback, so a clock, a poll or a socket that was running already is not waited for.
 import { send } from "../channel";
 import { listen, microtask } from "./natives";
 

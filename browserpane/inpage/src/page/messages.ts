@@ -2,10 +2,10 @@
 import { construct, listen, wrap } from "./natives";
 
 const twins = new WeakMap<MessagePort, MessagePort>();
-let turns = 0;
+let tasks = 0;
 let queued = 0;
 
-export const messageActivity = () => ({ turns, queued: queued > 0 });
+export const messageActivity = () => ({ tasks, queued: queued > 0 });
 
 /** A message to a port that has been closed or handed to a worker never arrives, and must delay no later action. */
 export function forgetMessages(): void {
@@ -26,7 +26,7 @@ export function trackMessages(): void {
   });
   wrap(MessagePort.prototype, "postMessage", (post, _, port) => {
     post();
-    turns++;
+    tasks++;
     const twin = twins.get(port);
     if (!twin?.onmessage) return;
     queued++;

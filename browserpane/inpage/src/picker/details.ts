@@ -1,6 +1,8 @@
 // What a pick carries.
+
 import { describe, shownValueOf } from "../aria";
 import { receive, send } from "../channel";
+import type { Origin, PickDetails } from "../commands.gen";
 import { trimmedHTML } from "../inspect";
 import { masked } from "../passwords";
 import { refOf } from "../refs";
@@ -39,17 +41,17 @@ export function listenForClues(): void {
 }
 
 /** Asks the page's world where an element was written. The answer is JSON that the page could have forged. */
-export function whence(element: Element) {
+export function originOf(element: Element): Origin {
   clues = [];
-  send("whence", null, element);
+  send("findClues", null, element);
   const text = JSON.stringify(clues);
   return { clues: text.length < 64_000 ? text : "[]", document: location.href };
 }
 
-export function detailsOf(element: Element) {
+export function detailsOf(element: Element): PickDetails {
   const { x, y, width, height } = element.getBoundingClientRect();
   return {
-    ...whence(element),
+    ...originOf(element),
     ref: refOf(element),
     description: describe(element),
     selector: masked(uniqueSelector(element)),

@@ -1,7 +1,7 @@
 // Lets the person point at an element, while the page sees nothing of it. Go's Picker joins the frames.
 import { emit } from "../bridge";
 import { elementOfHandle } from "../refs";
-import { listenForClues, whence } from "./details";
+import { listenForClues, originOf } from "./details";
 import * as portrait from "./portrait";
 import { Session } from "./session";
 
@@ -84,16 +84,16 @@ function pickStop(): void {
 
 export const commands = {
   ...portrait.commands,
-  whence: (handle: number) => whence(elementOfHandle(handle)),
+  origin: (handle: number) => originOf(elementOfHandle(handle)),
   pickStart,
   pickStop,
   pickHoldFocus: (hold: boolean) => {
     // Once the keyboard has gone unannounced, the page stays unaware until the person is back in it.
     if (hold || document.hasFocus()) holdingFocus = hold || session !== undefined;
   },
-  pickKey: ({ key, shift }: { key: string; shift: boolean }) => session?.key(key, shift),
-  pickLabel: ({ turn, label }: { turn: number; label: string }) => session?.name(turn, label),
+  pickKey: (key: string, shift: boolean) => session?.key(key, shift),
+  pickLabel: (serial: number, label: string) => session?.name(serial, label),
   pickLeave: () => session?.leave(),
-  pickDetails: (index: number) => session?.details(index),
+  pickDetails: (index: number) => session?.details(index) ?? null,
   pickPictured: () => session?.pictured(),
 };

@@ -1,14 +1,9 @@
 // What it takes to picture a page twice alike, and to know when loading it again would cost the person something.
+import type { Scroll, ViewState } from "../commands.gen";
 import { isShown } from "../layout";
 import { allElements, selectAll } from "../tree";
 import { atMost, nextFrame } from "../waiting";
 import { uniqueSelector } from "./selector";
-
-interface Scroll {
-  selector: string;
-  left: number;
-  top: number;
-}
 
 const edited = new Set<Element>();
 
@@ -29,7 +24,7 @@ function hasUnsentInput(): boolean {
 }
 
 /** Says what a reload would lose, or "". */
-function atStake(): string {
+function lostOnReload(): string {
   if (hasUnsentInput()) return "it has unsent input";
   const modals = "dialog:modal, [aria-modal=true], [role=dialog][data-state=open], [role=alertdialog]";
   return allElements().some((element) => element.matches(modals) && isShown(element)) ? "it has an open dialog" : "";
@@ -41,23 +36,16 @@ function scrolls(): Scroll[] {
     .map((element) => ({ selector: uniqueSelector(element), left: element.scrollLeft, top: element.scrollTop }));
 }
 
-/** What a reload forgets, and a picture shows. */
-interface Posture {
-  scrolls: Scroll[];
-  focused?: string;
-  focusVisible?: boolean;
-}
-
-function posture(): Posture {
+function viewState(): ViewState {
   const focused = document.querySelector("body :focus");
   return {
     scrolls: scrolls(),
     focused: focused ? uniqueSelector(focused) : undefined,
-    focusVisible: focused?.matches(":focus-visible"),
+    focusVisible: !!focused?.matches(":focus-visible"),
   };
 }
 
-function takePosture({ scrolls: wanted, focused, focusVisible }: Posture): void {
+function restoreViewState({ scrolls: wanted = [], focused, focusVisible }: ViewState): void {
   const field = focused ? document.querySelector<HTMLElement>(focused) : null;
   if (field && field !== document.activeElement) field.focus({ preventScroll: true, focusVisible });
   const positions = [...scrolls().map((scroll) => ({ ...scroll, left: 0, top: 0 })), ...wanted];
@@ -77,7 +65,7 @@ async function unchanging(): Promise<void> {
 }
 
 /** Resolves once fonts, the pictures in view and entrance animations are done, or after `limit` ms. */
-async function stillness(limit: number): Promise<void> {
+async function awaitStill(limit: number): Promise<void> {
   const still = async () => {
     await unchanging();
     const inView = (image: Element) => image.getBoundingClientRect().top < innerHeight && isShown(image);
@@ -97,4 +85,4 @@ async function stillness(limit: number): Promise<void> {
   await atMost(limit, still());
 }
 
-export const commands = { atStake, posture, takePosture, stillness };
+export const commands = { lostOnReload, viewState, restoreViewState, awaitStill };

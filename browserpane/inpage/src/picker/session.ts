@@ -1,7 +1,7 @@
 import { emit } from "../bridge";
 import { idOfFrame } from "../frames";
 import { isFrame } from "../tree";
-import { detailsOf, whence } from "./details";
+import { detailsOf, originOf } from "./details";
 import { boxedAfter, boxedBefore, boxedChildren, boxedParent, boxedSibling, elementUnder, scrollFrom } from "./hit";
 import { freezeHover } from "./hover";
 import { Overlay } from "./overlay";
@@ -14,7 +14,7 @@ export class Session {
   private current: Element | undefined;
   private label = "";
   /** Counts the elements that have been current, so that a label that comes late is not put on the next one. */
-  private turn = 0;
+  private serial = 0;
   /** The way back down, after walking to parents. */
   private descent: Element[] = [];
   private pointer = { x: -1, y: -1 };
@@ -46,13 +46,13 @@ export class Session {
     if (element === this.current) return;
     this.current = element;
     this.label = element?.localName ?? "";
-    this.turn++;
+    this.serial++;
     this.draw();
-    if (element) emit("pick.hover", { turn: this.turn, ...whence(element) });
+    if (element) emit("pick.hover", { serial: this.serial, ...originOf(element) });
   }
 
-  name(turn: number, label: string): void {
-    if (turn === this.turn) this.label = label;
+  name(serial: number, label: string): void {
+    if (serial === this.serial) this.label = label;
   }
 
   point(x: number, y: number): void {
@@ -120,7 +120,7 @@ export class Session {
 
   details(index: number) {
     const element = this.chosen[index];
-    return element && detailsOf(element);
+    return element ? detailsOf(element) : null;
   }
 
   pictured(): void {

@@ -5,7 +5,7 @@ import { watchForServerComponents } from "./servercomponents";
 /** Answers the picker's questions about framework data, which only the page's world can see. */
 export function installSourceLookup(): void {
   watchForServerComponents();
-  receive("whence", (_, element) => {
+  receive("findClues", (_, element) => {
     try {
       send("clues", cluesAbout(element));
     } catch {

@@ -1,6 +1,8 @@
 // The ways in which one element can be described, the most durable first. Nothing here checks that they are unique.
+
 import { CONTROLS, labelsOf, nameOf, placeholderOf, roleOf } from "../aria";
-import { type Target, testIdOf } from "../match";
+import type { Target } from "../commands.gen";
+import { testIdOf } from "../match";
 import { textOf } from "../text";
 import { descendants } from "../tree";
 import { hasRecordNumber, isStableClass, isStableName } from "./stable";

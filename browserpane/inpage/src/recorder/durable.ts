@@ -1,6 +1,7 @@
 // Finds a target that will still mean this element in a later run, and proves with the replay's own matcher that it
 // means no other now.
-import { matchAll, type Purpose, type Target } from "../match";
+import type { DescribeOptions, Durable, Purpose, Target } from "../commands.gen";
+import { matchAll } from "../match";
 import { isInert } from "../modal";
 import { masked } from "../passwords";
 import { uniqueSelector } from "../picker/selector";
@@ -9,20 +10,6 @@ import { descriptionsOf, scopesOf, type Tier } from "./descriptions";
 
 const ANCESTORS_TRIED = 12;
 const LONG_LIST = 50;
-
-export interface Wish {
-  purpose: Purpose;
-  /** The step reads the element's text, so the target must not be made of it. */
-  reads?: boolean;
-  /** The step checks for this text, which the target is to keep. */
-  text?: string;
-  match?: Target["match"];
-}
-
-export interface Durable {
-  target: Target;
-  warning?: string;
-}
 
 const WARNINGS: Partial<Record<Tier, string>> = {
   numbered: "its target holds a number that may differ in the next run; give the element a data-testid",
@@ -55,7 +42,7 @@ class Search {
 
   constructor(
     private readonly element: Element,
-    private readonly wish: Wish,
+    private readonly options: DescribeOptions,
   ) {
     this.ancestors = ancestorsOf(element);
     this.row = this.ancestors.find((ancestor) => (ancestor.parentElement?.childElementCount ?? 0) >= LONG_LIST);
@@ -91,20 +78,20 @@ class Search {
 
   private scoped(target: Target, tier: Tier): Target | undefined {
     for (const ancestor of this.ancestors) {
-      if (!this.isIt(target, found(target, this.wish.purpose, ancestor))) return undefined;
+      if (!this.isIt(target, found(target, this.options.purpose, ancestor))) return undefined;
       for (const within of scopesOf(ancestor, tier, this.element)) {
         const matches = this.onPage(within, "check");
         if (matches.length === 1 && matches[0] === ancestor) return { ...target, within };
       }
       const inOtherRow = (one: Element) => !contains(ancestor, one) && !!ancestor.parentElement?.contains(one);
-      if (ancestor === this.row && this.onPage(target, this.wish.purpose).some(inOtherRow)) return undefined;
+      if (ancestor === this.row && this.onPage(target, this.options.purpose).some(inOtherRow)) return undefined;
     }
     return undefined;
   }
 
   /** Every proven target, the most durable first. */
   *all(): Generator<Durable> {
-    const { purpose, reads, text, match } = this.wish;
+    const { purpose, reads, text, match } = this.options;
     const earlier: Target[] = [];
     for (const tier of ["named", "typed", "numbered", "css"] as const) {
       const own = descriptionsOf(this.element, tier, !reads && !text);
@@ -131,10 +118,10 @@ class Search {
 }
 
 /** The best few targets for an element. There are none if it cannot be seen. */
-export function durableTargets(element: Element, wish: Wish, count = 1): Durable[] {
+export function durableTargets(element: Element, options: DescribeOptions, count = 1): Durable[] {
   const best: Durable[] = [];
-  for (const { target, warning } of new Search(element, wish).all()) {
-    best.push({ target: wish.text ? { ...target, text: wish.text, match: wish.match } : target, warning });
+  for (const { target, warning } of new Search(element, options).all()) {
+    best.push({ target: options.text ? { ...target, text: options.text, match: options.match } : target, warning });
     if (best.length === count) break;
   }
   return best;

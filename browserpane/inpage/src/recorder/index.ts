@@ -1,8 +1,10 @@
 // The recorder: durable targets for the steps that Go performs, and the person's own steps while Record is on.
+
 import { emit } from "../bridge";
+import type { DescribeOptions, Description } from "../commands.gen";
 import { frameWithId } from "../frames";
 import { elementOfHandle } from "../refs";
-import { durableTargets, type Wish } from "./durable";
+import { durableTargets } from "./durable";
 import { hitOf } from "./observed";
 import {
   finishPressInField,
@@ -85,19 +87,9 @@ function record(on: boolean): void {
 }
 
 /** A point hits the innermost element, and the step is about the control around that. */
-export function describeForRecord({
-  handle,
-  wish,
-  atPoint,
-  count,
-}: {
-  handle: number;
-  wish: Wish;
-  atPoint: boolean;
-  count: number;
-}) {
+export function describeHandle(handle: number, options: DescribeOptions, count: number): Description {
   const element = elementOfHandle(handle);
-  return describeSubject(atPoint ? subjectOf(element) : element, wish, count);
+  return describeSubject(options.atPoint ? subjectOf(element) : element, options, options.factsOnly ? 0 : count);
 }
 
 function describeFrame(id: string) {
@@ -107,7 +99,7 @@ function describeFrame(id: string) {
 
 export const commands = {
   record,
-  describeForRecord,
+  describe: describeHandle,
   describeFrame,
   asksToSignIn,
   readStorage,

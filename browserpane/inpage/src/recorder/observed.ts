@@ -1,9 +1,10 @@
 // Tells Go of the person's steps.
+
 import { emit } from "../bridge";
+import type { Description, Purpose } from "../commands.gen";
 import { forgetLayout } from "../layout";
-import type { Purpose } from "../match";
 import { hoversFor } from "./reveal";
-import { type Description, describeSubject } from "./subject";
+import { describeSubject } from "./subject";
 
 /** An element as it was before the page heard of the input. */
 export interface Subject {

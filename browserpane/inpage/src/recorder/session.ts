@@ -1,11 +1,7 @@
 // What a login keeps of a page, and whether a page asks for one.
+import type { Storage as Stored } from "../commands.gen";
 import { isVisible } from "../layout";
 import { passwordFields } from "../passwords";
-
-interface Stored {
-  local?: Record<string, string> | null;
-  session?: Record<string, string> | null;
-}
 
 function entriesOf(storage: Storage): Record<string, string> {
   const keys = Array.from({ length: storage.length }, (_, index) => storage.key(index) ?? "");

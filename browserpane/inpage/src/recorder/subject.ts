@@ -1,11 +1,13 @@
 // What a step is really about, and what is worth knowing of it before the step changes it.
+
 import { CONTROLS, checkedState, isDisabled, isEditor, nameOf, roleOf, shownValueOf } from "../aria";
+import type { DescribeOptions, Description } from "../commands.gen";
 import { boxOf, styleOf } from "../layout";
 import { ask, findClickables } from "../pagelink";
 import { isPassword, masked } from "../passwords";
 import { shorten, textOf } from "../text";
 import { closest, parentOf } from "../tree";
-import { type Durable, durableTargets, type Wish } from "./durable";
+import { durableTargets } from "./durable";
 
 const POSITIONAL = "canvas, video, map, [role=slider], [role=application], input[type=range]";
 
@@ -32,27 +34,10 @@ export function subjectOf(hit: Element): Element {
   return closest(hit, (at) => isControl(at) || startsPointer(at)) ?? hit.closest("svg") ?? hit;
 }
 
-export interface Description {
-  targets: Durable[];
-  wording: string;
-  password: boolean;
-  oneTimeCode: boolean;
-  /** Where in the element a click lands matters. */
-  positional: boolean;
-  /** Activating it sends a form. */
-  submits: boolean;
-  text: string;
-  value?: string;
-  checked?: boolean;
-  enabled?: boolean;
-  left: number;
-  top: number;
-}
-
 const submitButtonOf = (form: HTMLFormElement | null) =>
   form?.querySelector("button:not([type=button], [type=reset]), input[type=submit], input[type=image]");
 
-export function describeSubject(element: Element, wish: Wish, count = 1): Description {
+export function describeSubject(element: Element, options: DescribeOptions, count = 1): Description {
   const field = element instanceof HTMLLabelElement ? (element.control ?? element) : element;
   const inField = field instanceof HTMLInputElement && !/^(submit|button|image|reset)$/.test(field.type);
   // Enter in a field presses the form's button.
@@ -61,7 +46,7 @@ export function describeSubject(element: Element, wish: Wish, count = 1): Descri
   const checked = checkedState(element);
   const { left, top } = boxOf(element);
   return {
-    targets: count ? durableTargets(element, wish, count) : [],
+    targets: count ? durableTargets(element, options, count) : [],
     wording: shorten(masked(nameOf(pressed) || textOf(pressed)), 60),
     password: isPassword(field),
     oneTimeCode: field.getAttribute("autocomplete") === "one-time-code" && field.getAttribute("maxlength") !== "1",

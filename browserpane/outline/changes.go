@@ -1,9 +1,11 @@
-package browserpane
+package outline
 
 import (
 	"fmt"
 	"hash/maphash"
 	"strings"
+
+	"porthole/internal/text"
 )
 
 const (
@@ -17,7 +19,7 @@ const (
 // It is empty if nothing does. For another document, or with no earlier outline, it is the snapshot itself.
 // With find, only the new lines that have its words are given.
 func (o *Outline) Changes(previous *Outline, find string) string {
-	if previous == nil || previous.document != o.document {
+	if previous == nil || previous.Document != o.Document {
 		snapshot, _ := o.Render(find, 1)
 		return snapshot
 	}
@@ -26,7 +28,7 @@ func (o *Outline) Changes(previous *Outline, find string) string {
 		out = append(out, "url: "+o.URL)
 	}
 	if o.Title != previous.Title {
-		out = append(out, "title: "+strings.Join(strings.Fields(o.Title), " "))
+		out = append(out, "title: "+text.Collapse(o.Title))
 	}
 	if o.Scrolled != previous.Scrolled {
 		out = append(out, o.scrollLine())
@@ -38,7 +40,7 @@ func (o *Outline) Changes(previous *Outline, find string) string {
 	return strings.Join(out, "\n")
 }
 
-// identities tells lines apart: one with a ref by itself, and any other also by what it is under.
+// identities hashes each line. A line without a ref includes its parent, so that equal texts in two rows differ.
 func (o *Outline) identities(seed maphash.Seed) []uint64 {
 	ids := make([]uint64, len(o.Lines))
 	parents := o.parents()
@@ -69,7 +71,7 @@ func (o *Outline) parents() []int {
 	return parents
 }
 
-// missing marks the entries of list that others has not, or has fewer times.
+// missing marks the entries of list that are not in others, counting duplicates.
 func missing(list, others []uint64) []bool {
 	marks := make([]bool, len(list))
 	// What is the same at both ends is matched first, so that of two equal lines the right one is marked.
@@ -108,15 +110,15 @@ func (o *Outline) newLines(isNew []bool, find string) []string {
 		if !isNew[i] {
 			continue
 		}
-		text := "* " + o.Lines[i].indented()
+		line := "* " + o.Lines[i].indented()
 		// "Add to cart" says little without the product that it is under.
 		if parent := parents[i]; parent >= 0 && !isNew[parent] && parent != lastParent && o.Lines[parent].Name != "" {
-			text, lastParent = "  "+o.Lines[parent].indented()+"\n"+text, parent
+			line, lastParent = "  "+o.Lines[parent].indented()+"\n"+line, parent
 		}
-		if size += len(text) + 1; size > MaxChanges {
+		if size += len(line) + 1; size > MaxChanges {
 			break
 		}
-		out = append(out, text)
+		out = append(out, line)
 		listed++
 	}
 	if listed < total {
@@ -139,7 +141,7 @@ func (o *Outline) goneLines(isGone []bool, now *Outline) []string {
 		case len(out) >= goneListed, parents[i] >= 0 && isGone[parents[i]] && !kept[o.Lines[parents[i]].Ref]:
 			unlisted++
 		default:
-			line.Name, line.Value, line.States = shorten(line.Name, 60), "", ""
+			line.Name, line.Value, line.States = text.Clip(line.Name, 60), "", ""
 			out = append(out, "- "+line.String())
 		}
 	}
@@ -147,11 +149,4 @@ func (o *Outline) goneLines(isGone []bool, now *Outline) []string {
 		out = append(out, fmt.Sprintf("- %d more lines gone", unlisted))
 	}
 	return out
-}
-
-func shorten(text string, limit int) string {
-	if len(text) <= limit {
-		return text
-	}
-	return clip(text, limit) + "…"
 }

@@ -1,4 +1,4 @@
-package browserpane
+package inpage
 
 import (
 	"errors"
@@ -18,7 +18,7 @@ const (
 
 // A Target describes elements. Its fields are combined with AND.
 type Target struct {
-	// Ref comes from a snapshot, and lives as long as its element keeps its meaning.
+	// Ref comes from a snapshot, and is valid while its element keeps its role, name and row.
 	Ref         string `json:"ref,omitempty"`
 	TestID      string `json:"testid,omitempty"`
 	Role        string `json:"role,omitempty"`
@@ -79,7 +79,7 @@ func (t Target) String() string {
 	var parts []string
 	add := func(prefix, value string) {
 		if value != "" {
-			parts = append(parts, prefix+Quote(value))
+			parts = append(parts, prefix+strconv.QuoteToGraphic(value))
 		}
 	}
 	for _, word := range []string{t.Role, t.Ref} {
@@ -105,6 +105,3 @@ func (t Target) String() string {
 	}
 	return strings.Join(parts, " ")
 }
-
-// Quote puts text in double quotes on one line, escaping only what it must.
-func Quote(text string) string { return strconv.QuoteToGraphic(text) }

@@ -1,4 +1,4 @@
-package browserpane
+package history
 
 import (
 	"bytes"
@@ -10,15 +10,13 @@ import (
 	"time"
 )
 
-// HAR writes the pane's requests after seq as an HTTP Archive 1.2, without secrets.
-func (p *Pane) HAR(after int) []byte { return p.har(p.Requests(after)) }
+type object = map[string]any
 
-func (p *Pane) har(summaries []Request) []byte {
+// HAR writes requests as an HTTP Archive 1.2.
+func HAR(requests []Request) []byte {
 	entries := []object{}
-	for _, summary := range summaries {
-		if r, ok := p.Request(summary.Seq); ok {
-			entries = append(entries, harEntry(r))
-		}
+	for _, r := range requests {
+		entries = append(entries, harEntry(r))
 	}
 	var archive bytes.Buffer
 	encoder := json.NewEncoder(&archive)

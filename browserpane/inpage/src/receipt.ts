@@ -1,26 +1,21 @@
 // Watches our input arrive. Input that would land on the wrong element is swallowed before the page sees it.
+
 import { reaches } from "./aim";
 import { emit } from "./bridge";
+import type { Expectation } from "./commands.gen";
 import { highlight } from "./highlight";
 import { elementOfHandle } from "./refs";
 import { contains, focusedElement } from "./tree";
-import { begin, nextTurn } from "./waiting";
+import { begin, nextTask } from "./waiting";
 
 /**
- * began: its first event arrived. seen: all of it did. missed: it was stopped, and may be sent again. replaced: the page swapped the element between
- * press and release, of its own accord, so no click happened. slipped: it was pressed, but moved before the release.
+ * began: its first event arrived.
+ * seen: all of it did.
+ * missed: it was stopped, and may be sent again.
+ * replaced: the page swapped the element between press and release, of its own accord, so no click happened.
+ * slipped: it was pressed, but moved before the release.
  */
 type Verdict = "began" | "seen" | "missed" | "replaced" | "slipped";
-
-interface Expectation {
-  token: number;
-  kind: "click" | "press" | "release" | "move" | "key" | "text";
-  handle?: number;
-  clicks?: number;
-  /** Part of an action that has begun already. */
-  continued?: boolean;
-  highlight?: boolean;
-}
 
 type Watcher = (event: Event) => void;
 
@@ -73,9 +68,9 @@ function watchClick(element: Element, clicks: number, report: (verdict: Verdict)
     }
     if (verdict) swallow(event);
     clicked ||= /click|contextmenu/.test(event.type) && lands(event, element);
-    if (event.type === "pointerup" && ++releases === clicks) void nextTurn().then(conclude);
+    if (event.type === "pointerup" && ++releases === clicks) void nextTask().then(conclude);
     // A menu may keep the release of the button that opened it.
-    if (event.type === "contextmenu" && event.button === 2 && !verdict) void nextTurn().then(conclude);
+    if (event.type === "contextmenu" && event.button === 2 && !verdict) void nextTask().then(conclude);
   };
 }
 
@@ -86,7 +81,7 @@ function watchKey(element: Element | undefined, report: (verdict: Verdict) => vo
       missed = !!element?.isConnected && !event.composedPath().includes(element);
       if (!missed) report("began");
       // The release goes elsewhere if the key moves the focus out of this document.
-      void nextTurn().then(() => {
+      void nextTask().then(() => {
         if (!missed && (!document.hasFocus() || focusedElement()?.matches("iframe"))) report("seen");
       });
     }
@@ -115,7 +110,7 @@ function expectInput({ token, kind, handle, clicks, continued, highlight: outlin
     if (reported) return;
     reported = verdict !== "began";
     if (reported) stopExpecting(token);
-    emit("witness", { token, verdict });
+    emit("receipt", { token, verdict });
   };
   const single: Watcher = (event) => {
     if (event.type !== SINGLE_EVENTS[kind]) return;
@@ -125,7 +120,7 @@ function expectInput({ token, kind, handle, clicks, continued, highlight: outlin
   };
   let mine = single;
   if (kind === "key") mine = watchKey(element, report);
-  if (kind === "click" && element) mine = watchClick(element, clicks ?? 1, report);
+  if (kind === "click" && element) mine = watchClick(element, clicks, report);
   if (kind === "text" && element) mine = watchText(element, report);
   watcher = mine;
   expected = token;

@@ -6,38 +6,29 @@ import (
 	"errors"
 
 	"porthole/browserpane/engine"
+	"porthole/browserpane/inpage"
 )
 
 // A script call overtakes input that was sent before it, so a step knows that its input has arrived only when the
-// page says so. A witness holds what the page last said. The verdicts are in inpage/src/witness.ts.
-type witness struct {
+// page says so. An inputReceipt holds what the page last said. The verdicts are in inpage/src/receipt.ts.
+type inputReceipt struct {
 	token   int
 	verdict string
 	// began is set once the first event of several has arrived. The page may be gone before the last.
 	began bool
 }
 
-func (w *witness) note(data json.RawMessage) {
+func (r *inputReceipt) note(data json.RawMessage) {
 	var report struct {
 		Token   int
 		Verdict string
 	}
-	if json.Unmarshal(data, &report) != nil || report.Token != w.token {
+	if json.Unmarshal(data, &report) != nil || report.Token != r.token {
 		return
 	}
-	if w.began = true; report.Verdict != "began" {
-		w.verdict = report.Verdict
+	if r.began = true; report.Verdict != "began" {
+		r.verdict = report.Verdict
 	}
-}
-
-// An expectation tells the page what input is about to come.
-type expectation struct {
-	Token     int    `json:"token"`
-	Kind      string `json:"kind"`
-	Handle    int64  `json:"handle"`
-	Clicks    int    `json:"clicks"`
-	Continued bool   `json:"continued"`
-	Highlight bool   `json:"highlight"`
 }
 
 var (
@@ -47,20 +38,20 @@ var (
 
 // deliver sends input to an element, or to its frame if it has no handle, and waits until the page has seen it.
 // Input that the page had to stop on its way to something else ends in errAgain.
-func (a *action) deliver(e Element, expect expectation, send func(engine.View) error) error {
+func (a *action) deliver(e Element, expect inpage.Expectation, send func(engine.View) error) error {
 	t, p := a.tab, a.pane
 	p.mu.Lock()
-	t.witness = witness{token: t.witness.token + 1}
-	expect.Token, expect.Handle, expect.Highlight = t.witness.token, e.handle, p.shown && !expect.Continued
+	t.receipt = inputReceipt{token: t.receipt.token + 1}
+	expect.Token, expect.Handle, expect.Highlight = t.receipt.token, e.handle, p.shown && !expect.Continued
 	view, document := t.view, t.documents
 	p.mu.Unlock()
 	if !expect.Continued {
-		a.takeCharge()
+		a.beginInput()
 		if err := a.beginAbove(e.path); err != nil {
 			return err
 		}
 	}
-	if err := e.call("expectInput", expect, nil); err != nil {
+	if err := e.script().ExpectInput(expect); err != nil {
 		return err
 	}
 	left := func() bool { return t.documents != document || len(e.path) > 0 && t.frames[e.path.id()] == nil }
@@ -81,9 +72,9 @@ func (a *action) deliver(e Element, expect expectation, send func(engine.View) e
 		if len(e.path) > 0 {
 			go t.watchFrame(ctx, e.path)
 		}
-		return t.until(ctx, func() bool { return t.witness.verdict != "" || left() })
+		return t.until(ctx, func() bool { return t.receipt.verdict != "" || left() })
 	})
-	verdict, crashed := locked(p, func() string { return t.witness.verdict }), locked(p, func() string { return t.crashed })
+	verdict, crashed := locked(p, func() string { return t.receipt.verdict }), locked(p, func() string { return t.crashed })
 	if verdict == "" {
 		go t.stopExpecting(e.path, expect.Token)
 	}
@@ -100,7 +91,7 @@ func (a *action) deliver(e Element, expect expectation, send func(engine.View) e
 		return &CrashError{crashed}
 	case errors.Is(err, errNoAnswer):
 		return errUnseen
-	case verdict == "" && err == nil && !locked(p, func() bool { return t.witness.began }):
+	case verdict == "" && err == nil && !locked(p, func() bool { return t.receipt.began }):
 		return errUnseen
 	}
 	return err
@@ -109,7 +100,7 @@ func (a *action) deliver(e Element, expect expectation, send func(engine.View) e
 // beginAbove starts the action in the frames around the one that takes the input.
 func (a *action) beginAbove(path framePath) error {
 	for depth := range path {
-		if err := a.call(path[:depth], "begin", nil, nil); err != nil {
+		if err := a.script(path[:depth]).Begin(); err != nil {
 			return err
 		}
 	}
@@ -121,6 +112,6 @@ func (t *tab) stopExpecting(path framePath, token int) {
 	ctx, cancel := context.WithTimeout(context.Background(), NavigationTimeout)
 	defer cancel()
 	if t.pane.until(ctx, func() bool { return t.dialog == nil }) == nil {
-		_ = t.call(ctx, path.id(), "stopExpecting", token, nil)
+		_ = t.script(ctx, path.id()).StopExpecting(token)
 	}
 }

@@ -1,4 +1,4 @@
-package browserpane
+package history
 
 import (
 	"net/http"

@@ -1,0 +1,142 @@
+// Package history keeps a pane's console lines, requests and events, within fixed bounds. It is plain data: the pane
+// locks it, and removes secrets as it is read, so that a secret that is learnt later is removed too.
+package history
+
+import (
+	"slices"
+	"time"
+
+	"porthole/internal/text"
+)
+
+// How much is kept.
+const (
+	MaxConsoleEntries = 1000
+	MaxRequests       = 1000
+	MaxEvents         = 200
+	MaxEventText      = 2000
+
+	maxConsoleText = 8200
+	// Errors outlive a flood of other entries, up to this many.
+	errorsKept = 200
+)
+
+// A History survives navigation. One rising number, Seq, orders all its entries. The zero value is empty.
+// The lists that its methods return are its own, oldest first.
+type History struct {
+	seq       int
+	console   []ConsoleEntry
+	requests  []*Request
+	bodyBytes int
+	events    []Event
+}
+
+// A ConsoleEntry is a console line, or an exception or rejection that nothing caught.
+type ConsoleEntry struct {
+	Seq  int       `json:"seq"`
+	Time time.Time `json:"time"`
+	// Level is debug, log, info, warn or error.
+	Level string `json:"level"`
+	Text  string `json:"text"`
+	// Stack has one frame a line, as the engine writes them.
+	Stack    string `json:"stack,omitempty"`
+	Uncaught bool   `json:"uncaught,omitempty"`
+	// FetchFailed is set if the text is that of a fetch that got no answer. The request itself says why.
+	FetchFailed bool `json:"-"`
+	// URL is the page's.
+	URL   string `json:"url"`
+	Local bool   `json:"local"`
+}
+
+// IsError reports whether the entry is console.error or something uncaught.
+func (e ConsoleEntry) IsError() bool { return e.Level == "error" }
+
+// EventKind says what an Event is about.
+type EventKind string
+
+// The kinds of event.
+const (
+	NavigationEvent EventKind = "navigation"
+	DialogEvent     EventKind = "dialog"
+	DownloadEvent   EventKind = "download"
+	CrashEvent      EventKind = "crash"
+	TabEvent        EventKind = "tab"
+	BlockedEvent    EventKind = "blocked"
+	ChooserEvent    EventKind = "chooser"
+)
+
+// An Event is something that happened to a pane.
+type Event struct {
+	Seq  int       `json:"seq"`
+	Time time.Time `json:"time"`
+	Kind EventKind `json:"kind"`
+	Text string    `json:"text"`
+	URL  string    `json:"url,omitempty"`
+	// Path is that of a finished download.
+	Path  string `json:"path,omitempty"`
+	Local bool   `json:"local"`
+}
+
+// Seq is the number of the newest entry.
+func (h *History) Seq() int { return h.seq }
+
+func (h *History) next() (int, time.Time) {
+	h.seq++
+	return h.seq, time.Now()
+}
+
+// AddConsole numbers an entry and keeps it. Its fields may have been forged by the page.
+func (h *History) AddConsole(e ConsoleEntry) {
+	if !slices.Contains([]string{"debug", "info", "warn", "error"}, e.Level) {
+		e.Level = "log"
+	}
+	e.Seq, e.Time = h.next()
+	e.Uncaught = e.Uncaught && e.IsError()
+	e.Text, e.Stack, e.URL = text.Cut(e.Text, maxConsoleText), text.Cut(e.Stack, maxConsoleText), text.Cut(e.URL, MaxEventText)
+	h.console = trim(append(h.console, e), MaxConsoleEntries, ConsoleEntry.IsError)
+}
+
+// AddEvent numbers an event, keeps it and returns it.
+func (h *History) AddEvent(e Event) Event {
+	e.Seq, e.Time = h.next()
+	e.Text = text.Cut(e.Text, MaxEventText)
+	h.events = append(h.events[max(0, len(h.events)-MaxEvents+1):], e)
+	return e
+}
+
+// AddRequest numbers a request and keeps it. The caller fills it in as it goes on.
+func (h *History) AddRequest(r *Request) {
+	r.Seq, r.Started = h.next()
+	r.URL = text.Cut(r.URL, maxConsoleText)
+	h.requests = trim(append(h.requests, r), MaxRequests, (*Request).Failed)
+}
+
+// Console lists the entries after seq.
+func (h *History) Console(after int) []ConsoleEntry {
+	return since(h.console, after, func(e ConsoleEntry) int { return e.Seq })
+}
+
+// Events lists the events after seq.
+func (h *History) Events(after int) []Event {
+	return since(h.events, after, func(e Event) int { return e.Seq })
+}
+
+// Requests lists the requests after seq.
+func (h *History) Requests(after int) []*Request {
+	return since(h.requests, after, func(r *Request) int { return r.Seq })
+}
+
+func since[T any](list []T, seq int, seqOf func(T) int) []T {
+	start, _ := slices.BinarySearchFunc(list, seq+1, func(entry T, seq int) int { return seqOf(entry) - seq })
+	return list[start:]
+}
+
+// trim drops a list's oldest entries once it is a quarter over its limit, and spares the newest errors among them.
+func trim[T any](list []T, limit int, isError func(T) bool) []T {
+	if len(list) <= limit+limit/4 {
+		return list
+	}
+	cut := len(list) - limit + errorsKept
+	spared := slices.DeleteFunc(slices.Clone(list[:cut]), func(entry T) bool { return !isError(entry) })
+	return slices.Concat(spared[max(0, len(spared)-errorsKept):], list[cut:])
+}

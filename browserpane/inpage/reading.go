@@ -1,0 +1,123 @@
+package inpage
+
+// A Box is in the viewport's CSS pixels.
+type Box struct {
+	X      float64 `json:"x"`
+	Y      float64 `json:"y"`
+	Width  float64 `json:"width"`
+	Height float64 `json:"height"`
+}
+
+// A Placement says where a frame's viewport lies in its parent's.
+type Placement struct {
+	X      float64 `json:"x"`
+	Y      float64 `json:"y"`
+	ScaleX float64 `json:"scaleX"`
+	ScaleY float64 `json:"scaleY"`
+}
+
+// Apply maps a box from the frame to its parent.
+func (p Placement) Apply(b Box) Box {
+	return Box{p.X + b.X*p.ScaleX, p.Y + b.Y*p.ScaleY, b.Width * p.ScaleX, b.Height * p.ScaleY}
+}
+
+// An Outline is one frame as lines.
+type Outline struct {
+	Document   string `json:"document"`
+	URL        string `json:"url"`
+	Title      string `json:"title"`
+	Scrolled   int    `json:"scrolled"`
+	Scrollable int    `json:"scrollable"`
+	Lines      []Line `json:"lines"`
+}
+
+// A Line has short keys, since a large page has a hundred thousand.
+type Line struct {
+	Depth  int    `json:"d"`
+	Role   string `json:"r"`
+	Name   string `json:"n,omitempty"`
+	Ref    string `json:"e,omitempty"`
+	Value  string `json:"v,omitempty"`
+	States string `json:"s,omitempty"`
+	Frame  string `json:"f,omitempty"`
+	InView int    `json:"i,omitempty"`
+}
+
+// Details describe an element for an agent.
+type Details struct {
+	Description string            `json:"description"`
+	Ref         string            `json:"ref"`
+	Box         Box               `json:"box"`
+	Text        string            `json:"text,omitempty"`
+	Value       string            `json:"value,omitempty"`
+	Password    bool              `json:"password,omitempty"`
+	Styles      map[string]string `json:"styles"`
+	HTML        string            `json:"html"`
+	Options     []Option          `json:"options,omitempty"`
+}
+
+// An Option is one of a select's.
+type Option struct {
+	Label    string `json:"label"`
+	Value    string `json:"value"`
+	Selected bool   `json:"selected,omitempty"`
+	Disabled bool   `json:"disabled,omitempty"`
+}
+
+// A Survey lists what a picture may have to hide.
+type Survey struct {
+	Secrets        []Box      `json:"secrets"`
+	Frames         []FrameBox `json:"frames"`
+	Viewport       Box        `json:"viewport"`
+	DocumentWidth  float64    `json:"documentWidth"`
+	DocumentHeight float64    `json:"documentHeight"`
+}
+
+// A FrameBox is a frame that can be seen.
+type FrameBox struct {
+	Placement
+	ID  string `json:"id"`
+	Box Box    `json:"box"`
+}
+
+// Outline reads the frame, or the part under scope.
+func (s Script) Outline(scope Handle) (Outline, error) { return ask[Outline](s, "outline", scope) }
+
+// Inspect describes an element. Its box is in this frame's viewport.
+func (s Script) Inspect(element Handle) (Details, error) { return ask[Details](s, "inspect", element) }
+
+// Box measures an element.
+func (s Script) Box(element Handle) (Box, error) { return ask[Box](s, "box", element) }
+
+// Extract reads an attribute or, without one, the value or text.
+func (s Script) Extract(element Handle, attribute string) (string, error) {
+	return ask[string](s, "extract", element, attribute)
+}
+
+// ReadFields reads the matches of each CSS selector.
+func (s Script) ReadFields(selectors map[string]string) (map[string][]string, error) {
+	return ask[map[string][]string](s, "readFields", selectors)
+}
+
+// Title returns the document's title.
+func (s Script) Title() (string, error) { return ask[string](s, "title") }
+
+// Viewport returns the viewport's size.
+func (s Script) Viewport() (Point, error) { return ask[Point](s, "viewport") }
+
+// FrameIds lists the frames in this one. One without a document has the id "".
+func (s Script) FrameIds() ([]string, error) { return ask[[]string](s, "frameIds") }
+
+// FramePlacement returns nil for a frame that was removed.
+func (s Script) FramePlacement(frame string) (*Placement, error) {
+	return ask[*Placement](s, "framePlacement", frame)
+}
+
+// BeforePicture removes our highlight, and lists the secrets and frames on show.
+func (s Script) BeforePicture() (Survey, error) { return ask[Survey](s, "beforePicture") }
+
+// Conceal hides secrets, and all other frames, for printing.
+func (s Script) Conceal(localFrames []string) error { return s.do("conceal", localFrames) }
+
+// Reveal undoes Conceal.
+func (s Script) Reveal() error { return s.do("reveal") }
