@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"porthole/browserpane"
+	"porthole/browserpane/outline"
 	"porthole/internal/text"
 	"porthole/journeys"
 )
@@ -21,7 +22,7 @@ type batch struct {
 	opening bool
 
 	// names is the outline from which refs are put into words.
-	names     *browserpane.Outline
+	names     *outline.Outline
 	since     int
 	completed int
 	remarks   []string

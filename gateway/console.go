@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"porthole/browserpane"
+	"porthole/browserpane/history"
 	"porthole/internal/text"
 )
 
@@ -66,7 +67,7 @@ func consoleTool() tool {
 		if err != nil {
 			return err
 		}
-		entries := slices.DeleteFunc(guard.Console(in.After), func(entry browserpane.ConsoleEntry) bool {
+		entries := slices.DeleteFunc(guard.Console(in.After), func(entry history.ConsoleEntry) bool {
 			return slices.Index(levels, entry.Level) < slices.Index(levels, in.Level) || !in.keeps(entry.Level+" "+consoleText(entry))
 		})
 		var lines []string
@@ -94,7 +95,7 @@ func consoleTool() tool {
 	})
 }
 
-func consoleText(entry browserpane.ConsoleEntry) string {
+func consoleText(entry history.ConsoleEntry) string {
 	if entry.Uncaught && !strings.HasPrefix(entry.Text, "Un") {
 		return "uncaught " + entry.Text
 	}

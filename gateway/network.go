@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"porthole/browserpane"
+	"porthole/browserpane/history"
 	"porthole/internal/text"
 )
 
@@ -54,7 +55,7 @@ var assetType = regexp.MustCompile(`^(image|font|audio|video)/|javascript|^text/
 
 func (c *call) listRequests(guard *browserpane.Guard, in networkArguments) error {
 	site := guard.State().URL
-	requests := slices.DeleteFunc(guard.Requests(in.After), func(r browserpane.Request) bool {
+	requests := slices.DeleteFunc(guard.Requests(in.After), func(r history.Request) bool {
 		return in.Failed && !r.Failed() || !in.keeps(requestLine(r, ""))
 	})
 	if in.HAR {
@@ -85,12 +86,12 @@ func (c *call) listRequests(guard *browserpane.Guard, in networkArguments) error
 }
 
 // A 304 has no type, but is nearly always the answer for an asset.
-func isAsset(r browserpane.Request) bool {
+func isAsset(r history.Request) bool {
 	return assetType.MatchString(r.MIME) || r.Status == http.StatusNotModified && r.MIME == ""
 }
 
 // requestLine reads `#7 POST /orders 201`, with only the path for a request to the origin of site.
-func requestLine(r browserpane.Request, site string) string {
+func requestLine(r history.Request, site string) string {
 	address := r.URL
 	if page, err := url.Parse(site); err == nil {
 		if path, same := strings.CutPrefix(address, page.Scheme+"://"+page.Host+"/"); same {
@@ -109,7 +110,7 @@ func requestLine(r browserpane.Request, site string) string {
 	return fmt.Sprintf("#%d %s %s %s", r.Seq, r.Method, text.Clip(address, 200), outcome)
 }
 
-func took(r browserpane.Request) string {
+func took(r history.Request) string {
 	if r.Ended.IsZero() {
 		return ""
 	}
@@ -157,7 +158,7 @@ func headerLines(header http.Header) string {
 	return strings.Join(lines, "\n")
 }
 
-func bodyText(body browserpane.Body) string {
+func bodyText(body history.Body) string {
 	switch {
 	case body.Text == "" && body.Size > 0:
 		return fmt.Sprintf("(%d bytes, not kept)", body.Size)

@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"porthole/browserpane"
+	"porthole/browserpane/history"
+	"porthole/browserpane/outline"
 	"porthole/internal/text"
 )
 
@@ -24,7 +26,7 @@ type look struct {
 
 // showPage adds the page as it is after some steps, and reports whether it differs from what the agent last saw.
 func (c *call) showPage(page *browserpane.Page, how look) (changed bool) {
-	var outline *browserpane.Outline
+	var outline *outline.Outline
 	err := c.confirmProfile(page.State().Profile)
 	if err == nil {
 		outline, err = page.Outline(c.ctx, browserpane.Target{})
@@ -88,21 +90,21 @@ func (c *call) showNews(guard *browserpane.Guard, callStart int, failed error) {
 }
 
 // isNewsworthy leaves out what the rest of the reply shows: the address, an open dialog, the failure itself.
-func isNewsworthy(event browserpane.Event, guard *browserpane.Guard, failed error) bool {
+func isNewsworthy(event history.Event, guard *browserpane.Guard, failed error) bool {
 	switch event.Kind {
-	case browserpane.NavigationEvent:
+	case history.NavigationEvent:
 		return false
-	case browserpane.DialogEvent:
+	case history.DialogEvent:
 		return guard.State().AutoDismiss
-	case browserpane.BlockedEvent:
+	case history.BlockedEvent:
 		return verdictOf(failed) != VerdictRefused
 	}
 	return true
 }
 
-func eventLine(event browserpane.Event) string {
+func eventLine(event history.Event) string {
 	line := fmt.Sprintf("%s: %s", event.Kind, event.Text)
-	if event.URL != "" && !strings.Contains(event.Text, event.URL) && event.Kind != browserpane.DialogEvent {
+	if event.URL != "" && !strings.Contains(event.Text, event.URL) && event.Kind != history.DialogEvent {
 		line += " " + event.URL
 	}
 	return line

@@ -4,7 +4,7 @@ import (
 	"encoding/json"
 	"sync"
 
-	"porthole/browserpane"
+	"porthole/browserpane/outline"
 	"porthole/journeys"
 )
 
@@ -14,7 +14,7 @@ const repeatLimit = 3
 // seen is what the agent has been shown, so that a reply can give only what is new.
 type seen struct {
 	mu      sync.Mutex
-	outline *browserpane.Outline
+	outline *outline.Outline
 	// reported is how far into the pane's history the replies have come.
 	reported int
 	// fruitless counts each step since the page last changed.
@@ -27,13 +27,13 @@ func (s *seen) forget() {
 	s.outline, s.reported, s.fruitless = nil, 0, nil
 }
 
-func (s *seen) lastOutline() *browserpane.Outline {
+func (s *seen) lastOutline() *outline.Outline {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	return s.outline
 }
 
-func (s *seen) replaceOutline(outline *browserpane.Outline) (previous *browserpane.Outline) {
+func (s *seen) replaceOutline(outline *outline.Outline) (previous *outline.Outline) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	previous, s.outline = s.outline, outline

@@ -8,6 +8,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"porthole/browserpane"
+	"porthole/browserpane/history"
 	"porthole/journeys/workbench"
 )
 
@@ -30,7 +31,7 @@ type Config struct {
 	// Inbox hands over as much as fits one reply of what the person has attached, and counts what is left.
 	Inbox func() (items []InboxItem, left int, err error)
 	// ServerSide gives what the server printed, queried and mailed while it answered a request.
-	ServerSide func(context.Context, browserpane.Request) string
+	ServerSide func(context.Context, history.Request) string
 	// ServerErrors explains the latest 5xx responses of the thread's app, to any client.
 	ServerErrors func(context.Context) string
 

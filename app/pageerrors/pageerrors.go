@@ -14,6 +14,7 @@ import (
 	"porthole/app/store"
 	"porthole/app/threads"
 	"porthole/browserpane"
+	"porthole/browserpane/history"
 	"porthole/internal/text"
 )
 
@@ -133,12 +134,12 @@ func isReplaying(state browserpane.State) bool {
 }
 
 func (c *Collector) consoleErrors(threadID string, pane *browserpane.Pane) (found []*pageError) {
-	var entries []browserpane.ConsoleEntry
+	var entries []history.ConsoleEntry
 	c.with(threadID, func(t *threadErrors) { entries, t.consoleSeen = pane.ConsoleErrors(t.consoleSeen) })
 	sources := c.panes.Browser().Sources()
 	for _, entry := range entries {
-		// WebKit says this of every fetch that a navigation cuts off. One that really failed counts as a request.
-		if !entry.Local || strings.HasSuffix(entry.Text, "TypeError: Load failed") {
+		// This may be said of a fetch that a navigation cuts off. One that really failed counts as a request.
+		if !entry.Local || entry.FetchFailed {
 			continue
 		}
 		found = append(found, &pageError{
@@ -153,7 +154,7 @@ func (c *Collector) consoleErrors(threadID string, pane *browserpane.Pane) (foun
 	return found
 }
 
-func (c *Collector) requestError(threadID string, state browserpane.State, request browserpane.Request) []*pageError {
+func (c *Collector) requestError(threadID string, state browserpane.State, request history.Request) []*pageError {
 	// A page that did not load at all says so itself.
 	unloadable := request.Status == 0 && request.RequestHeaders.Get("Sec-Fetch-Dest") == "document" || request.Status == 0 && request.URL == state.URL
 	explained := request.Status >= http.StatusInternalServerError && request.RequestHeaders != nil && c.with(threadID, func(*threadErrors) {}) != nil

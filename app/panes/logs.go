@@ -12,7 +12,7 @@ import (
 
 	"porthole/app/events"
 	"porthole/app/store"
-	"porthole/browserpane"
+	"porthole/browserpane/history"
 	"porthole/internal/local"
 	"porthole/internal/text"
 )
@@ -106,7 +106,7 @@ func (m *Manager) HAR(threadID string) ([]byte, error) {
 	return p.HAR(p.clearedUpTo(Network)), nil
 }
 
-func consoleRow(entry browserpane.ConsoleEntry) Row {
+func consoleRow(entry history.ConsoleEntry) Row {
 	row := Row{Seq: entry.Seq, Text: text.FirstLine(ConsoleText(entry), 300), Aside: entry.Time.Format(time.TimeOnly)}
 	if entry.IsError() || entry.Level == "warn" {
 		row.Tone = entry.Level
@@ -114,7 +114,7 @@ func consoleRow(entry browserpane.ConsoleEntry) Row {
 	return row
 }
 
-func requestRow(r browserpane.Request, page string) Row {
+func requestRow(r history.Request, page string) Row {
 	row := Row{Seq: r.Seq, Method: r.Method, Status: strconv.Itoa(r.Status), Text: text.FirstLine(r.URL, 300)}
 	if origin := local.Origin(page); origin != "" && local.Origin(r.URL) == origin {
 		row.Text = strings.TrimPrefix(row.Text, origin)

@@ -12,7 +12,7 @@ import (
 	"strconv"
 	"strings"
 
-	"porthole/browserpane"
+	"porthole/browserpane/history"
 	"porthole/internal/text"
 )
 
@@ -45,7 +45,7 @@ func (p Parts) Brief(limit int) string {
 }
 
 // ConsoleText is a line as a browser's console words it.
-func ConsoleText(entry browserpane.ConsoleEntry) string {
+func ConsoleText(entry history.ConsoleEntry) string {
 	if entry.Uncaught && !strings.HasPrefix(entry.Text, "Un") {
 		return "Uncaught " + entry.Text
 	}
@@ -53,7 +53,7 @@ func ConsoleText(entry browserpane.ConsoleEntry) string {
 }
 
 // ConsoleParts describes a console line.
-func ConsoleParts(entry browserpane.ConsoleEntry) Parts {
+func ConsoleParts(entry history.ConsoleEntry) Parts {
 	title := "console." + entry.Level
 	if entry.Uncaught {
 		title = "Error"
@@ -62,7 +62,7 @@ func ConsoleParts(entry browserpane.ConsoleEntry) Parts {
 }
 
 // RequestLabel reads "POST /coupon 500".
-func RequestLabel(r browserpane.Request) string {
+func RequestLabel(r history.Request) string {
 	where := r.URL
 	if address, err := url.Parse(r.URL); err == nil {
 		where = cmp.Or(address.Path, "/")
@@ -77,7 +77,7 @@ func RequestLabel(r browserpane.Request) string {
 }
 
 // RequestParts describes a request.
-func RequestParts(r browserpane.Request) Parts {
+func RequestParts(r history.Request) Parts {
 	status := ""
 	if r.Status != 0 {
 		status = strings.TrimSpace(fmt.Sprint(r.Status, " ", http.StatusText(r.Status)))
@@ -94,7 +94,7 @@ func RequestParts(r browserpane.Request) Parts {
 	}.withoutEmpty()
 }
 
-func bodyText(body browserpane.Body) string {
+func bodyText(body history.Body) string {
 	var indented bytes.Buffer
 	switch {
 	case body.Text == "" && body.Size > 0:

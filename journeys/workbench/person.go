@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"porthole/browserpane"
+	"porthole/browserpane/history"
 	"porthole/journeys"
 	"porthole/journeys/draft"
 )
@@ -137,8 +138,8 @@ func (w *Workbench) settlePersonUpTo(seq int) {
 	if !open {
 		return
 	}
-	requests := slices.DeleteFunc(pane.Guard().Requests(since), func(r browserpane.Request) bool { return r.Seq > seq })
-	downloaded := slices.ContainsFunc(pane.Guard().Events(since), func(e browserpane.Event) bool { return e.Seq <= seq && e.Path != "" })
+	requests := slices.DeleteFunc(pane.Guard().Requests(since), func(r history.Request) bool { return r.Seq > seq })
+	downloaded := slices.ContainsFunc(pane.Guard().Events(since), func(e history.Event) bool { return e.Seq <= seq && e.Path != "" })
 	w.editOpenItem(func(item *draft.Item) {
 		noteRequests(item, requests)
 		download := journeys.Step{Action: journeys.Download, Target: item.Step.Target}
