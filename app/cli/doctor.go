@@ -68,6 +68,8 @@ func checkSettings() finding {
 		return finding{text: err.Error(), fatal: true}
 	case current.GatewayOff:
 		return finding{text: "the gateway is off, so agents cannot use the browser", advice: "Switch it on in Settings, under Security."}
+	case dirs.Temporary:
+		return finding{text: "the home folder cannot be written, so data is in " + dirs.Data, advice: "To keep it, set PORTHOLE_HOME to a folder that lasts."}
 	}
 	return finding{text: "in " + dirs.Config + "; data in " + dirs.Data}
 }
@@ -75,7 +77,7 @@ func checkSettings() finding {
 func checkWebKit(ctx context.Context) finding {
 	name := "WebKitGTK " + webkit.Version()
 	if err := clickOnAPage(ctx); err != nil {
-		return finding{name + " could not show a page: " + err.Error(), "Mend what else is reported here first. Then reinstall WebKitGTK 4.1 (libwebkit2gtk-4.1-0).", true}
+		return finding{name + " could not show a page: " + err.Error(), "Fix that and the other findings first. If it still fails, reinstall WebKitGTK 4.1 (libwebkit2gtk-4.1-0).", true}
 	}
 	return finding{text: name + " loads a page and takes a click"}
 }
@@ -132,7 +134,7 @@ func checkSandbox() finding {
 	problem, err := windowless.SandboxProblem()
 	switch {
 	case err != nil:
-		return finding{text: "not checked, since WebKit did not start", advice: "Mend that first."}
+		return finding{text: "not checked, since WebKit did not start", advice: "Fix that first."}
 	case problem != "":
 		return finding{
 			text: "pages run without it: " + problem,

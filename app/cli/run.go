@@ -171,6 +171,8 @@ func (c *runCmd) play(ctx context.Context, dir string, jobs []replay.Job, show f
 	for i := range jobs {
 		jobs[i].Options.Base, jobs[i].Options.Wrap = base, wrap
 	}
+	ctx, release := windowless.UntilFailure(ctx)
+	defer release()
 	hand := replay.NewStagehand(browser.Browser)
 	defer hand.Close()
 	return replay.Batch(ctx, jobs, c.Jobs, hand.Stage, show), nil

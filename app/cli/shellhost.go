@@ -133,6 +133,9 @@ func (h *shellHost) serve(ctx context.Context, thread *privateThread, conn io.Re
 	defer h.mu.Unlock()
 	if h.callers--; h.callers == 0 {
 		h.idle.Reset(windowless.IdleLimit)
+		if windowless.Failure() != nil {
+			h.quit() // this caller has been told why, and the next one starts a new host
+		}
 	}
 }
 

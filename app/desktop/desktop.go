@@ -3,6 +3,7 @@ package desktop
 
 import (
 	"context"
+	"fmt"
 	"log/slog"
 	"os"
 	"sync"
@@ -84,6 +85,11 @@ func Show(ctx context.Context, app *core.App, dir string) error {
 }
 
 func (s *shell) run(window *options.App) error {
+	// The window is drawn by WebKit too. A sudden end loses nothing that is stored.
+	context.AfterFunc(webkit.Alive(), func() {
+		fmt.Fprintln(os.Stderr, "porthole:", context.Cause(webkit.Alive()))
+		os.Exit(1)
+	})
 	if err := webkit.RunWindow(func() error { return wails.Run(window) }); err != nil {
 		return err
 	}

@@ -49,6 +49,10 @@ func (w *WindowAPI) Opening() (Opening, error) {
 		opening.Warnings = append(opening.Warnings,
 			"Porthole's database was damaged, so it started a new one. The damaged file is kept at "+aside+".")
 	}
+	if w.app.Dirs.Temporary {
+		opening.Warnings = append(opening.Warnings,
+			"Your home folder cannot be written, so threads are kept in "+w.app.Dirs.Data+", which a restart may empty. Set PORTHOLE_HOME to keep them elsewhere.")
+	}
 	return opening, nil
 }
 

@@ -3,6 +3,7 @@ package windowless
 import (
 	"context"
 	"errors"
+	"fmt"
 	"sync"
 	"time"
 
@@ -49,6 +50,9 @@ func (p *Private) Use(ctx context.Context) (*browserpane.Browser, *browserpane.P
 	defer p.mu.Unlock()
 	if p.closed {
 		return nil, nil, errors.New("the private browser has been closed")
+	}
+	if err := Failure(); err != nil {
+		return nil, nil, fmt.Errorf("%w, so its pages are lost: restart porthole mcp, or run porthole browser open again", err)
 	}
 	if p.browser == nil {
 		browser, err := newBrowser(Options{})

@@ -2,6 +2,7 @@
 package windowless
 
 import (
+	"context"
 	"sync"
 	"sync/atomic"
 
@@ -29,6 +30,20 @@ var Stop = sync.OnceFunc(func() {
 		engine.Close()
 	}
 })
+
+// Failure says why the engine has stopped for good, or is nil. Only a new process can start it again.
+func Failure() error { return context.Cause(webkit.Alive()) }
+
+// UntilFailure returns a context that ends with ctx, or with the Failure as its cause. It has none of ctx's values.
+func UntilFailure(ctx context.Context) (context.Context, func()) {
+	// As a child of Alive it has ended before the pages are reported as crashed, so no journey gets the blame.
+	both, cancel := context.WithCancelCause(webkit.Alive())
+	stop := context.AfterFunc(ctx, func() { cancel(context.Cause(ctx)) })
+	return both, func() {
+		stop()
+		cancel(nil)
+	}
+}
 
 // Options configure a browser.
 type Options struct {

@@ -41,7 +41,7 @@ func startXvfb(name string) (*virtualDisplay, error) {
 	}
 	authority, err := writeAuthority()
 	if err != nil {
-		return nil, fmt.Errorf("starting Xvfb: %w", err)
+		return nil, cannotWrite(os.TempDir(), err)
 	}
 	d := &virtualDisplay{name: name, authority: authority, ended: make(chan struct{})}
 	var complaints bytes.Buffer
@@ -90,7 +90,9 @@ func writeAuthority() (string, error) {
 	entry = append(entry, scheme...)
 	entry = append(entry, 0, 16)
 	entry = append(entry, rand.Text()[:16]...)
-	_, err = file.Write(entry)
+	if _, err = file.Write(entry); err != nil {
+		_ = os.Remove(file.Name())
+	}
 	return file.Name(), err
 }
 

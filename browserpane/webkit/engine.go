@@ -2,7 +2,7 @@
 package webkit
 
 /*
-#cgo pkg-config: webkit2gtk-4.1 gtk+-3.0
+#cgo pkg-config: webkit2gtk-4.1 gtk+-3.0 x11
 #include "webkit.h"
 */
 import "C"
@@ -33,39 +33,31 @@ func newEngine() *Engine {
 	return e
 }
 
-// prepareEnvironment must come before GTK starts: adding a variable frees the list that its threads read.
-func prepareEnvironment() {
-	// WebKit starts its processes with the C library's environment. Go keeps a copy of its own, which stays whole.
-	for _, variable := range os.Environ() {
-		if name, _, _ := strings.Cut(variable, "="); strings.HasPrefix(name, "PORTHOLE_SECRET_") {
-			unsetNativeEnv(name)
-		}
-	}
-	// A tail call drops its caller from the stack, and with it the source line of `return <button/>`.
-	setNativeEnv("JSC_useTailCalls", "false")
-	// Every load starts our scripts and the page's afresh. By default the optimiser then recompiles all that was hot in
-	// the last document, and takes a core from code that is about to end.
-	for _, threshold := range []string{"AfterWarmUp", "AfterLongWarmUp", "Soon"} {
-		setNativeEnv("JSC_thresholdForOptimize"+threshold, "5000")
-	}
-}
-
 // StartWindowless runs WebKit on a thread and a virtual display of its own.
 // Where Xvfb is not installed it uses the desktop's display, off screen.
-func StartWindowless() (*Engine, error) {
-	prepareEnvironment()
+func StartWindowless() (_ *Engine, err error) {
+	if err := prepareEnvironment(); err != nil {
+		return nil, err
+	}
+	defer func() {
+		if err != nil {
+			removeScratchDir()
+		}
+	}()
 	e := newEngine()
 	display, err := startVirtualDisplay()
 	switch {
 	case err == nil:
 		e.display = display
-		setNativeEnv("DISPLAY", display.name)
+		useDisplay(display.name)
 		setNativeEnv("XAUTHORITY", display.authority)
 		unsetNativeEnv("WAYLAND_DISPLAY")
 	case !errors.Is(err, exec.ErrNotFound):
 		return nil, err
 	case os.Getenv("DISPLAY") == "":
 		return nil, errors.New("there is no display, and Xvfb is not installed: install the xvfb package")
+	default:
+		useDisplay(os.Getenv("DISPLAY"))
 	}
 	// Nothing of the desktop is needed, and each of these would cost time or differ from machine to machine.
 	for name, value := range map[string]string{
@@ -98,7 +90,11 @@ func StartWindowless() (*Engine, error) {
 
 // RunWindow readies the process for WebKit and calls loop, which must start GTK and run it until the window closes.
 func RunWindow(loop func() error) (err error) {
-	prepareEnvironment()
+	if err := prepareEnvironment(); err != nil {
+		return err
+	}
+	defer func() { removeScratchDir() }()
+	useDisplay(os.Getenv("DISPLAY"))
 	withStackRoom(func() { err = loop() })
 	return err
 }
@@ -120,10 +116,11 @@ func AttachToWindow() (*Engine, error) {
 
 // Close ends a windowless engine. The process must be about to exit: WebKit cannot be started twice.
 func (e *Engine) Close() {
+	defer removeScratchDir()
 	if e.display == nil {
 		return
 	}
-	// GTK exits the process when it notices that its display has gone, so its thread is parked first.
+	// GTK's thread is parked first, so that it does not take the end of its display for a failure.
 	parked := make(chan struct{})
 	post(func() {
 		close(parked)
@@ -131,6 +128,8 @@ func (e *Engine) Close() {
 	})
 	select {
 	case <-parked:
+		e.display.stop()
+	case <-alive.Done():
 		e.display.stop()
 	case <-time.After(5 * time.Second):
 		_ = os.Remove(e.display.authority) // the display ends with the process, whose exit status stays its own
@@ -178,16 +177,4 @@ func (e *Engine) ClipboardImage() ([]byte, error) {
 	var encoded bytes.Buffer
 	err = png.Encode(&encoded, picture)
 	return encoded.Bytes(), err
-}
-
-func setNativeEnv(name, value string) {
-	var s cStrings
-	defer s.free()
-	C.setenv(s.of(name), s.of(value), 1)
-}
-
-func unsetNativeEnv(name string) {
-	var s cStrings
-	defer s.free()
-	C.unsetenv(s.of(name))
 }

@@ -25,7 +25,9 @@ gboolean ph_init_windowless(void) {
   // JavaScriptCore prints a warning when it finds Go's handler on the signal that it takes.
   signal(SIGUSR1, SIG_DFL);
   gtk_disable_setlocale();
-  return gtk_init_check(NULL, NULL);
+  if (!gtk_init_check(NULL, NULL)) return FALSE;
+  ph_catch_display_loss();
+  return TRUE;
 }
 
 void ph_init(void) {

@@ -60,11 +60,13 @@ func await[T any](ctx context.Context, convert func(unsafe.Pointer) T, start fun
 			finish(call, nil, err)
 		}
 	})
+	var none T
 	select {
 	case o := <-done:
 		return o.value, o.err
+	case <-alive.Done():
+		return none, context.Cause(alive)
 	case <-ctx.Done():
-		var none T
 		return none, context.Cause(ctx)
 	}
 }

@@ -145,6 +145,7 @@ func goCloseRequested(id C.uintptr_t) { views[id].options.Observer.CloseRequeste
 
 //export goCrashed
 func goCrashed(id C.uintptr_t, reason *C.char) {
+	views[id].crashed = true
 	views[id].options.Observer.Crashed(C.GoString(reason))
 	views[id].failPending(engine.ErrDocumentGone)
 }

@@ -40,7 +40,7 @@ static void download_started(WebKitWebContext *context, WebKitDownload *download
 }
 
 WebKitWebContext *ph_session_new(const char *data, const char *cache, const char *cookies, const char *proxy,
-                                 gboolean sandbox) {
+                                 const char *language, gboolean sandbox) {
   WebKitWebsiteDataManager *manager =
       *data ? webkit_website_data_manager_new("base-data-directory", data, "base-cache-directory", cache, NULL)
             : webkit_website_data_manager_new_ephemeral();
@@ -53,6 +53,7 @@ WebKitWebContext *ph_session_new(const char *data, const char *cache, const char
   WebKitWebContext *context = webkit_web_context_new_with_website_data_manager(manager);
   g_object_unref(manager);
   webkit_web_context_set_sandbox_enabled(context, sandbox);
+  if (*language) webkit_web_context_set_preferred_languages(context, (const char *[]){language, NULL});
 
   WebKitCookieManager *jar = webkit_web_context_get_cookie_manager(context);
   if (*data) webkit_cookie_manager_set_persistent_storage(jar, cookies, WEBKIT_COOKIE_PERSISTENT_STORAGE_SQLITE);

@@ -38,7 +38,7 @@ func (e *Engine) NewSession(options engine.SessionOptions) (engine.Session, erro
 	post(func() {
 		var c cStrings
 		defer c.free()
-		s.context = C.ph_session_new(c.of(data), c.of(cache), c.of(cookies), c.of(options.Proxy), cBool(sandbox))
+		s.context = C.ph_session_new(c.of(data), c.of(cache), c.of(cookies), c.of(options.Proxy), c.of(pageLanguage()), cBool(sandbox))
 	})
 	return s, nil
 }

@@ -1,4 +1,5 @@
 #include "_cgo_export.h"
+#include <string.h>
 
 PhView *ph_view_of(gpointer web) { return g_object_get_data(G_OBJECT(web), "porthole-view"); }
 
@@ -11,8 +12,20 @@ static PhView *wrap(uintptr_t id, WebKitWebView *web) {
   return v;
 }
 
+// A view transition switches compositing on whatever the settings say, and where there is no GL (without the window,
+// or on NVIDIA) WebKit then crashes this process. The page script supplies a startViewTransition that does not animate.
+static void disable_view_transitions(WebKitSettings *settings) {
+  g_autoptr(WebKitFeatureList) features = webkit_settings_get_all_features();
+  for (gsize i = 0; i < webkit_feature_list_get_length(features); i++) {
+    WebKitFeature *feature = webkit_feature_list_get(features, i);
+    if (strstr(webkit_feature_get_identifier(feature), "ViewTransition"))
+      webkit_settings_set_feature_enabled(settings, feature, FALSE);
+  }
+}
+
 static WebKitSettings *new_settings(const char *agent_suffix) {
   WebKitSettings *settings = webkit_settings_new();
+  disable_view_transitions(settings);
   // With acceleration and no GPU, a pane falls to a quarter of the frame rate.
   webkit_settings_set_hardware_acceleration_policy(settings, WEBKIT_HARDWARE_ACCELERATION_POLICY_NEVER);
   webkit_settings_set_enable_smooth_scrolling(settings, FALSE);

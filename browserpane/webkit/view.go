@@ -21,6 +21,8 @@ type view struct {
 	c *C.PhView
 	// pending are the calls that the current document still has to answer.
 	pending map[C.uintptr_t]bool
+	// crashed is set while the view has no process, so that the next load starts one.
+	crashed bool
 }
 
 var _ engine.Embedded = (*view)(nil)
@@ -34,6 +36,9 @@ var (
 func (s *session) NewView(options engine.ViewOptions) (engine.View, error) {
 	if options.Observer == nil || options.Size.X <= 0 || options.Size.Y <= 0 {
 		return nil, errors.New("a view needs an observer and a size")
+	}
+	if err := canStartProcess(); err != nil {
+		return nil, err
 	}
 	v := &view{session: s, options: options}
 	post(func() { v.create(nil) })
@@ -110,8 +115,18 @@ func (v *view) failPending(err error) {
 }
 
 func (v *view) Load(address string) {
-	v.do(func(s *cStrings) { C.webkit_web_view_load_uri(v.c.web, s.of(address)) })
+	v.do(func(s *cStrings) {
+		if v.crashed {
+			if err := canStartProcess(); err != nil {
+				v.options.Observer.Crashed(err.Error())
+				return
+			}
+		}
+		v.crashed = false
+		C.webkit_web_view_load_uri(v.c.web, s.of(address))
+	})
 }
+
 func (v *view) Back()    { v.do(func(*cStrings) { C.webkit_web_view_go_back(v.c.web) }) }
 func (v *view) Forward() { v.do(func(*cStrings) { C.webkit_web_view_go_forward(v.c.web) }) }
 func (v *view) Reload()  { v.do(func(*cStrings) { C.webkit_web_view_reload(v.c.web) }) }

@@ -25,6 +25,10 @@ gboolean ph_init_windowless(void);
 void ph_init(void);
 void ph_end_loop(void);
 
+// failure.c
+void ph_catch_aborts(int children_stderr);
+void ph_catch_display_loss(void);
+
 // stage.c
 gboolean ph_attach_to_window(void);
 WebKitWebView *ph_host_view(void);
@@ -37,7 +41,7 @@ void ph_fix_size(PhView *v, int width, int height);
 
 // session.c
 WebKitWebContext *ph_session_new(const char *data, const char *cache, const char *cookies, const char *proxy,
-                                 gboolean sandbox);
+                                 const char *language, gboolean sandbox);
 void ph_get_cookies(WebKitWebContext *context, uintptr_t call);
 void ph_change_cookie(WebKitWebContext *context, SoupCookie *cookie, gboolean add, uintptr_t call);
 void ph_clear(WebKitWebContext *context, WebKitWebsiteDataTypes types, uintptr_t call);

@@ -1,0 +1,134 @@
+package webkit
+
+// #include "webkit.h"
+import "C"
+
+import (
+	"cmp"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"sync"
+)
+
+// WebKit and its processes read the C library's environment. Go keeps its own copy, which agents and servers get.
+// Every change must come before GTK starts: adding a variable frees the list that GTK's threads read.
+
+func prepareEnvironment() error {
+	for _, variable := range os.Environ() {
+		if name, _, _ := strings.Cut(variable, "="); strings.HasPrefix(name, "PORTHOLE_SECRET_") {
+			unsetNativeEnv(name)
+		}
+	}
+	setNativeEnv(ownerVariable, ownerMark)
+	// A tail call drops its caller from the stack, and with it the source line of `return <button/>`.
+	setNativeEnv("JSC_useTailCalls", "false")
+	// After each load the optimiser would recompile everything that was hot in the last document, which costs a core.
+	for _, threshold := range []string{"AfterWarmUp", "AfterLongWarmUp", "Soon"} {
+		setNativeEnv("JSC_thresholdForOptimize"+threshold, "5000")
+	}
+	if err := replaceUnwritableFolders(); err != nil {
+		return err
+	}
+	return catchFailures()
+}
+
+// useDisplay has WebKit use an X display. Its sandbox reaches ":1" only through a socket in /tmp/.X11-unix, which
+// cannot be made where that folder is read-only, as in WSL2. For "unix:1" the sandbox keeps this machine's network,
+// and with it the display's abstract socket.
+func useDisplay(name string) {
+	if number, isLocal := strings.CutPrefix(name, ":"); isLocal {
+		number, _, _ = strings.Cut(number, ".")
+		if _, err := os.Stat("/tmp/.X11-unix/X" + number); err != nil {
+			name = "unix" + name
+		}
+		setNativeEnv("DISPLAY", name)
+	}
+}
+
+var (
+	// runtimeDir is where WebKit writes a file for each sandboxed process. It aborts if it cannot.
+	runtimeDir string
+	// scratchDir stands in for the user's folders that cannot be written. It is made on demand.
+	scratchDir = sync.OnceValues(func() (string, error) {
+		dir, err := os.MkdirTemp("", "porthole-webkit-")
+		removeScratchDir = func() { _ = os.RemoveAll(dir) }
+		return dir, err
+	})
+	removeScratchDir = func() {}
+)
+
+// replaceUnwritableFolders lets WebKit run where HOME is read-only, someone else's, or on a full disk.
+func replaceUnwritableFolders() (err error) {
+	writable := func(variable, fallback string) (string, error) {
+		if dir := cmp.Or(os.Getenv(variable), fallback); canWrite(dir) == nil {
+			return dir, nil
+		}
+		dir, err := scratchDir()
+		if err != nil {
+			return "", cannotWrite(os.TempDir(), err)
+		}
+		setNativeEnv(variable, dir)
+		return dir, canWrite(dir)
+	}
+	cache, err := writable("XDG_CACHE_HOME", filepath.Join(C.GoString(C.g_get_home_dir()), ".cache"))
+	if err == nil {
+		runtimeDir, err = writable("XDG_RUNTIME_DIR", cache)
+	}
+	if err != nil {
+		removeScratchDir()
+	}
+	return err
+}
+
+// canWrite writes a byte, since a full disk may still take an empty file.
+func canWrite(dir string) error {
+	probe := filepath.Join(dir, ".porthole-"+rand.Text())
+	defer os.Remove(probe)
+	if err := cmp.Or(os.MkdirAll(dir, 0o700), os.WriteFile(probe, []byte{0}, 0o600)); err != nil {
+		return cannotWrite(dir, err)
+	}
+	return nil
+}
+
+func cannotWrite(dir string, err error) error {
+	if path, ok := errors.AsType[*fs.PathError](err); ok {
+		err = path.Err
+	}
+	return fmt.Errorf("the browser cannot write to %s: %w", dir, err)
+}
+
+var localeName = regexp.MustCompile(`^([a-z]{2,3}(?:_[A-Z]{2})?)(\.|@|$)`)
+
+// languageFor gives the language tag for a locale that WebKit would pass to pages malformed ("C" for C.UTF-8,
+// "de-DE@euro" for de_DE@euro), or "" for a locale that WebKit reads correctly.
+func languageFor(locale string) string {
+	switch parts := localeName.FindStringSubmatch(locale); {
+	case parts == nil:
+		return "en-US"
+	case parts[2] == "@":
+		return strings.ReplaceAll(parts[1], "_", "-")
+	}
+	return ""
+}
+
+func pageLanguage() string {
+	return languageFor(cmp.Or(os.Getenv("LC_ALL"), os.Getenv("LC_CTYPE"), os.Getenv("LANG")))
+}
+
+func setNativeEnv(name, value string) {
+	var s cStrings
+	defer s.free()
+	C.setenv(s.of(name), s.of(value), 1)
+}
+
+func unsetNativeEnv(name string) {
+	var s cStrings
+	defer s.free()
+	C.unsetenv(s.of(name))
+}
