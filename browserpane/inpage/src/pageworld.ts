@@ -8,6 +8,7 @@ import { forgetMessages, messageActivity, trackMessages } from "./page/messages"
 import { answer } from "./page/natives";
 import { trackRequests, watchedRequests } from "./page/requests";
 import { forgetTicks, timerActivity, trackTimers } from "./page/timers";
+import { supplyViewTransitions } from "./page/viewtransitions";
 import { installSourceLookup } from "./picker/source";
 
 // biome-ignore lint/security/noGlobalEval: running the agent's script is the point, and the person has to allow it
@@ -29,6 +30,7 @@ trackInput();
 trackTimers();
 trackMessages();
 trackRequests();
+supplyViewTransitions();
 if (quirks.dropsSecureCookies) mendSecureCookies();
 
 answer("begin", () => {
