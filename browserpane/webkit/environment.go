@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"os/user"
 	"path/filepath"
 	"regexp"
 	"strings"
@@ -32,9 +33,10 @@ func prepareEnvironment() error {
 	for _, threshold := range []string{"AfterWarmUp", "AfterLongWarmUp", "Soon"} {
 		setNativeEnv("JSC_thresholdForOptimize"+threshold, "5000")
 	}
-	if err := replaceUnwritableFolders(); err != nil {
+	if err := replaceUnusableFolders(); err != nil {
 		return err
 	}
+	C.ph_release_gc_signal()
 	return catchFailures()
 }
 
@@ -63,27 +65,39 @@ var (
 	removeScratchDir = func() {}
 )
 
-// replaceUnwritableFolders lets WebKit run where HOME is read-only, someone else's, or on a full disk.
-func replaceUnwritableFolders() (err error) {
-	writable := func(variable, fallback string) (string, error) {
-		if dir := cmp.Or(os.Getenv(variable), fallback); canWrite(dir) == nil {
-			return dir, nil
+// replaceUnusableFolders lets WebKit run where HOME is read-only, someone else's, or on a full disk.
+func replaceUnusableFolders() (err error) {
+	usable := func(variable, fallback string, test func(string) error) string {
+		dir := cmp.Or(os.Getenv(variable), fallback)
+		if err != nil || test(dir) == nil {
+			return dir
 		}
-		dir, err := scratchDir()
-		if err != nil {
-			return "", cannotWrite(os.TempDir(), err)
+		if dir, err = scratchDir(); err != nil {
+			err = cannotWrite(os.TempDir(), err)
+		} else if err = canWrite(dir); err != nil {
+			removeScratchDir()
 		}
 		setNativeEnv(variable, dir)
-		return dir, canWrite(dir)
+		return dir
 	}
-	cache, err := writable("XDG_CACHE_HOME", filepath.Join(C.GoString(C.g_get_home_dir()), ".cache"))
-	if err == nil {
-		runtimeDir, err = writable("XDG_RUNTIME_DIR", cache)
+	home := "/"
+	if account, err := user.Current(); err == nil {
+		home = account.HomeDir
 	}
-	if err != nil {
-		removeScratchDir()
-	}
+	home = usable("HOME", home, canLookIn)
+	usable("XDG_CONFIG_HOME", filepath.Join(home, ".config"), canLookIn)
+	usable("XDG_DATA_HOME", filepath.Join(home, ".local/share"), canLookIn)
+	cache := usable("XDG_CACHE_HOME", filepath.Join(home, ".cache"), canWrite)
+	runtimeDir = usable("XDG_RUNTIME_DIR", cache, canWrite)
 	return err
+}
+
+// canLookIn accepts a folder that does not exist, as the sandbox does when it looks for fonts and settings.
+func canLookIn(dir string) error {
+	if _, err := os.Stat(dir + "/."); !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	return nil
 }
 
 // canWrite writes a byte, since a full disk may still take an empty file.

@@ -21,9 +21,10 @@ void ph_repair_signals(void) {
   }
 }
 
+// JavaScriptCore prints a warning when it finds Go's handler on the signal that it takes.
+void ph_release_gc_signal(void) { signal(SIGUSR1, SIG_DFL); }
+
 gboolean ph_init_windowless(void) {
-  // JavaScriptCore prints a warning when it finds Go's handler on the signal that it takes.
-  signal(SIGUSR1, SIG_DFL);
   gtk_disable_setlocale();
   if (!gtk_init_check(NULL, NULL)) return FALSE;
   ph_catch_display_loss();

@@ -21,6 +21,7 @@ typedef struct {
 // loop.c
 void ph_wake(void);
 void ph_repair_signals(void);
+void ph_release_gc_signal(void);
 gboolean ph_init_windowless(void);
 void ph_init(void);
 void ph_end_loop(void);
