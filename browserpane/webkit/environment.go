@@ -15,6 +15,7 @@ import (
 	"regexp"
 	"strings"
 	"sync"
+	"syscall"
 )
 
 // WebKit and its processes read the C library's environment. Go keeps its own copy, which agents and servers get.
@@ -53,12 +54,20 @@ func useDisplay(name string) {
 	}
 }
 
+// WebKit makes sockets such as webkitgtk/a11y-proxy-XXXXXX in the runtime folder, and a socket's path has 107 bytes.
+const longestRuntimeDir = 79
+
 var (
 	// runtimeDir is where WebKit writes a file for each sandboxed process. It aborts if it cannot.
 	runtimeDir string
 	// scratchDir stands in for the user's folders that cannot be written. It is made on demand.
 	scratchDir = sync.OnceValues(func() (string, error) {
-		dir, err := os.MkdirTemp("", "porthole-webkit-")
+		const prefix = "porthole-webkit-"
+		parent := os.TempDir()
+		if len(parent+"/"+prefix+"4294967295") > longestRuntimeDir {
+			parent = "/tmp"
+		}
+		dir, err := os.MkdirTemp(parent, prefix)
 		removeScratchDir = func() { _ = os.RemoveAll(dir) }
 		return dir, err
 	})
@@ -88,7 +97,12 @@ func replaceUnusableFolders() (err error) {
 	usable("XDG_CONFIG_HOME", filepath.Join(home, ".config"), canLookIn)
 	usable("XDG_DATA_HOME", filepath.Join(home, ".local/share"), canLookIn)
 	cache := usable("XDG_CACHE_HOME", filepath.Join(home, ".cache"), canWrite)
-	runtimeDir = usable("XDG_RUNTIME_DIR", cache, canWrite)
+	runtimeDir = usable("XDG_RUNTIME_DIR", cache, func(dir string) error {
+		if len(dir) > longestRuntimeDir {
+			return syscall.ENAMETOOLONG
+		}
+		return canWrite(dir)
+	})
 	return err
 }
 
