@@ -3,79 +3,129 @@ package redact
 import (
 	"encoding/base64"
 	"encoding/hex"
-	"fmt"
-	"regexp"
+	"html"
+	"iter"
+	"slices"
+	"sort"
+	"strconv"
 	"strings"
-	"sync"
 	"unicode/utf16"
+
+	"golang.org/x/text/encoding/charmap"
 )
 
-// A form finds one value however its punctuation is escaped. Addresses, JSON and HTML each escape other characters,
-// and are nested in one another, so every character is matched in all its spellings.
-type form struct {
-	value string
-	// anchor is the longest part that is never escaped. Text without it is not searched.
-	anchor  string
-	pattern func() *regexp.Regexp
+// maxNesting is how many layers of escaping are undone, as for JSON in JSON in an address.
+const maxNesting = 5
+
+// A span is a range of bytes.
+type span struct{ start, end int }
+
+// A layer is text with some levels of its escapes undone. The library decoders will not do: they refuse text that is
+// only partly escaped, and cannot say where a character came from.
+type layer struct {
+	text  string
+	outer *layer
+	// ends pairs the end of each decoded escape in text with its end in outer.text.
+	ends [][2]int
 }
 
-var neverEscaped = regexp.MustCompile(`[A-Za-z0-9]+`)
-
-func newForm(value string) form {
-	f := form{value: value}
-	for _, run := range neverEscaped.FindAllString(value, -1) {
-		if len(run) > len(f.anchor) {
-			f.anchor = run
+// layers yields text as it is, then with one more level of escapes undone for as long as that changes it.
+func layers(text string) iter.Seq[*layer] {
+	return func(yield func(*layer) bool) {
+		l := &layer{text: text}
+		for depth := 0; l != nil && yield(l) && depth < maxNesting; depth++ {
+			l = l.unescaped()
 		}
 	}
-	f.pattern = sync.OnceValue(func() *regexp.Regexp {
-		var source strings.Builder
-		for _, char := range strings.ToValidUTF8(value, "\uFFFD") {
-			source.WriteString(spellings(char))
-		}
-		return regexp.MustCompile(source.String())
-	})
-	return f
 }
 
-func (f form) hide(text string) string {
+func (l *layer) unescaped() *layer {
+	inner := &layer{outer: l}
+	var out strings.Builder
+	copied := 0
+	for i := 0; i < len(l.text); i++ {
+		if c := l.text[i]; c != '%' && c != '\\' && c != '&' {
+			continue
+		}
+		if plain, size := unescape(l.text[i:]); size > 0 {
+			out.WriteString(l.text[copied:i])
+			out.WriteString(plain)
+			copied = i + size
+			inner.ends = append(inner.ends, [2]int{out.Len(), copied})
+			i = copied - 1
+		}
+	}
+	if copied == 0 {
+		return nil
+	}
+	inner.text = out.String() + l.text[copied:]
+	return inner
+}
+
+// original returns where a span of the layer is in the text that it came from.
+func (l *layer) original(s span) span {
+	for ; l.outer != nil; l = l.outer {
+		for _, at := range []*int{&s.start, &s.end} {
+			if n := sort.Search(len(l.ends), func(i int) bool { return l.ends[i][0] > *at }); n > 0 {
+				*at += l.ends[n-1][1] - l.ends[n-1][0]
+			}
+		}
+	}
+	return s
+}
+
+// unescape decodes the escape of an address, JSON or HTML that begins text. size is 0 if there is none.
+func unescape(text string) (plain string, size int) {
 	switch {
-	case len(text) < len(f.value) || !strings.Contains(text, f.anchor):
-		return text
-	case f.anchor == f.value:
-		return strings.ReplaceAll(text, f.value, Hidden)
+	case len(text) < 2:
+	case text[0] == '%':
+		if b, ok := hexAt(text, 1, 2); ok {
+			return string([]byte{byte(b)}), 3
+		}
+	case text[0] == '&':
+		if end := strings.IndexByte(text[:min(len(text), 12)], ';'); end > 0 && !strings.Contains(text[1:end], "&") {
+			if plain = html.UnescapeString(text[:end+1]); len(plain) <= 4 && plain != text[:end+1] {
+				return plain, end + 1
+			}
+		}
+	case text[1] == 'u':
+		first, ok := hexAt(text, 2, 4)
+		if second, paired := hexAt(text, 8, 4); ok && paired && utf16.IsSurrogate(first) && text[6:8] == `\u` {
+			return string(utf16.DecodeRune(first, second)), 12
+		} else if ok {
+			return string(first), 6
+		}
+	case text[1] == 'x':
+		if b, ok := hexAt(text, 2, 2); ok {
+			return string([]byte{byte(b)}), 4
+		}
+	default:
+		if i := strings.IndexByte(`nrt"'/\`, text[1]); i >= 0 {
+			return "\n\r\t\"'/\\"[i : i+1], 2
+		}
 	}
-	return f.pattern().ReplaceAllLiteralString(text, Hidden)
+	return "", 0
 }
 
-var (
-	entityNames  = map[rune]string{'&': "amp", '<': "lt", '>': "gt", '"': "quot", '\'': "apos"}
-	shortEscapes = map[rune]string{'\n': "n", '\r': "r", '\t': "t"}
-)
+func hexAt(text string, start, digits int) (rune, bool) {
+	if len(text) < start+digits {
+		return 0, false
+	}
+	n, err := strconv.ParseUint(text[start:start+digits], 16, 16)
+	return rune(n), err == nil
+}
 
-func spellings(char rune) string {
-	if isLetter(char) || char >= '0' && char <= '9' {
-		return string(char)
+// spellings lists a value as layers may show it: what reads as an escape in the value itself is undone there too.
+func spellings(value string) []string {
+	var all []string
+	for l := range layers(value) {
+		all = append(all, l.text)
 	}
-	const backslashes = `(?:\\|%(?:25)?5C)`
-	var percent, units string
-	for _, b := range []byte(string(char)) {
-		percent += fmt.Sprintf(`%%(?:25)?%02X`, b)
+	// Forms on older pages are sent in this encoding.
+	if legacy, err := charmap.Windows1252.NewEncoder().String(value); err == nil && legacy != value {
+		all = append(all, legacy)
 	}
-	for _, unit := range utf16.Encode([]rune{char}) {
-		units += fmt.Sprintf(`%s+u%04X`, backslashes, unit)
-	}
-	escapes := []string{units, backslashes + `*` + percent, fmt.Sprintf(`&#0*%d;|&#x0*%X;`, char, char)}
-	if name, ok := entityNames[char]; ok {
-		escapes = append(escapes, "&"+name+";")
-	}
-	if letter, ok := shortEscapes[char]; ok {
-		escapes = append(escapes, backslashes+"+"+letter)
-	}
-	if char == ' ' {
-		escapes = append(escapes, `\+|%2B`)
-	}
-	return `(?:(?i:` + strings.Join(escapes, "|") + `)|\\*` + regexp.QuoteMeta(string(char)) + `)`
+	return all
 }
 
 // binaryEncodings lists a value in hex and base64.
@@ -87,10 +137,9 @@ func binaryEncodings(value string) []string {
 		// Inside longer data a value can start at any of three offsets. Each keeps the characters that it alone decides.
 		for offset := range 3 {
 			encoded := alphabet.EncodeToString(append(make([]byte, offset), value...))
-			if own := encoded[(offset*8+5)/6 : (offset+len(value))*8/6]; len(own) >= 6 {
-				encodings = append(encodings, own)
-			}
+			encodings = append(encodings, encoded[(offset*8+5)/6:(offset+len(value))*8/6])
 		}
 	}
-	return encodings
+	slices.Sort(encodings)
+	return slices.Compact(encodings)
 }

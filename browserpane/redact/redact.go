@@ -1,190 +1,317 @@
-// Package redact removes secrets from text: the values that it has been told of, in every common encoding,
-// and whatever stands in a field whose name marks it as a secret.
+// Package redact hides secrets in text that leaves the browser. It guarantees:
+//
+//   - A known value that looks like a secret is hidden everywhere, however it is escaped, and also when it is cut short.
+//   - An ordinary value, such as the password "admin" or a time zone in a cookie, is hidden only where it serves as a
+//     secret: in its field, header or cookie.
+//   - The time taken is linear in the length of the text.
 package redact
 
 import (
-	"cmp"
-	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
-	"unicode"
 )
 
 // Hidden stands where a secret was.
 const Hidden = "[hidden]"
 
 const (
-	// A shorter password would match all over a page. It is still hidden in its field, and by its field's name.
-	shortestPassword = 4
-	// Cookies also hold values such as "dark" and "en".
-	shortestToken = 8
-	// Servers mint tokens without end, so the oldest are forgotten.
-	tokensKept    = 512
-	passwordsKept = 512
+	// Servers mint tokens without end, so the oldest are forgotten. The same limit holds for passwords.
+	maxKept       = 512
 	longestSecret = 8192
 )
 
 // A Redactor is safe for concurrent use. Its zero value knows no secrets.
 type Redactor struct {
-	mu        sync.Mutex
-	passwords []string
-	tokens    []string
-	typing    string
-	compiled  *patterns
-	// forms outlive compiled, since their patterns are slow to make.
-	forms map[string]form
+	mu                sync.RWMutex
+	known             map[string]*secret
+	passwords, tokens []*secret
+	// typing is the password that is being typed. Each key replaces it.
+	typing *secret
+	// passwordFields holds the names of the password fields that pages have had.
+	passwordFields map[string]bool
+	index          index
 }
 
-type patterns struct {
-	forms []form
-	// words are passwords such as "admin", which are hidden only where they stand as a word.
-	words []string
-	// beginnings are what a page that logs each keystroke has seen.
-	beginnings []string
+type secret struct {
+	value   string
+	needles []needle
+	// entered is set for what a user or a journey enters, and inField if that was in a password field.
+	entered, inField bool
 }
 
-// AddPassword hides a value from now on, also in what was recorded earlier.
-func (r *Redactor) AddPassword(value string) {
-	if len(value) >= shortestPassword {
-		r.remember(&r.passwords, value, passwordsKept)
+func newSecret(value string, entered, inField bool) *secret {
+	s := &secret{value: strings.Clone(value), entered: entered, inField: inField}
+	add := func(text string, enough int) {
+		if len(text) >= keySize {
+			s.needles = append(s.needles, needle{text, s, min(enough, len(text))})
+		}
 	}
-}
-
-// Typing hides a password that is still being typed, in place of its own beginning.
-func (r *Redactor) Typing(value string) {
-	r.mu.Lock()
-	previous := r.typing
-	r.typing, r.compiled = value, nil
-	r.mu.Unlock()
-	if !strings.HasPrefix(value, previous) {
-		r.AddPassword(previous)
+	if entered {
+		for _, text := range binaryEncodings(value) {
+			add(text, len(text))
+		}
+		if isOrdinaryPassword(value) {
+			return s
+		}
 	}
-}
-
-// AddToken hides the value of a cookie, header or token field, unless it is too plain to be a credential.
-func (r *Redactor) AddToken(value string) {
-	if len(value) >= 2*shortestToken || len(value) >= shortestToken && !isWord(value) {
-		r.remember(&r.tokens, value, tokensKept)
+	for _, text := range spellings(s.value) {
+		enough := 16
+		if entered {
+			// "password" begins "password123", and is no secret.
+			for enough = max(keySize, len(text)/2); enough < len(text) && isOrdinaryPassword(text[:enough]); enough++ {
+			}
+		} else {
+			for ; enough < len(text) && !isRandom(text[:enough]); enough *= 2 {
+			}
+		}
+		add(text, enough)
 	}
+	return s
 }
 
-func (r *Redactor) remember(list *[]string, value string, limit int) {
+// AddPassword takes the value of a password field. It is hidden from now on, also in what was recorded earlier.
+func (r *Redactor) AddPassword(value string) { r.remember(&r.passwords, value, true, true) }
+
+// AddSecret takes the value of a journey's {{secret.NAME}}, which may be entered in any field.
+func (r *Redactor) AddSecret(value string) { r.remember(&r.passwords, value, true, false) }
+
+func (r *Redactor) addToken(value string) { r.remember(&r.tokens, value, false, false) }
+
+// AddPasswordField takes the name under which a form sends a password.
+func (r *Redactor) AddPasswordField(name string) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if len(value) > longestSecret || strings.Contains(Hidden, value) || slices.Contains(*list, value) {
+	if r.passwordFields == nil || len(r.passwordFields) > maxKept {
+		r.passwordFields = map[string]bool{}
+	}
+	r.passwordFields[head(name)] = true
+}
+
+// Typing takes a password that is still being typed, in place of its own beginning.
+func (r *Redactor) Typing(value string) {
+	if len(value) > longestSecret {
 		return
 	}
-	*list = append((*list)[max(0, len(*list)-limit+1):], strings.Clone(value))
-	r.compiled = nil
+	r.mu.Lock()
+	previous := r.typing
+	r.typing = newSecret(value, true, true)
+	r.index.add(r.typing)
+	if previous != nil {
+		r.index.remove(previous)
+	}
+	r.mu.Unlock()
+	if previous != nil && !strings.HasPrefix(value, previous.value) {
+		r.AddPassword(previous.value)
+	}
 }
 
-// Passwords lists the known passwords, for the script that hides them in pictures and matches.
-func (r *Redactor) Passwords() []string {
+func (r *Redactor) knows(value string) bool {
+	r.mu.RLock()
+	defer r.mu.RUnlock()
+	return r.known[value] != nil
+}
+
+func (r *Redactor) remember(list *[]*secret, value string, entered, inField bool) {
+	if value == "" || len(value) > longestSecret || strings.Contains(value, Hidden) {
+		return
+	}
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	return r.allPasswords()
+	if old := r.known[value]; old != nil && (old.entered || !entered) {
+		old.inField = old.inField || inField
+		return
+	}
+	if len(*list) >= maxKept {
+		oldest := (*list)[0]
+		r.index.remove(oldest)
+		if *list = (*list)[1:]; r.known[oldest.value] == oldest {
+			delete(r.known, oldest.value)
+		}
+	}
+	if r.known == nil {
+		r.known = map[string]*secret{}
+	}
+	s := newSecret(value, entered, inField)
+	*list, r.known[s.value] = append(*list, s), s
+	r.index.add(s)
 }
 
-func (r *Redactor) allPasswords() []string {
-	all := append([]string{}, r.passwords...)
-	if len(r.typing) >= shortestPassword {
-		all = append(all, r.typing)
+// Learn takes note of the tokens in a body or an address, to hide them wherever they appear.
+func (r *Redactor) Learn(text string) {
+	var tokens, keys []string
+	for l := range layers(text) {
+		s := scanner{text: l.text, found: func(f field) {
+			value := l.text[f.start:f.end]
+			if f.kind == maybeName && isRandom(value) && len(keys) < 10 && !slices.Contains(keys, value) {
+				keys = append(keys, value)
+			} else if f.kind >= tokenName && len(tokens) < 50 && isToken(value) && (f.certain || isRandom(value)) {
+				tokens = append(tokens, value)
+			}
+		}}
+		s.run()
+	}
+	// Many values under a name such as "key" are the ids of a list, which the page may well show.
+	if len(keys) <= 2 && !strings.HasPrefix(text, "<") {
+		tokens = append(tokens, keys...)
+	}
+	for _, token := range tokens {
+		r.addToken(token)
+	}
+}
+
+// Passwords lists the values of password fields that are hidden everywhere. The page's script keeps checks from
+// probing them.
+func (r *Redactor) Passwords() []string {
+	r.mu.RLock()
+	defer r.mu.RUnlock()
+	all := []string{}
+	for _, s := range append(slices.Clip(r.passwords), r.typing) {
+		if s != nil && s.inField && !isOrdinaryPassword(s.value) {
+			all = append(all, s.value)
+		}
 	}
 	return all
 }
 
-func isWord(value string) bool {
-	return len(value) <= 12 && !strings.ContainsFunc(value, func(c rune) bool { return !isLetter(c) })
+// IsSecret reports whether a whole value is a known secret that is hidden everywhere.
+func (r *Redactor) IsSecret(value string) bool { return value != Hidden && r.Text(value) == Hidden }
+
+// A use is what a text is for. Each hides all that the one before it does.
+type use int
+
+const (
+	pageText use = iota
+	address
+	data
+	sent
+)
+
+// Text hides known secrets, and those that are evident by their form. It is for what a page shows, where "Token: 5"
+// may well be meant to be read.
+func (r *Redactor) Text(text string) string { return r.hide(text, pageText) }
+
+// Address is for an address that will be used again. It also hides passwords and tokens in their fields, but keeps
+// an ordinary value such as that in ?auth=login.
+func (r *Redactor) Address(text string) string { return r.hide(text, address) }
+
+// Data is for bodies, console lines, logs and the addresses in them. It also hides whatever is in a secret's field,
+// and the beginnings of a password, which a page that logs each key has seen.
+func (r *Redactor) Data(text string) string { return r.hide(text, data) }
+
+// Sent is for a request's body. It also hides an ordinary password in a field whose name says nothing.
+func (r *Redactor) Sent(text string) string { return r.hide(text, sent) }
+
+// Find lists the parts of text that Text hides.
+func (r *Redactor) Find(text string) []string {
+	parts := []string{}
+	for _, s := range r.spans(text, pageText) {
+		parts = append(parts, text[s.start:s.end])
+	}
+	slices.Sort(parts)
+	return slices.Compact(parts)
 }
 
-func isLetter(c rune) bool { return c < unicode.MaxASCII && unicode.IsLetter(c) }
+func (r *Redactor) hide(text string, u use) string {
+	return replace(text, r.spans(text, u), func(string) string { return Hidden })
+}
 
-func (r *Redactor) patterns() *patterns {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	if r.compiled != nil {
-		return r.compiled
-	}
-	p := &patterns{}
-	values := slices.Clone(r.tokens)
-	for _, password := range r.allPasswords() {
-		values = append(values, binaryEncodings(password)...)
-		if isWord(password) {
-			p.words = append(p.words, password)
-		} else {
-			values, p.beginnings = append(values, password), append(p.beginnings, password)
+func (r *Redactor) spans(text string, u use) (spans []span) {
+	r.mu.RLock()
+	defer r.mu.RUnlock()
+	for l := range layers(text) {
+		found := func(s span) { spans = append(spans, l.original(s)) }
+		r.index.find(l.text, func(n needle, match span) bool {
+			size, cutShort := match.end-match.start, strings.HasPrefix(l.text[match.end:], "…")
+			return size == len(n.text) || cutShort && size >= min(n.enough, 12) || size >= n.enough && (u >= data || !n.secret.entered)
+		}, found)
+		findEvident(l.text, found)
+		if u >= address {
+			s := scanner{text: l.text, wantsAll: len(r.passwords) > 0 || r.typing != nil, found: func(f field) {
+				if r.hidesLocked(f, l.text[f.start:f.end], u) {
+					found(f.span)
+				}
+			}}
+			s.run()
 		}
 	}
-	slices.SortFunc(values, func(a, b string) int { return cmp.Or(len(b)-len(a), strings.Compare(a, b)) })
-	known := r.forms
-	r.forms = map[string]form{}
-	for _, value := range slices.Compact(values) {
-		f, ok := known[value]
-		if !ok {
-			f = newForm(value)
+	return merged(spans)
+}
+
+func (r *Redactor) enteredLocked(value string) *secret {
+	if r.typing != nil && r.typing.value == value {
+		return r.typing
+	}
+	if len(value) < 256 {
+		if s := r.known[value]; s != nil && s.entered {
+			return s
 		}
-		r.forms[value], p.forms = f, append(p.forms, f)
 	}
-	r.compiled = p
-	return p
+	return nil
 }
 
-// Text hides the known secrets. It is for what a page shows, where "Token: 5" may well be meant to be read.
-func (r *Redactor) Text(text string) string {
-	p := r.patterns()
-	for _, f := range p.forms {
-		text = f.hide(text)
+func (r *Redactor) hidesLocked(f field, value string, u use) bool {
+	switch {
+	case r.enteredLocked(value) != nil && (f.kind != otherName || r.passwordFields[f.name] || u == sent && !isPlainName(f.name)):
+		return true
+	case f.kind >= tokenName:
+		numbered := len(value) >= 6 && strings.ContainsAny(head(value), "0123456789")
+		return f.certain && (u >= data || f.kind == passwordName || numbered) || isToken(value)
 	}
-	for _, word := range p.words {
-		text = hideWord(text, word)
-	}
-	return text
+	// In an address, ?key= names a record as often as not, but a long ?code= is OAuth's.
+	return f.kind == maybeName && (isRandom(value) && (u >= data || f.name != "key") || f.name == "code" && len(value) >= 20 && isToken(value))
 }
 
-func hideWord(text, word string) string {
-	var out strings.Builder
-	for {
-		at := strings.Index(text, word)
-		if at < 0 {
-			if out.Len() == 0 {
-				return text
+// ForMatching returns an address with a stand-in for each password that pattern does not spell out, so that a check
+// cannot find one letter by letter. restore puts them back in a part of the result.
+func (r *Redactor) ForMatching(text, pattern string) (guarded string, restore func(string) string) {
+	r.mu.RLock()
+	defer r.mu.RUnlock()
+	var spans []span
+	for l := range layers(text) {
+		found := func(s span) { spans = append(spans, l.original(s)) }
+		r.index.find(l.text, func(n needle, match span) bool { return n.secret.inField && match.end-match.start == len(n.text) }, found)
+		s := scanner{text: l.text, wantsAll: true, found: func(f field) {
+			if s := r.enteredLocked(l.text[f.start:f.end]); s != nil && s.inField && (f.kind != otherName || r.passwordFields[f.name]) {
+				found(f.span)
 			}
-			return out.String() + text
+		}}
+		s.run()
+	}
+	var pairs []string
+	guarded = replace(text, merged(spans), func(password string) string {
+		if slices.ContainsFunc(spellings(password), func(text string) bool { return strings.Contains(pattern, text) }) {
+			return password
 		}
-		end := at + len(word)
-		if at > 0 && isLetter(rune(text[at-1])) && !endsInEscape.MatchString(text[max(0, at-6):at]) ||
-			end < len(text) && isLetter(rune(text[end])) {
-			out.WriteString(text[:end])
+		pairs = append(pairs, "hidden"+strconv.Itoa(len(pairs))+"password", password)
+		return pairs[len(pairs)-2]
+	})
+	return guarded, strings.NewReplacer(pairs...).Replace
+}
+
+func merged(spans []span) (out []span) {
+	slices.SortFunc(spans, func(a, b span) int { return a.start - b.start })
+	for _, s := range spans {
+		if last := len(out) - 1; last >= 0 && s.start <= out[last].end {
+			out[last].end = max(out[last].end, s.end)
 		} else {
-			out.WriteString(text[:at] + Hidden)
+			out = append(out, s)
 		}
-		text = text[end:]
 	}
+	return out
 }
 
-var endsInEscape = regexp.MustCompile(`(%[0-9A-Fa-f]{2}|\\[nrt]|\\u[0-9A-Fa-f]{4})$`)
-
-// Data hides the known secrets, their beginnings, and the values of secret fields.
-// It is for addresses, bodies, console lines and logs.
-func (r *Redactor) Data(text string) string {
-	text = r.Text(hideFields(text))
-	for _, password := range r.patterns().beginnings {
-		text = hideBeginnings(text, password)
-	}
-	return text
-}
-
-func hideBeginnings(text, password string) string {
-	shortest := max(6, len(password)/2)
-	if len(password) <= shortest || !strings.Contains(text, password[:shortest]) {
+func replace(text string, spans []span, with func(string) string) string {
+	if len(spans) == 0 {
 		return text
 	}
-	for end := len(password) - 1; end >= shortest; end-- {
-		// "password" begins "password123", and is not a secret.
-		if beginning := password[:end]; !isWord(beginning) {
-			text = strings.ReplaceAll(text, beginning, Hidden)
-		}
+	var out strings.Builder
+	last := 0
+	for _, s := range spans {
+		out.WriteString(text[last:s.start])
+		out.WriteString(with(text[s.start:s.end]))
+		last = s.end
 	}
-	return text
+	return out.String() + text[last:]
 }
