@@ -22,10 +22,10 @@ type chromeImport struct {
 	held []string
 }
 
-func fromChrome(file string, root *jsonc.Value) (*journeys.Journey, []string, error) {
-	j, err := newJourney(file, root.Get("title").Scalar(), root)
+func fromChrome(file string, root *jsonc.Value) (j *journeys.Journey, labels, notes []string, err error) {
+	j, err = newJourney(file, root.Get("title").Scalar(), root)
 	if err != nil {
-		return nil, nil, err
+		return nil, nil, nil, err
 	}
 	j.Description = "Imported from a Chrome DevTools recording."
 	c := &chromeImport{journey: j}
@@ -35,15 +35,24 @@ func fromChrome(file string, root *jsonc.Value) (*journeys.Journey, []string, er
 		for _, step := range steps {
 			step.Timeout = min(integer(cmp.Or(source.Get("timeout"), root.Get("timeout"))), journeys.MaxTimeout)
 			err = cmp.Or(err, addStep(j, step, source.Line))
+			labels = append(labels, allText(source.Get("selectors")))
 		}
 		if err != nil {
-			return nil, nil, jsonc.Errorf(file, source.Line, "step %d: %v", i+1, err)
+			return nil, nil, nil, jsonc.Errorf(file, source.Line, "step %d: %v", i+1, err)
 		}
 	}
 	if len(j.Steps) == 0 {
-		return nil, nil, jsonc.Errorf(file, root.Line, "none of its steps can be converted")
+		return nil, nil, nil, jsonc.Errorf(file, root.Line, "none of its steps can be converted")
 	}
-	return j, c.notes, nil
+	return j, labels, c.notes, nil
+}
+
+func allText(v *jsonc.Value) string {
+	all := v.Scalar()
+	for _, item := range v.List() {
+		all += " " + allText(item)
+	}
+	return all
 }
 
 func integer(v *jsonc.Value) int {

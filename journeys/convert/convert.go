@@ -21,11 +21,12 @@ func Import(file string, data []byte) (j *journeys.Journey, notes []string, err 
 	has := func(field string) bool {
 		return len(steps) > 0 && !slices.ContainsFunc(steps, func(s *jsonc.Value) bool { return s.Get(field) == nil })
 	}
+	var labels []string
 	switch {
 	case has("action"):
 		return nil, nil, jsonc.Errorf(file, 0, "this is already a Porthole journey; copy it to .porthole/journeys")
 	case has("type"):
-		j, notes, err = fromChrome(file, root)
+		j, labels, notes, err = fromChrome(file, root)
 	default:
 		if j, notes, err = fromElyra(file, root); err == nil {
 			j.ErrorsOnlyWarn = false
@@ -40,7 +41,7 @@ func Import(file string, data []byte) (j *journeys.Journey, notes []string, err 
 	if !journeys.Any(j.Steps, func(s journeys.Step) bool { return s.Action == journeys.Expect }) {
 		notes = append(notes, "it checks nothing: add an expect step, or its replay will be an error")
 	}
-	return j, append(notes, hidePasswords(j)...), nil
+	return j, append(notes, hideSecrets(j, labels)...), nil
 }
 
 func newJourney(file, name string, root *jsonc.Value) (*journeys.Journey, error) {
