@@ -13,6 +13,7 @@ import (
 	"github.com/alecthomas/kong"
 
 	"porthole/app/version"
+	"porthole/internal/text"
 )
 
 // Exit statuses shared by all commands.
@@ -59,7 +60,8 @@ func (e exitError) Unwrap() error { return e.err }
 
 // Main runs the command that args name and returns its exit status.
 func Main(args []string) int {
-	std := &streams{stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr}
+	// Pages, servers and files all have a say in what is printed.
+	std := &streams{stdin: os.Stdin, stdout: text.PrintableWriter{To: os.Stdout}, stderr: text.PrintableWriter{To: os.Stderr}}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
 	// The first signal asks the command to tidy up; a second one ends the process at once.

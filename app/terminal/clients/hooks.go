@@ -7,6 +7,8 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+
+	"porthole/internal/text"
 )
 
 // Hook is one run of an agent's hook.
@@ -118,9 +120,9 @@ func (h Hook) Start(context string) Answer { return h.formatOrPlain().start(cont
 // End answers the hook that ends a turn: with failures for the agent to fix, or else with a notice for the person.
 func (h Hook) End(failures, notice string) Answer {
 	if failures != "" {
-		return h.formatOrPlain().fix(failures)
+		return h.formatOrPlain().fix(text.Printable(failures))
 	}
-	return h.formatOrPlain().notify(notice)
+	return h.formatOrPlain().notify(text.Printable(notice))
 }
 
 func (h Hook) formatOrPlain() format {
