@@ -215,7 +215,7 @@ func TestOutsideAgentGetsItsFailuresFromTurnEnd(t *testing.T) {
 		t.Fatalf("turn end gave %d:\n%s", code, out)
 	}
 	shop.Apply(wrong.Reversed())
-	if out, code := hook("end"); code != 0 || out != "" {
+	if out, code := hook("end"); code != 0 || !strings.Contains(out, "This turn edited the journey Search") || strings.Contains(out, "failed") {
 		t.Fatalf("after the fix, turn end gave %d:\n%s", code, out)
 	}
 	w.Click(ui.Text("Terminal agent"))

@@ -147,7 +147,7 @@ func (s *Service) awaitRebuild(ctx context.Context, folder, address string) erro
 	if err := s.settle(ctx, folder); err != nil {
 		return err
 	}
-	awaitQuiet(ctx, folder)
+	devserver.AwaitQuiet(ctx, folder)
 	if s.panes.Browser().Answers(ctx, address) || !local.IsLocalName(hostOf(address)) {
 		return nil
 	}

@@ -29,11 +29,12 @@ func newPrivateThread(dirs home.Dirs, projectDir string) (*privateThread, error)
 		return nil, cannotRun(err)
 	}
 	p := &privateThread{servers: devserver.New(devserver.Options{}), dirs: dirs, dir: projectDir}
-	journeys := workbench.New(workbench.Config{Dir: projectDir, Base: p.baseURL, Wrap: p.onSameData})
+	journeys := workbench.New(workbench.Config{Dir: projectDir, Base: p.baseURL, CheckSite: devserver.SiteCheck(projectDir), Wrap: p.onSameData})
 	p.page = windowless.NewPrivate(windowless.IdleLimit, journeys.EndMending)
 	var err error
 	p.Thread, err = gateway.NewThread(gateway.Config{
-		Version: version.Number, ProjectDir: projectDir, Browser: p.guard, Journeys: journeys, BaseURL: p.baseURL,
+		Version: version.Number, ProjectDir: projectDir, Browser: p.guard, Journeys: journeys,
+		BaseURL: func(ctx context.Context) string { return p.baseURL(ctx, "") },
 		Off: func() bool {
 			current, err := windowless.Settings()
 			return err != nil || current.GatewayOff
@@ -62,8 +63,8 @@ func (p *privateThread) guard(ctx context.Context) (*browserpane.Guard, error) {
 }
 
 // baseURL is the site that the browser shows if that is the project's app, else the project's own server, or "".
-func (p *privateThread) baseURL(ctx context.Context) string {
-	return p.servers.BaseFor(ctx, p.dir, p.page.Address())
+func (p *privateThread) baseURL(ctx context.Context, recorded string) string {
+	return p.servers.BaseFor(ctx, p.dir, recorded, p.page.Address())
 }
 
 // onSameData runs only snapshot commands that the person has trusted in the app, since an agent could write them.
@@ -74,5 +75,6 @@ func (p *privateThread) onSameData(ctx context.Context, replay func(context.Cont
 		}
 		return nil
 	}
-	return samedata.New(p.dirs.Data).Round(ctx, p.dir, p.baseURL(ctx), allow, replay)
+	defer devserver.Hold(ctx, p.dir)()
+	return samedata.New(p.dirs.Data).Round(ctx, p.dir, p.baseURL(ctx, ""), allow, replay)
 }

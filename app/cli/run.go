@@ -33,6 +33,8 @@ type runCmd struct {
 	JSON    bool     `name:"json" help:"Print the results as one JSON object. Progress goes to stderr."`
 	JUnit   string   `name:"junit" placeholder:"FILE" help:"Write JUnit XML."`
 	Report  string   `placeholder:"DIR" help:"Write DIR/index.html, with a picture of each step."`
+
+	servers *runServers
 }
 
 func (c *runCmd) Run(ctx context.Context, std *streams) error {
@@ -40,7 +42,10 @@ func (c *runCmd) Run(ctx context.Context, std *streams) error {
 	if c.JSON {
 		progress = std.stderr
 	}
-	results, problem := c.replay(ctx, progress, std.stderr)
+	// The results are out before the servers stop, since another run may keep that waiting.
+	c.servers = &runServers{Manager: devserver.New(devserver.Options{Progress: std.stderr}), named: &c.BaseURL, log: std.stderr}
+	defer c.servers.stop(ctx)
+	results, problem := c.replay(ctx, progress)
 	if slices.ContainsFunc(results, func(r replay.Result) bool { return r.NoServer }) {
 		fmt.Fprintf(progress, "\nStart your dev server, or give its command under \"servers\" in %s.\n", project.ConfigFile)
 	}
@@ -62,7 +67,7 @@ func (c *runCmd) Run(ctx context.Context, std *streams) error {
 }
 
 // replay returns a result for each journey and login, or the problem that kept all of them from being tried.
-func (c *runCmd) replay(ctx context.Context, progress, log io.Writer) ([]replay.Result, error) {
+func (c *runCmd) replay(ctx context.Context, progress io.Writer) ([]replay.Result, error) {
 	params, err := c.checkFlags()
 	if err != nil {
 		return nil, err
@@ -82,7 +87,7 @@ func (c *runCmd) replay(ctx context.Context, progress, log io.Writer) ([]replay.
 	if len(jobs) == 0 {
 		return results, nil
 	}
-	played, err := c.play(ctx, lib.Dir(), jobs, show, log)
+	played, err := c.play(ctx, lib.Dir(), jobs, show)
 	for i, place := range places {
 		if err != nil {
 			played = append(played, replay.Refused(jobs[i].Plan.Name, jobs[i].Plan.File, err))
@@ -146,7 +151,7 @@ func (c *runCmd) plan(entries []library.Entry, shared replay.Options) (results [
 	return results, jobs, places
 }
 
-func (c *runCmd) play(ctx context.Context, dir string, jobs []replay.Job, show func(replay.Result), log io.Writer) ([]replay.Result, error) {
+func (c *runCmd) play(ctx context.Context, dir string, jobs []replay.Job, show func(replay.Result)) ([]replay.Result, error) {
 	// The browser starts while the servers do.
 	var browser *windowless.Browser
 	started := make(chan error, 1)
@@ -155,10 +160,8 @@ func (c *runCmd) play(ctx context.Context, dir string, jobs []replay.Job, show f
 		browser, err = windowless.Start(windowless.Options{})
 		started <- err
 	}()
-	base, stop, serversErr := c.servers(ctx, dir, log)
-	if serversErr == nil {
-		defer stop()
-	}
+	defer devserver.Hold(ctx, dir)()
+	serversErr := c.servers.start(ctx, dir)
 	if err := <-started; err != nil {
 		return nil, err
 	}
@@ -167,23 +170,12 @@ func (c *runCmd) play(ctx context.Context, dir string, jobs []replay.Job, show f
 		return nil, serversErr
 	}
 
-	wrap := onSameData(dir, base, log)
-	for i := range jobs {
-		jobs[i].Options.Base, jobs[i].Options.Wrap = base, wrap
-	}
+	c.servers.assign(ctx, jobs)
 	ctx, release := windowless.UntilFailure(ctx)
 	defer release()
 	hand := replay.NewStagehand(browser.Browser)
 	defer hand.Close()
 	return replay.Batch(ctx, jobs, c.Jobs, hand.Stage, show), nil
-}
-
-func (c *runCmd) servers(ctx context.Context, dir string, log io.Writer) (base string, stop func(), err error) {
-	if c.BaseURL != "" && devserver.Answers(ctx, c.BaseURL) {
-		return c.BaseURL, func() {}, nil
-	}
-	base, stop, err = startServers(ctx, dir, log)
-	return cmp.Or(c.BaseURL, base), stop, err
 }
 
 func (c *runCmd) writeReports(results []replay.Result) error {

@@ -1,26 +1,67 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
+	"sync"
 
 	"porthole/app/devserver"
 	"porthole/app/home"
 	"porthole/app/project"
 	"porthole/app/samedata"
+	"porthole/journeys"
+	"porthole/journeys/replay"
 )
 
-// startServers starts the project's configured servers that are not up, and returns the address of its app, if it
-// has one. Typing `porthole run` in a project is trusting it, as typing `make test` is; each command is printed.
-func startServers(ctx context.Context, dir string, progress io.Writer) (baseURL string, stop func(), err error) {
-	servers := devserver.New(devserver.Options{Progress: progress})
-	if err := servers.Ensure(ctx, dir); err != nil {
-		servers.Close()
-		return "", nil, err
+// runServers are the servers of one `porthole run`.
+type runServers struct {
+	*devserver.Manager
+	named *string // by --base-url
+	log   io.Writer
+	dir   string
+}
+
+// start starts the project's configured servers that are not up. Typing `porthole run` in a project is trusting it,
+// as typing `make test` is; each command is printed.
+func (s *runServers) start(ctx context.Context, dir string) error {
+	if s.dir = dir; *s.named != "" && devserver.Answers(ctx, *s.named) {
+		return nil
 	}
-	baseURL, _ = servers.Base(ctx, dir)
-	return baseURL, servers.Close, nil
+	return s.Ensure(ctx, dir)
+}
+
+func (s *runServers) stop(ctx context.Context) {
+	s.CloseWhenUnused(ctx, s.dir, func() { fmt.Fprintln(s.log, "Keeping the servers up until another run has finished with them.") })
+}
+
+// assign gives each job its site.
+func (s *runServers) assign(ctx context.Context, jobs []replay.Job) {
+	refuse := devserver.SiteCheck(s.dir)
+	var checked sync.Map
+	check := func(ctx context.Context, origin string) error {
+		if _, fine := checked.Load(origin); fine || origin == journeys.Origin(*s.named) {
+			return nil
+		}
+		err := refuse(ctx, origin)
+		if err == nil {
+			checked.Store(origin, true)
+		}
+		return err
+	}
+	bases := map[string]string{}
+	for i := range jobs {
+		recorded := jobs[i].Plan.Journey.Origin
+		if _, known := bases[recorded]; !known && *s.named == "" {
+			bases[recorded] = s.BaseFor(ctx, s.dir, recorded, "")
+		}
+		jobs[i].Options.Base, jobs[i].Options.CheckSite = cmp.Or(*s.named, bases[recorded]), check
+	}
+	wrap := onSameData(s.dir, jobs[0].Options.Base, s.log)
+	for i := range jobs {
+		jobs[i].Options.Wrap = wrap
+	}
 }
 
 // onSameData returns what surrounds each replay on the app at baseURL, and warns of data that an earlier one left.

@@ -8,6 +8,7 @@ import (
 	"porthole/app/terminal"
 	"porthole/app/threads"
 	"porthole/browserpane"
+	"porthole/browserpane/history"
 	"porthole/gateway"
 )
 
@@ -28,6 +29,8 @@ func (a *App) startGateway() (err error) {
 	a.Terminal = terminal.New(terminal.Options{
 		Threads: a.Threads, Store: a.Store, Gateways: a.Gateways,
 		Feedback:  a.Turns.TakeFeedback,
+		Notice:    a.Turns.TakeNotice,
+		Untested:  a.Turns.Untested,
 		ClosePage: a.closePage,
 	})
 	a.onClose(a.Gateways.Close)
@@ -53,8 +56,8 @@ func (a *App) equipGateway(thread threads.Thread) (gateway.Config, error) {
 			return pane.Guard(), nil
 		},
 		Journeys: journeys,
-		BaseURL:  func(ctx context.Context) string { return a.threadBaseURL(ctx, thread.ID) },
-		ServerSide: func(ctx context.Context, r browserpane.Request) string {
+		BaseURL:  func(ctx context.Context) string { return a.threadBaseURL(ctx, thread.ID, "") },
+		ServerSide: func(ctx context.Context, r history.Request) string {
 			return a.ExplainRequest(ctx, thread.ID, r.Seq)
 		},
 		ServerErrors: func(ctx context.Context) string { return a.ServerErrors.Report(ctx, thread.ID) },

@@ -71,7 +71,7 @@ func (a *App) SetRecordingProxy(ctx context.Context, threadID string, on bool) e
 	dir := thread.Folder
 	var proxy *recordingproxy.Proxy
 	if on {
-		site := a.threadBaseURL(ctx, threadID)
+		site := a.threadBaseURL(ctx, threadID, "")
 		if site == "" {
 			return errors.New("The proxy needs a site to stand in front of. Start this project's server first.")
 		}

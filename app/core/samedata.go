@@ -3,6 +3,7 @@ package core
 import (
 	"context"
 
+	"porthole/app/devserver"
 	"porthole/app/events"
 	"porthole/app/project"
 	"porthole/app/samedata"
@@ -26,7 +27,7 @@ func (a *App) startSameData() error {
 
 // SameData does the work between a snapshot and a restore of the data of the thread's app.
 func (a *App) SameData(ctx context.Context, threadID string, work func(context.Context) error) error {
-	return a.sameDataAt(ctx, threadID, a.threadBaseURL(ctx, threadID), work)
+	return a.sameDataAt(ctx, threadID, a.threadBaseURL(ctx, threadID, ""), work)
 }
 
 func (a *App) sameDataAt(ctx context.Context, threadID, site string, work func(context.Context) error) error {
@@ -34,6 +35,7 @@ func (a *App) sameDataAt(ctx context.Context, threadID, site string, work func(c
 	if err != nil {
 		return err
 	}
+	defer devserver.Hold(ctx, thread.Folder)()
 	return a.Data.Round(ctx, thread.Folder, site, a.allowIn(threadID), work)
 }
 

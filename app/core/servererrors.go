@@ -14,6 +14,7 @@ import (
 	"porthole/app/servererrors"
 	"porthole/app/threads"
 	"porthole/browserpane"
+	"porthole/browserpane/history"
 )
 
 func (a *App) startServerErrors() {
@@ -73,6 +74,10 @@ func (a *App) paneExchange(threadID string, seq int) (threads.Thread, exchange.E
 // exchangeOf returns a request that went to a development host. Only those have headers.
 func exchangeOf(pane *browserpane.Pane, seq int) (exchange.Exchange, bool) {
 	r, _ := pane.RawRequest(seq)
+	return asExchange(r)
+}
+
+func asExchange(r history.Request) (exchange.Exchange, bool) {
 	address, err := url.Parse(r.URL)
 	return exchange.Exchange{
 		Start: r.Started, End: r.Ended, Method: r.Method, URL: address, FromPane: true,
@@ -105,9 +110,9 @@ type redactor struct{ browser *browserpane.Browser }
 func (r redactor) Text(text string) string { return r.browser.Redact(text) }
 
 func (r redactor) Exchange(e exchange.Exchange) servererrors.Shown {
-	clean := r.browser.RedactRequest(browserpane.Request{
+	clean := r.browser.RedactRequest(history.Request{
 		URL: e.URL.String(), RequestHeaders: e.Header, ResponseHeaders: e.ResponseHeader,
-		RequestBody: browserpane.Body{Text: string(e.Body)}, ResponseBody: browserpane.Body{Text: string(e.ResponseBody)},
+		RequestBody: history.Body{Text: string(e.Body)}, ResponseBody: history.Body{Text: string(e.ResponseBody)},
 	})
 	shown := servererrors.Shown{URL: clean.URL, Body: clean.RequestBody.Text, ResponseBody: clean.ResponseBody.Text}
 	if clean.RequestBody.Partial {

@@ -134,10 +134,10 @@ func (a *App) OpenSite(threadID, address string) error {
 }
 
 // threadBaseURL returns the origin against which a thread's journeys run, or "" if there is none.
-func (a *App) threadBaseURL(ctx context.Context, threadID string) string {
+func (a *App) threadBaseURL(ctx context.Context, threadID, recorded string) string {
 	thread, err := a.Threads.Get(threadID)
 	if err != nil {
 		return ""
 	}
-	return a.Servers.BaseFor(ctx, thread.Folder, thread.URL)
+	return a.Servers.BaseFor(ctx, thread.Folder, recorded, thread.URL)
 }

@@ -1,9 +1,13 @@
 package devserver
 
 import (
+	"context"
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
+
+	"porthole/app/project"
 )
 
 // isWorktree reports whether dir is the top of a linked git worktree.
@@ -47,4 +51,18 @@ func inAnotherProject(dir, folder string) bool {
 		}
 	}
 	return false
+}
+
+// SiteCheck returns a check that refuses an address at which another checkout of the project in dir is served: what
+// passes there says nothing about this one. Any other project's server is fine.
+func SiteCheck(dir string) func(ctx context.Context, address string) error {
+	return func(ctx context.Context, address string) error {
+		s := takeSurvey(dir)
+		l, _ := s.at(address)
+		if !filepath.IsAbs(l.Folder) || within(s.dir, l.Folder) || !project.InAnotherCheckout(ctx, s.dir, l.Folder) {
+			return nil
+		}
+		return fmt.Errorf("port %d is served from %s, another checkout of this project: start this checkout's own server, "+
+			"and open paths rather than whole addresses", l.Port(), l.Folder)
+	}
 }

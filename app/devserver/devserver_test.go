@@ -11,9 +11,9 @@ import (
 	"testing"
 	"time"
 
-	"porthole/app/localhttp"
 	"porthole/app/project"
 	pt "porthole/app/project/projecttest"
+	"porthole/internal/local"
 	"porthole/internal/process"
 )
 
@@ -25,7 +25,7 @@ func newManager(t *testing.T) *Manager {
 	return m
 }
 
-func local(port int) string { return fmt.Sprint("http://localhost:", port) }
+func localhost(port int) string { return fmt.Sprint("http://localhost:", port) }
 
 // serve starts a server as the person would, in a terminal of their own.
 func serve(t *testing.T, dir, host string, port int) {
@@ -38,7 +38,7 @@ func serve(t *testing.T, dir, host string, port int) {
 
 func get(t *testing.T, address string) string {
 	t.Helper()
-	response, err := localhttp.Get(t.Context(), address)
+	response, err := local.Get(t.Context(), address)
 	pt.Must(t, err)
 	defer response.Body.Close()
 	body, _ := io.ReadAll(response.Body)
@@ -69,18 +69,18 @@ func TestSitesAreThoseOfTheFolder(t *testing.T) {
 		}
 		return len(titles) >= 3
 	})
-	if want := map[string]string{local(web): "Tea & café", local(six): "Six", local(mail): "Mailpit"}; !reflect.DeepEqual(titles, want) {
+	if want := map[string]string{localhost(web): "Tea & café", localhost(six): "Six", localhost(mail): "Mailpit"}; !reflect.DeepEqual(titles, want) {
 		t.Errorf("got %v, want %v", titles, want)
 	}
 	for address, want := range map[string]bool{
-		local(web) + "/cart": true, fmt.Sprint("http://shop.localhost:", web): true, fmt.Sprint("http://[::1]:", six): true,
-		local(mail): false, local(worktree): false, local(other): false,
+		localhost(web) + "/cart": true, fmt.Sprint("http://shop.localhost:", web): true, fmt.Sprint("http://[::1]:", six): true,
+		localhost(mail): false, localhost(worktree): false, localhost(other): false,
 	} {
 		if got := m.Owns(t.Context(), dir, address); got != want {
 			t.Errorf("Owns(%s) = %v", address, got)
 		}
 	}
-	if base, _ := m.Base(t.Context(), dir); base != local(min(web, six)) {
+	if base, _ := m.Base(t.Context(), dir); base != localhost(min(web, six)) {
 		t.Errorf("base %s", base)
 	}
 }
@@ -99,7 +99,7 @@ services:
 	for _, site := range declared(dir, project.Config{Servers: []project.Server{{URL: "https://shop.example"}}}) {
 		got = append(got, site.Name+" "+site.URL)
 	}
-	want := []string{"APP_URL https://shop.test", "long " + local(8083), "web " + local(8081), "web " + local(8082), "web https://localhost:8443"}
+	want := []string{"APP_URL https://shop.test", "long " + localhost(8083), "web " + localhost(8081), "web " + localhost(8082), "web https://localhost:8443"}
 	if !reflect.DeepEqual(got, want) {
 		t.Errorf("got %q\nwant %q", got, want)
 	}
@@ -121,14 +121,14 @@ func TestEachCheckoutGetsItsOwnServers(t *testing.T) {
 	for _, dir := range []string{worktree, main, clone} {
 		pt.Must(t, m.Ensure(t.Context(), dir))
 		base, _ := m.Base(t.Context(), dir)
-		if (base == local(web)) != (dir == main) {
+		if (base == localhost(web)) != (dir == main) {
 			t.Errorf("%s runs at %s", dir, base)
 		}
 		if got, want := get(t, base), project.RealPath(dir)+" "+explicitPort(m.Status(dir)[1].URL); got != want {
 			t.Errorf("%s serves %q, want %q", base, got, want)
 		}
 	}
-	if m.Owns(t.Context(), clone, local(web)) || m.Owns(t.Context(), worktree, local(web)) {
+	if m.Owns(t.Context(), clone, localhost(web)) || m.Owns(t.Context(), worktree, localhost(web)) {
 		t.Error("another checkout's server counts as the folder's own")
 	}
 
@@ -136,7 +136,7 @@ func TestEachCheckoutGetsItsOwnServers(t *testing.T) {
 	if pt.Must(t, second.Ensure(t.Context(), main)); len(second.Status(main)) != 0 {
 		t.Errorf("servers that are up were started again: %v", second.Status(main))
 	}
-	if m.Close(); Answers(t.Context(), local(web)) {
+	if m.Close(); Answers(t.Context(), localhost(web)) {
 		t.Error("a server outlived its manager")
 	}
 }
@@ -158,7 +158,7 @@ func TestWatchedServerRestartsAndReportsWhyItIsDown(t *testing.T) {
 
 	pt.Write(t, dir, pt.Files{"src/build.sh": "echo three > index.html"})
 	pt.Await(t, "it restarts by itself", func() bool { return m.Status(dir)[0].State == Ready })
-	if got := get(t, local(port)); got != "three\n" {
+	if got := get(t, localhost(port)); got != "three\n" {
 		t.Errorf("serves %q", got)
 	}
 }
@@ -170,8 +170,8 @@ func TestPackageScriptIsFoundWhereItListens(t *testing.T) {
 	m := newManager(t)
 	plan, err := PlanFor(dir)
 	pt.Must(t, errors.Join(err, m.Start(plan), m.Settle(t.Context(), dir)))
-	if base, _ := m.Base(t.Context(), dir); base != local(port) {
-		t.Errorf("base %q, want %s", base, local(port))
+	if base, _ := m.Base(t.Context(), dir); base != localhost(port) {
+		t.Errorf("base %q, want %s", base, localhost(port))
 	}
 
 	pt.Write(t, dir, pt.Files{"package.json": `{"scripts": {"dev": "touch untrusted"}}`})

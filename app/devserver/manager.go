@@ -48,6 +48,7 @@ func (m *Manager) Ensure(ctx context.Context, dir string) error {
 	if err != nil || plan.File != project.ConfigFile {
 		return err
 	}
+	defer lockStart(ctx, dir)()
 	if err := m.Start(plan); err != nil {
 		return err
 	}

@@ -43,6 +43,8 @@ type Status struct {
 type DownError struct {
 	Name, Reason string
 	Output       string // the last that it printed
+	// Untrusted is set if it was not even tried, because its command is one that the person has not seen.
+	Untrusted bool
 }
 
 func (e *DownError) Error() string {
@@ -55,6 +57,9 @@ func (e *DownError) Error() string {
 const (
 	defaultTimeout = 2 * time.Minute
 	watchInterval  = time.Second
+	// crashLines is how much output explains a server that is down. A stack trace must fit.
+	crashLines = 60
+	notTrusted = "could not start: its script in package.json has changed; start it again to trust the new one"
 )
 
 // A run is one server from the moment that the person starts it, through its restarts, until it is stopped.
@@ -125,11 +130,16 @@ func (r *run) watch() {
 
 // refresh starts the server anew if its watched files have changed, or if it has ended and is to be revived.
 func (r *run) refresh(revive bool) {
+	r.restartIf(func() bool { return revive && r.status().State == Down })
+}
+
+// restartIf starts the server anew if its watched files have changed, or if it is needed for another reason.
+func (r *run) restartIf(needed func() bool) {
 	r.restarting.Lock()
 	defer r.restarting.Unlock()
 	old := r.attempt()
 	watched := project.Stat(r.dir, project.Match(r.dir, r.server.Watch))
-	if r.ctx.Err() != nil || old != nil && len(watched.Changes(r.watched)) == 0 && (!revive || r.status().State != Down) {
+	if r.ctx.Err() != nil || old != nil && len(watched.Changes(r.watched)) == 0 && !needed() {
 		return
 	}
 	r.watched = watched
@@ -149,6 +159,10 @@ func (r *run) supervise(ctx context.Context, a *attempt) {
 	report := func(state State, problem string) {
 		r.update(func() { a.state, a.problem = state, problem })
 		settle()
+	}
+	if !reflect.DeepEqual(r.commands(), r.trusted) {
+		report(Down, notTrusted)
+		return
 	}
 	p, err := r.launch()
 	if err != nil {
@@ -184,9 +198,6 @@ func (r *run) supervise(ctx context.Context, a *attempt) {
 }
 
 func (r *run) launch() (*process.Process, error) {
-	if !reflect.DeepEqual(r.commands(), r.trusted) {
-		return nil, errors.New("its script in package.json has changed; start it again to trust the new one")
-	}
 	fmt.Fprintf(r.output, "$ %s\n", r.server.Command)
 	if progress := r.manager.options.Progress; progress != nil {
 		fmt.Fprintf(progress, "Starting %s: %s\n", r.server.Name, r.server.Command)
@@ -247,7 +258,7 @@ func (r *run) wait(ctx context.Context) error {
 		switch status := r.status(); {
 		case a != r.attempt():
 		case status.State == Down:
-			return &DownError{Name: strconv.Quote(status.Name), Reason: status.Problem, Output: r.output.Tail(20)}
+			return &DownError{Name: strconv.Quote(status.Name), Reason: status.Problem, Output: r.output.Tail(crashLines), Untrusted: status.Problem == notTrusted}
 		default:
 			return nil
 		}

@@ -8,8 +8,8 @@ import (
 	"sync"
 	"time"
 
-	"porthole/app/localhttp"
 	"porthole/app/project"
+	"porthole/internal/local"
 )
 
 // A Source says how Porthole knows of a site.
@@ -89,7 +89,7 @@ func (s survey) rank(site Site) int {
 		return 4
 	case s.isTool(site):
 		return 3
-	case site.URL == localhttp.Origin(siteOf(s.config.Servers)):
+	case site.URL == local.Origin(siteOf(s.config.Servers)):
 		return 0
 	case site.Title != "":
 		return 1
@@ -123,7 +123,7 @@ func (m *Manager) Owns(ctx context.Context, dir, address string) bool {
 	s := takeSurvey(dir)
 	target, listening := s.at(address)
 	if slices.ContainsFunc(m.Status(dir), func(st Status) bool {
-		return !listening && st.URL != "" && localhttp.Origin(st.URL) == localhttp.Origin(address) // it is restarting
+		return !listening && st.URL != "" && local.Origin(st.URL) == local.Origin(address) // it is restarting
 	}) {
 		return true
 	}
@@ -131,17 +131,21 @@ func (m *Manager) Owns(ctx context.Context, dir, address string) bool {
 	defer cancel()
 	for _, site := range m.sites(ctx, s) {
 		// One nginx serves many sites, so only a socket of the folder's own is the same site under any name.
-		if l, _ := s.at(site.URL); site.URL == localhttp.Origin(address) || s.own(target) && l.PID == target.PID && l.Port() == target.Port() {
+		if l, _ := s.at(site.URL); site.URL == local.Origin(address) || s.own(target) && l.PID == target.PID && l.Port() == target.Port() {
 			return !s.isTool(site)
 		}
 	}
 	return s.own(target)
 }
 
-// BaseFor returns the origin against which the journeys of dir run while a browser shows the given address: that
-// site if it is the folder's app, else [Manager.Base]. It returns "" if there is none.
-func (m *Manager) BaseFor(ctx context.Context, dir, shown string) string {
-	if origin := localhttp.Origin(shown); origin != "" && m.Owns(ctx, dir, origin) {
+// BaseFor returns the origin against which a journey of dir runs: the one that it was recorded on, if the folder's
+// app listens there; else the address that a browser shows, if that is the folder's app; else [Manager.Base].
+// Either may be "". It returns "" if there is no site.
+func (m *Manager) BaseFor(ctx context.Context, dir, recorded, shown string) string {
+	if _, listening := takeSurvey(dir).at(recorded); listening && m.Owns(ctx, dir, recorded) {
+		return local.Origin(recorded)
+	}
+	if origin := local.Origin(shown); origin != "" && m.Owns(ctx, dir, origin) {
 		return origin
 	}
 	base, _ := m.Base(ctx, dir)
@@ -155,11 +159,11 @@ func (m *Manager) Base(ctx context.Context, dir string) (string, bool) {
 	configured := siteOf(s.config.Servers)
 	for _, status := range m.Status(dir) {
 		if status.Site && status.URL != "" {
-			return localhttp.Origin(status.URL), true
+			return local.Origin(status.URL), true
 		}
 	}
 	if _, listening := s.at(configured); listening && s.speaksFor(configured) {
-		return localhttp.Origin(configured), true
+		return local.Origin(configured), true
 	}
 	ctx, cancel := context.WithTimeout(ctx, 10*time.Second)
 	defer cancel()
@@ -170,23 +174,7 @@ func (m *Manager) Base(ctx context.Context, dir string) (string, bool) {
 		}
 	}
 	if configured != "" && s.speaksFor(configured) {
-		return localhttp.Origin(configured), true
+		return local.Origin(configured), true
 	}
 	return "", false
-}
-
-// Listening returns those of base and the folder's configured addresses at which this checkout now listens.
-func Listening(dir, base string) []string {
-	s := takeSurvey(dir)
-	var addresses []string
-	for _, server := range s.config.Servers {
-		if _, listening := s.at(server.URL); listening && s.speaksFor(server.URL) {
-			addresses = append(addresses, server.URL)
-		}
-	}
-	_, listening := s.at(base)
-	if listening && !slices.ContainsFunc(addresses, func(a string) bool { return localhttp.Origin(a) == base }) {
-		addresses = append(addresses, base)
-	}
-	return addresses
 }

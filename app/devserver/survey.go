@@ -8,8 +8,8 @@ import (
 	"path/filepath"
 	"slices"
 
-	"porthole/app/localhttp"
 	"porthole/app/project"
+	"porthole/internal/local"
 	"porthole/internal/ports"
 )
 
@@ -41,13 +41,13 @@ func (s survey) own(l ports.Listener) bool {
 // at returns the socket that a request for address would reach.
 func (s survey) at(address string) (ports.Listener, bool) {
 	u, err := url.Parse(address)
-	if err != nil || !localhttp.LooksLocal(u.Hostname()) {
+	if err != nil || !local.IsLocalName(u.Hostname()) {
 		return ports.Listener{}, false
 	}
 	ip, notAnIP := netip.ParseAddr(u.Hostname())
 	// IPv4 sockets come first in the list, as they do for a name.
 	for _, l := range s.listeners {
-		if bound := l.Address.Addr(); l.Port() == localhttp.Port(u) && (notAnIP != nil || bound == ip || bound.IsUnspecified()) {
+		if bound := l.Address.Addr(); l.Port() == local.Port(u) && (notAnIP != nil || bound == ip || bound.IsUnspecified()) {
 			return l, true
 		}
 	}

@@ -1,9 +1,12 @@
 package project
 
 import (
+	"crypto/sha256"
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
+	"time"
 
 	"github.com/bmatcuk/doublestar/v4"
 )
@@ -73,4 +76,22 @@ func (t Tree) Changes(before Tree) []string {
 	}
 	slices.Sort(changed)
 	return changed
+}
+
+// ModifiedAfter returns the paths that were written since then, sorted. A time in the future says nothing.
+func (t Tree) ModifiedAfter(then time.Time) []string {
+	var names []string
+	now := time.Now().UnixNano()
+	for name, stamp := range t {
+		if stamp.modified > then.UnixNano() && stamp.modified <= now {
+			names = append(names, name)
+		}
+	}
+	slices.Sort(names)
+	return names
+}
+
+// Fingerprint is the same for two trees that have no changes between them.
+func (t Tree) Fingerprint() string {
+	return fmt.Sprintf("%x", sha256.Sum256(fmt.Append(nil, t))) // fmt sorts a map's keys
 }

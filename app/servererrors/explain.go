@@ -5,12 +5,11 @@ import (
 	"context"
 	"fmt"
 	"maps"
+	"net/http"
 	"regexp"
 	"slices"
 	"strings"
 	"time"
-
-	"golang.org/x/net/html"
 
 	"porthole/app/exchange"
 	"porthole/app/project"
@@ -30,7 +29,8 @@ func (s *Service) Explain(ctx context.Context, dir string, e exchange.Exchange) 
 	shown := s.options.Redactor.Exchange(e)
 	request := strings.Join(append([]string{e.Method + " " + shown.URL}, slices.DeleteFunc(shown.Header, routineHeader.MatchString)...), "\n")
 	response := shown.ResponseBody
-	if strings.Contains(e.ResponseHeader.Get("Content-Type"), "html") {
+	// Vite sends its error page without a type.
+	if strings.Contains(cmp.Or(e.ResponseHeader.Get("Content-Type"), http.DetectContentType([]byte(response))), "html") {
 		response = s.options.Redactor.Text(textOf(response))
 	}
 	return strings.ToValidUTF8(section("Request", strings.TrimSpace(request+"\n\n"+text.Clip(shown.Body, 2000)))+
@@ -144,18 +144,4 @@ func excerpt(output string) string {
 		lines[i] = text.Clip(strings.TrimRight(lines[i], "\r"), 500)
 	}
 	return strings.Join(lines, "\n")
-}
-
-// textOf returns the words of an error page, whose markup would otherwise fill the room.
-func textOf(page string) string {
-	var words []string
-	hidden := false
-	for tokens := html.NewTokenizer(strings.NewReader(page)); tokens.Next() != html.ErrorToken; {
-		token := tokens.Token()
-		if token.Type == html.TextToken && !hidden {
-			words = append(words, strings.Fields(token.Data)...)
-		}
-		hidden = token.Type == html.StartTagToken && (token.Data == "script" || token.Data == "style")
-	}
-	return strings.Join(words, " ")
 }

@@ -67,8 +67,8 @@ func (s *Service) occupy(dir string, owns func(*occupant) bool) (*occupant, erro
 		case owns(candidate):
 			s.occupants[thread.ID] = candidate
 			return candidate, nil
-		case thread.Status == threads.Idle:
-			idle = cmp.Or(idle, thread.ID)
+		case thread.Status == threads.Idle && (idle == "" || s.untested(thread.ID) && !s.untested(idle)):
+			idle = thread.ID
 		}
 	}
 	if idle == "" {

@@ -25,6 +25,8 @@ type Options struct {
 	// Notice gives what the person should hear about a thread's last turn when nothing goes back to the agent, or "".
 	// It may be nil.
 	Notice func(threadID string) string
+	// Untested reports whether a thread has changes that have yet to pass their tests. It may be nil.
+	Untested func(threadID string) bool
 	// ClosePage frees a thread's page and forgets its address.
 	ClosePage func(threadID string) error
 }

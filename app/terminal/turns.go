@@ -79,6 +79,9 @@ const notStarted = "Porthole did not test this turn, because it did not see it s
 // endTurn runs what follows a turn. It answers with the failures that the agent should fix, or else with a notice.
 func (s *Service) endTurn(ctx context.Context, request control.Request) (control.Response, error) {
 	agent, turn, repeated := s.takeTurn(request)
+	if turn == nil && !repeated {
+		agent, turn = s.resumeTurn(ctx, request)
+	}
 	switch {
 	case repeated:
 		return control.Response{}, nil
@@ -135,4 +138,22 @@ func (s *Service) takeFullReport(threadID string) (report string) {
 		report, agent.fullReport = agent.fullReport, ""
 	}
 	return report
+}
+
+func (s *Service) untested(threadID string) bool {
+	return s.options.Untested != nil && s.options.Untested(threadID)
+}
+
+// resumeTurn takes up a turn that began before Porthole was last closed, if the hook's folder has one.
+func (s *Service) resumeTurn(ctx context.Context, request control.Request) (*occupant, *threads.Turn) {
+	known, _ := s.threadsIn(request.Dir, "")
+	if !slices.ContainsFunc(known, func(t threads.Thread) bool { return t.Status == threads.Idle && s.untested(t.ID) }) {
+		return nil, nil
+	}
+	request.Event = "" // takeTurn has seen it
+	agent, _, err := s.occupantForTurn(request)
+	if err != nil || !s.untested(agent.threadID) {
+		return nil, nil
+	}
+	return agent, s.options.Threads.BeginTurn(ctx, agent.threadID, store.Message{})
 }

@@ -11,9 +11,6 @@ import (
 
 const maxMessageBytes = 1 << 20
 
-// ErrSuperseded is SendAutomatic's error when the person has stopped the turn or has a message waiting.
-var ErrSuperseded = errors.New("the person has stopped the turn or sent a message")
-
 // Send sends text with the draft's attachments. It waits in the queue while the agent is busy, and cuts short what
 // runs after a turn. Once Send has returned, the message is stored.
 func (s *Service) Send(threadID, text string) error {
@@ -79,32 +76,40 @@ func (s *Service) sendToTerminal(threadID string, message Message) error {
 	return nil
 }
 
-// SendAutomatic queues a message of Porthole's own, to go as soon as the present turn is over.
-func (s *Service) SendAutomatic(threadID, text string, attachments ...store.Attachment) error {
+// SendAutomatic queues a message of Porthole's own, to go as soon as the present turn is over. If the person has a
+// message waiting, that comes first and takes the attachments along, each after the preface.
+func (s *Service) SendAutomatic(threadID, text, preface string, attachments ...store.Attachment) (withPersons bool, err error) {
 	var draft store.Draft
-	err := s.change(threadID, func(l *liveThread) (err error) {
+	err = s.change(threadID, func(l *liveThread) (err error) {
 		if l.saved.Kind == store.Terminal {
 			return errors.New("an agent in a terminal takes no automatic messages")
+		}
+		if l.turn != nil && l.turn.ctx.Err() != nil {
+			return errors.New("the person has stopped the turn")
 		}
 		if draft, err = s.store.Draft(threadID); err != nil {
 			return err
 		}
-		if len(draft.Queue) > 0 || l.turn != nil && l.turn.ctx.Err() != nil {
-			return ErrSuperseded
+		if withPersons = len(draft.Queue) > 0; withPersons {
+			for _, attachment := range attachments {
+				attachment.Text = preface + attachment.Text
+				draft.Queue[0].Attachments = append(draft.Queue[0].Attachments, attachment)
+			}
+		} else {
+			draft.Queue = []Message{{ID: store.NewID(), Text: text, Attachments: attachments, Automatic: true}}
 		}
-		draft.Queue = []Message{{ID: store.NewID(), Text: text, Attachments: attachments, Automatic: true}}
 		draft.Revision++
 		if err := s.store.SaveDraft(threadID, draft); err != nil {
 			return err
 		}
-		l.held = false
+		l.held = l.held && withPersons
 		s.startWorker(l, nil)
 		return nil
 	})
 	if err == nil {
 		DraftChanged.Publish(s.bus, DraftChange{threadID, draft})
 	}
-	return err
+	return withPersons, err
 }
 
 // Resume sends the queued messages, which are held after Stop, a failure or a restart.

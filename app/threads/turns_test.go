@@ -89,7 +89,8 @@ func TestHooksSurroundTheTurnAndCanSendBack(t *testing.T) {
 		<-turn.AgentDone
 		seen = append(seen, string(turn.Outcome))
 		if !turn.Message.Automatic {
-			must(t, f.SendAutomatic(f.id, "It failed"))
+			_, err := f.SendAutomatic(f.id, "It failed", "")
+			must(t, err)
 		}
 	})
 	f.say("Go")
@@ -103,15 +104,34 @@ func TestMessageOfThePersonEndsWhatRunsAfterATurn(t *testing.T) {
 		if turn.Message.Text == "Go" {
 			close(checking)
 			<-ctx.Done()
-			sendBack <- f.SendAutomatic(f.id, "It failed")
+			_, err := f.SendAutomatic(f.id, "It failed", "")
+			sendBack <- err
 		}
 	})
 	must(t, f.Send(f.id, "Go"))
 	<-checking
 	f.say("Never mind")
-	if err := <-sendBack; !errors.Is(err, threads.ErrSuperseded) {
-		t.Errorf("SendAutomatic: %v", err)
+	if err := <-sendBack; err == nil {
+		t.Error("an automatic message was queued after the person's")
 	}
+}
+
+func TestQueuedMessageTakesAFailureAlong(t *testing.T) {
+	queued := make(chan struct{})
+	f := start(t, func(*scripted.Turn) { <-queued }, func(turn *scripted.Turn) { turn.Expect("And the footer", "Before that: 0 results") })
+	f.OnTurnEnd(func(_ context.Context, turn *threads.Turn) {
+		if turn.Message.Text == "Go" {
+			along, err := f.SendAutomatic(f.id, "It failed", "Before that: ", store.Attachment{Label: "Search", Text: "0 results"})
+			if !along || err != nil {
+				t.Errorf("SendAutomatic: %v, %v", along, err)
+			}
+		}
+	})
+	must(t, f.Send(f.id, "Go"))
+	must(t, f.Send(f.id, "And the footer"))
+	close(queued)
+	f.awaitStatus(threads.Idle)
+	f.wantKinds("message", "message")
 }
 
 func attachPicture(f *fixture, width int) (path string) {

@@ -73,6 +73,24 @@ func (c *card) close() {
 	}
 }
 
+// markCut says in a conversation that its last turn was not tested to the end, because Porthole was killed.
+func markCut(service *threads.Service, threadID string) {
+	c := card{threads: service, threadID: threadID}
+	entries, _ := service.Entries(threadID, 0, 10)
+	for _, entry := range entries {
+		if results, ok := ResultsCard.Read(entry); ok && slices.ContainsFunc(results.Lines, Line.unfinished) {
+			c.id, c.lines = entry.ID, results.Lines
+		}
+	}
+	if c.close(); !slices.Contains(c.lines, cutShort) {
+		c.show(cutShort)
+	}
+}
+
+var cutShort = Line{State: Warning, Text: "Porthole closed before this turn was tested", Detail: "Its changes are tested after the next turn."}
+
+func (l Line) unfinished() bool { return l.State == Running || l == cutShort }
+
 func (c *card) save() {
 	var err error
 	if c.id == 0 {

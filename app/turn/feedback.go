@@ -3,6 +3,7 @@ package turn
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"porthole/app/project"
@@ -24,6 +25,9 @@ func (r *round) fail(line Line, forAgent string) {
 const instruction = "Porthole tested your changes, and something failed (automatic fix %d of %d). " +
 	"Fix the cause. Do not weaken a journey or a check to make it pass."
 
+// earlier introduces a failure that goes along with the person's next message.
+const earlier = "Porthole tested your last turn, and this failed. Unless the message above makes it moot, fix its cause too.\n"
+
 func (r *round) sendFeedback(ctx context.Context) {
 	if ctx.Err() != nil {
 		return
@@ -31,25 +35,27 @@ func (r *round) sendFeedback(ctx context.Context) {
 	if r.wrote {
 		r.noteWrites()
 	}
-	fix, most := r.memory.fixes+1, r.options.FixAttempts()
-	sentBack := r.enabled && len(r.faults) > 0 && fix <= most && r.sendBack(fix, most) == nil
+	if len(r.faults) == 0 {
+		return
+	}
+	aside := ""
+	switch fix, most := r.memory.fixes+1, r.options.FixAttempts(); {
+	case !r.enabled || most == 0:
+	// A turn that only talked does not start the fixes over.
+	case fix > most || r.memory.GaveUp == r.files.Fingerprint():
+		aside = "no automatic fixes left"
+		r.note(r.thread.ID, func(b *backlog) { b.GaveUp = r.files.Fingerprint() })
+	default:
+		aside = r.sendBack(fix, most)
+	}
 	for _, f := range r.faults {
-		if sentBack {
-			r.card.lines[f.line].Aside = fmt.Sprintf("sent back, fix %d of %d", fix, most)
-		} else if r.memory.fixes > 0 && fix > most {
-			r.card.lines[f.line].Aside = "no automatic fixes left"
-		}
+		r.card.lines[f.line].Aside = aside
 	}
-	if len(r.faults) > 0 {
-		r.card.save()
-	}
-	// Changes stay untested until a round has seen them through, so a fix that changes nothing is still judged.
-	if !sentBack && !r.halted {
-		r.remember(r.thread.ID, func(m *memory) { m.untested = nil })
-	}
+	r.card.save()
 }
 
-func (r *round) sendBack(fix, most int) error {
+// sendBack returns how the faults went to the agent, or "" if they did not.
+func (r *round) sendBack(fix, most int) string {
 	text := fmt.Sprintf(instruction, fix, most)
 	var attachments []store.Attachment
 	for _, f := range r.faults {
@@ -63,11 +69,31 @@ func (r *round) sendBack(fix, most int) error {
 	feedback := ""
 	if r.thread.Kind == store.Terminal {
 		feedback = r.asText(text, attachments)
-	} else if err := r.options.Threads.SendAutomatic(r.thread.ID, text, attachments...); err != nil {
-		return err
+	} else if withPersons, err := r.options.Threads.SendAutomatic(r.thread.ID, text, earlier, attachments...); err != nil {
+		return ""
+	} else if withPersons {
+		return "sent with your message"
 	}
+	r.sentBack = true
 	r.remember(r.thread.ID, func(m *memory) { m.fixes, m.feedback = fix, feedback })
-	return nil
+	return fmt.Sprintf("sent back, fix %d of %d", fix, most)
+}
+
+// withNotices adds the lines that someone who is not looking at the card must still hear of.
+func (r *round) withNotices(notices []string) []string {
+	for _, line := range r.card.lines {
+		notice := line.Text + line.Code + line.Rest
+		if line.Aside != "" {
+			notice += " (" + line.Aside + ")"
+		}
+		if line.Detail != "" {
+			notice += ". " + line.Detail
+		}
+		if (line.State == Warning || line.State == Failed && (!r.sentBack || line.Diff != "")) && !slices.Contains(notices, notice) {
+			notices = append(notices, notice)
+		}
+	}
+	return notices
 }
 
 // asText is the message for an outside agent's hook, which carries only text.

@@ -27,6 +27,7 @@ func (r *round) replayJourneys(ctx context.Context) {
 
 func (r *round) replayJourney(ctx context.Context, entry library.Entry) {
 	r.card.show(Line{State: Running, Text: "Replaying " + entry.Name})
+	r.options.Errors.Notice(r.thread.Folder)
 	first := r.options.Replay(ctx, r.thread.ID, entry.File)
 	result := first
 	// A file watcher may have begun a restart only after the servers were seen to be up.
@@ -45,17 +46,23 @@ func (r *round) replayJourney(ctx context.Context, entry library.Entry) {
 	switch {
 	case result.Status == replay.Passed && first.Status == replay.Failed:
 		line.Text, line.Detail = "Journey is flaky: "+result.Title(), "It passed on the second try. "+first.Failure.Message
+	case result.Status == replay.Passed && len(result.Warnings) > 0:
+		line.Detail = strings.Join(result.Warnings, "; ")
+	case result.Status == replay.Passed && r.stale:
+		line.State, line.Aside = Note, "on the server's old code"
 	case result.Status == replay.Passed:
 		line.State = Passed
 	case result.NoServer:
 		r.serverIsDown(result.Failure.Message, "")
 		return
 	case result.Status == replay.Failed:
-		line.Detail, line.Output = result.Failure.Message, strings.Join(result.Details()[1:], "\n")
+		causes := r.explain(ctx, result.Causes)
+		result.Errors = nil // they include those that the journey allows
+		line.Detail, line.Output = result.Failure.Message, strings.Join(result.Details()[1:], "\n")+causes
 		if len(result.Failure.Picture) > 0 {
 			line.Picture, _ = r.options.Store.SavePicture(r.thread.ID, result.Failure.Picture)
 		}
-		r.fail(line, result.Text()+"\nfile: "+entry.File)
+		r.fail(line, result.Text()+"\nfile: "+entry.File+"\n"+causes)
 		return
 	default:
 		line.Detail, line.Ms, r.halted = result.Failure.Message, 0, result.Interrupted

@@ -69,7 +69,8 @@ func newBench(t *testing.T, config string) *bench {
 		FixAttempts: func() int { return 2 },
 		Redact:      noSecrets{}.Text,
 		Allow:       func(context.Context, string, []project.Command) error { return b.refuse },
-		Base:        func(context.Context, string) string { return "" },
+		Base:        func(context.Context, string, string) string { return "" },
+		Dir:         t.TempDir(),
 		Session:     func(context.Context, string) resend.Session { return resend.Session{} },
 		SameData:    func(ctx context.Context, _, _ string, work func(context.Context) error) error { return work(ctx) },
 		Replay: func(context.Context, string, string) replay.Result {
@@ -187,16 +188,14 @@ func TestStopEndsTheChecks(t *testing.T) {
 	b.expectFeedback("")
 }
 
-func TestServerThatStaysDownCostsNoFix(t *testing.T) {
+func TestCrashedServerGoesBackWithItsOutput(t *testing.T) {
 	b := newBench(t, fmt.Sprintf(`{"servers": [{"command": "sh start.sh", "url": %d, "watch": "start.sh"}]}`, pt.FreePort(t)))
 	working := pt.Files{"start.sh": "exec php -S 127.0.0.1:$PORT"}
 	pt.Write(t, b.thread.Folder, working)
 	pt.Must(t, b.options.Servers.Ensure(t.Context(), b.thread.Folder))
 
-	lines := b.edit(pt.Files{"start.sh": "echo cannot compile; exit 1"}, "warning Nothing more was replayed: a server is down")
-	if b.expectFeedback(""); !strings.Contains(lines[0].Output, "cannot compile") {
-		t.Errorf("the person is shown %q", lines[0].Output)
-	}
+	b.edit(pt.Files{"start.sh": "echo cannot compile; exit 1"}, "failed A server is down after this turn; sent back, fix 1 of 2")
+	b.expectFeedback("cannot compile")
 	b.edit(working, "passed Journey passed: Search", writes)
 }
 
@@ -226,4 +225,54 @@ func TestRequestsAreResentUntilTheyHaveAVerdict(t *testing.T) {
 	status.Store(419)
 	b.turn(attached(true), nil, threads.Completed, "warning Replayed POST /checkout: could not verify")
 	b.edit(nil)
+}
+
+func (b *bench) expectNotice(want string) {
+	b.t.Helper()
+	if got := b.TakeNotice(b.thread.ID); !strings.Contains(got, want) || want == "" && got != "" {
+		b.t.Errorf("the person is told %q, want %q", got, want)
+	}
+}
+
+func TestFailureStandsUntilItPasses(t *testing.T) {
+	b := newBench(t, `{"data": {"sqlite": "dev.db"}}`)
+	b.options.FixAttempts = func() int { return 1 }
+	b.replays = slices.Repeat([]replay.Status{replay.Failed}, 6)
+	b.edit(pt.Files{"a.js": ""}, "failed Journey failed: Search; sent back, fix 1 of 1")
+	b.expectNotice("")
+	b.turn(store.Message{Automatic: true}, nil, threads.Completed, "failed Journey failed: Search; no automatic fixes left")
+	b.expectNotice("Journey failed: Search (no automatic fixes left). Step 1 of 1")
+	b.edit(nil, "failed Journey failed: Search; no automatic fixes left")
+	b.edit(nil, "passed Journey passed: Search")
+	b.edit(nil)
+}
+
+func TestTurnCutByAKillIsTestedAfterTheRestart(t *testing.T) {
+	b := newBench(t, `{"data": {"sqlite": "dev.db"}}`)
+	b.options.Threads.BeginTurn(t.Context(), b.thread.ID, store.Message{})
+	pt.Write(t, b.thread.Folder, pt.Files{journeyFile: strings.Replace(journey, "2 results", "results", 1)})
+
+	options := b.options
+	var err error
+	options.Threads, err = threads.New(options.Store, options.Bus, threads.Options{})
+	pt.Must(t, err)
+	t.Cleanup(options.Threads.Close)
+	b.Runner = New(options)
+	entries, _ := options.Threads.Entries(b.thread.ID, 0, 1)
+	if marked, _ := ResultsCard.Read(entries[0]); !slices.Contains(marked.Lines, cutShort) || !b.Untested(b.thread.ID) {
+		t.Errorf("after the restart the card reads %v", marked)
+	}
+	b.edit(nil, "warning This turn edited the journey Search", "passed Journey passed: Search")
+	b.expectNotice("This turn edited the journey Search")
+	b.edit(nil)
+}
+
+func TestFixThatWeakensAJourneyGoesBack(t *testing.T) {
+	b := newBench(t, `{"data": {"sqlite": "dev.db"}}`)
+	lenient := pt.Files{journeyFile: strings.Replace(journey, `"steps"`, `"allowErrors": ["500"], "steps"`, 1)}
+	b.turn(store.Message{Automatic: true}, lenient, threads.Completed,
+		"failed This turn weakened the journey Search; sent back, fix 1 of 2", "passed Journey passed: Search")
+	b.expectFeedback("Put it back")
+	b.turn(store.Message{Automatic: true}, nil, threads.Completed, "passed Journey passed: Search")
+	b.expectNotice("This turn weakened the journey Search")
 }

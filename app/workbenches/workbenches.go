@@ -8,6 +8,7 @@ import (
 	"slices"
 	"sync"
 
+	"porthole/app/devserver"
 	"porthole/app/events"
 	"porthole/app/store"
 	"porthole/app/threads"
@@ -43,7 +44,7 @@ type Options struct {
 	// Point lets the person point at one element.
 	Point func(ctx context.Context, threadID string) (browserpane.Target, error)
 	// Base gives the site of a thread's app, or "".
-	Base func(ctx context.Context, threadID string) string
+	Base func(ctx context.Context, threadID, recorded string) string
 	Wrap func(threadID string) replay.Wrap
 }
 
@@ -112,7 +113,8 @@ func (s *Service) bench(threadID string) (*bench, error) {
 	b.Workbench = workbench.New(workbench.Config{
 		Dir:        thread.Folder,
 		Background: s.background(threadID),
-		Base:       func(ctx context.Context) string { return s.options.Base(ctx, threadID) },
+		Base:       func(ctx context.Context, recorded string) string { return s.options.Base(ctx, threadID, recorded) },
+		CheckSite:  devserver.SiteCheck(thread.Folder),
 		Wrap:       s.options.Wrap(threadID),
 		Secrets:    s.secrets[thread.ProjectID],
 		Results:    b.checkout,

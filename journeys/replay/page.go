@@ -22,7 +22,16 @@ const evidenceTime = time.Second
 // execute hands a step to the one executor, and returns what it took.
 func (r *Run) execute(ctx context.Context, base string, step journeys.Step) (string, error) {
 	performer := journeys.Performer{Page: r.page, ProjectDir: r.options.Library.Dir(), BaseURL: base}
+	if step.Action == journeys.Open {
+		address, _ := performer.Address(step.URL) // Perform reports a bad one
+		if err := r.checkSite(ctx, address); err != nil {
+			return "", err
+		}
+	}
 	outcome, err := performer.Perform(ctx, step)
+	if err := r.checkSite(ctx, r.page.State().URL); err != nil {
+		return "", err
+	}
 	// An app that goes down halfway has failed. One that was never there has not been tested.
 	if _, down := errors.AsType[*browserpane.LoadError](err); down && step.Action == journeys.Open && !r.opened {
 		return "", cannotRun{noServer{err}}

@@ -41,8 +41,10 @@ type Options struct {
 	Secrets  Secrets
 	Sessions *Sessions
 	// Base is what paths resolve against. Without it, the journey's origin serves.
-	Base   string
-	Params map[string]string
+	Base string
+	// CheckSite is asked about each site that the journey opens or is led to.
+	CheckSite SiteCheck
+	Params    map[string]string
 	// Login takes the place of the journey's own first login, or comes before its steps if it has none.
 	Login string
 	// Pictures asks for one after each step.
@@ -127,13 +129,14 @@ func (r *Run) all(ctx context.Context, page *browserpane.Page) Result {
 	if stop == nil && r.claims == 0 {
 		stop = &Stop{Status: Error, Failure: Failure{Message: errNoClaim.Error()}}
 	}
+	r.warnOfSites(ctx)
 	result := Result{
 		Name: r.top.plan.Name, File: r.top.plan.File, Status: Passed, Ms: time.Since(started).Milliseconds(),
 		Base: r.base, Login: r.options.Login, Outputs: r.Outputs(), Errors: r.watch.lines(), Warnings: r.warnings, Steps: r.steps,
 	}
 	if stop != nil {
 		result.Status, result.Failure = stop.Status, &stop.Failure
-		result.Interrupted, result.NoServer = stop.Interrupted, stop.NoServer
+		result.Interrupted, result.NoServer, result.Causes = stop.Interrupted, stop.NoServer, r.watch.detailedCauses()
 	}
 	return result
 }

@@ -6,6 +6,8 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"porthole/browserpane/history"
 )
 
 // A Status is how a journey or a step ended.
@@ -36,11 +38,20 @@ type Result struct {
 	Warnings []string `json:"warnings,omitempty"`
 
 	Steps []StepResult `json:"-"`
+	// Causes are the errors of a journey that did not pass, less those that it allows, with their details.
+	Causes []Cause `json:"-"`
 	// Interrupted is set when someone stopped the run, and NeedsApproval when a gate did.
 	Interrupted   bool `json:"-"`
 	NeedsApproval bool `json:"-"`
 	// NoServer is set when nothing answered at the base address.
 	NoServer bool `json:"-"`
+}
+
+// A Cause is one of a page's errors: a console entry or a request, without secrets.
+type Cause struct {
+	Line    string
+	Console *history.ConsoleEntry
+	Request *history.Request
 }
 
 // A Failure says why a journey did not pass.

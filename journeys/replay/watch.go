@@ -31,33 +31,45 @@ type errorWatch struct {
 
 	seen   []string
 	counts map[string]int
+	causes []Cause
+	// origins are the sites that the page has sent requests to, and sites holds the verdicts of Options.CheckSite.
+	origins map[string]bool
+	sites   map[string]error
 }
 
 func (w *errorWatch) start(page *browserpane.Page) {
 	w.page, w.console, w.requests, w.answered = page, page.Seq(), page.Seq(), map[int]bool{}
 	if w.counts == nil {
-		w.counts = map[string]int{}
+		w.counts, w.origins, w.sites = map[string]int{}, map[string]bool{}, map[string]error{}
 	}
 }
 
 // check returns the first new error that no journey from s outwards allows.
 func (w *errorWatch) check(s *scope) (fatal error) {
-	found := func(line, whole string) {
-		w.note(line)
-		if fatal == nil && !s.allows(line+"\n"+whole) {
-			fatal = pageError(shorten(line))
+	found := func(cause Cause, whole string, fails bool) {
+		w.note(cause.Line)
+		if s.allows(cause.Line + "\n" + whole) {
+			return
+		}
+		cause.Line = shorten(cause.Line)
+		if len(w.causes) < errorsListed && !slices.ContainsFunc(w.causes, func(c Cause) bool { return c.Line == cause.Line }) {
+			w.causes = append(w.causes, cause)
+		}
+		if fatal == nil && fails {
+			fatal = pageError(cause.Line)
 		}
 	}
 	for _, entry := range w.page.Console(w.console) {
 		w.console = entry.Seq
 		if entry.Uncaught {
-			found("uncaught exception: "+entry.Text, "")
+			found(Cause{Line: "uncaught exception: " + entry.Text, Console: &entry}, "", true)
 		} else if entry.IsError() {
-			w.note("console.error: " + entry.Text)
+			found(Cause{Line: "console.error: " + entry.Text, Console: &entry}, "", false)
 		}
 	}
 	waiting := false
 	for _, r := range w.page.Requests(w.requests) {
+		w.origins[journeys.Origin(r.URL)] = true
 		if r.Status == 0 && r.Ended.IsZero() {
 			waiting = true
 			continue
@@ -65,7 +77,7 @@ func (w *errorWatch) check(s *scope) (fatal error) {
 		if r.Status >= http.StatusInternalServerError && !w.answered[r.Seq] && w.page.CheckAddress(r.URL) == nil {
 			w.answered[r.Seq] = true
 			path := journeys.Relative(r.URL, w.page.State().URL)
-			found(fmt.Sprintf("%s %s %d", r.Method, path, r.Status), fmt.Sprintf("%s %s %d", r.Method, r.URL, r.Status))
+			found(Cause{Line: fmt.Sprintf("%s %s %d", r.Method, path, r.Status), Request: &r}, fmt.Sprintf("%s %s %d", r.Method, r.URL, r.Status), true)
 		}
 		if !waiting {
 			w.requests = r.Seq
@@ -104,4 +116,17 @@ func (w *errorWatch) lines() []string {
 		lines = append(lines, w.page.RedactText(line))
 	}
 	return lines
+}
+
+// detailedCauses adds the requests' headers and bodies, which may still have been on their way when they were noted.
+func (w *errorWatch) detailedCauses() []Cause {
+	for _, cause := range w.causes {
+		if cause.Request == nil {
+			continue
+		}
+		if whole, kept := w.page.Request(cause.Request.Seq); kept {
+			*cause.Request = whole
+		}
+	}
+	return w.causes
 }

@@ -75,7 +75,7 @@ func (w *Workbench) performJourney(ctx context.Context, p journeys.Performer, st
 	if err = cmp.Or(err, step.ValidateForFile()); err != nil {
 		return none, &browserpane.RefusedError{Reason: err.Error(), Advice: "journey_list shows the journeys and logins"}
 	}
-	plan, err := w.library.Plan(library.Entry{File: "the step", Name: entry.Name, Journey: &journeys.Journey{Steps: []journeys.Step{step}}})
+	plan, err := w.library.Plan(library.Entry{File: "the step", Name: entry.Name, Journey: &journeys.Journey{Origin: entry.Journey.Origin, Steps: []journeys.Step{step}}})
 	if err != nil {
 		return none, err
 	}

@@ -21,9 +21,11 @@ type Config struct {
 	Dir string
 	// Background gives pages that nobody is looking at, for a Request without a Stage.
 	Background replay.Stage
-	// Base gives the site that the thread's app runs on, or "" if none is known.
-	Base func(context.Context) string
-	Wrap replay.Wrap
+	// Base gives the site that the thread's app runs on, or "" if none is known. It prefers the origin that a journey
+	// was recorded on.
+	Base      func(ctx context.Context, recorded string) string
+	CheckSite replay.SiteCheck
+	Wrap      replay.Wrap
 	// Secrets and Results may be shared with the project's other threads.
 	Secrets *secrets.Store
 	Results Results
@@ -191,9 +193,9 @@ var toolTitle = regexp.MustCompile(`(?i)^(mailpit|mailhog|adminer|phpmyadmin|pga
 
 // options are those for a replay of a plan, while the thread's browser shows a page.
 func (w *Workbench) options(ctx context.Context, plan *library.Plan, shown browserpane.State, overseer replay.Overseer) replay.Options {
-	o := replay.Options{Library: w.library, Secrets: w.config.Secrets, Sessions: &w.sessions, Wrap: w.config.Wrap, Overseer: overseer}
+	o := replay.Options{Library: w.library, Secrets: w.config.Secrets, Sessions: &w.sessions, Wrap: w.config.Wrap, CheckSite: w.config.CheckSite, Overseer: overseer}
 	if w.config.Base != nil {
-		o.Base = w.config.Base(ctx)
+		o.Base = w.config.Base(ctx, plan.Journey.Origin)
 	}
 	// Nothing ties a site behind Docker or nginx to the folder, so the one shown serves if no other is known.
 	// Elyra's journeys always move to the current site.
