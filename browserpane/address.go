@@ -6,7 +6,7 @@ import (
 	"regexp"
 	"strings"
 
-	"porthole/browserpane/proxy"
+	"porthole/internal/local"
 )
 
 var (
@@ -27,14 +27,14 @@ func ResolveAddress(typed string) string {
 		return "http://localhost" + typed
 	}
 	if u, err := url.Parse("http://" + typed); err == nil && u.User == nil {
-		host := normalHost(u.Hostname())
+		host := local.Normalize(u.Hostname())
 		ip, err := netip.ParseAddr(host)
 		isIP := err == nil
 		switch {
 		case isIP && ip.IsUnspecified():
 			// Servers print 0.0.0.0 to say that they listen everywhere.
 			return "http://localhost" + strings.TrimPrefix(strings.TrimPrefix(typed, "0.0.0.0"), "[::]")
-		case proxy.IsLoopbackName(host), hasDevSuffix(host), isIP && ip.IsPrivate(),
+		case local.IsLocalName(host), isIP && ip.IsPrivate(),
 			!isIP && u.Port() != "" && host != "" && !strings.Contains(host, "."):
 			return "http://" + typed
 		case isIP, domainName.MatchString(host):
@@ -63,7 +63,7 @@ func hostOf(address string) string {
 	if err != nil {
 		return ""
 	}
-	return normalHost(u.Hostname())
+	return local.Normalize(u.Hostname())
 }
 
 func isBlank(address string) bool { return address == "" || address == "about:blank" }

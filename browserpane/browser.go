@@ -24,6 +24,7 @@ import (
 
 	"porthole/browserpane/engine"
 	"porthole/browserpane/redact"
+	"porthole/internal/local"
 	"porthole/internal/text"
 )
 
@@ -65,15 +66,9 @@ func New(e engine.Engine, options Options) (*Browser, error) {
 	if e == nil {
 		return nil, errors.New("a browser needs an engine")
 	}
-	if options.Dial == nil {
-		options.Dial = (&net.Dialer{Timeout: 30 * time.Second}).DialContext
-	}
-	if options.LookupHost == nil {
-		options.LookupHost = net.DefaultResolver.LookupHost
-	}
 	b := &Browser{
 		engine: e, quirks: e.Quirks(), options: options, panes: map[int]*Pane{}, profiles: map[string]*profile{},
-		hosts: &hosts{appScheme: e.Quirks().OwnScheme, lookup: options.LookupHost, dialer: options.Dial, resolved: map[string]resolution{}},
+		hosts: &hosts{local.NewHosts(options.Dial, options.LookupHost), e.Quirks().OwnScheme},
 	}
 	b.downloadDir = sync.OnceValues(func() (string, error) {
 		if options.DownloadDir != "" {
@@ -110,7 +105,7 @@ func (b *Browser) openPanes() []*Pane {
 }
 
 // SetAllowedHosts replaces the names that the person has added to the local ones.
-func (b *Browser) SetAllowedHosts(names []string) { b.hosts.setAdded(names) }
+func (b *Browser) SetAllowedHosts(names []string) { b.hosts.SetAdded(names) }
 
 // IsLocal reports whether tools may use an address. It may look the name up.
 func (b *Browser) IsLocal(address string) bool { return b.hosts.check(address, true) == nil }

@@ -2,7 +2,6 @@ package browserpane
 
 import (
 	"context"
-	"crypto/tls"
 	"fmt"
 	"io"
 	"net/http"
@@ -46,14 +45,12 @@ func (b *Browser) Answers(ctx context.Context, address string) bool {
 }
 
 func (b *Browser) askDevHost(ctx context.Context, method, address string) (*http.Response, error) {
-	if b.hosts.check(address, false) != nil || !b.hosts.isDevHost(hostOf(address), false) {
+	if b.hosts.check(address, false) != nil || !b.hosts.IsDev(hostOf(address), false) {
 		return nil, &NotLocalError{URL: address}
 	}
 	request, err := http.NewRequestWithContext(ctx, method, address, nil)
 	if err != nil {
 		return nil, err
 	}
-	// A bare transport follows no redirect. Dev servers sign their own certificates.
-	transport := &http.Transport{DialContext: b.hosts.dial, DisableKeepAlives: true, TLSClientConfig: &tls.Config{InsecureSkipVerify: true}}
-	return transport.RoundTrip(request)
+	return b.hosts.Transport().RoundTrip(request) // which follows no redirect
 }

@@ -11,6 +11,7 @@ import (
 
 	"porthole/browserpane/engine"
 	"porthole/browserpane/history"
+	"porthole/internal/local"
 	"porthole/internal/text"
 )
 
@@ -194,7 +195,7 @@ func (o *observer) ResourceChanged(change engine.Resource) {
 		if change.Phase == engine.ResourceStarted {
 			r = &resource{method: cmp.Or(change.Method, "GET"), url: change.URL, started: time.Now()}
 			t.resources[change.ID] = r
-			if !p.browser.hosts.isDevHost(hostOf(change.URL), false) {
+			if !p.browser.hosts.IsDev(hostOf(change.URL), false) {
 				r.logged = p.addRequestLocked(&history.Request{Method: r.method, URL: r.url, Local: t.isLocalLocked() && !t.provisional})
 			}
 		}
@@ -257,7 +258,7 @@ func (o *observer) Popup(address string) (popup engine.Observer, receive func(en
 	o.update(func(opener *tab, p *Pane) {
 		refusal := p.browser.hosts.check(address, false)
 		// A development name that has not been looked up yet is judged when the popup loads it.
-		if p.guarded && refusal != nil && !stayingSchemes.MatchString(address) && !hasDevSuffix(hostOf(address)) {
+		if p.guarded && refusal != nil && !stayingSchemes.MatchString(address) && !local.HasDevSuffix(hostOf(address)) {
 			p.blockedLocked(refusal)
 			return
 		}

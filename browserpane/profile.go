@@ -61,8 +61,8 @@ func (b *Browser) profile(name string) (*profile, error) {
 	var err error
 	p.proxy, err = proxy.Start(proxy.Options{
 		MendCookies: b.quirks.DropsSecureCookies,
-		Dial:        b.hosts.dial,
-		Inspects:    func(host string) bool { return b.hosts.isDevHost(host, true) },
+		Dial:        b.hosts.DialAny,
+		Inspects:    func(host string) bool { return b.hosts.IsDev(host, true) },
 		Trust: func(host string, pem []byte) {
 			<-p.restored
 			p.session.TrustCertificate(host, pem)

@@ -68,7 +68,7 @@ func (p *Proxy) Close() { _ = p.server.Close() }
 
 func (p *Proxy) serve(w http.ResponseWriter, r *http.Request) {
 	// Rewriting Host would otherwise undo the server's own defence against DNS rebinding.
-	if host, _, _ := net.SplitHostPort(r.Host); host != "localhost" && host != "127.0.0.1" && !strings.HasSuffix(host, ".localhost") {
+	if host, _, _ := net.SplitHostPort(r.Host); !local.IsLoopback(host) {
 		http.Error(w, "Use "+p.url, http.StatusForbidden)
 		return
 	}

@@ -2,11 +2,11 @@ package proxy
 
 import (
 	"net/http"
-	"net/netip"
 	"regexp"
 	"strings"
 
 	"porthole/browserpane/engine"
+	"porthole/internal/local"
 )
 
 // Chrome and Firefox treat http://localhost as secure. WebKit does not, and silently drops its Secure cookies, so they
@@ -18,15 +18,6 @@ var (
 	demandsSecure = regexp.MustCompile(`(?i)^\s*(__(?:Host|Secure)-)`)
 	prefixedName  = regexp.MustCompile(`(?i)(^|;\s*)` + jarPrefix + `(__(?:Host|Secure)-)`)
 )
-
-// IsLoopbackName reports whether a host is this machine by its name alone.
-func IsLoopbackName(host string) bool {
-	host = strings.TrimSuffix(strings.ToLower(host), ".")
-	if address, err := netip.ParseAddr(host); err == nil {
-		return address.IsLoopback() && !address.Is4In6() && address.Zone() == ""
-	}
-	return host == "localhost" || strings.HasSuffix(host, ".localhost")
-}
 
 func mendSecureCookies(header http.Header) {
 	for i, line := range header["Set-Cookie"] {
@@ -61,7 +52,7 @@ func FromJar(cookie engine.Cookie) engine.Cookie {
 
 // ToJar prepares a cookie for storing, so that it is also sent over http to a loopback name.
 func ToJar(cookie engine.Cookie) engine.Cookie {
-	if IsLoopbackName(strings.Trim(cookie.Domain, ".[]")) {
+	if local.IsLoopback(strings.Trim(cookie.Domain, ".[]")) {
 		cookie.Name, cookie.Secure = demandsSecure.ReplaceAllString(cookie.Name, jarPrefix+"$1"), false
 		if cookie.SameSite == "None" {
 			cookie.SameSite = "Lax"

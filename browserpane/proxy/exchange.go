@@ -11,6 +11,8 @@ import (
 	"regexp"
 	"strings"
 	"sync"
+
+	"porthole/internal/local"
 )
 
 // How much of a body is kept. A request's may have to be sent again, so it gets more.
@@ -42,7 +44,7 @@ type exchange struct {
 
 func (x *exchange) begin(recorder Recorder, r *http.Request, mendCookies bool) {
 	x.recorder = recorder
-	x.mendsCookies = mendCookies && r.URL.Scheme == "http" && IsLoopbackName(r.URL.Hostname())
+	x.mendsCookies = mendCookies && r.URL.Scheme == "http" && local.IsLoopback(r.URL.Hostname())
 	restoreCookieNames(r.Header)
 	// Only what can be read back is offered to the server.
 	r.Header.Del("Sec-Websocket-Extensions")
