@@ -16,7 +16,7 @@ func rawClient(t *testing.T, relay *Relay) func(method, params string) string {
 	in, requests := io.Pipe()
 	responses, out := io.Pipe()
 	go relay.Serve(t.Context(), in, out) //nolint:errcheck // it ends with the test
-	t.Cleanup(func() { responses.Close() })
+	t.Cleanup(func() { requests.Close(); responses.Close() })
 	lines, id := bufio.NewReader(responses), 0
 	send := func(method, params string) string {
 		id++

@@ -18,6 +18,7 @@ import (
 	"porthole/browserpane"
 	"porthole/browserpane/engine"
 	"porthole/browserpane/webkit"
+	"porthole/internal/leaktest"
 )
 
 // RemoteHost is a name that is not local. Browsers made here connect to loopback for it.
@@ -32,9 +33,22 @@ var (
 	})
 )
 
-// Main runs a package's tests, and ends WebKit if they started it. Call it from TestMain.
-func Main(m *testing.M) {
-	code := m.Run()
+// Main runs a package's tests away from the desktop's keyring, checks that they left nothing running, and ends WebKit
+// if they started it. Call it from TestMain. The cleanups end what the tests shared.
+func Main(m *testing.M, cleanups ...func()) {
+	os.Setenv("DBUS_SESSION_BUS_ADDRESS", "unix:path=/no/session/bus")
+	code := leaktest.Run(func() int {
+		for _, cleanup := range cleanups {
+			defer cleanup()
+		}
+		return m.Run()
+	}, leaktest.Kept{
+		Functions: []string{
+			"porthole/browserpane/webkit._Cfunc_gtk_main", "porthole/browserpane/webkit.catchFailures.func2",
+			"os/exec.(*Cmd).Wait", "os/exec.(*Cmd).writerDescriptor.func1", // these two watch the display
+		},
+		Programs: []string{"Xvfb"},
+	})
 	if e := started.Load(); e != nil {
 		e.Close()
 	}

@@ -19,12 +19,13 @@ import (
 	"porthole/app/core"
 	"porthole/app/desktop"
 	"porthole/app/home"
+	"porthole/browserpane/browsertest"
 )
 
 const windowArgument = "-porthole-window"
 
 // Main must be the TestMain of a package that opens windows. A process can show only one, so each window is the test
-// binary started again.
+// binary started again. It also checks that the tests left nothing running.
 func Main(m *testing.M) {
 	if len(os.Args) == 4 && os.Args[1] == windowArgument {
 		if err := host(os.Args[2], os.Args[3]); err != nil {
@@ -36,8 +37,7 @@ func Main(m *testing.M) {
 	if toolsDir, err = os.MkdirTemp("", "porthole-tools"); err != nil {
 		log.Fatal(err)
 	}
-	defer os.RemoveAll(toolsDir)
-	m.Run()
+	browsertest.Main(m, func() { os.RemoveAll(toolsDir) })
 }
 
 // host runs the app as the porthole command does, and answers the test on a socket.
