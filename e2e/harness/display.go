@@ -41,7 +41,7 @@ func NewDisplay(t testing.TB, size image.Point) *Display {
 	d := &Display{t: t, Env: cleanEnv(t, home), frame: filepath.Join(home, "Xvfb_screen0")}
 	// Left to choose, Xvfb takes the lowest free number, whose socket a server that is just ending may still remove.
 	number := d.Announced("Xvfb", fmt.Sprint(":", 1000+rand.IntN(58000)), "-displayfd", "1", "-screen", "0", fmt.Sprintf("%dx%dx24", size.X, size.Y),
-		"-dpi", "96", "-nolisten", "tcp", "-extension", "GLX", "-noreset", "-fbdir", home)
+		"-dpi", "96", "-nolisten", "tcp", "-extension", "GLX", "-noreset", "-nocursor", "-fbdir", home)
 	d.Env = append(d.Env, "DISPLAY=:"+number)
 	projecttest.Write(t, home, projecttest.Files{"openbox.xml": windowManagerConfig})
 	d.Announced("openbox", "--sm-disable", "--config-file", filepath.Join(home, "openbox.xml"), "--startup", "echo ready")
@@ -141,17 +141,37 @@ func (d *Display) AwaitWindow() (id string) {
 
 // RowHas says whether a row of the screen holds a colour. It is quick enough to time a start with.
 func (d *Display) RowHas(y int, colour color.RGBA) bool {
+	pixels, _ := d.rows(y, 1)
+	return bytes.Contains(pixels, []byte{colour.B, colour.G, colour.R})
+}
+
+// picture returns the screen's top left corner.
+func (d *Display) picture(size image.Point) *image.RGBA {
+	pixels, rowSize := d.rows(0, size.Y)
+	picture := image.NewRGBA(image.Rect(0, 0, min(size.X, rowSize/4), len(pixels)/rowSize))
+	for y := range picture.Rect.Dy() {
+		row := picture.Pix[y*picture.Stride:][:picture.Stride]
+		copy(row, pixels[y*rowSize:])
+		for x := 0; x < len(row); x += 4 {
+			row[x], row[x+2], row[x+3] = row[x+2], row[x], 0xff
+		}
+	}
+	return picture
+}
+
+// rows reads rows of the screen from the X server's own file. A pixel is blue, green, red and a spare byte.
+func (d *Display) rows(first, count int) (pixels []byte, rowSize int) {
 	file, err := os.Open(d.frame)
 	projecttest.Must(d.t, err)
 	defer file.Close()
 	var xwd [20]uint32
 	projecttest.Must(d.t, binary.Read(file, binary.BigEndian, &xwd))
 	const paletteEntrySize = 12
-	headerSize, rowSize, paletteSize := xwd[0], xwd[12], xwd[19]*paletteEntrySize
-	row := make([]byte, rowSize)
-	_, err = file.ReadAt(row, int64(headerSize+paletteSize+uint32(y)*rowSize))
+	start, height, rowSize := int(xwd[0]+xwd[19]*paletteEntrySize), int(xwd[5]), int(xwd[12])
+	pixels = make([]byte, min(count, height-first)*rowSize)
+	_, err = file.ReadAt(pixels, int64(start+first*rowSize))
 	projecttest.Must(d.t, err)
-	return bytes.Contains(row, []byte{colour.B, colour.G, colour.R})
+	return pixels, rowSize
 }
 
 // scratchDir is short, unlike t.TempDir, so that sockets fit in it.

@@ -206,13 +206,12 @@ func (w *Window) Resize(size image.Point) {
 func (w *Window) Screenshot(name string) image.Image {
 	w.t.Helper()
 	w.Script(`await new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))`)
-	size := w.Size().Mul(w.scale)
-	data := w.Run("import", "-silent", "-window", "root", "-crop", fmt.Sprintf("%dx%d+0+0", size.X, size.Y), "+repage", "png24:-")
+	picture := w.picture(w.Size().Mul(w.scale))
 	if dir := os.Getenv("PORTHOLE_SHOTS"); dir != "" {
-		projecttest.Write(w.t, dir, projecttest.Files{name + ".png": data})
+		var data strings.Builder
+		projecttest.Must(w.t, png.Encode(&data, picture))
+		projecttest.Write(w.t, dir, projecttest.Files{name + ".png": data.String()})
 	}
-	picture, err := png.Decode(strings.NewReader(data))
-	projecttest.Must(w.t, err)
 	return picture
 }
 

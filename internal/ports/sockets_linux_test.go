@@ -4,16 +4,14 @@ import (
 	"net"
 	"slices"
 	"testing"
-
-	"porthole/app/project/projecttest"
 )
 
 func TestBothWaysOfListingSocketsFindAListenerAndNoConnection(t *testing.T) {
 	server, err := net.Listen("tcp", "127.0.0.1:0")
-	projecttest.Must(t, err)
+	must(t, err)
 	defer server.Close()
 	client, err := net.Dial("tcp", server.Addr().String())
-	projecttest.Must(t, err)
+	must(t, err)
 	defer client.Close()
 	ours := func(all []Listener) []Listener {
 		return slices.DeleteFunc(all, func(l Listener) bool {
@@ -22,13 +20,20 @@ func TestBothWaysOfListingSocketsFindAListenerAndNoConnection(t *testing.T) {
 	}
 
 	read, err := readSocketTables()
-	projecttest.Must(t, err)
+	must(t, err)
 	if read = ours(read); len(read) != 1 || read[0].Address.String() != server.Addr().String() {
 		t.Fatalf("/proc lists %v, want only %s", read, server.Addr())
 	}
 	asked, err := askKernel()
-	projecttest.Must(t, err)
+	must(t, err)
 	if asked = ours(asked); !slices.Equal(asked, read) {
 		t.Errorf("the kernel lists %v, and /proc %v", asked, read)
+	}
+}
+
+func must(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
 	}
 }

@@ -2,11 +2,16 @@
 package projecttest
 
 import (
+	"fmt"
+	"math/rand/v2"
 	"net"
 	"os"
 	"path/filepath"
+	"slices"
 	"testing"
 	"time"
+
+	"porthole/internal/ports"
 )
 
 // Files maps paths from a project's folder to their content.
@@ -38,22 +43,36 @@ func Must(t testing.TB, err error) {
 	}
 }
 
-// FreePort returns a loopback port on which nothing listens.
+// FreePort returns a loopback port on which nothing listens, and which no other test gets until this one has ended.
 func FreePort(t testing.TB) int {
 	t.Helper()
-	l, err := net.Listen("tcp", "127.0.0.1:0")
-	Must(t, err)
-	defer l.Close()
-	return l.Addr().(*net.TCPAddr).Port
+	// These lie below the ports that the kernel hands out and those that Porthole gives to worktrees.
+	const first, span = 11000, 9000
+	for range 100 {
+		port := first + rand.IntN(span)
+		address := fmt.Sprint("127.0.0.1:", port)
+		// Holding the UDP port of the same number tells other tests, in any process, that it is taken.
+		reservation, err := net.ListenPacket("udp", address)
+		if err != nil {
+			continue
+		}
+		t.Cleanup(func() { reservation.Close() })
+		if listening, err := ports.Listening(); err != nil {
+			t.Fatal(err)
+		} else if !slices.ContainsFunc(listening, func(l ports.Listener) bool { return l.Port() == port }) {
+			return port
+		}
+	}
+	t.Fatal("no port is free")
+	return 0
 }
 
 // Await waits until what is so, and ends the test if that takes minutes.
 func Await(t testing.TB, what string, so func() bool) {
 	t.Helper()
-	tick := time.NewTicker(20 * time.Millisecond)
-	defer tick.Stop()
-	for deadline := time.Now().Add(2 * time.Minute); !so(); <-tick.C {
-		if time.Now().After(deadline) {
+	// It asks less often as time passes, since asking takes the processor from the work that it waits for.
+	for began := time.Now(); !so(); <-time.After(min(10*time.Millisecond+time.Since(began)/10, 250*time.Millisecond)) {
+		if time.Since(began) > 2*time.Minute {
 			t.Fatalf("gave up waiting until %s", what)
 		}
 	}
