@@ -112,6 +112,7 @@ func remoteSite(t *testing.T, html string) (string, *atomic.Int32) {
 }
 
 func TestWhatIsLocal(t *testing.T) {
+	t.Parallel()
 	options := browsertest.Options(t)
 	options.LookupHost = func(_ context.Context, host string) ([]string, error) {
 		return map[string][]string{"app.test": {"127.0.0.1"}, "mac.local": {"::1"}, "half.test": {"127.0.0.1", "192.0.2.1"},
@@ -136,6 +137,7 @@ func TestWhatIsLocal(t *testing.T) {
 }
 
 func TestThePageCannotTakeADriverElsewhere(t *testing.T) {
+	t.Parallel()
 	remote, visits := remoteSite(t, "<h1>Remote</h1>")
 	away := remote + "/away"
 	mux := http.NewServeMux()
@@ -167,6 +169,7 @@ func TestThePageCannotTakeADriverElsewhere(t *testing.T) {
 }
 
 func TestThePersonsOtherSiteIsNeitherReadNorUsed(t *testing.T) {
+	t.Parallel()
 	remote, _ := remoteSite(t, `<title>Bank</title><button onclick="document.title = 'Clicked'">Balance</button>
 		<script>console.log("balance"); fetch("/balance"); document.cookie = "bank=1"</script>`)
 	local := browsertest.Serve(t, "<h1>Home</h1>")
@@ -198,6 +201,7 @@ func TestThePersonsOtherSiteIsNeitherReadNorUsed(t *testing.T) {
 }
 
 func TestAFrameFromElsewhereIsOpaque(t *testing.T) {
+	t.Parallel()
 	inner := browsertest.Serve(t, `<body><script>document.body.append("Nested c" + "ard"); console.log(document.body.innerText)</script>`)
 	remote, _ := remoteSite(t, `<body style="background:red"><input aria-label=Card><p>Remote card</p><iframe src=`+inner+`></iframe>
 		<script>console.log("card"); onclick = onkeydown = () => top.postMessage("used", "*")</script>`)
@@ -241,6 +245,7 @@ func countRed(picture *image.RGBA) (n int) {
 }
 
 func TestAPasswordAppearsNowhere(t *testing.T) {
+	t.Parallel()
 	const password = `Zq7 "tea&<é/42`
 	mux := http.NewServeMux()
 	mux.HandleFunc("/echo", func(w http.ResponseWriter, r *http.Request) {
@@ -311,6 +316,7 @@ func keysOf(text string) (keys []engine.KeyEvent) {
 }
 
 func TestCookiesAndTokensAppearNowhere(t *testing.T) {
+	t.Parallel()
 	mux := http.NewServeMux()
 	mux.HandleFunc("/login", func(w http.ResponseWriter, _ *http.Request) {
 		w.Header().Set("Set-Cookie", "sid=LEAK-cookie-1; Path=/")
@@ -337,6 +343,7 @@ func TestCookiesAndTokensAppearNowhere(t *testing.T) {
 }
 
 func TestOneDriverAtATime(t *testing.T) {
+	t.Parallel()
 	d := drive(t, browsertest.New(t), "")
 	guard := d.pane.Guard()
 	queued := make(chan *bp.Page)
@@ -360,6 +367,7 @@ func TestOneDriverAtATime(t *testing.T) {
 }
 
 func TestTakeOverStopsAWaitingStepBeforeItsInput(t *testing.T) {
+	t.Parallel()
 	waiting := make(chan struct{})
 	mux := http.NewServeMux()
 	mux.HandleFunc("/scrolled", func(http.ResponseWriter, *http.Request) { close(waiting) })
@@ -376,6 +384,7 @@ func TestTakeOverStopsAWaitingStepBeforeItsInput(t *testing.T) {
 }
 
 func TestTheOutlineOnATargetIsShownButNeverPictured(t *testing.T) {
+	t.Parallel()
 	d := drive(t, browsertest.New(t), browsertest.Serve(t, `<div onclick="document.getAnimations()[0].pause()"
 		style="position:fixed;left:50px;top:50px;width:100px;height:50px">Go</div>`))
 	d.pane.Show(image.Rect(0, 0, 400, 300))

@@ -50,6 +50,7 @@ func (d driven) request(path string) history.Request {
 }
 
 func TestBodiesAndSocketsAreRecordedOverHTTPAndSelfSignedHTTPS(t *testing.T) {
+	t.Parallel()
 	mux := http.NewServeMux()
 	mux.Handle("/socket", websocket.Handler(func(ws *websocket.Conn) { _, _ = io.Copy(ws, ws) }))
 	mux.HandleFunc("/zipped", func(w http.ResponseWriter, r *http.Request) {
@@ -93,6 +94,7 @@ func TestBodiesAndSocketsAreRecordedOverHTTPAndSelfSignedHTTPS(t *testing.T) {
 }
 
 func TestAnAddedPublicHostKeepsItsOwnTLS(t *testing.T) {
+	t.Parallel()
 	secure := httptest.NewTLSServer(browsertest.HTML("<p>Hello</p>"))
 	defer secure.Close()
 	b := browsertest.New(t)
@@ -104,6 +106,7 @@ func TestAnAddedPublicHostKeepsItsOwnTLS(t *testing.T) {
 }
 
 func TestSecureCookiesWorkOverHTTPOnLocalhost(t *testing.T) {
+	t.Parallel()
 	mux := signInSite()
 	mux.Handle("/script", browsertest.HTML(`<body><script>document.cookie = "__Secure-js=1; Secure; Path=/"
 		document.body.append("script sees " + document.cookie.split("; ").map((c) => c.split("=")[0]).sort())</script>`))
@@ -122,6 +125,7 @@ func TestSecureCookiesWorkOverHTTPOnLocalhost(t *testing.T) {
 }
 
 func TestProfilesKeepUsersApartAndSurviveARestart(t *testing.T) {
+	t.Parallel()
 	site := browsertest.ServeHandler(t, signInSite())
 	options := browsertest.Options(t)
 	options.Dir = browsertest.ProfileDir(t)
@@ -155,6 +159,7 @@ func TestProfilesKeepUsersApartAndSurviveARestart(t *testing.T) {
 }
 
 func TestOfflineIsOnePanesAlone(t *testing.T) {
+	t.Parallel()
 	site := browsertest.Serve(t, `<p id=p></p><button onclick="fetch('/x', {cache: 'no-store'}).then(() => 'reached', () => 'failed').then((r) => p.textContent = r + ' ' + navigator.onLine)">Try</button>`)
 	b := browsertest.New(t)
 	d, other := drive(t, b, site), drive(t, b, site)
@@ -173,6 +178,7 @@ func TestOfflineIsOnePanesAlone(t *testing.T) {
 }
 
 func TestAFloodLeavesHistoryBoundedAndKeepsItsErrors(t *testing.T) {
+	t.Parallel()
 	d := drive(t, browsertest.New(t), browsertest.Serve(t, `<script>console.error("the cause"); for (let i = 0; i < 50000; i++) console.log("line", i)</script>`))
 	entries := d.Console(0)
 	if len(entries) > 2*history.MaxConsoleEntries || entries[0].Text != "the cause" || entries[len(entries)-1].Text != "line 49999" {
@@ -181,6 +187,7 @@ func TestAFloodLeavesHistoryBoundedAndKeepsItsErrors(t *testing.T) {
 }
 
 func TestResolveAddress(t *testing.T) {
+	t.Parallel()
 	const search = "https://duckduckgo.com/?q="
 	for typed, want := range map[string]string{
 		"localhost:3000": "http://localhost:3000", " myapp.test/a?b ": "http://myapp.test/a?b", "localhost": "http://localhost",

@@ -36,6 +36,7 @@ func queryOne(t *testing.T, file, query string) (value string) {
 }
 
 func TestFixIsVerifiedAndWhatItBrokeGoesBack(t *testing.T) {
+	t.Parallel()
 	shop := shoptest.CopyDev(t)
 	shop.Apply(shoptest.BreakCheckout)
 	mendedCheckout, brokenSearch := shop.Edited(shoptest.BreakCheckout.Reversed()), shop.Edited(shoptest.BreakSearch)
@@ -127,6 +128,7 @@ func startMailpit(t *testing.T) (address string, smtpPort int) {
 }
 
 func TestFormPostToPHPIsExplainedAndResent(t *testing.T) {
+	t.Parallel()
 	const password, otherPassword = "correct-horse-42", "battery-staple-77"
 	mailpit, smtpPort := startMailpit(t)
 	port := pt.FreePort(t)
@@ -195,6 +197,7 @@ func TestFormPostToPHPIsExplainedAndResent(t *testing.T) {
 }
 
 func TestOutsideAgentGetsItsFailuresFromTurnEnd(t *testing.T) {
+	t.Parallel()
 	const journey = ".porthole/journeys/search.json"
 	shop := shoptest.Start(t)
 	w := ui.Open(t, ui.Options{Project: shop.Dir})

@@ -8,10 +8,17 @@ import (
 	ui "porthole/e2e/harness"
 )
 
-func TestThirtyThreadsStayBounded(t *testing.T) { checkIdleViews(t, 30) }
+func TestThirtyThreadsStayBounded(t *testing.T) {
+	t.Parallel()
+	checkIdleViews(t, 30)
+}
 
-func TestPointingAtDoubleScale(t *testing.T) { pointAndCompare(t, "light-2x", ui.Options{Scale: 2}) }
+func TestPointingAtDoubleScale(t *testing.T) {
+	t.Parallel()
+	pointAndCompare(t, "light-2x", ui.Options{Scale: 2})
+}
 
 func TestDrawersAtDoubleScale(t *testing.T) {
+	t.Parallel()
 	errorsAndDrawers(t, "dark-2x", ui.Options{Scale: 2, Dark: true})
 }

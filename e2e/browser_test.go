@@ -30,6 +30,7 @@ const greenPage = `<title>Green</title><body style="margin: 0; background: green
 const bluePage = `<title>Blue</title><body style="background: blue"><script>document.cookie = "seen=blue; max-age=9999"; report("blue")</script>`
 
 func TestBrowserTab(t *testing.T) {
+	t.Parallel()
 	site := newReportingSite(t, map[string]string{"/{$}": greenPage, "/blue": bluePage})
 	programs := t.TempDir()
 	pt.Must(t, os.WriteFile(filepath.Join(programs, "xdg-open"), []byte(`#!/bin/sh`+"\n"+`echo "$1" > "$0.got"`), 0o700))

@@ -24,6 +24,7 @@ const richReply = "The discount was read **before** the cart had loaded. With tw
 	`<img src=x onerror="document.title='ran'"> ![tracker](https://remote.example/t.png)`
 
 func TestChat(t *testing.T) {
+	t.Parallel()
 	dir := filepath.Join(projecttest.New(t, projecttest.Files{
 		"tea-shop/src/coupon.ts": "const rate = 0;\nexport { rate };\n", "tea-shop/README.md": "Tea",
 	}), "tea-shop")

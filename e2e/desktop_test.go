@@ -18,6 +18,7 @@ import (
 
 // TestReleaseBinary uses nothing but the keyboard on the program that ships.
 func TestReleaseBinary(t *testing.T) {
+	t.Parallel()
 	heard := make(chan string, 1)
 	agent := scripted.NewAgent(t, func(turn *scripted.Turn) { heard <- turn.Text + " in " + turn.Dir })
 	display := ui.NewDisplay(t, image.Pt(1440, 900))
@@ -60,6 +61,7 @@ func TestReleaseBinary(t *testing.T) {
 }
 
 func TestWindowSaysWhyItCannotStart(t *testing.T) {
+	t.Parallel()
 	display := ui.NewDisplay(t, image.Pt(1440, 900))
 	dir := projecttest.New(t, projecttest.Files{"settings.json": `{"gatewayOf": true}`})
 	display.Env = append(display.Env, "PORTHOLE_HOME="+dir)
@@ -77,6 +79,7 @@ func TestWindowSaysWhyItCannotStart(t *testing.T) {
 }
 
 func TestWindowSaysWhenPagesHaveNoSandbox(t *testing.T) {
+	t.Parallel()
 	// Where this cannot make namespaces, neither can the sandbox.
 	breakSandbox := []string{"unshare", "--map-root-user", "--mount", "sh", "-c", `mount --bind /bin/false /usr/bin/bwrap && exec "$@"`, "sh"}
 	if exec.Command(breakSandbox[0], append(breakSandbox[1:], "true")...).Run() != nil {
@@ -97,6 +100,7 @@ const bareSessionBus = `<busconfig><type>session</type><listen>unix:tmpdir=/tmp<
 <allow send_destination="*" eavesdrop="true"/><allow eavesdrop="true"/><allow own="*"/></policy></busconfig>`
 
 func TestDroppedFilesAndNotifications(t *testing.T) {
+	t.Parallel()
 	files := projecttest.New(t, projecttest.Files{"bus.conf": bareSessionBus, "mock up.gif": "GIF89a\x01\x00\x01\x00\x00\x00\x00;"})
 	desk := ui.NewDisplay(t, image.Pt(64, 64))
 	bus := "DBUS_SESSION_BUS_ADDRESS=" + desk.Announced("dbus-daemon", "--print-address", "--config-file", filepath.Join(files, "bus.conf"))

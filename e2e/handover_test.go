@@ -23,7 +23,10 @@ import (
 
 var targetButton = ui.Button("Point at an element")
 
-func TestPointAndSeeWhatChanged(t *testing.T) { pointAndCompare(t, "dark", ui.Options{Dark: true}) }
+func TestPointAndSeeWhatChanged(t *testing.T) {
+	t.Parallel()
+	pointAndCompare(t, "dark", ui.Options{Dark: true})
+}
 
 func pointAndCompare(t *testing.T, look string, options ui.Options) {
 	shop := shoptest.StartDev(t)
@@ -129,7 +132,10 @@ const failingPage = `<title>Failing</title><link rel="icon" href="/favicon.ico">
 	missing();
 </script><a href="/fine">Leave</a>`
 
-func TestErrorsAndDrawers(t *testing.T) { errorsAndDrawers(t, "light", ui.Options{}) }
+func TestErrorsAndDrawers(t *testing.T) {
+	t.Parallel()
+	errorsAndDrawers(t, "light", ui.Options{})
+}
 
 func errorsAndDrawers(t *testing.T, look string, options ui.Options) {
 	site := newReportingSite(t, map[string]string{"/{$}": failingPage, "/fine": `<script>console.error("Another one")</script>`})

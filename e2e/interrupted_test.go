@@ -10,6 +10,7 @@ import (
 )
 
 func TestAMessageFromThePersonEndsTheChecks(t *testing.T) {
+	t.Parallel()
 	dir := projecttest.New(t, projecttest.Files{".porthole/config.json": `{"checks": "sleep 600"}`})
 	agent := scripted.NewAgent(t, func(turn *scripted.Turn) { turn.Edit("a.js", "1") }, func(turn *scripted.Turn) {
 		turn.Expect("Never mind")

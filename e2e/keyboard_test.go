@@ -39,6 +39,7 @@ const signInPage = `<title>Desk</title><form onsubmit="event.preventDefault(); s
 	<script>report("loaded")</script>`
 
 func TestJourneysAndLoginsWithoutTheMouse(t *testing.T) {
+	t.Parallel()
 	site := newReportingSite(t, map[string]string{"/{$}": signInPage})
 	dir := pt.New(t, nil)
 	w := ui.Open(t, ui.Options{Project: dir, Size: image.Pt(1280, 720)})

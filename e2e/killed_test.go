@@ -42,6 +42,7 @@ var storedTurns = ui.InApp(func(_ context.Context, app *core.App, _ struct{}) (t
 })
 
 func TestKilledAtRandomMomentsOfATurn(t *testing.T) {
+	t.Parallel()
 	random := rand.New(rand.NewPCG(1, 2))
 	progress := make(chan struct{})
 	agent := scripted.NewAgent(t)

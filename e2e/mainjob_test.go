@@ -73,6 +73,7 @@ func runTwoTeas(t *testing.T, w *ui.Window, shop *shoptest.Shop, wantExit int) r
 }
 
 func TestMainJob(t *testing.T) {
+	t.Parallel()
 	shop := shoptest.StartDev(t)
 	agent := scripted.NewAgent(t)
 	w := ui.Open(t, ui.Options{Project: shop.Dir, Agent: agent, Dark: true})

@@ -30,6 +30,7 @@ const askingPage = `<title>Asking</title>
 func pageProcesses(w *ui.Window) ui.Family { return w.Family().Named("WebKitWebProces").ByAge()[1:] }
 
 func TestTabsDialogsProfilesAndHosts(t *testing.T) {
+	t.Parallel()
 	site := newReportingSite(t, map[string]string{"/{$}": askingPage, "/blue": bluePage})
 	w := ui.Open(t, ui.Options{Project: pt.New(t, nil), Size: image.Pt(1280, 720), Dark: true})
 	press := func(name string) { w.ClickAt(ui.Centre(w.PageBox(ui.Button(name)))) }
@@ -198,7 +199,10 @@ var (
 	})
 )
 
-func TestIdleViewsAreUnloaded(t *testing.T) { checkIdleViews(t, 9) }
+func TestIdleViewsAreUnloaded(t *testing.T) {
+	t.Parallel()
+	checkIdleViews(t, 9)
+}
 
 func checkIdleViews(t *testing.T, count int) {
 	site := newReportingSite(t, map[string]string{"/": greenPage + `<script>report("loaded " + location.pathname)</script>`})

@@ -4,6 +4,17 @@ package e2e
 
 import "testing"
 
-func TestMainJobWithClaudeCode(t *testing.T) { mainJobWithRealAgent(t, "claude") }
-func TestMainJobWithCodex(t *testing.T)      { mainJobWithRealAgent(t, "codex") }
-func TestMainJobWithGemini(t *testing.T)     { mainJobWithRealAgent(t, "gemini") }
+func TestMainJobWithClaudeCode(t *testing.T) {
+	t.Parallel()
+	mainJobWithRealAgent(t, "claude")
+}
+
+func TestMainJobWithCodex(t *testing.T) {
+	t.Parallel()
+	mainJobWithRealAgent(t, "codex")
+}
+
+func TestMainJobWithGemini(t *testing.T) {
+	t.Parallel()
+	mainJobWithRealAgent(t, "gemini")
+}

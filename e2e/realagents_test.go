@@ -12,7 +12,10 @@ import (
 	"porthole/e2e/shoptest"
 )
 
-func TestMainJobWithOpencode(t *testing.T) { mainJobWithRealAgent(t, "opencode") }
+func TestMainJobWithOpencode(t *testing.T) {
+	t.Parallel()
+	mainJobWithRealAgent(t, "opencode")
+}
 
 // mainJobWithRealAgent takes a real agent program through the main job, a Stop and a restart. Only its model is scripted.
 func mainJobWithRealAgent(t *testing.T, agentID string) {

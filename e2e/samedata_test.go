@@ -21,6 +21,7 @@ const endlessJourney = `{"version": 1, "name": "Endless", "description": "Writes
 	{"action": "open", "url": "/note?by=replay"}, {"action": "expect", "text": "Never", "timeout": 120000}]}`
 
 func TestReplayNeverCostsThePersonTheirData(t *testing.T) {
+	t.Parallel()
 	dir := t.TempDir()
 	file := filepath.Join(dir, "notes.db")
 	db, err := sql.Open("sqlite", file+"?_pragma=busy_timeout(30000)&_pragma=journal_mode(wal)")

@@ -17,6 +17,7 @@ import (
 )
 
 func TestDevServers(t *testing.T) {
+	t.Parallel()
 	web, docs, compose := pt.FreePort(t), pt.FreePort(t), pt.FreePort(t)
 	config := func(worker string) string {
 		return fmt.Sprintf(`{"servers": [{"name": "web", "command": "php -S 127.0.0.1:$PORT", "url": %d},
@@ -92,6 +93,7 @@ func pathWithoutToolchains(t *testing.T) string {
 }
 
 func TestExampleShopNeedsNoToolchain(t *testing.T) {
+	t.Parallel()
 	w := ui.Open(t, ui.Options{Env: []string{"PATH=" + pathWithoutToolchains(t)}})
 	taken := t.TempDir()
 	w.Click(ui.Button("Try the example shop"))
@@ -116,6 +118,7 @@ func TestExampleShopNeedsNoToolchain(t *testing.T) {
 }
 
 func TestWorktreeIsSetUpAndServedOnItsOwnPort(t *testing.T) {
+	t.Parallel()
 	port := pt.FreePort(t)
 	dir := filepath.Join(pt.New(t, pt.Files{
 		"site/index.html": "<title>Main checkout</title>", "site/.gitignore": ".env", "site/.env": "Worktree",

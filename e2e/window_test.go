@@ -21,9 +21,11 @@ import (
 	"porthole/app/threads"
 	ui "porthole/e2e/harness"
 	"porthole/e2e/scripted"
+	"porthole/journeys"
 )
 
 func TestWindowFromItsFirstStart(t *testing.T) {
+	t.Parallel()
 	dir := filepath.Join(projecttest.New(t, projecttest.Files{"docs-site/index.html": "Hello"}), "docs-site")
 	agent := scripted.NewAgent(t, scripted.Reply("The header is now aubergine."))
 	w := ui.Open(t, ui.Options{Prepare: func(dirs home.Dirs) {
@@ -54,7 +56,10 @@ func TestWindowFromItsFirstStart(t *testing.T) {
 	w.Fill(ui.Role("textbox", "Command"), fmt.Sprintf("'%s' %s", setting.Command, strings.Join(setting.Args, " ")))
 	w.Click(ui.Button("Add agent"))
 	w.Await(ui.Button("Remove Mine"))
-	w.Fill(ui.Role("combobox", "Automatic fixes"), "One")
+	// It shows the new value only once that is saved, which a fill would not wait for.
+	fixes := ui.Role("combobox", "Automatic fixes")
+	w.Do(journeys.Step{Action: journeys.Press, Target: fixes, Keys: "ArrowUp"})
+	w.AwaitValue(fixes, "One")
 	w.Screenshot("settings-agents")
 	pages, err := strconv.Atoi(w.Script(`return document.querySelectorAll(".settings [role=tab]").length`))
 	projecttest.Must(t, err)
@@ -147,6 +152,7 @@ func TestWindowFromItsFirstStart(t *testing.T) {
 }
 
 func TestLongThreadHoldsOnlyWhatIsInView(t *testing.T) {
+	t.Parallel()
 	const messages = 10_000
 	dir := t.TempDir()
 	w := ui.Open(t, ui.Options{Project: dir, Prepare: func(dirs home.Dirs) { fillThread(t, dirs, dir, messages) }})
@@ -219,6 +225,7 @@ var attach = ui.InApp(func(_ context.Context, app *core.App, label string) (stru
 })
 
 func TestTheSmallestWindowHidesNothing(t *testing.T) {
+	t.Parallel()
 	w := ui.Open(t, ui.Options{Project: t.TempDir(), Agent: scripted.NewAgent(t), Size: image.Pt(800, 500)})
 	if address := w.Box(addressBar); address.Dx() < 200 {
 		t.Errorf("the address has %d pixels", address.Dx())

@@ -16,6 +16,7 @@ import (
 )
 
 func TestActionsAskAndEachAnswerLastsAsLongAsItSays(t *testing.T) {
+	t.Parallel()
 	f := newFixture(t)
 	origin, snapshot := f.open(buttonsPage)
 	f.call("browser_act", `{"steps":[{"action":"hover","text":"Add"},{"action":"scroll","y":5},{"action":"viewport","value":"800x600"},
@@ -55,6 +56,7 @@ func TestActionsAskAndEachAnswerLastsAsLongAsItSays(t *testing.T) {
 }
 
 func TestEverythingThatChangesSomethingAsks(t *testing.T) {
+	t.Parallel()
 	f := newFixture(t)
 	f.open(buttonsPage)
 	f.thread.AllowScripts(true)
@@ -85,6 +87,7 @@ func TestEverythingThatChangesSomethingAsks(t *testing.T) {
 }
 
 func TestFullAccessDoesNotAskUntilThePersonTakesOver(t *testing.T) {
+	t.Parallel()
 	f := newFixture(t)
 	f.open(buttonsPage)
 	f.thread.SetFullAccess(true)
@@ -108,6 +111,7 @@ func TestFullAccessDoesNotAskUntilThePersonTakesOver(t *testing.T) {
 
 // The pane is not told here, so that only the gateway's own check stands between the steps.
 func TestTakeOverStopsABatchAndTheCallsQueuedBehindIt(t *testing.T) {
+	t.Parallel()
 	f := newFixture(t)
 	f.open(buttonsPage)
 	f.thread.SetFullAccess(true)
@@ -134,6 +138,7 @@ func TestTakeOverStopsABatchAndTheCallsQueuedBehindIt(t *testing.T) {
 }
 
 func TestAGateInABatchWaitsForThePersonAndNoStepIsRepeated(t *testing.T) {
+	t.Parallel()
 	f := newFixture(t)
 	f.open(buttonsPage)
 	batch := f.call("browser_act", `{"steps":[{"action":"click","text":"Add"},{"action":"click","text":"Pay","gate":true}]}`)
@@ -144,6 +149,7 @@ func TestAGateInABatchWaitsForThePersonAndNoStepIsRepeated(t *testing.T) {
 }
 
 func TestCallsQueueAndASecondAgentIsToldWhoDrives(t *testing.T) {
+	t.Parallel()
 	f := newFixture(t)
 	origin := f.serve(buttonsPage)
 	f.thread.SetFullAccess(true)
@@ -158,6 +164,7 @@ func TestCallsQueueAndASecondAgentIsToldWhoDrives(t *testing.T) {
 }
 
 func TestWithNoWindowTheClientAsksOrTheCallIsRefused(t *testing.T) {
+	t.Parallel()
 	f := newFixture(t, func(config *Config) { config.Person = nil })
 	f.open(buttonsPage)
 	f.call("browser_click", `{"text":"Pay"}`).fails("refused", "--access full")
@@ -194,6 +201,7 @@ func TestWithNoWindowTheClientAsksOrTheCallIsRefused(t *testing.T) {
 }
 
 func TestSwitchedOffRefusesEveryTool(t *testing.T) {
+	t.Parallel()
 	f := newFixture(t)
 	f.thread.SetFullAccess(true)
 	f.thread.AllowScripts(true)
@@ -205,6 +213,7 @@ func TestSwitchedOffRefusesEveryTool(t *testing.T) {
 }
 
 func TestScriptsExistOnlyBehindTheirSwitch(t *testing.T) {
+	t.Parallel()
 	f := newFixture(t)
 	origin, _ := f.open(buttonsPage)
 	f.thread.SetFullAccess(true)
@@ -234,6 +243,7 @@ func TestScriptsExistOnlyBehindTheirSwitch(t *testing.T) {
 }
 
 func TestAHalfConfiguredThreadDoesNotConstruct(t *testing.T) {
+	t.Parallel()
 	whole := newFixture(t).thread.config
 	for name, remove := range map[string]func(*Config){
 		"ProjectDir": func(c *Config) { c.ProjectDir = "" }, "Browser": func(c *Config) { c.Browser = nil },
@@ -249,6 +259,7 @@ func TestAHalfConfiguredThreadDoesNotConstruct(t *testing.T) {
 
 // This runs on a fake clock, and so with no page: an allowed call shows itself by reaching for the browser.
 func TestASlowAnswerKeepsOneQuestionOpenAndTheAgentAlive(t *testing.T) {
+	t.Parallel()
 	synctest.Test(t, func(t *testing.T) {
 		f := &fixture{T: t, asked: make(chan asked, 4)}
 		f.thread = must(NewThread(Config{

@@ -5,7 +5,6 @@ import (
 	"path/filepath"
 	"testing"
 
-	"porthole/journeys/journeytest"
 )
 
 const orderPage = `<title>Order</title><label>Tea <input oninput="out.textContent = this.value"></label>
@@ -17,7 +16,7 @@ func (f *fixture) journeyFile(name string) string {
 }
 
 func TestAnAgentRecordsEditsSavesAndReplays(t *testing.T) {
-	journeytest.WithoutKeyring(t)
+	t.Parallel()
 	f := newFixture(t)
 	f.thread.SetFullAccess(true)
 	f.call("journey_save", `{"name":"a","description":"B."}`).fails("the draft has no steps")
@@ -59,6 +58,7 @@ func TestAnAgentRecordsEditsSavesAndReplays(t *testing.T) {
 }
 
 func TestAReplayAsksAndPausesAtItsGates(t *testing.T) {
+	t.Parallel()
 	f := newFixture(t)
 	_, snapshot := f.open(orderPage)
 	f.call("browser_click", `{"ref":%q}`, f.ref(snapshot, "Pay")).answered(AllowOnce).ok()

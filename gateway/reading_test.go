@@ -19,6 +19,7 @@ import (
 )
 
 func TestEveryReplyAboutAHugePageIsBounded(t *testing.T) {
+	t.Parallel()
 	f := newFixture(t)
 	f.thread.SetFullAccess(true)
 	_, first := f.open(`<nav><button onclick="draw('new')">Redraw</button></nav><table></table><script>
@@ -49,6 +50,7 @@ func TestEveryReplyAboutAHugePageIsBounded(t *testing.T) {
 }
 
 func TestInspectAndPictures(t *testing.T) {
+	t.Parallel()
 	f := newFixture(t)
 	f.open(`<body style="margin:0;height:5000px"><div id=box style="position:absolute;left:30px;top:40px;width:200px;height:50px;background:red">Tea</div>
 		<select aria-label=Size><option value=s>Small<option selected>Large</select><li>a<li>b`)
@@ -78,6 +80,7 @@ func TestInspectAndPictures(t *testing.T) {
 }
 
 func TestConsoleAndNetwork(t *testing.T) {
+	t.Parallel()
 	f := newFixture(t, func(config *Config) {
 		config.ServerSide = func(_ context.Context, r browserpane.Request) string { return "SQL of " + r.Method }
 	})
@@ -98,6 +101,7 @@ func TestConsoleAndNetwork(t *testing.T) {
 }
 
 func TestCookiesOfflineAndProfiles(t *testing.T) {
+	t.Parallel()
 	f := newFixture(t)
 	f.thread.SetFullAccess(true)
 	f.open(`<button onclick="fetch('/hit/ping').catch(() => out.textContent = 'Offline')">Ping</button>
@@ -144,6 +148,7 @@ func TestCookiesOfflineAndProfiles(t *testing.T) {
 }
 
 func TestASocketsFramesComeWithItsRequest(t *testing.T) {
+	t.Parallel()
 	f := newFixture(t)
 	echo := browsertest.ServeHandler(t, websocket.Handler(func(socket *websocket.Conn) { _, _ = io.Copy(socket, socket) }))
 	f.open(`<p id=out></p><script>const socket = new WebSocket("ws` + strings.TrimPrefix(echo, "http") + `/live")

@@ -14,6 +14,7 @@ var update = flag.Bool("update", false, "rewrite docs/tools.md")
 const referencePath = "../docs/tools.md"
 
 func TestToolReferenceIsCurrent(t *testing.T) {
+	t.Parallel()
 	wanted := reference(t)
 	if *update {
 		if err := os.WriteFile(referencePath, []byte(wanted), 0o644); err != nil {
@@ -69,6 +70,7 @@ func writeArguments(page *strings.Builder, fields []property) {
 }
 
 func TestToolListIsSmallAndFlat(t *testing.T) {
+	t.Parallel()
 	f := newFixture(t)
 	list, err := f.agent.ListTools(t.Context(), nil)
 	if err != nil {

@@ -31,6 +31,7 @@ func (f *fixture) post(body string, headers ...string) int {
 }
 
 func TestOnlyAnAgentWithTheTokenGetsIn(t *testing.T) {
+	t.Parallel()
 	f := newFixture(t)
 	for _, c := range []struct {
 		header, value string
@@ -55,6 +56,7 @@ func TestOnlyAnAgentWithTheTokenGetsIn(t *testing.T) {
 }
 
 func TestAPageCannotCallTheGatewayEvenWithTheToken(t *testing.T) {
+	t.Parallel()
 	f := newFixture(t)
 	// From the gateway's own origin no CORS check stands in the way.
 	f.call("browser_open", `{"url":%q}`, f.endpoint.URL).wait()
@@ -67,6 +69,7 @@ func TestAPageCannotCallTheGatewayEvenWithTheToken(t *testing.T) {
 }
 
 func TestATokenReachesOnlyItsOwnThread(t *testing.T) {
+	t.Parallel()
 	f, other := newFixture(t), newFixture(t)
 	other.endpoint = f.server.Mount(other.thread)
 	if again := f.server.Mount(f.thread); again != f.endpoint || other.endpoint.Token == f.endpoint.Token {
@@ -86,6 +89,7 @@ func TestATokenReachesOnlyItsOwnThread(t *testing.T) {
 }
 
 func TestBadMessagesGetAnErrorAndTheSessionGoesOn(t *testing.T) {
+	t.Parallel()
 	f := newFixture(t)
 	huge := `{"jsonrpc":"2.0","id":3,"method":"ping","params":{"x":"` + strings.Repeat("x", MaxMessageBytes) + `"}}`
 	if garbled, large := f.post(`{"jsonrpc":`), f.post(huge); garbled != http.StatusBadRequest || large != http.StatusRequestEntityTooLarge {
@@ -126,6 +130,7 @@ func TestBadMessagesGetAnErrorAndTheSessionGoesOn(t *testing.T) {
 }
 
 func TestServingEndsWhileAQuestionIsOpen(t *testing.T) {
+	t.Parallel()
 	f := newFixture(t, func(config *Config) { config.Person = nil })
 	in, send := io.Pipe()
 	replies, out := io.Pipe()

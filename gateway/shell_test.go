@@ -7,6 +7,7 @@ import (
 )
 
 func TestShellWordsBecomeACall(t *testing.T) {
+	t.Parallel()
 	for line, want := range map[string]string{
 		"open|localhost:3000/a?b=c":           `browser_open {"url":"localhost:3000/a?b=c"}`,
 		"browser_open|url=/|find=Pay now":     `browser_open {"find":"Pay now","url":"/"}`,

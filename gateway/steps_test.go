@@ -12,6 +12,7 @@ import (
 )
 
 func TestAReplyGivesOnlyWhatChanged(t *testing.T) {
+	t.Parallel()
 	f := newFixture(t)
 	f.thread.SetFullAccess(true)
 	origin, snapshot := f.open(buttonsPage)
@@ -42,6 +43,7 @@ next: name one by its ref, or add within or nth`)
 }
 
 func TestAStaleOrMalformedPlanDoesNotHalfRun(t *testing.T) {
+	t.Parallel()
 	f := newFixture(t)
 	f.thread.SetFullAccess(true)
 	_, old := f.open(buttonsPage)
@@ -67,6 +69,7 @@ func TestAStaleOrMalformedPlanDoesNotHalfRun(t *testing.T) {
 }
 
 func TestAStepThatMayHaveLandedIsUncertain(t *testing.T) {
+	t.Parallel()
 	f := newFixture(t)
 	f.thread.SetFullAccess(true)
 	f.open(`<a href="/hold">Slow</a>`)
@@ -77,6 +80,7 @@ func TestAStepThatMayHaveLandedIsUncertain(t *testing.T) {
 }
 
 func TestRepeatingWhatChangesNothingWarns(t *testing.T) {
+	t.Parallel()
 	f := newFixture(t)
 	f.thread.SetFullAccess(true)
 	f.open(buttonsPage)
@@ -90,6 +94,7 @@ func TestRepeatingWhatChangesNothingWarns(t *testing.T) {
 }
 
 func TestDialogsPopupsAndNewErrorsAreInTheReplyOnce(t *testing.T) {
+	t.Parallel()
 	f := newFixture(t)
 	f.thread.SetFullAccess(true)
 	f.open(`<button onclick="out.textContent = confirm('Sure?')">Ask</button><button onclick="window.open('/popup')">Pop</button><button>Dead</button>
@@ -108,6 +113,7 @@ func TestDialogsPopupsAndNewErrorsAreInTheReplyOnce(t *testing.T) {
 }
 
 func TestToolsNeitherGoToNorReadAnotherSite(t *testing.T) {
+	t.Parallel()
 	f := newFixture(t)
 	f.thread.SetFullAccess(true)
 	f.thread.AllowScripts(true)
@@ -140,6 +146,7 @@ func TestToolsNeitherGoToNorReadAnotherSite(t *testing.T) {
 }
 
 func TestAPasswordReachesNoReplyQuestionOrAudit(t *testing.T) {
+	t.Parallel()
 	const password, cookie = "c0rrect&horse", "s3ssion-value-91"
 	f := newFixture(t)
 	f.open(`<label>Name <input></label><label>Password <input type=password id=p></label>
@@ -170,6 +177,7 @@ func TestAPasswordReachesNoReplyQuestionOrAudit(t *testing.T) {
 }
 
 func TestPageTextIsMarkedAndCannotForgeALine(t *testing.T) {
+	t.Parallel()
 	f := newFixture(t)
 	f.thread.SetFullAccess(true)
 	f.open(`<textarea aria-label=Note></textarea><pre></pre><button onclick="console.error(forged); fetch('/fail', {method: 'POST', body: forged}); alert(forged)">Go</button>

@@ -10,6 +10,7 @@ import (
 )
 
 func TestAnAgentNeverTakesTheKeyboardFromTheMessageBox(t *testing.T) {
+	t.Parallel()
 	page := browsertest.Serve(t, `<input aria-label=Name autofocus><select><option>A</select>
 		<button onclick="window.focus(); window.open('/')">Popup</button><button>Last</button>`)
 	// Keys that the page leaves unhandled, and Tab past its last control, are those that WebKit hands to the window.

@@ -23,6 +23,7 @@ var terminalThreads = ui.InApp(func(_ context.Context, app *core.App, _ struct{}
 })
 
 func TestAnAgentInATerminal(t *testing.T) {
+	t.Parallel()
 	cart := serveCart(t)
 	root := projecttest.New(t, projecttest.Files{
 		"docs-site/README.md":            "Docs",

@@ -25,6 +25,7 @@ var pageTitle = ui.InApp(func(_ context.Context, app *core.App, _ struct{}) (str
 })
 
 func TestThePersonAllowsWatchesAndTakesOver(t *testing.T) {
+	t.Parallel()
 	cart := serveCart(t)
 	agent := scripted.NewAgent(t)
 	dir := filepath.Join(projecttest.New(t, projecttest.Files{"tea-shop/README.md": "Tea"}), "tea-shop")

@@ -50,6 +50,7 @@ func (m machine) porthole(status int, args ...string) string {
 }
 
 func TestTypeScriptSDKsOverStdio(t *testing.T) {
+	t.Parallel()
 	m, cart := newMachine(t), serveCart(t)
 	for sdk, args := range map[int][]string{1: {"mcp", "--headless"}, 2: {"mcp"}} {
 		questions := useTypeScriptSDK(t, m.command, plan{SDK: sdk, Command: harness.Binary(t), Args: args}, cart)
@@ -60,6 +61,7 @@ func TestTypeScriptSDKsOverStdio(t *testing.T) {
 }
 
 func TestPrivateBrowserFollowsAccessAndSettings(t *testing.T) {
+	t.Parallel()
 	m, cart := newMachine(t), serveCart(t)
 	agent := startOutsider(t, m.command(harness.Binary(t), "mcp", "--access", "full"))
 	agent.call("browser_open", `{"url":"`+cart+`"}`, "Your cart")
@@ -73,6 +75,7 @@ func TestPrivateBrowserFollowsAccessAndSettings(t *testing.T) {
 }
 
 func TestShellContextsPersistApartAndUnderTheGuards(t *testing.T) {
+	t.Parallel()
 	m, cart := newMachine(t), serveCart(t)
 	for _, context := range []string{"default", "other"} {
 		t.Cleanup(func() { m.porthole(0, "browser", "--context", context, "close") })
@@ -103,6 +106,7 @@ func TestShellContextsPersistApartAndUnderTheGuards(t *testing.T) {
 }
 
 func TestCommandsWithNoApp(t *testing.T) {
+	t.Parallel()
 	m := newMachine(t)
 	contains(t, m.porthole(0, "version"), "porthole 0.")
 	contains(t, m.porthole(2), "no display")
@@ -118,6 +122,7 @@ func TestCommandsWithNoApp(t *testing.T) {
 }
 
 func TestAPathOpensTheProjectsServerAndInspectNamesTheSource(t *testing.T) {
+	t.Parallel()
 	shop := shoptest.StartDev(t)
 	m := newMachine(t)
 	agent := startOutsider(t, m.command(harness.Binary(t), "mcp", "--project", shop.Dir))

@@ -43,6 +43,7 @@ func read(t *testing.T, dir, file string) string {
 }
 
 func TestAFullDiskLosesNoMessage(t *testing.T) {
+	t.Parallel()
 	scripted.Isolated(t, func(t *testing.T) {
 		underway, full := make(chan struct{}), make(chan struct{})
 		chat := scripted.NewAgent(t, func(turn *scripted.Turn) {
@@ -86,6 +87,7 @@ func TestAFullDiskLosesNoMessage(t *testing.T) {
 }
 
 func TestAProjectThatCannotBeWrittenKeepsItsJourneyAndTheDraft(t *testing.T) {
+	t.Parallel()
 	scripted.Isolated(t, func(t *testing.T) {
 		site, disk := startSite(t), t.TempDir()
 		mountDisk(t, disk)

@@ -12,6 +12,7 @@ import (
 )
 
 func TestMarkupStaysTextAndTheWindowLoadsNothing(t *testing.T) {
+	t.Parallel()
 	elsewhere := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) {
 		t.Errorf("the window loaded %s", r.URL)
 	}))

@@ -41,6 +41,7 @@ func watchMemory(w *ui.Window) (growth func() int) {
 }
 
 func TestBadPagesStayInTheirThread(t *testing.T) {
+	t.Parallel()
 	site, project := startSite(t), t.TempDir()
 	w := ui.Open(t, ui.Options{Project: project})
 	bystander := join(t, w, project)

@@ -19,6 +19,7 @@ import (
 )
 
 func TestKilledAtRandomMomentsOfAJourneySave(t *testing.T) {
+	t.Parallel()
 	random := rand.New(rand.NewPCG(1, 2))
 	site, project := startSite(t), t.TempDir()
 	folder := filepath.Join(project, filepath.Dir(echoFile))

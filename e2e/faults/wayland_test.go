@@ -16,6 +16,7 @@ import (
 )
 
 func TestTheWindowWorksOnWaylandWithoutX(t *testing.T) {
+	t.Parallel()
 	site, project := startSite(t), t.TempDir()
 	// The harness needs X, so there it only gives the agent's thread its access.
 	w := ui.Open(t, ui.Options{Project: project})

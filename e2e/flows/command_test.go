@@ -82,6 +82,7 @@ const (
 )
 
 func TestRunReportsAndExitStatuses(t *testing.T) {
+	t.Parallel()
 	s, app := newShell(t), journeytest.StartApp(t)
 	want(t, s.statuses(2), "")
 
@@ -108,6 +109,7 @@ func TestRunReportsAndExitStatuses(t *testing.T) {
 }
 
 func TestRunStartsAndStopsTheConfiguredServer(t *testing.T) {
+	t.Parallel()
 	s, port := newShell(t), projecttest.FreePort(t)
 	s.File("index.html", "<h1>Tea desk</h1>")
 	s.File(".porthole/config.json", fmt.Sprintf(`{"servers": [{"name": "web", "command": "php -S localhost:%d", "url": "http://localhost:%[1]d"}]}`, port))
@@ -143,6 +145,7 @@ func (s *shell) startKeyring() {
 }
 
 func TestLoginsTakeSecretsFromTheKeyringAndTheEnvironment(t *testing.T) {
+	t.Parallel()
 	s, app := newShell(t), journeytest.StartApp(t)
 	s.Login("ann")
 	s.Login("two-step")
@@ -164,6 +167,7 @@ func TestLoginsTakeSecretsFromTheKeyringAndTheEnvironment(t *testing.T) {
 }
 
 func TestJourneyCommands(t *testing.T) {
+	t.Parallel()
 	s, app := newShell(t), journeytest.StartApp(t)
 	s.File(".elyra/journeys/old.json", `{"name": "Old one", "steps": [{"open": "`+app.URL+`"}, {"expect": {"text": "tea de"}}]}`)
 	s.File("recording.json", `{"title": "Recorded", "steps": [{"type": "navigate", "url": "`+app.URL+`/"},

@@ -14,6 +14,7 @@ import (
 
 // Real widgets get the person's real input, and what is recorded must bring a clean page to the same state.
 func TestRecordingOnRealWidgets(t *testing.T) {
+	t.Parallel()
 	dist := ui.Checkout(t, "e2e/fixtures/hardpages/dist")
 	if _, err := os.Stat(dist); err != nil {
 		t.Fatalf("run `make test-full`: %v", err)

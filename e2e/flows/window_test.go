@@ -52,6 +52,7 @@ func read(t *testing.T, p journeytest.Project, file string) string {
 }
 
 func TestRecordSaveReplayAndMendByHand(t *testing.T) {
+	t.Parallel()
 	p, app := journeytest.NewProject(t), journeytest.StartApp(t)
 	w := ui.Open(t, ui.Options{Project: p.Dir(), Dark: true})
 
@@ -160,6 +161,7 @@ func TestRecordSaveReplayAndMendByHand(t *testing.T) {
 }
 
 func TestOnlyThePersonLetsAnAgentsReplayPassAGate(t *testing.T) {
+	t.Parallel()
 	p, app := journeytest.NewProject(t), journeytest.StartApp(t)
 	const pay = `{"action": "click", "text": "Pay now", "gate": true}`
 	p.JourneyWith("pay", `"origin": "`+app.URL+`",`, `{"action": "open", "url": "/"}`, pay, pay,
@@ -231,6 +233,7 @@ var replayAutomatically = ui.InApp(func(_ context.Context, app *core.App, label 
 })
 
 func TestAutomaticReplaysPassOnlyGatesApprovedAsTheyStand(t *testing.T) {
+	t.Parallel()
 	p, app := journeytest.NewProject(t), journeytest.StartApp(t)
 	p.Journey("pay", `{"action": "click", "text": "Pay now", "gate": true}`)
 	p.JourneyWith("order", `"origin": "`+app.URL+`",`, openHome, `{"action": "use", "value": "pay"}`, heading)

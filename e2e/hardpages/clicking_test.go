@@ -23,6 +23,7 @@ const (
 )
 
 func TestTheTargetGetsExactlyOneClick(t *testing.T) {
+	t.Parallel()
 	each(t, map[string]string{
 		"below the fold":          tall + goButton + tall,
 		"with smooth scrolling":   `<style>html { scroll-behavior: smooth }</style>` + tall + goButton,
@@ -50,6 +51,7 @@ func TestTheTargetGetsExactlyOneClick(t *testing.T) {
 }
 
 func TestAnObstacleIsNamedAndNothingIsClicked(t *testing.T) {
+	t.Parallel()
 	each(t, map[string][2]string{
 		"cover":     {goButton + `<div class=cookie-bar style="position:fixed;inset:0"><p style="height:100%;margin:0">Cookies</p></div>`, `covered by <div class="cookie-bar"> for 300 ms`},
 		"disabled":  {`<fieldset disabled>` + goButton + `</fieldset>`, "it is disabled for 300 ms"},
@@ -64,6 +66,7 @@ func TestAnObstacleIsNamedAndNothingIsClicked(t *testing.T) {
 }
 
 func TestAClickThatSlipsIsUncertain(t *testing.T) {
+	t.Parallel()
 	p := open(t, `<input aria-label=Name onblur="hint.hidden = false"><p id=hint hidden style="height:100px">Too short</p><p>`+goButton)
 	p.do(`fill label:"Name", value:"a"`)
 	if _, err := p.Perform(t.Context(), parse(t, clickGo)); !errors.As(err, new(*browserpane.UncertainError)) {
@@ -72,6 +75,7 @@ func TestAClickThatSlipsIsUncertain(t *testing.T) {
 }
 
 func TestAButtonIsClickedOnceItHasHydrated(t *testing.T) {
+	t.Parallel()
 	files := http.FileServer(http.Dir(libraries))
 	p := visit(t, browsertest.ServeHandler(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if strings.HasSuffix(r.URL.Path, "/hydrate.js") {
@@ -84,12 +88,14 @@ func TestAButtonIsClickedOnceItHasHydrated(t *testing.T) {
 }
 
 func TestAButtonIsClickedOnceItHasItsHandler(t *testing.T) {
+	t.Parallel()
 	p := open(t, `<button id=b>Go</button><script>setTimeout(() => b.addEventListener("click", () => say("go")), 900)</script>`)
 	p.do(clickGo)
 	p.state("go")
 }
 
 func TestMenus(t *testing.T) {
+	t.Parallel()
 	t.Run("opening on pointerdown", func(t *testing.T) {
 		p := library(t, "radix-menu")
 		p.do(`click role:"button", name:"Actions"`, `click role:"menuitem", name:"Duplicate"`)
@@ -103,6 +109,7 @@ func TestMenus(t *testing.T) {
 }
 
 func TestANativePickerBlocksNothing(t *testing.T) {
+	t.Parallel()
 	each(t, map[string]string{
 		"select": `<select id=x><option>A<option>B</select>`, "date": `<input id=x type=date>`, "colour": `<input id=x type=color>`,
 		"file": `<input id=x type=file>`, "list": `<input id=x list=l><datalist id=l><option>A</datalist>`,
@@ -116,12 +123,14 @@ func TestANativePickerBlocksNothing(t *testing.T) {
 }
 
 func TestHoverReachesWhatCannotBeClicked(t *testing.T) {
+	t.Parallel()
 	p := open(t, `<span onpointerenter="say('tip')"><button disabled>Off</button></span>`)
 	p.do(`hover text:"Off"`, `hover text:"Off"`)
 	p.state("tip")
 }
 
 func TestACanvasGetsTrustedEventsAtAPosition(t *testing.T) {
+	t.Parallel()
 	p := open(t, `<canvas id=c style="position:absolute;left:100px;top:50px"></canvas><script>
 	for (const type of ["click", "dblclick", "contextmenu"]) c.addEventListener(type, (e) => say([type, e.isTrusted, e.offsetX, e.offsetY, e.shiftKey ? "shift" : ""].join()))
 	</script>`)
@@ -131,6 +140,7 @@ func TestACanvasGetsTrustedEventsAtAPosition(t *testing.T) {
 }
 
 func TestFrames(t *testing.T) {
+	t.Parallel()
 	inner := browsertest.Serve(t, tall+`<input aria-label=Card><button onclick="this.textContent = 'Paid ' + document.querySelector('input').value">Pay</button>`)
 	p := open(t, tall+`<iframe title=Outer src=/middle style="border:25px solid;padding:30px;width:500px;height:400px"></iframe>
 	<iframe srcdoc="<button onclick='top.say(1)'>Inline</button>"></iframe>
@@ -145,6 +155,7 @@ func TestFrames(t *testing.T) {
 }
 
 func TestRefs(t *testing.T) {
+	t.Parallel()
 	t.Run("a reused node of a virtual list is stale", func(t *testing.T) {
 		p := library(t, "virtual")
 		row, remove := p.ref(`button "Row`), p.ref(`button "Delete"`)
@@ -180,6 +191,7 @@ func TestRefs(t *testing.T) {
 }
 
 func TestDialogs(t *testing.T) {
+	t.Parallel()
 	p := open(t, `<button onclick="alert('Hi'); say('after')">Alert</button><button onclick="say(confirm('Sure?'))">Confirm</button>
 	<button onclick="say(prompt('Name?', 'Ann'))">Prompt</button><input aria-label=Asks oninput="say(confirm(value))">
 	<a href=/next onclick="onbeforeunload = (e) => e.preventDefault()">Leave</a>`, routes{"/next": browsertest.HTML(`<h1>Next</h1>`)})
@@ -201,6 +213,7 @@ func TestDialogs(t *testing.T) {
 }
 
 func TestAPopupKeepsItsOpener(t *testing.T) {
+	t.Parallel()
 	p := open(t, `<button onclick="window.open('/popup')">Sign in</button><a href=/popup target=_blank>Link</a>`, routes{
 		"/popup": browsertest.HTML(`<button onclick="opener.say('signed in'); window.close()">Allow</button>`),
 	})
@@ -215,6 +228,7 @@ func TestAPopupKeepsItsOpener(t *testing.T) {
 }
 
 func TestADownloadIsKept(t *testing.T) {
+	t.Parallel()
 	p := open(t, `<a href=/report>Report</a> <a href=/report target=_blank>Aside</a> <a href=#>Nothing</a>
 	<button onclick="Object.assign(document.createElement('a'), {href: window.URL.createObjectURL(new Blob(['made here'])), download: '../note.txt'}).click()">Make</button>`, routes{
 		"/report": func(w http.ResponseWriter, _ *http.Request) {
@@ -236,6 +250,7 @@ func TestADownloadIsKept(t *testing.T) {
 }
 
 func TestAnUploadNeverOpensTheChooser(t *testing.T) {
+	t.Parallel()
 	p := open(t, `<body onchange="Promise.all([...event.target.files].map(async (f) => say(f.name + ':' + f.size + ':' + await f.text())))">
 	<label>Plain <input type=file></label><input type=file id=h hidden><button onclick="h.click()">Browse</button>
 	<form method=post action=/upload enctype=multipart/form-data><label>Posted <input type=file name=f></label><button>Send</button></form>`, routes{
@@ -263,6 +278,7 @@ func TestAnUploadNeverOpensTheChooser(t *testing.T) {
 }
 
 func TestDrags(t *testing.T) {
+	t.Parallel()
 	const zone = `<div id=zone style="margin:200px;padding:40px">Done</div>`
 	each(t, map[string]string{
 		"HTML5": `<div draggable=true ondragstart="event.dataTransfer.setData('text/plain', 'card')">Card</div>` + zone +

@@ -3,6 +3,7 @@ package hardpages
 import "testing"
 
 func TestFillReachesTheAppsState(t *testing.T) {
+	t.Parallel()
 	type flow struct {
 		page  string
 		steps []string
@@ -34,6 +35,7 @@ func TestFillReachesTheAppsState(t *testing.T) {
 }
 
 func TestFillSetsEveryKindOfInput(t *testing.T) {
+	t.Parallel()
 	p := open(t, `<style>.styled input { position: absolute; width: 1px; height: 1px; clip: rect(0 0 0 0); overflow: hidden }</style>
 	<form onchange="let t = event.target; say(t.multiple ? [...t.selectedOptions].map(o => o.value) : /check|radio/.test(t.type) ? t.name + t.checked : t.value)">
 	<label><input type=checkbox name=plain> Plain</label>
@@ -64,6 +66,7 @@ func TestFillSetsEveryKindOfInput(t *testing.T) {
 }
 
 func TestAFieldThatRefusesSaysWhatItHolds(t *testing.T) {
+	t.Parallel()
 	p := open(t, `<input aria-label=Fixed readonly value=kept><input aria-label=Short maxlength=3>
 	<input aria-label=Digits oninput="value = value.replace(/\D/g, '')"><input aria-label=Number type=number>
 	<input aria-label=Loud oninput="value = value.toUpperCase()"><input type=checkbox aria-label=Stuck onclick="return false">`)
@@ -77,6 +80,7 @@ func TestAFieldThatRefusesSaysWhatItHolds(t *testing.T) {
 }
 
 func TestOnlyADriversOwnCopyCanBePasted(t *testing.T) {
+	// Not parallel: the display has one clipboard.
 	p := open(t, `<input aria-label=From value=tea><input aria-label=To><input aria-label=Secret type=password value=x>`)
 	p.do(`press label:"To", keys:"Ctrl+c"`)
 	for _, paste := range []string{`press label:"To", keys:"Ctrl+v"`, `press label:"To", keys:"Shift+Insert"`, `click label:"To", button:"middle"`} {
@@ -87,6 +91,7 @@ func TestOnlyADriversOwnCopyCanBePasted(t *testing.T) {
 }
 
 func TestKeys(t *testing.T) {
+	t.Parallel()
 	p := open(t, `<form onsubmit="say(a.value + '|' + b.value); return false"><input id=a aria-label=A value=old><input id=b><button>Send</button></form>
 	<textarea aria-label=Text onkeyup="if (event.key == 'z') say(JSON.stringify(value))"></textarea>`)
 	p.do(`press label:"A", keys:"Ctrl+A Delete n Shift+e w Tab Space + Tab Shift+Tab End 1 Tab Enter"`, `type label:"Text", value:"é茶🍵\nz"`)

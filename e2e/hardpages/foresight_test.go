@@ -9,6 +9,7 @@ import (
 )
 
 func TestAWishGivenAheadChangesNoDescription(t *testing.T) {
+	t.Parallel()
 	const html = `<form onsubmit="return false"><label>Name <input></label>
 		<label>Password, such as tea-for-two <input id=secret type=password></label><button>Send</button></form>
 		<p style="height:2000px"></p><article><h2>Sencha</h2><button id=far onclick="say('added')">Add</button></article>`

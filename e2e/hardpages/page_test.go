@@ -17,13 +17,44 @@ import (
 	"porthole/journeys"
 )
 
-func TestMain(m *testing.M) { browsertest.Main(m) }
+func TestMain(m *testing.M) { browsertest.Main(m, closePanes) }
 
-// Most tests share one pane, since a clean start is much faster than a new process.
-var shared struct {
-	sync.Once
-	browser *browserpane.Browser
-	pane    *browserpane.Pane
+// Tests use each other's panes again, since a clean start is much faster than a new process.
+var panes struct {
+	sync.Mutex
+	idle     []*browserpane.Pane
+	browsers []*browserpane.Browser
+}
+
+func closePanes() {
+	for _, browser := range panes.browsers {
+		browser.Close()
+	}
+}
+
+// borrowPane returns a pane that is the test's alone until it ends.
+func borrowPane(t *testing.T) (pane *browserpane.Pane) {
+	panes.Lock()
+	defer panes.Unlock()
+	if len(panes.idle) > 0 {
+		pane, panes.idle = panes.idle[0], panes.idle[1:]
+	} else {
+		options := browsertest.Options(t)
+		options.DownloadDir = ""
+		browser, err := browserpane.New(browsertest.Engine(t), options)
+		must(t, err)
+		panes.browsers = append(panes.browsers, browser)
+		pane, err = browser.NewPane(browserpane.PaneOptions{Profile: browserpane.PrivateProfile})
+		must(t, err)
+	}
+	t.Cleanup(func() {
+		panes.Lock()
+		defer panes.Unlock()
+		if !t.Failed() {
+			panes.idle = append(panes.idle, pane)
+		}
+	})
+	return pane
 }
 
 type page struct {
@@ -36,20 +67,12 @@ type page struct {
 
 func blank(t *testing.T) *page {
 	t.Helper()
-	shared.Do(func() {
-		options := browsertest.Options(t)
-		options.DownloadDir = ""
-		var err error
-		if shared.browser, err = browserpane.New(browsertest.Engine(t), options); err == nil {
-			shared.pane, err = shared.browser.NewPane(browserpane.PaneOptions{Profile: browserpane.PrivateProfile})
-		}
-		must(t, err)
-	})
-	driven, err := shared.pane.Guard().Drive(t.Context(), "test")
+	pane := borrowPane(t)
+	driven, err := pane.Guard().Drive(t.Context(), "test")
 	must(t, err)
 	t.Cleanup(driven.Release)
 	must(t, driven.Reset(t.Context()))
-	return &page{T: t, Performer: journeys.Performer{Page: driven, ProjectDir: t.TempDir()}, pane: shared.pane, since: driven.Seq()}
+	return &page{T: t, Performer: journeys.Performer{Page: driven, ProjectDir: t.TempDir()}, pane: pane, since: driven.Seq()}
 }
 
 type routes map[string]http.HandlerFunc

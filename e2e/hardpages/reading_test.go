@@ -24,6 +24,7 @@ var refNumber = regexp.MustCompile(`\[e\d+\]`)
 func withoutNumbers(text string) string { return refNumber.ReplaceAllString(text, "[e]") }
 
 func TestTheSnapshotsForm(t *testing.T) {
+	t.Parallel()
 	p := open(t, `<title>Your cart</title><h1>Your cart</h1><nav><ul><li><a href=/>Home</a><li><a href=/x>Teas</a></ul></nav>
 	<article><h2>Sencha</h2><p>Only <b>$9</b>.00</p><img alt="A cup" width=20 height=20><button>Add</button></article>
 	<form><label>Coupon <input value=SUMMER></label><label for=p>Password</label><input id=p type=password value=hunter2!>
@@ -57,6 +58,7 @@ table
 }
 
 func TestOnlyWhatAPersonCouldSeeCounts(t *testing.T) {
+	t.Parallel()
 	p := open(t, `<div style="visibility:hidden">no1 <b style="visibility:visible">yes1</b></div>
 	<div style="display:contents">yes2<p>yes3</p></div><div style="height:0"><p style="position:absolute;top:300px">yes4</p></div>
 	<div style="height:20px;overflow:hidden"><p style="position:fixed;top:400px">yes5</p><p style="margin-top:50px">no2</p></div>
@@ -77,6 +79,7 @@ func TestOnlyWhatAPersonCouldSeeCounts(t *testing.T) {
 }
 
 func TestWhatIsBehindAModalIsNotOffered(t *testing.T) {
+	t.Parallel()
 	const behind = `<main><button onclick="say('behind')">Behind</button><button onclick="say('behind')">Save</button></main>`
 	const inside = `<button onclick="say('saved')">Save</button>`
 	each(t, map[string]string{
@@ -107,6 +110,7 @@ func TestWhatIsBehindAModalIsNotOffered(t *testing.T) {
 }
 
 func TestWhatCanBeUsedGetsARef(t *testing.T) {
+	t.Parallel()
 	p := open(t, `<div id=a>Listener</div><div id=b>Property</div><div style="cursor:pointer"><span>Pointer</span></div><div>Plain</div>
 	<button class=close><svg width=9 height=9></svg></button><div style="height:50px;overflow:auto">`+tall+`</div>
 	<script>a.addEventListener("click", () => say("a")); b.onclick = () => say("b")</script>`)
@@ -126,6 +130,7 @@ func table(rows int) string {
 }
 
 func TestAHugePageGivesABoundedSnapshot(t *testing.T) {
+	t.Parallel()
 	p := open(t, table(2000)+"<p>"+strings.Repeat("👩‍👩‍👧é", 3000))
 	p.do(`scroll text:"Customer 1000"`)
 	o := p.outline()
@@ -157,6 +162,7 @@ func TestAHugePageGivesABoundedSnapshot(t *testing.T) {
 }
 
 func TestARepliesChanges(t *testing.T) {
+	t.Parallel()
 	p := open(t, `<h1>Shop</h1><article><h2>Sencha</h2><p>In stock</p></article><article><h2>Assam</h2><p id=s>In stock</p></article>
 	<input aria-label=Code><p id=old>Old</p><button onclick="s.textContent = 'Sold out'; old.remove(); history.pushState(0, '', '?q')">Go</button>`)
 	before := p.outline()
@@ -171,6 +177,7 @@ func TestARepliesChanges(t *testing.T) {
 }
 
 func TestHistoryBeginsBeforeTheFirstScriptAndSurvivesNavigation(t *testing.T) {
+	t.Parallel()
 	p := open(t, `<script>console.warn("first %s", "line", {a: 1}); fetch("/missing"); Promise.reject(new Error("rejected")); function boom() { null.x } boom()</script>
 	<a href=/next onclick="console.log('leaving')">Next</a>`, routes{"/next": browsertest.HTML(`<script>console.error("second page")</script>`)})
 	p.do(`click text:"Next"`)
@@ -187,6 +194,7 @@ func TestHistoryBeginsBeforeTheFirstScriptAndSurvivesNavigation(t *testing.T) {
 }
 
 func TestLeavingAPageWithARequestUnderWayIsNoError(t *testing.T) {
+	t.Parallel()
 	p := open(t, `<a href=/next onclick="fetch('/hang')">Next</a>`, routes{
 		"/hang": slow(time.Hour, "", ""), "/next": slow(200*time.Millisecond, "text/html", "<h1>Next</h1>"),
 	})
@@ -197,6 +205,7 @@ func TestLeavingAPageWithARequestUnderWayIsNoError(t *testing.T) {
 }
 
 func TestPicturesOfAPaneOffScreenAreCurrent(t *testing.T) {
+	t.Parallel()
 	p := open(t, `<body style="margin:0"><button onclick="document.body.style.background = 'lime'">Go</button>`+tall+`<div id=d style="width:70px;height:30px;background:blue"></div>`)
 	p.do(clickGo, `viewport value:"390x844"`)
 	shoot := func(options browserpane.ScreenshotOptions, width, minHeight int, want color.RGBA) {
@@ -222,6 +231,7 @@ func TestPicturesOfAPaneOffScreenAreCurrent(t *testing.T) {
 }
 
 func TestAViewportLargerThanThePaneIsScaledToFit(t *testing.T) {
+	t.Parallel()
 	pane, driven := browsertest.Drive(t, browsertest.New(t))
 	pane.Show(image.Rect(0, 0, 683, 611))
 	p := &page{T: t, pane: pane, Performer: journeys.Performer{Page: driven}}
@@ -235,6 +245,7 @@ func TestAViewportLargerThanThePaneIsScaledToFit(t *testing.T) {
 }
 
 func TestMatching(t *testing.T) {
+	t.Parallel()
 	p := open(t, `<button>Delete account</button><button>Cafe&#x301;&nbsp; au  lait</button><label>Email *<input placeholder="you@example.com:"></label>
 	<p>Total: 190</p><p>$18.50</p><p>2<b>40</b></p><p>1,500</p><p><span>Items</span><span>3</span></p><p>抹茶ラテ</p>
 	<table><tr><td>Ann<td><button>Edit</button><tr><td>Anna<td><button disabled>Edit</button></table>
@@ -265,6 +276,7 @@ func TestMatching(t *testing.T) {
 }
 
 func TestARequestCheckCountsOnlyTheLastInputs(t *testing.T) {
+	t.Parallel()
 	p := open(t, `<button onclick="fetch('/orders?x=1', {method: 'POST'})">Go</button><button>Idle</button>`, routes{
 		"/orders": func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusCreated) },
 	})

@@ -3,6 +3,7 @@ package hardpages
 import "testing"
 
 func TestAHungPageIsEndedAndCanBeLoadedAgain(t *testing.T) {
+	t.Parallel()
 	p := open(t, `<button onclick="for (;;);">Hang</button>`+goButton)
 	p.fails(`click text:"Hang", timeout:100`, "stopped responding")
 	p.fails(clickGo, "the page was lost")
@@ -11,6 +12,7 @@ func TestAHungPageIsEndedAndCanBeLoadedAgain(t *testing.T) {
 }
 
 func TestALoopOfRequestsIsEndedBeforeAnyTimeout(t *testing.T) {
+	t.Parallel()
 	p := open(t, `<button onclick="for (let i = 0; ; i++) fetch('data:,' + i)">Ask</button>`+goButton)
 	p.fails(`click text:"Ask", timeout:60000`, "more than 20000 requests under way")
 	p.do(`reload`, clickGo)
@@ -18,6 +20,7 @@ func TestALoopOfRequestsIsEndedBeforeAnyTimeout(t *testing.T) {
 }
 
 func TestRequestsThatHaveEndedDoNotAddUp(t *testing.T) {
+	t.Parallel()
 	p := open(t, `<button onclick="ask()">Ask</button><script>
 		async function ask() {
 			for (let round = 0; round < 21; round++) await Promise.all(Array.from({length: 1000}, (_, i) => fetch("data:," + round + i)))

@@ -43,6 +43,7 @@ func (p *page) lastSaid(want string) {
 }
 
 func TestTheResultIsInTheActionsOwnAnswer(t *testing.T) {
+	t.Parallel()
 	each(t, map[string]string{
 		"slow fetch":       `fetch("/slow").then((r) => r.text()).then(console.log)`,
 		"slow body":        `fetch("/trickle").then((r) => r.text()).then(console.log)`,
@@ -75,6 +76,7 @@ func TestTheResultIsInTheActionsOwnAnswer(t *testing.T) {
 
 // The form is sent just as the wait for its own page ends, so it is tried often.
 func TestAFormSentRightAfterALoadIsFollowed(t *testing.T) {
+	t.Parallel()
 	const button = `<button onclick="location.href = '/hop'">Go</button>`
 	p := open(t, button, routes{
 		"/hop":  browsertest.HTML(`<form action=/next method=post></form><script>onload = () => document.forms[0].submit()</script>`),
@@ -89,6 +91,7 @@ func TestAFormSentRightAfterALoadIsFollowed(t *testing.T) {
 
 // The last script and React's own tasks race with the end of the load, so it is tried often.
 func TestALoadEndsAfterReactHasRendered(t *testing.T) {
+	t.Parallel()
 	p := library(t, "virtual")
 	for range 20 {
 		p.do(`reload`)
@@ -100,6 +103,7 @@ func TestALoadEndsAfterReactHasRendered(t *testing.T) {
 const patiently = `, timeout:600000`
 
 func TestWhatNeverEndsIsNotWaitedFor(t *testing.T) {
+	t.Parallel()
 	hang := func(_ http.ResponseWriter, r *http.Request) { <-r.Context().Done() }
 	stream := func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Content-Type", "text/event-stream")
@@ -131,6 +135,7 @@ func TestWhatNeverEndsIsNotWaitedFor(t *testing.T) {
 }
 
 func TestALongPollFromTheStartDelaysNoAction(t *testing.T) {
+	t.Parallel()
 	p := open(t, goButton+`<script>fetch("/updates")</script>`, routes{"/updates": slow(time.Hour, "", "")})
 	if waiting := p.do(clickGo + patiently).WaitingFor; len(waiting) > 0 {
 		t.Errorf("the click waited for %v", waiting)
@@ -138,11 +143,13 @@ func TestALongPollFromTheStartDelaysNoAction(t *testing.T) {
 }
 
 func TestARequestThatOutlastsTheStepIsReported(t *testing.T) {
+	t.Parallel()
 	p := open(t, `<button onclick="fetch('/orders', {method: 'POST'})">Go</button>`, routes{"/orders": slow(time.Hour, "", "")})
 	p.contains(strings.Join(p.do(clickGo+`, timeout:300`).WaitingFor, ","), "POST /orders")
 }
 
 func TestAFailedLoadIsAnError(t *testing.T) {
+	t.Parallel()
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	must(t, err)
 	closed := "http://" + listener.Addr().String()
@@ -163,6 +170,7 @@ func TestAFailedLoadIsAnError(t *testing.T) {
 }
 
 func TestPagesThatAreNotPlainHTML(t *testing.T) {
+	t.Parallel()
 	p := open(t, `<img src=/hang><a href=/empty>Empty</a><form action=/json><button>Send</button></form>`, routes{
 		"/hang": slow(time.Hour, "", ""), "/empty": func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusNoContent) },
 		"/json": slow(100*time.Millisecond, "application/json", `{"tea": 1}`),
@@ -179,6 +187,7 @@ func TestPagesThatAreNotPlainHTML(t *testing.T) {
 }
 
 func TestHistoryAndFragments(t *testing.T) {
+	t.Parallel()
 	p := open(t, `<a href=/next>Next</a><button onclick="history.pushState(0, '', '/pushed?a=1&b=2')">Push</button>`, routes{"/next": browsertest.HTML(`<title>The next</title>`)})
 	p.do(`open url:"/#top"`, `expect url:"/#top"`, `click text:"Next"`, `expect title:"the  NEXT"`, `back`, `click text:"Push"`,
 		`expect url:"/pushed"`, `expect url:"/pushed?b=2&a=1"`)
@@ -192,6 +201,7 @@ func TestHistoryAndFragments(t *testing.T) {
 }
 
 func TestAReloadInMidRunIsNoticed(t *testing.T) {
+	t.Parallel()
 	// As with Vite, a socket tells the page to reload, and the new code differs.
 	var version atomic.Int32
 	reload := make(chan struct{})
@@ -217,6 +227,7 @@ func TestAReloadInMidRunIsNoticed(t *testing.T) {
 }
 
 func TestAServiceWorkerServesNoOldCode(t *testing.T) {
+	t.Parallel()
 	p := open(t, `<h1>New code</h1><script>navigator.serviceWorker.register("/sw.js").then(() => navigator.serviceWorker.ready).then(() => say("installed"))</script>`, routes{
 		"/sw.js": slow(0, "text/javascript", `onfetch = (e) => e.respondWith(new Response("<h1>Old code</h1>", {headers: {"content-type": "text/html"}}))`),
 	})
@@ -230,6 +241,7 @@ func TestAServiceWorkerServesNoOldCode(t *testing.T) {
 }
 
 func TestAResetLeavesNothingBehind(t *testing.T) {
+	t.Parallel()
 	p := open(t, `<script type=module>
 	const kept = [document.cookie, localStorage.a, sessionStorage.a, name, (await indexedDB.databases()).length, (await caches.keys()).length]
 	document.cookie = localStorage.a = sessionStorage.a = window.name = "a=1"
@@ -247,6 +259,7 @@ func TestAResetLeavesNothingBehind(t *testing.T) {
 }
 
 func TestAHostilePageChangesNothing(t *testing.T) {
+	t.Parallel()
 	const app = `document.querySelector("button").onclick = async () => {
 		const text = await (await fetch("/slow")).text(); document.querySelector("h1").textContent = text; console.log(text, {n: [1]}) }`
 	const vandal = `for (const name of Object.getOwnPropertyNames(Array.prototype)) if (name != "length") Array.prototype[name] = () => { throw "no" }

@@ -12,6 +12,7 @@ import (
 )
 
 func TestNextSources(t *testing.T) {
+	t.Parallel()
 	dir := pt.New(t, nil)
 	// Turbopack follows no link out of the project, so the packages are copied too.
 	pt.Must(t, exec.Command("cp", "-R", "--reflink=auto", fixtures+"/nextjs/.", dir).Run())

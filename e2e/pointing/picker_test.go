@@ -36,6 +36,7 @@ func colourAt(picture image.Image, x, y int) color.RGBA {
 }
 
 func TestPickCarriesTheElementAndThePageSeesNothing(t *testing.T) {
+	t.Parallel()
 	page := browsertest.HTML(listening + `<style>
 		body { margin: 0; background: white } a:hover { background: red }
 		a { position: absolute; left: 100px; top: 50px; width: 200px; height: 40px; background: blue; font: 20px serif }
@@ -67,6 +68,7 @@ func TestPickCarriesTheElementAndThePageSeesNothing(t *testing.T) {
 }
 
 func TestPickAwkwardElements(t *testing.T) {
+	t.Parallel()
 	inner := browsertest.Serve(t, `<body style="margin: 0"><p id="deep" style="margin: 20px; height: 30px; background: lime" onclick="this.remove()">Framed</p>`)
 	p := visit(t, browsertest.Serve(t, `<body style="margin: 0">
 		<iframe style="display: block; border: 5px solid; padding: 10px; margin: 50px" src="`+browsertest.Remote(inner)+`"></iframe>
@@ -95,6 +97,7 @@ func TestPickAwkwardElements(t *testing.T) {
 }
 
 func TestPickUnderAStrictPolicy(t *testing.T) {
+	t.Parallel()
 	p := visit(t, browsertest.ServeHandler(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Content-Security-Policy", "default-src 'none'; require-trusted-types-for 'script'")
 		browsertest.HTML(`<h1>Strict</h1>`)(w, r)
@@ -106,6 +109,7 @@ func TestPickUnderAStrictPolicy(t *testing.T) {
 }
 
 func TestKeysWalkAndShiftAddsMore(t *testing.T) {
+	t.Parallel()
 	p := visit(t, browsertest.Serve(t, `<main><section id="card"><h2>Title</h2><p id="price">$9</p></section></main>`))
 	p.startPicking()
 	for _, step := range []struct{ keys, want string }{{"", "#price"}, {"ArrowUp ArrowUp", "main"}, {"ArrowDown", "#card"}, {"ArrowDown ArrowLeft", "h2"}} {
@@ -126,6 +130,7 @@ func TestKeysWalkAndShiftAddsMore(t *testing.T) {
 }
 
 func TestTabWalksInTheOrderOfTheDocument(t *testing.T) {
+	t.Parallel()
 	p := visit(t, browsertest.Serve(t, `<form><label id="name">Name <input autofocus></label><b hidden>No</b><button>Add</button></form>
 		<div><p style="position: fixed; top: 200px">Saved</p></div>`))
 	p.await(`$("input:focus")`)
@@ -148,6 +153,7 @@ func TestTabWalksInTheOrderOfTheDocument(t *testing.T) {
 }
 
 func TestMenusAndModalsStayOpen(t *testing.T) {
+	t.Parallel()
 	p := visit(t, browsertest.Serve(t, `<style>nav { width: 200px } nav ul { display: none; margin: 0 } @media screen { nav:hover ul { display: block } }</style>
 		<button id="open" popovertarget="pop">Open</button><div id="pop" popover><p id="tip">Tip</p></div>
 		<button id="ask" onclick="modal.showModal()">Ask</button><dialog id="modal" onclick="this.close()"><button id="sure" disabled>Sure</button></dialog>
@@ -185,6 +191,7 @@ func TestMenusAndModalsStayOpen(t *testing.T) {
 }
 
 func TestPickLeavesPasswordsOut(t *testing.T) {
+	t.Parallel()
 	p := visit(t, browsertest.Serve(t, `<form style="width: 300px"><input id="pw" type="password" style="background: white"
 		oninput="this.setAttribute('value', this.value); echo.textContent = this.value"><button type="button" onclick="pw.type = 'text'">Show</button><p id="echo"></p></form>`))
 	p.click(p.centre("#pw"), 0)

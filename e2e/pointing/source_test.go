@@ -83,6 +83,7 @@ func shifted(code []byte) string {
 }
 
 func TestReactSources(t *testing.T) {
+	t.Parallel()
 	for name, versions := range map[string]string{"18": "react18", "19": ""} {
 		t.Run(name, func(t *testing.T) {
 			dir, address := startVite(t, "react", versions)
@@ -107,11 +108,13 @@ func TestReactSources(t *testing.T) {
 }
 
 func TestVueSources(t *testing.T) {
+	t.Parallel()
 	dir, address := startVite(t, "vue", "")
 	visit(t, address).expectSources(dir, map[string]string{"#title": "Cart src/Cart.vue", "#slotted": "Cart src/Cart.vue"})
 }
 
 func TestSvelteSources(t *testing.T) {
+	t.Parallel()
 	dir, address := startVite(t, "svelte", "")
 	p := visit(t, address)
 	p.expectSources(dir, map[string]string{"#title": "Cart src/Cart.svelte:6", "#slotted": "Cart src/Cart.svelte:7"})

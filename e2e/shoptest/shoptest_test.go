@@ -11,6 +11,7 @@ import (
 )
 
 func TestShopWorksUntilItIsBroken(t *testing.T) {
+	t.Parallel()
 	shop := StartDev(t)
 	jar, _ := cookiejar.New(nil)
 	expect := func(method, path, body string, status int, text string) {

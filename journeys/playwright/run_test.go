@@ -62,6 +62,7 @@ func runInPlaywright(t *testing.T, p journeytest.Project, app *journeytest.App, 
 }
 
 func TestAnExportedJourneyPassesAndFailsAsTheJourneyDoes(t *testing.T) {
+	t.Parallel()
 	p, app := journeytest.NewProject(t), journeytest.StartApp(t)
 	p.Tour()
 	if failure := runInPlaywright(t, p, app, "tour"); failure != "" || app.Payments.Load() != 1 {
@@ -81,6 +82,7 @@ func TestAnExportedJourneyPassesAndFailsAsTheJourneyDoes(t *testing.T) {
 }
 
 func TestExportedChecksOfAddressesAndRequestsMeanTheSame(t *testing.T) {
+	t.Parallel()
 	p, app := journeytest.NewProject(t), journeytest.StartApp(t)
 	p.Journey("part", `{"action": "open", "url": "/orders/41"}`, `{"action": "expect", "url": "ders/4", "request": "GET /orders/41"}`)
 	if failure := runInPlaywright(t, p, app, "part"); failure != "" {

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"net/http/httptest"
 	"net/url"
+	"os"
 	"strings"
 	"testing"
 
@@ -17,7 +18,11 @@ import (
 	"porthole/journeys/secrets"
 )
 
-func TestMain(m *testing.M) { browsertest.Main(m) }
+func TestMain(m *testing.M) {
+	os.Setenv(secrets.EnvPrefix+"PASSWORD", journeytest.Password)
+	os.Setenv(secrets.EnvPrefix+"SEED", journeytest.Seed)
+	browsertest.Main(m)
+}
 
 type fixture struct {
 	journeytest.Project
@@ -28,7 +33,6 @@ type fixture struct {
 }
 
 func setUp(t *testing.T) *fixture {
-	journeytest.UseSecrets(t)
 	f := &fixture{Project: journeytest.NewProject(t), t: t, app: journeytest.StartApp(t), hand: replay.NewStagehand(browsertest.New(t))}
 	t.Cleanup(f.hand.Close)
 	f.options = replay.Options{Library: f.Library, Secrets: secrets.Open(f.Dir()), Sessions: new(replay.Sessions), Base: f.app.URL}
@@ -57,6 +61,7 @@ const (
 func click(text string) string { return `{"action": "click", "text": "` + text + `"}` }
 
 func TestTheTourPassesAndFailsWhenTheAppIsBroken(t *testing.T) {
+	t.Parallel()
 	f := setUp(t)
 	f.Tour()
 	tour := f.Read(".porthole/journeys/tour.json")
@@ -73,6 +78,7 @@ func TestTheTourPassesAndFailsWhenTheAppIsBroken(t *testing.T) {
 }
 
 func TestNeverAFalsePass(t *testing.T) {
+	t.Parallel()
 	f := setUp(t)
 	f.Journey("inner", open, `{"action": "click", "text": "Fllow", "timeout": 100}`)
 	f.Login("ann")
@@ -107,6 +113,7 @@ func TestNeverAFalsePass(t *testing.T) {
 }
 
 func TestOnlyASignInPageIsCalledOne(t *testing.T) {
+	t.Parallel()
 	f := setUp(t)
 	const password = `<input type="password">`
 	for path, c := range map[string]struct {
@@ -128,6 +135,7 @@ func TestOnlyASignInPageIsCalledOne(t *testing.T) {
 }
 
 func TestEachReplayStartsEmptyWithANewUnique(t *testing.T) {
+	t.Parallel()
 	f := setUp(t)
 	f.app.Page("/visit", `<p id="seen"></p><input aria-label="Name"><script>
 		seen.textContent = "Seen: " + [document.cookie, localStorage.a, sessionStorage.a, innerWidth < 500 || ""].join("") + "."
@@ -141,6 +149,7 @@ func TestEachReplayStartsEmptyWithANewUnique(t *testing.T) {
 }
 
 func TestTheBaseOutranksTheOriginAndADeadServerIsAnError(t *testing.T) {
+	t.Parallel()
 	f := setUp(t)
 	closed := httptest.NewServer(nil)
 	closed.Close()
@@ -155,6 +164,7 @@ func TestTheBaseOutranksTheOriginAndADeadServerIsAnError(t *testing.T) {
 }
 
 func TestAGateIsAskedBeforeItsStepAndCannotBeTolerated(t *testing.T) {
+	t.Parallel()
 	f := setUp(t)
 	f.Journey("pay", `{"action": "click", "text": "Pay now", "gate": true}`)
 	entry := f.Journey("a", open, `{"action": "use", "value": "pay"}`, heading)
@@ -165,6 +175,7 @@ func TestAGateIsAskedBeforeItsStepAndCannotBeTolerated(t *testing.T) {
 }
 
 func TestAWrapCanInterrupt(t *testing.T) {
+	t.Parallel()
 	f := setUp(t)
 	f.options.Wrap = func(ctx context.Context, run func(context.Context) error) error {
 		ctx, cancel := context.WithCancelCause(ctx)
@@ -181,6 +192,7 @@ func TestAWrapCanInterrupt(t *testing.T) {
 }
 
 func TestALoginIsReusedUntilItExpires(t *testing.T) {
+	t.Parallel()
 	f := setUp(t)
 	f.Login("ann")
 	f.Login("two-step")
@@ -222,6 +234,7 @@ func TestNoSecretReachesAResult(t *testing.T) {
 }
 
 func TestElyraJourneysRunByTheirOwnRules(t *testing.T) {
+	t.Parallel()
 	f := setUp(t)
 	f.app.Page("/old", `<label>Your e-mail <input oninput="say(this.value)"></label><input placeholder="Find things" oninput="say(this.value)">
 		<label><input type="checkbox" checked onchange="say('box-' + this.checked)"> Keep me</label>
@@ -235,6 +248,7 @@ func TestElyraJourneysRunByTheirOwnRules(t *testing.T) {
 }
 
 func TestJobsRunSideBySideInSeparateStorage(t *testing.T) {
+	t.Parallel()
 	f := setUp(t)
 	var jobs []replay.Job
 	for _, user := range []string{"ann", "bob", "cy"} {
@@ -260,6 +274,7 @@ func TestJobsRunSideBySideInSeparateStorage(t *testing.T) {
 }
 
 func TestALoginIsReplacedAtTheEndOfALongChainOfJourneys(t *testing.T) {
+	t.Parallel()
 	f := setUp(t)
 	f.Login("ann")
 	f.Login("bob")

@@ -28,7 +28,6 @@ type fixture struct {
 }
 
 func setUp(t *testing.T) *fixture {
-	journeytest.WithoutKeyring(t)
 	f := &fixture{t: t, project: journeytest.NewProject(t), app: journeytest.StartApp(t)}
 	browser := browsertest.New(t)
 	hand := replay.NewStagehand(browser)

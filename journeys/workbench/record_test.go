@@ -26,6 +26,7 @@ func (f *fixture) ref(line string) string {
 }
 
 func TestDurableTargets(t *testing.T) {
+	t.Parallel()
 	f := setUp(t)
 	const twin = `<button>Go</button>`
 	f.app.Page("/inner", `<button data-it>Go</button>`)
@@ -64,6 +65,7 @@ func TestDurableTargets(t *testing.T) {
 }
 
 func TestTheAgentsStepsAreRecordedDurably(t *testing.T) {
+	t.Parallel()
 	f := setUp(t)
 	f.project.File("label.txt", "Sencha")
 	f.agent(open("/"))
@@ -102,6 +104,7 @@ func TestTheAgentsStepsAreRecordedDurably(t *testing.T) {
 }
 
 func TestAClickByCoordinatesIsRecordedAsItsElement(t *testing.T) {
+	t.Parallel()
 	f := setUp(t)
 	f.app.Page("/map", `<body style="margin: 0"><button aria-label="Zoom" style="display: block; width: 50px; height: 50px" onclick="window.quiet = 1">
 		<svg width="30" height="30"><rect width="30" height="30"/></svg></button><canvas data-testid="map"></canvas>`)
@@ -130,6 +133,7 @@ func TestAPasswordNeverReachesTheDraftOrTheFile(t *testing.T) {
 }
 
 func TestASecretIsLeftOutOfStepsThatDidNotTypeIt(t *testing.T) {
+	t.Parallel()
 	f := setUp(t)
 	f.agent(open("/sign-in"), `{"action": "fill", "label": "Old password", "value": "never typed", "skipIfMissing": true}`,
 		`{"action": "press", "label": "Password", "keys": "p i n 1"}`, open("/?token=abcdef123456"))
@@ -142,6 +146,7 @@ func TestASecretIsLeftOutOfStepsThatDidNotTypeIt(t *testing.T) {
 }
 
 func TestThePersonsStepsAreRecorded(t *testing.T) {
+	t.Parallel()
 	f := setUp(t)
 	f.project.File("label.txt", "Sencha")
 	f.person(open("/"))
@@ -172,6 +177,7 @@ func TestThePersonsStepsAreRecorded(t *testing.T) {
 }
 
 func TestADialogFromBeforeTheRecordingIsLeftOut(t *testing.T) {
+	t.Parallel()
 	f := setUp(t)
 	f.app.Page("/ask", `<script>onhashchange = () => confirm("Sure?")</script>`)
 	f.person(open("/ask"))
@@ -185,6 +191,7 @@ func TestADialogFromBeforeTheRecordingIsLeftOut(t *testing.T) {
 }
 
 func TestScriptedHoversDragsAndEditorsAreRecordedAcrossPages(t *testing.T) {
+	t.Parallel()
 	f := setUp(t)
 	f.app.Page("/start", `<a href="/board">Board</a>`)
 	f.app.Page("/board", `<button id="r1" onpointerenter="portal.innerHTML = '<button onclick=say(this)>Rename</button>'">Actions</button>
@@ -214,6 +221,7 @@ func TestScriptedHoversDragsAndEditorsAreRecordedAcrossPages(t *testing.T) {
 }
 
 func TestSuggestedChecksAreTrue(t *testing.T) {
+	t.Parallel()
 	f := setUp(t)
 	f.agent(open("/"))
 	for selector, want := range map[string]string{

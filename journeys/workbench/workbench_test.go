@@ -21,6 +21,7 @@ func (f *fixture) journey(name string, steps ...string) library.Entry {
 }
 
 func TestSavingNeverOverwritesSomeoneElsesChange(t *testing.T) {
+	t.Parallel()
 	f := setUp(t)
 	f.journey("a", open("/"), heading)
 	f.must(f.Edit(func(d *draft.Draft) error { return d.Insert(0, f.step(heading)) }))
@@ -63,6 +64,7 @@ func TestAJourneyRecordedWhileSignedInIsToldToLogIn(t *testing.T) {
 }
 
 func TestAJourneyIsReplayedAtTheSizeItWasRecordedAt(t *testing.T) {
+	t.Parallel()
 	f := setUp(t)
 	f.app.Page("/narrow", `<style>@media (width > 700px) { button { display: none } }</style>
 		<button onclick="this.textContent = 'Opened'">Menu</button>`)
@@ -79,6 +81,7 @@ func TestAJourneyIsReplayedAtTheSizeItWasRecordedAt(t *testing.T) {
 }
 
 func TestTheSiteShownServesOnlyWhenNoOtherIsKnown(t *testing.T) {
+	t.Parallel()
 	f := setUp(t)
 	other := journeytest.StartApp(t)
 	other.Page("/mail", `<script>document.title = "Mailpit"</script>`)
@@ -94,6 +97,7 @@ func TestTheSiteShownServesOnlyWhenNoOtherIsKnown(t *testing.T) {
 }
 
 func TestASignInByHandServesUntilItExpires(t *testing.T) {
+	t.Parallel()
 	f := setUp(t)
 	f.person(open("/sign-in"), `{"action": "fill", "label": "User", "value": "ann"}`,
 		`{"action": "fill", "label": "Password", "value": "`+journeytest.Password+`"}`, click("Sign in"))
@@ -108,6 +112,7 @@ func TestASignInByHandServesUntilItExpires(t *testing.T) {
 }
 
 func TestAWaiverLastsForOneRun(t *testing.T) {
+	t.Parallel()
 	f := setUp(t)
 	const pay = `{"action": "click", "text": "Pay now", "gate": true}`
 	entry := f.journey("a", open("/"), pay, pay, pay, heading)
@@ -128,6 +133,7 @@ func TestAWaiverLastsForOneRun(t *testing.T) {
 }
 
 func TestMending(t *testing.T) {
+	t.Parallel()
 	f := setUp(t)
 	entry := f.journey("a", open("/"), click("Accept"), `{"action": "click", "text": "Pay", "timeout": 50, "gate": true}`,
 		`{"action": "expect", "text": "Never", "timeout": 60000}`, `{"action": "expect", "text": "$18"}`)
