@@ -55,3 +55,24 @@ func TestWhatBrowsersDrawOnTheGPUIsDrawn(t *testing.T) {
 		}
 	})
 }
+
+func TestAFlipCardShowsAndClicksTheSideThatFacesUs(t *testing.T) {
+	each(t, map[string]string{"by transform": "transform: rotateY(180deg)", "by rotate": "rotate: x 180deg"}, func(t *testing.T, turn string) {
+		p := open(t, `<style>#card { position: fixed; top: 0; left: 0; width: 200px; height: 200px; transform-style: preserve-3d; transition: 100ms }
+			#card > * { position: absolute; inset: 0; backface-visibility: hidden } .turned { `+turn+` }</style>
+			<div id=card onclick="classList.toggle('turned')">
+				<div style="background:lime"><button onclick="say('front')">Reveal</button></div>
+				<div style="background:blue" class=turned><button onclick="say('back')">Return</button></div></div>`)
+		for _, side := range []struct {
+			colour color.RGBA
+			button string
+		}{{lime, "Reveal"}, {color.RGBA{B: 255, A: 255}, "Return"}, {lime, "Reveal"}} {
+			p.eval(`await Promise.all(document.getAnimations().map((a) => a.finished))`)
+			if got := p.colourAt(100, 100); got != side.colour {
+				t.Errorf("the side with %s is drawn as %v", side.button, got)
+			}
+			p.do(`click text:` + quote(side.button))
+		}
+		p.state("front back front")
+	})
+}

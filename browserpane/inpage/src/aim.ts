@@ -3,6 +3,7 @@
 import { CONTROLS, isDisabled, roleOf } from "./aria";
 import { Refusal } from "./bridge";
 import type { Aim, Hit, Point, Use } from "./commands.gen";
+import { hideTurnedFaces } from "./faces";
 import { frameWithId, idOfFrame, placementOf } from "./frames";
 import { boxOf, forgetLayout, isShown, isVisible, styleOf, visibleLabelOf } from "./layout";
 import { isInert } from "./modal";
@@ -160,6 +161,7 @@ export async function aim(handle: number, use: Use, offset: Point | null): Promi
       .map((surface) => probe(surface, element, use, offset))
       .reduce((a, b) => (a.x === undefined && b.x !== undefined ? b : a));
   let found = attempt();
+  if (found.cover && hideTurnedFaces()) found = attempt();
   if (found.x === undefined) {
     // Other alignments get it out from under a sticky header or footer.
     const start = boxOf(surfaces[0] ?? element);

@@ -2,6 +2,7 @@
 
 import { rawValueOf } from "./aria";
 import type { Survey } from "./commands.gen";
+import { hideTurnedFaces } from "./faces";
 import { frameElements, frameWithId, idOfFrame, placementOf } from "./frames";
 import { clearHighlight } from "./highlight";
 import { type Box, boxOf, isShown } from "./layout";
@@ -43,6 +44,7 @@ const plain = ({ x, y, width, height }: Box) => ({ x, y, width, height });
 
 function beforePicture(): Survey {
   clearHighlight();
+  hideTurnedFaces();
   return {
     secrets: secretsOnShow().flatMap(({ boxes }) => boxes.map(plain)),
     frames: frameElements()

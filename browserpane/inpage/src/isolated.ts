@@ -3,6 +3,7 @@ import * as aim from "./aim";
 import { connect } from "./bridge";
 import * as conceal from "./conceal";
 import * as departures from "./departures";
+import { watchFaces } from "./faces";
 import * as fields from "./fields";
 import * as find from "./find";
 import { linkFrames } from "./frames";
@@ -27,6 +28,7 @@ function listen(): void {
   fields.watchChoosers();
   departures.watchDepartures();
   linkFrames();
+  watchFaces();
   pagelink.linkToPage();
   waiting.watchActivity();
 }
