@@ -69,7 +69,7 @@ func TestInspectAndPictures(t *testing.T) {
 		return must(png.Decode(bytes.NewReader(result.Content[1].(*mcp.ImageContent).Data)))
 	}
 	view, box, full := picture(`{}`), picture(`{"selector":"#box"}`), picture(`{"full":true}`)
-	if view.Bounds().Size() != browserpane.DefaultViewport || box.Bounds().Size() != image.Pt(200, 50) || full.Bounds().Dy() != maxPictureSide {
+	if view.Bounds().Size() != browserpane.DefaultViewport || box.Bounds().Size() != image.Pt(200, 50) || full.Bounds().Dy() != 1920 {
 		t.Errorf("the pictures are %v, %v and %v", view.Bounds(), box.Bounds(), full.Bounds())
 	}
 	if red, green, _, _ := box.At(190, 45).RGBA(); red != 0xffff || green != 0 {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"porthole/internal/picture"
 	"porthole/internal/text"
 )
 
@@ -16,6 +17,8 @@ const (
 
 	// maxReplyBytes leaves room under 16 KB for the closing lines.
 	maxReplyBytes = 15_500
+	// maxImageBytes is for all of a reply's pictures. In base64 they stay under the 10 MB at which Gemini hangs up.
+	maxImageBytes = 6 << 20
 )
 
 // A reply is a tool's answer while it is being written: compact text, and pictures.
@@ -23,7 +26,7 @@ type reply struct {
 	lines    []string
 	fromPage bool
 	warnings []string
-	images   []*mcp.ImageContent
+	images   [][]byte
 }
 
 // linef adds one line in the gateway's own words.
@@ -78,8 +81,17 @@ func (r *reply) warnf(format string, args ...any) {
 	r.warnings = append(r.warnings, "warning: "+text.OneLine(fmt.Sprintf(format, args...)))
 }
 
-func (r *reply) image(data []byte) {
-	r.images = append(r.images, &mcp.ImageContent{Data: data, MIMEType: http.DetectContentType(data)})
+func (r *reply) image(data []byte) { r.images = append(r.images, data) }
+
+func (r *reply) fittedImages() (images []mcp.Content) {
+	for _, data := range r.images {
+		if data, err := picture.Fit(data, min(picture.MaxBytes, maxImageBytes/len(r.images))); err != nil {
+			r.warnf("a picture was left out: %v", err)
+		} else {
+			images = append(images, &mcp.ImageContent{Data: data, MIMEType: http.DetectContentType(data)})
+		}
+	}
+	return images
 }
 
 // result never has structuredContent: beside it, Claude and Codex lose the text.
@@ -89,6 +101,7 @@ func (r *reply) result(err error) *mcp.CallToolResult {
 		r.lines = append(r.lines, text.IndentFollowing(text.Clip(err.Error(), 4000)))
 		r.fromPage = r.fromPage || explained == nil
 	}
+	images := r.fittedImages()
 	var lines []string
 	if len(r.lines) > 0 {
 		lines = append(lines, strings.Join(r.lines, "\n"))
@@ -100,10 +113,6 @@ func (r *reply) result(err error) *mcp.CallToolResult {
 	if err != nil {
 		lines = append(lines, "next: "+text.OneLine(wayOut(err)))
 	}
-	result := &mcp.CallToolResult{IsError: err != nil}
-	result.Content = append(result.Content, &mcp.TextContent{Text: strings.Join(lines, "\n")})
-	for _, image := range r.images {
-		result.Content = append(result.Content, image)
-	}
-	return result
+	words := &mcp.TextContent{Text: strings.Join(lines, "\n")}
+	return &mcp.CallToolResult{IsError: err != nil, Content: append([]mcp.Content{words}, images...)}
 }

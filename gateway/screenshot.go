@@ -1,18 +1,12 @@
 package gateway
 
 import (
-	"bytes"
 	"errors"
 	"image"
-	"image/png"
-
-	"golang.org/x/image/draw"
 
 	"porthole/browserpane"
+	"porthole/internal/picture"
 )
-
-// maxPictureSide is under the 2,000 px at which models refuse a picture.
-const maxPictureSide = 1990
 
 func screenshotTool() tool {
 	type arguments struct {
@@ -26,7 +20,7 @@ func screenshotTool() tool {
 		schema:      targetAnd(booleanArg("full", ""), booleanArg("pdf", "")),
 		readOnly:    true,
 		positional:  []string{"ref"},
-		manual:      "Pictures are PNG, scaled to under 2,000 px a side. Passwords and frames from elsewhere are painted over.",
+		manual:      "Pictures are scaled to at most 1,920 px a side. They are PNG, or JPEG if that would be over 3 MB. Passwords and frames from elsewhere are painted over.",
 	}, func(c *call, in arguments) error {
 		c.record.Summary = in.Target.String()
 		if !in.Empty() && (in.Full || in.PDF) {
@@ -43,29 +37,25 @@ func screenshotTool() tool {
 			}
 			return err
 		}
-		picture, err := page.Screenshot(c.ctx, browserpane.ScreenshotOptions{Target: in.Target, Full: in.Full})
+		shot, err := page.Screenshot(c.ctx, browserpane.ScreenshotOptions{Target: in.Target, Full: in.Full})
 		if err != nil {
 			return err
 		}
-		return c.reply.picture(picture)
+		return c.reply.picture(shot)
 	})
 }
 
 // picture adds a picture of a page, with its size.
-func (r *reply) picture(picture image.Image) error {
-	size := picture.Bounds().Size()
-	if longest := max(size.X, size.Y); longest > maxPictureSide {
-		small := image.NewRGBA(image.Rect(0, 0, max(1, size.X*maxPictureSide/longest), max(1, size.Y*maxPictureSide/longest)))
-		draw.BiLinear.Scale(small, small.Rect, picture, picture.Bounds(), draw.Src, nil)
-		r.linef("%dx%d, scaled down from %dx%d; its text is untrusted", small.Rect.Dx(), small.Rect.Dy(), size.X, size.Y)
-		picture = small
+func (r *reply) picture(original image.Image) error {
+	data, size, err := picture.Encode(original, picture.MaxBytes)
+	if err != nil {
+		return err
+	}
+	if was := original.Bounds().Size(); size != was {
+		r.linef("%dx%d, scaled down from %dx%d; its text is untrusted", size.X, size.Y, was.X, was.Y)
 	} else {
 		r.linef("%dx%d; its text is untrusted", size.X, size.Y)
 	}
-	var encoded bytes.Buffer
-	if err := (&png.Encoder{CompressionLevel: png.BestSpeed}).Encode(&encoded, picture); err != nil {
-		return err
-	}
-	r.image(encoded.Bytes())
+	r.image(data)
 	return nil
 }
