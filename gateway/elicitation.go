@@ -20,6 +20,20 @@ var errNobodyToAsk = &explainedError{
 	verdict: VerdictRefused,
 }
 
+// Clients that run unattended answer by themselves, so only a pressed button is known to come from the person.
+var (
+	errClientDeclined = &explainedError{
+		err:     errors.New("refused: your client declined Porthole's request for approval. Some clients do that without asking the person"),
+		next:    "do not try again; if the person saw no question, " + errNobodyToAsk.next,
+		verdict: VerdictDenied,
+	}
+	errClientGaveNoAnswer = &explainedError{
+		err:     errors.New("refused: this needs the person's approval, but your client closed the question without an answer"),
+		next:    errNobodyToAsk.next,
+		verdict: VerdictUnanswered,
+	}
+)
+
 func (e elicitation) Ask(ctx context.Context, question Question) (Answer, error) {
 	client := e.session.InitializeParams()
 	if client == nil || client.Capabilities == nil || client.Capabilities.Elicitation == nil {
@@ -45,8 +59,10 @@ func (e elicitation) Ask(ctx context.Context, question Question) (Answer, error)
 		return Answer{Choice: AllowOnce, Text: given}, nil
 	case result.Action == "accept" && chosen >= 0:
 		return Answer{Choice: question.Choices()[chosen]}, nil
+	case result.Action == "decline":
+		return Answer{}, errClientDeclined
 	default:
-		return Answer{Choice: Deny}, nil
+		return Answer{}, errClientGaveNoAnswer
 	}
 }
 

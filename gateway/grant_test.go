@@ -190,9 +190,13 @@ func TestWithNoWindowTheClientAsksOrTheCallIsRefused(t *testing.T) {
 		}
 		return f.callAs(agent, "browser_click", `{"text":%q}`, button)
 	}
-	for _, no := range []*mcp.ElicitResult{{Action: "decline"}, {Action: "cancel"}, {Action: "accept"}, ElicitedAnswer("Don't allow"), ElicitedAnswer("yes")} {
-		click("Pay", no).fails("completed 0 of 1")
+	for _, unanswered := range []*mcp.ElicitResult{{Action: "cancel"}, {Action: "accept"}, ElicitedAnswer("yes")} {
+		click("Pay", unanswered).fails("completed 0 of 1", "refused", "--access full")
 	}
+	click("Pay", &mcp.ElicitResult{Action: "cancel"}).fails("without an answer")
+	f.wantVerdict(VerdictUnanswered)
+	click("Pay", &mcp.ElicitResult{Action: "decline"}).fails("your client declined", "--access full")
+	click("Pay", ElicitedAnswer("Don't allow")).fails("the person did not allow this")
 	for _, yes := range []Choice{AllowOnce, AllowForThread} {
 		click("Add", ElicitedAnswer(yes.Label())).ok()
 	}

@@ -1,13 +1,17 @@
 package cli
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
+	"image/jpeg"
+	"image/png"
 	"io"
 	"os"
 	"path/filepath"
 	"strings"
+	"syscall"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
@@ -35,7 +39,18 @@ func (browserCmd) Help() string {
   porthole browser screenshot --out cart.png`
 }
 
+const sandboxAdvice = `An agent's sandbox, such as Codex's, may be keeping this command from reaching a browser.
+Use Porthole's MCP tools (browser_open and the others), or ask to run this command outside the sandbox.`
+
 func (c *browserCmd) Run(ctx context.Context, std *streams) error {
+	err := c.run(ctx, std)
+	if errors.Is(err, syscall.EPERM) || errors.Is(err, syscall.EROFS) {
+		return cannotRun(fmt.Errorf("%w\n%s", err, sandboxAdvice))
+	}
+	return err
+}
+
+func (c *browserCmd) run(ctx context.Context, std *streams) error {
 	projectDir, err := existingFolder(c.Project)
 	if err != nil {
 		return err
@@ -151,7 +166,19 @@ func savePicture(path, cacheDir string, picture *mcp.ImageContent) (string, erro
 		file.Close()
 		path = file.Name()
 	}
-	if err := os.WriteFile(path, picture.Data, 0o644); err != nil {
+	data := picture.Data
+	if picture.MIMEType == "image/jpeg" && strings.EqualFold(filepath.Ext(path), ".png") {
+		var converted bytes.Buffer
+		decoded, err := jpeg.Decode(bytes.NewReader(data))
+		if err == nil {
+			err = png.Encode(&converted, decoded)
+		}
+		if err != nil {
+			return "", err
+		}
+		data = converted.Bytes()
+	}
+	if err := os.WriteFile(path, data, 0o644); err != nil {
 		return "", err
 	}
 	return filepath.Abs(path)

@@ -42,7 +42,7 @@ func terminalPrompt(std *streams) func(context.Context, *mcp.ElicitRequest) (*mc
 			}
 		}
 		if err != nil || answer == "" {
-			return &mcp.ElicitResult{Action: "decline"}, nil
+			return &mcp.ElicitResult{Action: "cancel"}, nil
 		}
 		return gateway.ElicitedAnswer(answer), nil
 	}

@@ -1,13 +1,16 @@
 package secrets
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
 	"time"
 
+	"github.com/godbus/dbus/v5"
 	"github.com/zalando/go-keyring"
 )
 
@@ -49,14 +52,23 @@ func (k keyringOf) delete(ctx context.Context, key string) error {
 
 var errNoBus = errors.New("there is no desktop session")
 
+// findBus names the session bus if the environment does not: Codex removes these variables from its MCP servers. Asked
+// with no bus, the D-Bus library would start one and leave it running.
+func findBus() error {
+	if os.Getenv("DBUS_SESSION_BUS_ADDRESS") != "" {
+		return nil
+	}
+	bus := filepath.Join(cmp.Or(os.Getenv("XDG_RUNTIME_DIR"), fmt.Sprint("/run/user/", os.Getuid())), "bus")
+	if _, err := os.Stat(bus); err != nil {
+		return errNoBus
+	}
+	return os.Setenv("DBUS_SESSION_BUS_ADDRESS", "unix:path="+dbus.EscapeBusAddressValue(bus))
+}
+
 // askKeyring bounds a call that may wait for ever on a locked keyring.
 func askKeyring(ctx context.Context, call func() (string, error)) (string, error) {
-	// Asked with no session bus, the D-Bus library would start one and leave it running.
-	if os.Getenv("DBUS_SESSION_BUS_ADDRESS") == "" {
-		runtime := os.Getenv("XDG_RUNTIME_DIR")
-		if _, err := os.Stat(filepath.Join(runtime, "bus")); runtime == "" || err != nil {
-			return "", &KeyringError{errNoBus}
-		}
+	if err := findBus(); err != nil {
+		return "", &KeyringError{err}
 	}
 	ctx, cancel := context.WithTimeoutCause(ctx, unlockTime, errors.New("it stayed locked"))
 	defer cancel()

@@ -22,10 +22,11 @@ type MissingError struct {
 }
 
 func (e *MissingError) Error() string {
+	const agents = "Codex and Gemini CLI pass that variable to `porthole mcp` only if their settings for the server name it"
 	if e.Keyring != nil {
-		return fmt.Sprintf("the secret %s is not set: set %s%[1]s (%[3]v)", e.Name, EnvPrefix, e.Keyring)
+		return fmt.Sprintf("the secret %s is not set: set %s%[1]s (%[3]v). %s", e.Name, EnvPrefix, e.Keyring, agents)
 	}
-	return fmt.Sprintf("the secret %s is not set: run `porthole journey secret %[1]s`, or set %s%[1]s", e.Name, EnvPrefix)
+	return fmt.Sprintf("the secret %s is not set: run `porthole journey secret %[1]s`, or set %s%[1]s. %[3]s", e.Name, EnvPrefix, agents)
 }
 
 // A Store holds one project's secrets. The environment comes first, then the keyring.
