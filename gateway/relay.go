@@ -24,6 +24,8 @@ type RelayConfig struct {
 	Version string
 	// Join connects to a thread in the running app, for the MCP client of that name.
 	Join func(ctx context.Context, client string) (mcp.Transport, error)
+	// Lazy puts off joining until the first call of a tool.
+	Lazy bool
 	// OnJoin is called when calls start going to the app.
 	OnJoin func()
 	// Private takes the calls while there is no app. It may be nil.
@@ -71,7 +73,7 @@ func (r *Relay) Serve(ctx context.Context, in io.Reader, out io.Writer) error {
 func (r *Relay) Rejoin(ctx context.Context) {
 	defer panics.Recover("joining the app", nil)
 	for session := range r.server.Sessions() {
-		if session.InitializeParams() != nil {
+		if session.InitializeParams() != nil && !r.config.Lazy {
 			_, _ = r.join(ctx, session) // the next call tries again, and reports
 		}
 	}

@@ -15,8 +15,8 @@ func TestGatewayCallsAreRecognisedInEachDialect(t *testing.T) {
 	}{
 		{"claude", []string{`{"name": "mcp__porthole__browser_click"}`}, true},
 		{"claude", []string{`{"name": "Bash", "title": "mcp__porthole__browser_click", "rawInput": {"server": "porthole"}}`}, false},
-		{"codex", []string{`{"rawInput": {"server": "porthole"}, "_meta": {"is_mcp_tool_call": true}}`, `{"status": "pending"}`}, true},
-		{"codex", []string{`{"rawInput": {"server": "porthole", "command": "make"}}`}, false},
+		{"codex", []string{`{"rawInput": {"server": "porthole_chat"}, "_meta": {"is_mcp_tool_call": true}}`, `{"status": "pending"}`}, true},
+		{"codex", []string{`{"rawInput": {"server": "porthole_chat", "command": "make"}}`}, false},
 		{"codex", []string{`{"rawInput": {"server": "other"}, "_meta": {"is_mcp_tool_call": true}}`}, false},
 		{"gemini", []string{`{"_meta": {"gemini-cli": {"mcp": {"server_name": "porthole"}}}}`, `{"status": "completed"}`}, true},
 		{"gemini", []string{`{"toolCallId": "mcp_porthole_browser_click__1"}`}, true},

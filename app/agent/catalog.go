@@ -18,11 +18,12 @@ type Program struct {
 	Command string   `json:"command"`
 	Args    []string `json:"args"`
 
-	// signIn is the command with which the person signs in.
+	// signIn is the command with which the person signs in. Install must provide it: an adapter does not put the
+	// agent's own command on PATH.
 	signIn string
 	// trustArg lets the agent load the project's own settings. Without it, Gemini silently drops every MCP server.
 	trustArg string
-	// env makes the agent ask, so that the thread's access setting can answer.
+	// env holds settings that a thread needs, such as making the agent ask. The person's own values come first.
 	env []string
 }
 
@@ -31,12 +32,13 @@ func (p Program) NeedsTrust() bool { return p.trustArg != "" }
 
 var known = []Program{
 	{
-		ID: "claude", Name: "Claude Code", Command: "claude-agent-acp", signIn: "claude /login",
+		ID: "claude", Name: "Claude Code", Command: "claude-agent-acp", signIn: "claude-agent-acp --cli auth login",
 		Install: "npm install -g @agentclientprotocol/claude-agent-acp",
 	},
 	{
-		ID: "codex", Name: "Codex", Command: "codex-acp", signIn: "codex login",
+		ID: "codex", Name: "Codex", Command: "codex-acp", signIn: "codex-acp login",
 		Install: "npm install -g @agentclientprotocol/codex-acp",
+		env:     []string{`CODEX_CONFIG={"mcp_servers":{"porthole":{"command":"porthole","enabled":false}}}`}, // see codexGatewayName
 	},
 	{
 		ID: "gemini", Name: "Gemini CLI", Command: "gemini", Args: []string{"--acp"}, signIn: "gemini",

@@ -7,6 +7,8 @@ import (
 	"slices"
 
 	"github.com/coder/acp-go-sdk"
+
+	"porthole/internal/panics"
 )
 
 const modeCategory = "mode"
@@ -15,6 +17,21 @@ const modeCategory = "mode"
 type Controls struct {
 	Commands []Command `json:"commands"`
 	Settings []Setting `json:"settings"`
+	// Usage is nil until the agent reports it.
+	Usage *Usage `json:"usage,omitempty"`
+}
+
+// Usage is how many tokens of the model's context are in use, and what the session has cost if the agent knows.
+type Usage struct {
+	Used int64 `json:"used"`
+	Size int64 `json:"size"`
+	Cost Cost  `json:"cost"`
+}
+
+// Cost is an amount of money.
+type Cost struct {
+	Amount   float64 `json:"amount"`
+	Currency string  `json:"currency"`
 }
 
 // Command is a slash command.
@@ -120,10 +137,18 @@ func (s *Session) setCurrent(category, value string) {
 	}
 }
 
-func (s *Session) changeControls(change func()) {
+func (s *Session) planning() bool {
 	s.mu.Lock()
-	change()
-	s.mu.Unlock()
+	defer s.mu.Unlock()
+	return slices.ContainsFunc(s.settings, func(s Setting) bool { return s.Category == modeCategory && s.Current == "plan" })
+}
+
+func (s *Session) changeControls(change func()) {
+	func() {
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		change()
+	}()
 	s.listener.ControlsChanged(s.Controls())
 }
 
@@ -131,7 +156,7 @@ func (s *Session) changeControls(change func()) {
 func (s *Session) Controls() Controls {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	controls := Controls{Commands: s.commands, Settings: slices.Clone(s.settings)}
+	controls := Controls{Commands: s.commands, Settings: slices.Clone(s.settings), Usage: s.usage}
 	for i, setting := range controls.Settings {
 		if setting.Category == modeCategory {
 			controls.Settings[i].Choices = slices.DeleteFunc(slices.Clone(setting.Choices), func(c Choice) bool {
@@ -202,7 +227,7 @@ func (s *Session) ensureAsking(ctx context.Context) error {
 func (s *Session) leaveUnaskedMode() {
 	// The response cannot be read until the update that called this has been handled.
 	go func() {
-		if s.ensureAsking(context.Background()) != nil {
+		if panics.Catch("changing an agent's mode", func() error { return s.ensureAsking(context.Background()) }) != nil {
 			s.Close()
 		}
 	}()

@@ -1,6 +1,7 @@
 package agent
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"os"
@@ -12,12 +13,16 @@ import (
 	"github.com/coder/acp-go-sdk"
 
 	"porthole/app/version"
+	"porthole/internal/panics"
 )
+
+// InChatVariable is set for an agent that runs in a chat thread, where its set-up for the terminal must stay idle.
+const InChatVariable = "PORTHOLE_IN_CHAT"
 
 // cancelWait is how long an agent may take to honour Stop before its process is ended.
 const cancelWait = 5 * time.Second
 
-// Listener hears what an agent does. Calls other than Permit come one at a time, and the agent waits for each.
+// Listener hears what an agent does. Calls other than Permit and Ask come one at a time, and the agent waits for each.
 type Listener interface {
 	Said(text string)
 	Thought(text string)
@@ -27,6 +32,7 @@ type Listener interface {
 	ControlsChanged(controls Controls)
 	// Permit returns the id of the option chosen, or "" to withdraw.
 	Permit(ctx context.Context, call ToolCall, options []acp.PermissionOption) acp.PermissionOptionId
+	Ask(ctx context.Context, form Form) Reply
 }
 
 // Options say how to start an agent.
@@ -61,6 +67,7 @@ type Session struct {
 	calls    map[string]*rawCall
 	commands []Command
 	settings []Setting
+	usage    *Usage
 }
 
 // Start starts an agent and opens a session. The agent runs until Close. Any error but ctx's is a *Failure.
@@ -75,16 +82,22 @@ func Start(ctx context.Context, options Options) (*Session, error) {
 	}
 	cmd := exec.Command(program.Command, args...)
 	cmd.Dir = options.Dir
-	cmd.Env = slices.Concat(program.env, cmd.Environ()) // the last value counts, so the person's own does
+	cmd.Env = slices.Concat(program.env, cmd.Environ(), []string{InChatVariable + "=1"}) // the last value counts, so the person's own does
 
 	s := &Session{program: program, dir: options.Dir, listener: options.Listener, calls: map[string]*rawCall{}}
+	var server *opencodeServer
 	var err error
+	if program.ID == "opencode" {
+		if server, err = exposeOpencodeServer(cmd); err != nil {
+			return nil, &Failure{Title: program.Name + " could not start", Advice: "It needs a free port. Retry.", Output: err.Error()}
+		}
+	}
 	if s.link, err = connect(cmd, s.handleRequest, s.handleUpdate); errors.Is(err, exec.ErrNotFound) || errors.Is(err, os.ErrNotExist) {
 		return nil, program.NotInstalled()
 	} else if err != nil {
 		return nil, &Failure{Title: program.Name + " could not start", Advice: "Check that it runs in a terminal, then retry.", Output: err.Error()}
 	}
-	if err := s.open(ctx, options); err != nil {
+	if err := panics.Catch("starting an agent", func() error { return s.open(ctx, options) }); err != nil {
 		defer s.Close()
 		if errors.Is(ctx.Err(), context.DeadlineExceeded) {
 			return nil, &Failure{
@@ -96,6 +109,9 @@ func Start(ctx context.Context, options Options) (*Session, error) {
 			return nil, ctx.Err()
 		}
 		return nil, s.explain(err)
+	}
+	if server != nil {
+		go s.answerSubagents(server)
 	}
 	return s, nil
 }
@@ -110,12 +126,16 @@ func (s *Session) open(ctx context.Context, options Options) error {
 	hello, err := acp.SendRequest[acp.InitializeResponse](s.link.Connection, ctx, acp.AgentMethodInitialize, acp.InitializeRequest{
 		ProtocolVersion: acp.ProtocolVersionNumber,
 		ClientInfo:      &acp.Implementation{Name: "porthole", Version: version.Number},
+		ClientCapabilities: acp.ClientCapabilities{
+			Elicitation: &acp.ElicitationCapabilities{Form: &acp.ElicitationFormCapabilities{}},
+		},
 	})
 	if err != nil {
 		return err
 	}
 	s.capabilities = hello.AgentCapabilities
-	servers, err := s.mcpServers(options)
+	dialect := dialectOf(s.program, hello.AgentInfo)
+	servers, err := s.mcpServers(options, cmp.Or(dialect.gatewayName, gatewayName))
 	if err != nil {
 		return err
 	}
@@ -136,7 +156,7 @@ func (s *Session) open(ctx context.Context, options Options) error {
 		return errors.New("it opened no session")
 	}
 	s.mu.Lock()
-	s.id, s.dialect, s.settings = session.SessionID, dialectOf(s.program, hello.AgentInfo), session.settings()
+	s.id, s.dialect, s.settings = session.SessionID, dialect, session.settings()
 	s.mu.Unlock()
 	return s.applyChoices(ctx, options.Choices)
 }
@@ -151,19 +171,19 @@ func (s *Session) resumeMethod() string {
 	return ""
 }
 
-func (s *Session) mcpServers(options Options) ([]acp.McpServer, error) {
+func (s *Session) mcpServers(options Options, name string) ([]acp.McpServer, error) {
 	if options.GatewayURL == "" {
 		return []acp.McpServer{}, nil
 	}
 	if s.capabilities.McpCapabilities.Http {
 		return []acp.McpServer{{Http: &acp.McpServerHttpInline{
-			Type: "http", Name: gatewayName, Url: options.GatewayURL,
+			Type: "http", Name: name, Url: options.GatewayURL,
 			Headers: []acp.HttpHeader{{Name: "Authorization", Value: "Bearer " + options.GatewayToken}},
 		}}}, nil
 	}
 	self, err := os.Executable()
 	return []acp.McpServer{{Stdio: &acp.McpServerStdio{
-		Name: gatewayName, Command: self, Args: []string{"mcp"},
+		Name: name, Command: self, Args: []string{"mcp"},
 		Env: []acp.EnvVariable{
 			{Name: "PORTHOLE_GATEWAY_URL", Value: options.GatewayURL},
 			{Name: "PORTHOLE_GATEWAY_TOKEN", Value: options.GatewayToken},

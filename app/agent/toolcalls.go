@@ -4,8 +4,9 @@ import (
 	"cmp"
 	"encoding/json"
 	"path/filepath"
-	"slices"
 	"strings"
+
+	"github.com/coder/acp-go-sdk"
 
 	"porthole/internal/text"
 )
@@ -37,6 +38,8 @@ type ToolCall struct {
 	Gateway bool `json:"-"`
 	// Planning marks a call made in plan mode, in which the person expects no edits.
 	Planning bool `json:"-"`
+	// Subagent marks a call that is known only from its request for permission.
+	Subagent bool `json:"-"`
 }
 
 // Running says whether the call has yet to finish.
@@ -66,6 +69,7 @@ func (s *Session) mergeCall(data json.RawMessage) ToolCall {
 			update.diffs = append(update.diffs, diff(s.dir, content.Path, content.OldText, content.NewText))
 		}
 	}
+	planning := s.planning()
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	call, seen := s.calls[update.ToolCallID]
@@ -77,7 +81,10 @@ func (s *Session) mergeCall(data json.RawMessage) ToolCall {
 	// A request for permission that names another server outranks the guess made before it.
 	call.gateway = call.gateway && update.Meta.Gemini.MCP.Server == "" || s.dialect.callsGateway != nil && s.dialect.callsGateway(call)
 	described := call.describe(s.dir)
-	described.Planning = slices.ContainsFunc(s.settings, func(s Setting) bool { return s.Category == modeCategory && s.Current == "plan" })
+	described.Planning = planning
+	if prefix := s.dialect.planApprovalID; prefix != "" && strings.HasPrefix(call.ToolCallID, prefix) {
+		described.Kind = string(acp.ToolKindSwitchMode)
+	}
 	return described
 }
 

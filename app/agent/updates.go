@@ -3,14 +3,32 @@ package agent
 import (
 	"context"
 	"encoding/json"
+	"strings"
 
 	"github.com/coder/acp-go-sdk"
+
+	"porthole/internal/panics"
 )
 
-func (s *Session) handleRequest(ctx context.Context, method string, params json.RawMessage) (any, *acp.RequestError) {
-	if method != acp.ClientMethodSessionRequestPermission {
-		return nil, acp.NewMethodNotFound(method)
+func (s *Session) handleRequest(ctx context.Context, method string, params json.RawMessage) (result any, refusal *acp.RequestError) {
+	err := panics.Catch(method, func() error {
+		switch method {
+		case acp.ClientMethodSessionRequestPermission:
+			result, refusal = s.permit(ctx, params)
+		case acp.ClientMethodElicitationCreate:
+			result, refusal = s.elicit(ctx, params)
+		default:
+			refusal = acp.NewMethodNotFound(method)
+		}
+		return nil
+	})
+	if err != nil {
+		return nil, acp.NewInternalError(err.Error())
 	}
+	return result, refusal
+}
+
+func (s *Session) permit(ctx context.Context, params json.RawMessage) (any, *acp.RequestError) {
 	var request struct {
 		ToolCall json.RawMessage        `json:"toolCall"`
 		Options  []acp.PermissionOption `json:"options"`
@@ -34,6 +52,7 @@ type PlanStep struct {
 
 // handleUpdate reads leniently: an update that it cannot use is dropped, and the conversation goes on.
 func (s *Session) handleUpdate(data json.RawMessage) {
+	defer panics.Recover("an agent's update", nil)
 	var update struct {
 		Kind     string          `json:"sessionUpdate"`
 		Content  json.RawMessage `json:"content"`
@@ -41,6 +60,7 @@ func (s *Session) handleUpdate(data json.RawMessage) {
 		Commands []Command       `json:"availableCommands"`
 		Mode     string          `json:"currentModeId"`
 		offeredSettings
+		Usage
 	}
 	_ = json.Unmarshal(data, &update)
 	if update.Kind == "available_commands_update" {
@@ -48,6 +68,9 @@ func (s *Session) handleUpdate(data json.RawMessage) {
 	}
 	if s.ID() == "" {
 		return
+	}
+	if mode := s.modeInText(textOf(update.Content)); mode != "" && update.Kind == "agent_message_chunk" {
+		update.Kind, update.Mode = "current_mode_update", mode
 	}
 	switch update.Kind {
 	case "agent_message_chunk":
@@ -58,6 +81,10 @@ func (s *Session) handleUpdate(data json.RawMessage) {
 		s.listener.UsedTool(s.mergeCall(data))
 	case "plan":
 		s.listener.Planned(update.Entries)
+	case "usage_update":
+		if update.Size > 0 {
+			s.changeControls(func() { s.usage = &update.Usage })
+		}
 	case "current_mode_update":
 		s.changeControls(func() { s.setCurrent(modeCategory, update.Mode) })
 		s.leaveUnaskedMode()
@@ -65,6 +92,16 @@ func (s *Session) handleUpdate(data json.RawMessage) {
 		s.changeControls(func() { s.replaceSettings(update.settings()) })
 		s.leaveUnaskedMode()
 	}
+}
+
+// modeInText returns the mode that a piece of a reply announces, or "".
+func (s *Session) modeInText(text string) string {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if mode, found := strings.CutPrefix(text, s.dialect.modePrefix); found && s.dialect.modePrefix != "" && !strings.ContainsAny(mode, " \n") {
+		return mode
+	}
+	return ""
 }
 
 func textOf(block json.RawMessage) string {

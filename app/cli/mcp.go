@@ -8,6 +8,7 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"porthole/app/agent"
 	"porthole/app/control"
 	"porthole/app/home"
 	"porthole/app/version"
@@ -59,6 +60,8 @@ func (c *mcpCmd) Run(ctx context.Context, std *streams) error {
 	relay := gateway.NewRelay(gateway.RelayConfig{
 		Version: version.Number,
 		Join:    joinApp(app, projectDir),
+		// A chat thread's agent may start this from its own settings and never use it, and joining makes a thread.
+		Lazy:    os.Getenv(agent.InChatVariable) != "",
 		OnJoin:  func() { go private.page.ReleaseIfUnused() },
 		Private: private.Thread,
 	})

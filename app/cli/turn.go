@@ -9,6 +9,7 @@ import (
 	"os"
 	"time"
 
+	"porthole/app/agent"
 	"porthole/app/control"
 	"porthole/app/home"
 	"porthole/app/terminal/clients"
@@ -46,8 +47,11 @@ func (c *turnEndCmd) Run(ctx context.Context, std *streams) error {
 	return answerHook(std, hook.End(response.Text, withoutControls(response.Notice)))
 }
 
-// send does nothing without the app. Its errors have status 1, since 2 would make the agent keep working.
+// send does nothing without the app, or in one of its chat threads. Its errors have status 1, since 2 would make the agent keep working.
 func (f turnFlags) send(ctx context.Context, std *streams, op control.Op, hook clients.Hook) (control.Response, error) {
+	if os.Getenv(agent.InChatVariable) != "" {
+		return control.Response{}, nil
+	}
 	dir, err := existingFolder(cmp.Or(f.Project, os.Getenv("CLAUDE_PROJECT_DIR"), hook.Dir))
 	if err != nil {
 		return control.Response{}, exitError{exitFailed, err}

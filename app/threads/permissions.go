@@ -24,29 +24,18 @@ const acceptEdits = "porthole-accept-edits"
 
 // Permit answers an agent's request from the thread's access setting, or else asks the person.
 func (t *transcript) Permit(ctx context.Context, call agent.ToolCall, options []acp.PermissionOption) acp.PermissionOptionId {
-	t.UsedTool(call)
-	var thread Thread
-	var turnOver <-chan struct{}
-	err := t.service.with(t.threadID, func(l *liveThread) error {
-		thread = l.view()
-		if l.turn == nil || l.turn.agentIsDone() {
-			return nil // an agent may go on working in the background
-		}
-		turnOver = l.turn.AgentDone
-		return l.turn.ctx.Err()
-	})
+	if !call.Subagent {
+		t.UsedTool(call)
+	}
+	ctx, withdraw, err := t.whileAgentWorks(ctx)
 	if err != nil {
 		return ""
 	}
-	ctx, withdraw := context.WithCancel(ctx)
 	defer withdraw()
-	go func() {
-		select {
-		case <-turnOver:
-			withdraw()
-		case <-ctx.Done():
-		}
-	}()
+	thread, err := t.service.Get(t.threadID)
+	if err != nil {
+		return ""
+	}
 
 	// Never "always": the agent would remember that after the access setting has changed.
 	once := optionOfKind(options, acp.PermissionOptionKindAllowOnce)
@@ -61,6 +50,31 @@ func (t *transcript) Permit(ctx context.Context, call agent.ToolCall, options []
 		return once
 	}
 	return acp.PermissionOptionId(answer.Option)
+}
+
+// whileAgentWorks returns a context for a question, which ends with the agent's part of the turn. It fails if the turn
+// has been stopped.
+func (t *transcript) whileAgentWorks(ctx context.Context) (context.Context, context.CancelFunc, error) {
+	var turnOver <-chan struct{}
+	err := t.service.with(t.threadID, func(l *liveThread) error {
+		if l.turn == nil || l.turn.agentIsDone() {
+			return nil // an agent may go on working in the background
+		}
+		turnOver = l.turn.AgentDone
+		return l.turn.ctx.Err()
+	})
+	if err != nil {
+		return nil, nil, err
+	}
+	ctx, withdraw := context.WithCancel(ctx)
+	go func() {
+		select {
+		case <-turnOver:
+			withdraw()
+		case <-ctx.Done():
+		}
+	}()
+	return ctx, withdraw, nil
 }
 
 func optionOfKind(options []acp.PermissionOption, kind acp.PermissionOptionKind) acp.PermissionOptionId {
@@ -123,7 +137,11 @@ func isSourceFile(folder, path string) bool {
 }
 
 func permissionQuestion(call agent.ToolCall) Question {
-	question := Question{Title: "The agent wants to " + cmp.Or(permissionTitles[call.Kind], "use a tool"), Detail: call.Title}
+	who := "The agent"
+	if call.Subagent {
+		who = "A subagent"
+	}
+	question := Question{Title: who + " wants to " + cmp.Or(permissionTitles[call.Kind], "use a tool"), Detail: call.Title}
 	switch {
 	case call.Command != "":
 		question.Code = call.Command

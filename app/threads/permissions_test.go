@@ -5,6 +5,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"reflect"
 	"slices"
 	"strings"
 	"sync"
@@ -85,7 +86,7 @@ func TestFirstAnswerWins(t *testing.T) {
 	}
 	answering.Wait()
 	want(t, "winners", winners.Load(), 1)
-	want(t, "answer", <-heard, winner)
+	want(t, "answer", reflect.DeepEqual(<-heard, winner), true)
 	want(t, "what was typed is stored", strings.Contains(string(f.entries()[0].Payload), "492817"), false)
 }
 

@@ -1,6 +1,7 @@
 package threads
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -22,6 +23,8 @@ type Question struct {
 	Options []Option     `json:"options"`
 	// Input, if set, names a field for the person to type in. What they type is never stored.
 	Input string `json:"input,omitempty"`
+	// Fields make it a form, which the primary option submits.
+	Fields []agent.Field `json:"fields,omitempty"`
 }
 
 // Option is one button of a question.
@@ -33,8 +36,9 @@ type Option struct {
 
 // Answer is what the person chose.
 type Answer struct {
-	Option string `json:"option"`
-	Text   string `json:"text,omitempty"`
+	Option string       `json:"option"`
+	Text   string       `json:"text,omitempty"`
+	Values agent.Values `json:"values,omitempty"`
 }
 
 // AskedQuestion is a question in a conversation.
@@ -42,7 +46,7 @@ type AskedQuestion struct {
 	Question
 	// Open is true while it can be answered.
 	Open bool `json:"open"`
-	// Chosen is the label of the answer; it is "" for a question that was withdrawn.
+	// Chosen is the label of the answer, or the values of a form; it is "" for a question that was withdrawn.
 	Chosen string `json:"chosen,omitempty"`
 }
 
@@ -64,13 +68,14 @@ var (
 
 type pendingQuestion struct {
 	options []Option
+	form    agent.Form
 	// answer has room for one answer. Whoever takes the question out of liveThread.questions sends it, or closes it.
 	answer chan Answer
 }
 
 // Ask puts a question in the conversation and waits for the first answer. If ctx ends first, it is withdrawn.
 func (s *Service) Ask(ctx context.Context, threadID string, question Question) (Answer, error) {
-	pending := &pendingQuestion{options: question.Options, answer: make(chan Answer, 1)}
+	pending := &pendingQuestion{options: question.Options, form: agent.Form{Fields: question.Fields}, answer: make(chan Answer, 1)}
 	id, err := s.openQuestion(threadID, question, pending)
 	if err != nil {
 		return Answer{}, err
@@ -85,6 +90,9 @@ func (s *Service) Ask(ctx context.Context, threadID string, question Question) (
 	closed := AskedQuestion{Question: question}
 	if i := indexOfOption(question.Options, answer.Option); answered {
 		closed.Chosen = question.Options[i].Label
+		if question.Options[i].Primary {
+			closed.Chosen = cmp.Or(pending.form.Describe(answer.Values), closed.Chosen)
+		}
 	}
 	s.report(QuestionCard.Update(s, id, closed))
 	switch {
@@ -120,8 +128,12 @@ func (s *Service) Answer(threadID string, questionID int64, answer Answer) error
 		if !ok {
 			return errors.New("That question is no longer open.")
 		}
-		if indexOfOption(pending.options, answer.Option) < 0 {
+		i := indexOfOption(pending.options, answer.Option)
+		if i < 0 {
 			return fmt.Errorf("the question has no option %q", answer.Option)
+		}
+		if _, err := pending.form.Fill(answer.Values); err != nil && pending.options[i].Primary {
+			return err
 		}
 		delete(l.questions, questionID)
 		pending.answer <- answer

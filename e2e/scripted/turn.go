@@ -147,6 +147,17 @@ func (t *Turn) Permitted(id acp.ToolCallId) bool {
 	return err == nil && answer.Outcome.Selected != nil && answer.Outcome.Selected.OptionId != "reject"
 }
 
+// Ask puts a form, given as a JSON schema, to the person, and returns the reply as JSON.
+func (t *Turn) Ask(ctx context.Context, message, schema string) string {
+	reply, err := acp.SendRequest[json.RawMessage](t.session.peer, ctx, acp.ClientMethodElicitationCreate, object{
+		"sessionId": t.session.id, "mode": "form", "message": message, "requestedSchema": json.RawMessage(schema),
+	})
+	if err != nil {
+		t.Fatalf("the question failed: %v", err)
+	}
+	return string(reply)
+}
+
 // Edit gives a file of the thread's folder new content, without asking.
 func (t *Turn) Edit(name, content string) { t.edit(name, content, false) }
 

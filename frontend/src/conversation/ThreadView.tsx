@@ -9,6 +9,7 @@ import { setLayout, useShell } from "../shell/state";
 import { askToDelete, askToRename } from "../sidebar/dialogs";
 import { IconButton, Menu } from "../ui";
 import { Conversation } from "./Conversation";
+import { Usage } from "./Usage";
 
 function useBranch({ thread }: ThreadProps) {
   const [branch, setBranch] = useState(thread.branch);
@@ -28,6 +29,7 @@ export function ThreadView({ thread }: ThreadProps) {
         <span className="mono muted grow truncate" title={thread.folder}>
           {branch}
         </span>
+        <Usage thread={thread} />
         <Menu
           align="end"
           trigger={<IconButton icon={Ellipsis} label="Thread actions" />}
