@@ -12,6 +12,8 @@ import (
 	"strings"
 	"sync"
 	"testing"
+
+	"porthole/app/project/projecttest"
 )
 
 // Model is a server on loopback that answers a real agent in place of its model, in any of four vendors' APIs.
@@ -73,6 +75,20 @@ func (m *Model) Then(steps ...Step) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	m.steps = append(m.steps, steps...)
+}
+
+// AwaitLastStep waits until every step has been taken, for an agent that does not end by itself.
+func (m *Model) AwaitLastStep() {
+	m.t.Helper()
+	for left := m.stepsLeft(); left > 0; left = m.stepsLeft() {
+		projecttest.Await(m.t, "the model takes its next step", func() bool { return m.stepsLeft() < left })
+	}
+}
+
+func (m *Model) stepsLeft() int {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	return len(m.steps)
 }
 
 // tool is one that the agent offers the model.

@@ -65,6 +65,7 @@ func (m *Model) Offline(agentID, home string) (bin string, env []string) {
 			"npm_config_offline=true", "npm_config_registry="+m.URL, "OPENCODE_CONFIG_CONTENT="+fmt.Sprintf(opencodeConfig, m.URL))
 	case "claude":
 		nodeProgram("claude-agent-acp")
+		link("claude", "terminal/node_modules/@anthropic-ai/claude-code-linux-x64/claude")
 		env = append(switchedOn("DISABLE_", "TELEMETRY", "AUTOUPDATER", "ERROR_REPORTING"), "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1",
 			"ANTHROPIC_BASE_URL="+m.URL, "ANTHROPIC_API_KEY=dummy", "ENABLE_TOOL_SEARCH=false")
 	case "gemini":
@@ -73,6 +74,7 @@ func (m *Model) Offline(agentID, home string) (bin string, env []string) {
 		env = []string{"GEMINI_API_KEY=dummy", "GEMINI_MODEL=gemini-2.5-pro", "GOOGLE_GEMINI_BASE_URL=" + m.URL, "METADATA_SERVER_DETECTION=none"}
 	case "codex":
 		nodeProgram("codex-acp")
+		link("codex", "terminal/node_modules/.bin/codex")
 		projecttest.Write(m.t, home, projecttest.Files{".codex/config.toml": fmt.Sprintf(codexConfig, m.URL)})
 		env = []string{"MOCK_KEY=dummy", "NO_BROWSER=1"}
 	default:
@@ -99,6 +101,7 @@ const geminiSettings = `{"security": {"auth": {"selectedType": "gemini-api-key"}
 
 const codexConfig = `model = "mock"
 model_provider = "mock"
+tool_output_token_limit = 10000 # as for the models that Codex knows
 check_for_update_on_startup = false
 chatgpt_base_url = "%[1]s"
 openai_base_url = "%[1]s/v1"

@@ -9,12 +9,12 @@ export function TerminalSettings() {
       title="Use Porthole from a terminal or an editor"
       description={error ?? "An agent that you run elsewhere appears here as a thread, where you watch it and answer."}
     >
-      {recipes?.map(({ title, place, text }) => (
-        <div key={title} className="recipe">
+      {recipes?.map(({ client, purpose, file, text }) => (
+        <div key={client + purpose} className="recipe">
           <div className="hstack">
-            <h3>{title}</h3>
-            <span className="grow truncate muted small">{place}</span>
-            <CopyButton what={`the lines for ${title}`} text={text} />
+            <h3>{`${client} ${purpose}`}</h3>
+            <span className="grow truncate muted small">{file ? `Add to ${file}` : "Run in the project's folder"}</span>
+            <CopyButton what={`the lines for ${client} ${purpose}`} text={text} />
           </div>
           <pre className="code-block">{text}</pre>
         </div>
