@@ -21,7 +21,7 @@ type virtualDisplay struct {
 	ended           chan struct{}
 }
 
-// Left to choose, Xvfb takes the lowest free number, whose socket a server that is just ending may still remove.
+// The number is random: Xvfb would pick the lowest free one, and an X server that is exiting may still delete its socket.
 func startVirtualDisplay() (d *virtualDisplay, err error) {
 	for range 4 {
 		if d, err = startXvfb(fmt.Sprint(":", 1000+mathrand.N(50_000))); err == nil || errors.Is(err, exec.ErrNotFound) {
@@ -46,7 +46,7 @@ func startXvfb(name string) (*virtualDisplay, error) {
 	d := &virtualDisplay{name: name, authority: authority, ended: make(chan struct{})}
 	var complaints bytes.Buffer
 	// Without GLX, Xvfb loads no software renderer, which is most of its start-up time and memory.
-	// Views lie off its screen, so that is no larger than the default viewport.
+	// The screen can be small, since views are placed outside it.
 	d.server = exec.Command(path, name, "-displayfd", "1", "-auth", authority, "-screen", "0", "1280x720x24", "-dpi", "96",
 		"-nolisten", "tcp", "-extension", "GLX", "-noreset")
 	d.server.Env = []string{"PATH=/usr/bin:/bin"}
@@ -58,7 +58,7 @@ func startXvfb(name string) (*virtualDisplay, error) {
 	}
 	ready := make(chan bool, 1)
 	go func() {
-		// The death signal comes when the starting thread ends, so this goroutine keeps it.
+		// Pdeathsig fires when the thread that started Xvfb exits, so that thread is kept alive.
 		runtime.LockOSThread()
 		defer close(d.ended)
 		defer close(ready)

@@ -65,7 +65,7 @@ func StartWindowless() (_ *Engine, err error) {
 		"GSETTINGS_BACKEND": "memory", "GIO_USE_VFS": "local", "GTK_IM_MODULE": "simple", "GTK_PRINT_BACKENDS": "file",
 		"DBUS_SESSION_BUS_ADDRESS": "disabled:", "WEBKIT_A11Y_BUS_ADDRESS": "", "WEBKIT_DISABLE_COMPOSITING_MODE": "1",
 		"WEBKIT_DISABLE_DMABUF_RENDERER": "1",
-		// Told of no device, WebKit loads Mesa and LLVM into this process just to ask them for one.
+		// Without this, WebKit loads Mesa and LLVM into this process just to look for a GPU.
 		"WEBKIT_WEB_RENDER_DEVICE_FILE": "/dev/null",
 	} {
 		setNativeEnv(name, value)
@@ -120,7 +120,7 @@ func (e *Engine) Close() {
 	if e.display == nil {
 		return
 	}
-	// GTK's thread is parked first, so that it does not take the end of its display for a failure.
+	// GTK's thread is blocked first, or it would report the end of Xvfb as a failure.
 	parked := make(chan struct{})
 	post(func() {
 		close(parked)
@@ -132,7 +132,7 @@ func (e *Engine) Close() {
 	case <-alive.Done():
 		e.display.stop()
 	case <-time.After(5 * time.Second):
-		_ = os.Remove(e.display.authority) // the display ends with the process, whose exit status stays its own
+		_ = os.Remove(e.display.authority) // GTK is busy, so Xvfb is left to end with this process
 	}
 }
 

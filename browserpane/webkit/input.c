@@ -20,7 +20,7 @@ static void deliver(PhView *v, GdkEvent *event) {
   gdk_event_free(event);
 }
 
-// An input method such as IBus would hand our keys back to whichever widget has the keyboard.
+// The input method is detached during our input: IBus, for one, would send our keys to whichever widget has the focus.
 static void set_synthetic(PhView *v, gboolean synthetic) {
   if (v->synthetic == synthetic) return;
   v->synthetic = synthetic;
@@ -40,7 +40,7 @@ void ph_pointer(PhView *v, GdkEventType type, double x, double y, guint button, 
     event->motion.state = state;
   } else {
     if (type == GDK_BUTTON_PRESS) {
-      // WebKit counts clicks by their times, and two steps are usually faster than a double click.
+      // WebKit detects a double click by timestamps, so two quick steps get times that are far enough apart.
       int gap;
       g_object_get(gtk_settings_get_default(), "gtk-double-click-time", &gap, NULL);
       if (repeat)
@@ -92,8 +92,8 @@ void ph_focus(PhView *v) {
   gtk_widget_grab_focus(GTK_WIDGET(v->web));
 }
 
-// The person's keys come back the same way, and the view drops whichever key it gets next. If the focus has moved in
-// between, that would be a new one. Returns the view that had this key before, if that is not where it would go now.
+// WebKit sends a key that the page did not handle through GTK again, and the view skips the next key that it gets.
+// If the focus has moved meanwhile, it would skip a real key later. Returns the view that this repeat must go back to.
 static GtkWidget *earlier_receiver(GtkWidget *window, GdkEventKey *event) {
   static struct { guint32 time; guint16 code; GtkWidget *view; } recent[32];
   static guint next;
@@ -110,8 +110,7 @@ static GtkWidget *earlier_receiver(GtkWidget *window, GdkEventKey *event) {
   return NULL;
 }
 
-// WebKit passes a key that the page did not handle on to the window, which would type it into the message box.
-// Ours go back to their view, which expects them and drops them.
+// Returns such repeats to their view. The window would type an agent's keys into the message box.
 static gint catch_unhandled_key(GtkWidget *widget, GdkEventKey *event, gpointer unused) {
   gpointer owner = NULL;
   if (event->send_event && event->window) gdk_window_get_user_data(event->window, &owner);
@@ -144,7 +143,7 @@ static gboolean key_pressed(GtkWidget *web, GdkEventKey *event, PhView *v) {
 }
 
 // WebKit blinks a caret for ever, in hidden views too, and each blink wakes two processes for a third of a second.
-// Told not to blink it redraws at every frame, so a steady caret is one whose blink lasts for days.
+// With blinking off it redraws at every frame instead, so a steady caret is made by a very long blink time.
 void ph_blink_carets(gboolean blink) {
   GtkSettings *settings = gtk_settings_get_default();
   gtk_settings_reset_property(settings, "gtk-cursor-blink");

@@ -118,7 +118,7 @@ func goChooseFiles(id C.uintptr_t, request *C.WebKitFileChooserRequest) C.gboole
 		defer s.free()
 		list := make([]*C.char, len(paths)+1)
 		for i, path := range paths {
-			// WebKit takes escapes out of the path once more than it has put them in.
+			// WebKit percent-decodes the path, so a literal % has to be escaped.
 			list[i] = s.of(strings.ReplaceAll(path, "%", "%25"))
 		}
 		C.webkit_file_chooser_request_select_files(request, &list[0])

@@ -49,7 +49,7 @@ WebKitWebContext *ph_session_new(const char *data, const char *cache, const char
     webkit_website_data_manager_set_network_proxy_settings(manager, WEBKIT_NETWORK_PROXY_MODE_CUSTOM, settings);
     webkit_network_proxy_settings_free(settings);
   }
-  // A context of our own also keeps the wails:// scheme, which Wails registers on the default one, from pages.
+  // Not the default context, so pages cannot use the wails:// scheme that Wails registers there.
   WebKitWebContext *context = webkit_web_context_new_with_website_data_manager(manager);
   g_object_unref(manager);
   webkit_web_context_set_sandbox_enabled(context, sandbox);
@@ -62,8 +62,7 @@ WebKitWebContext *ph_session_new(const char *data, const char *cache, const char
   return context;
 }
 
-// A call holds its context. WebKit's own task holds only the cookie manager, which reads freed memory if it outlives
-// the context.
+// Keeps the context alive during an asynchronous call: WebKit's cookie manager would read it after it was freed.
 typedef struct {
   uintptr_t id;
   WebKitWebContext *context;
@@ -83,7 +82,7 @@ static gboolean release(gpointer context) {
 static void finish(Call *call, gpointer result, GError *error) {
   goFinish(call->id, result, error ? error->message : NULL);
   g_clear_error(&error);
-  g_idle_add_full(G_PRIORITY_DEFAULT, release, call->context, NULL); // once the task has gone
+  g_idle_add_full(G_PRIORITY_DEFAULT, release, call->context, NULL); // later: the task still uses it
   g_free(call);
 }
 
@@ -99,7 +98,7 @@ void ph_get_cookies(WebKitWebContext *context, uintptr_t call) {
                                         begin(context, call));
 }
 
-// WebKit's calls that answer with a boolean are all plain tasks.
+// Stands in for each *_finish function that returns a boolean: they all just read a GTask.
 static void task_done(GObject *source, GAsyncResult *result, gpointer call) {
   GError *error = NULL;
   g_task_propagate_boolean(G_TASK(result), &error);

@@ -27,7 +27,7 @@ static gboolean was_cancelled(GError *error) {
          g_error_matches(error, WEBKIT_PLUGIN_ERROR, WEBKIT_PLUGIN_ERROR_WILL_HANDLE_LOAD);
 }
 
-// Returning TRUE keeps WebKit's own error page from passing for a loaded page.
+// TRUE suppresses WebKit's error page, which would look like a successful load.
 static gboolean load_failed(WebKitWebView *web, WebKitLoadEvent event, char *uri, GError *error, PhView *v) {
   goLoad(v->id, LOAD_FAILED, uri, was_cancelled(error) ? NULL : error->message);
   return TRUE;
@@ -96,7 +96,7 @@ static void resource_started(WebKitWebView *web, WebKitWebResource *resource, We
 static gboolean message_received(WebKitUserContentManager *content, JSCValue *value, WebKitScriptMessageReply *reply,
                                  gpointer id) {
   static gboolean repaired;
-  if (!repaired) ph_repair_signals(); // the first value has started JavaScriptCore in this process
+  if (!repaired) ph_repair_signals(); // the first message starts JavaScriptCore in this process
   repaired = TRUE;
   char *text = jsc_value_to_string(value);
   goMessage((uintptr_t)id, text, webkit_script_message_reply_ref(reply), g_object_ref(jsc_value_get_context(value)));
@@ -147,11 +147,11 @@ static gboolean colour_requested(WebKitWebView *web, WebKitColorChooserRequest *
 }
 
 static gboolean password_requested(WebKitWebView *web, WebKitAuthenticationRequest *request, PhView *v) {
-  if (!v->shown) webkit_authentication_request_authenticate(request, NULL); // the page is then the 401's
+  if (!v->shown) webkit_authentication_request_authenticate(request, NULL); // shows the body of the 401
   return !v->shown;
 }
 
-// GTK would show the title of what we hover over at the person's own pointer.
+// A tooltip for what an agent hovers over would appear at the person's real pointer.
 static gboolean tooltip_requested(PhView *v) {
   if (v->synthetic) g_signal_stop_emission_by_name(v->web, "query-tooltip");
   return FALSE;
@@ -163,7 +163,7 @@ static gboolean inspector_docking(WebKitWebInspector *inspector) {
   return TRUE;
 }
 
-// The handler outlives the view, for as long as its popups do.
+// The handler gets the view's id rather than the view, since popups go on using it after the view has closed.
 void ph_connect_messages(PhView *v) {
   WebKitUserContentManager *content = webkit_web_view_get_user_content_manager(v->web);
   webkit_user_content_manager_register_script_message_handler_with_reply(content, "porthole", PH_WORLD);

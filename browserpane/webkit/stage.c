@@ -1,5 +1,5 @@
-// Where views live. WebKit stops painting a hidden widget, so a view is never hidden: it lies over the window's
-// own web view, outside the window's edge, or on a shelf, which is a popup window placed off screen.
+// Places views. WebKit stops painting a hidden widget, so a view that is not shown is moved outside the window's edge.
+// With no window, or a minimised one, it gets a "shelf": a popup window of its own, placed off screen.
 #include "_cgo_export.h"
 #include <string.h>
 
@@ -33,7 +33,7 @@ static void arrange(PhView *v) {
     gtk_window_set_default_size(GTK_WINDOW(v->shelf), v->width, v->height);
     gtk_container_add(GTK_CONTAINER(v->shelf), web);
     gtk_widget_show_all(v->shelf);
-    // Nobody sees a shelf, and pictures are painted apart, so copying each frame to it would be wasted.
+    // Nobody sees a shelf and screenshots do not read it, so frames are not copied to it.
     gdk_window_freeze_updates(gtk_widget_get_window(v->shelf));
   } else if (!shelved && parent != overlay) {
     if (parent) gtk_container_remove(GTK_CONTAINER(parent), web);

@@ -29,7 +29,7 @@ static WebKitSettings *new_settings(const char *agent_suffix) {
   // With acceleration and no GPU, a pane falls to a quarter of the frame rate.
   webkit_settings_set_hardware_acceleration_policy(settings, WEBKIT_HARDWARE_ACCELERATION_POLICY_NEVER);
   webkit_settings_set_enable_smooth_scrolling(settings, FALSE);
-  // A page brought back from this cache would show old code, and refs that were declared stale.
+  // After Back, a cached page would run old code, and have refs that the agent was told are stale.
   webkit_settings_set_enable_page_cache(settings, FALSE);
   webkit_settings_set_enable_site_specific_quirks(settings, FALSE);
   char *agent = g_strjoin(" ", webkit_settings_get_user_agent(settings), agent_suffix, NULL);
@@ -72,7 +72,7 @@ void ph_add_scripts(PhView *v, const char *isolated, const char *page) {
     webkit_user_content_manager_add_script(webkit_web_view_get_user_content_manager(v->web), scripts[i]);
     webkit_user_script_unref(scripts[i]);
   }
-  if (v->adopted) { // its document is there already
+  if (v->adopted) { // its page has loaded already, without the scripts
     webkit_web_view_evaluate_javascript(v->web, isolated, -1, PH_WORLD, NULL, NULL, NULL, NULL);
     webkit_web_view_evaluate_javascript(v->web, page, -1, NULL, NULL, NULL, NULL, NULL);
   }
@@ -91,7 +91,7 @@ static void called(GObject *web, GAsyncResult *result, gpointer call) {
   GError *error = NULL;
   JSCValue *value = webkit_web_view_call_async_javascript_function_finish(WEBKIT_WEB_VIEW(web), result, &error);
   ph_repair_signals();
-  // This is how a call ends when its process does. No text reads as a document that has gone.
+  // WebKit gives this error when the page's process has ended. Callers take the empty result for a lost document.
   if (g_error_matches(error, WEBKIT_JAVASCRIPT_ERROR, WEBKIT_JAVASCRIPT_ERROR_INVALID_RESULT)) g_clear_error(&error);
   char *text = value && jsc_value_is_string(value) ? jsc_value_to_string(value) : NULL;
   goFinish((uintptr_t)call, text, error ? error->message : NULL);

@@ -45,8 +45,8 @@ func (s *session) NewView(options engine.ViewOptions) (engine.View, error) {
 	return v, nil
 }
 
-// WebKit gives a popup its opener's scripts and message handler. The user agent is the one thing of its own that all
-// its frames can read, so that is where a popup carries its number.
+// A popup shares its opener's scripts and message handler, so each message starts with the popup's id. The script
+// reads that id from the user agent, the only setting of a view that all its frames can see.
 const messaging = `const sendToHost = ((popup) => (text) => webkit.messageHandlers.porthole.postMessage(popup + " " + text))(
 	/ Popup\/(\d+)$/.exec(navigator.userAgent)?.[1] ?? "");`
 
@@ -90,7 +90,7 @@ func (v *view) do(job func(s *cStrings)) {
 	})
 }
 
-// viewCall is an asynchronous call that also ends when the document does, since WebKit would leave it unanswered.
+// viewCall is await for a call to a page. It fails when the document goes away, since WebKit would never answer it.
 func viewCall[T any](ctx context.Context, v *view, convert func(unsafe.Pointer) T, start func(*cStrings, C.uintptr_t)) (T, error) {
 	var id C.uintptr_t
 	return await(ctx, func(result unsafe.Pointer) T {

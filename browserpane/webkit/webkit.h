@@ -10,10 +10,10 @@ typedef struct {
   uintptr_t id;
   WebKitWebView *web;
   GtkWidget *shelf;             // the off-screen window that holds the view, if it is in one
-  WebKitInputMethodContext *im; // set aside while input is synthetic
+  WebKitInputMethodContext *im; // its input method, detached while input is synthetic
   GdkRectangle place;           // where Show put it
   int width, height;            // its viewport
-  gboolean shown, fixed, adopted;
+  gboolean shown, fixed, adopted; // fixed by FixSize; adopted: the window's own view, which Wails made
   gboolean synthetic; // the last input was ours, so native menus and choosers must stay shut
   guint32 last_press;
 } PhView;
