@@ -9,6 +9,8 @@ import (
 	"strings"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"porthole/internal/text"
 )
 
 // elicitation asks the person through their MCP client, for a thread that has no window.
@@ -46,7 +48,7 @@ func (e elicitation) Ask(ctx context.Context, question Question) (Answer, error)
 		}
 	}
 	result, err := e.session.Elicit(ctx, &mcp.ElicitParams{
-		Message:         strings.TrimSpace(question.Title + "\n" + question.Detail + "\n" + question.Code),
+		Message:         text.Printable(strings.TrimSpace(question.Title + "\n" + question.Detail + "\n" + question.Code)),
 		RequestedSchema: object(field.required()),
 	})
 	if err != nil {

@@ -113,6 +113,6 @@ func (r *reply) result(err error) *mcp.CallToolResult {
 	if err != nil {
 		lines = append(lines, "next: "+text.OneLine(wayOut(err)))
 	}
-	words := &mcp.TextContent{Text: strings.Join(lines, "\n")}
+	words := &mcp.TextContent{Text: text.Printable(strings.Join(lines, "\n"))}
 	return &mcp.CallToolResult{IsError: err != nil, Content: append([]mcp.Content{words}, images...)}
 }

@@ -143,7 +143,7 @@ func (c *browserCmd) print(out io.Writer, dirs home.Dirs, result *mcp.CallToolRe
 		switch content := content.(type) {
 		case *mcp.TextContent:
 			if content.Text != "" {
-				fmt.Fprintln(out, withoutControls(content.Text))
+				fmt.Fprintln(out, content.Text)
 			}
 		case *mcp.ImageContent:
 			path, err := savePicture(wanted, dirs.Cache, content)

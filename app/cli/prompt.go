@@ -7,7 +7,6 @@ import (
 	"os"
 	"strconv"
 	"strings"
-	"unicode"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 	"golang.org/x/term"
@@ -28,7 +27,7 @@ func terminalPrompt(std *streams) func(context.Context, *mcp.ElicitRequest) (*mc
 	keyboard := bufio.NewReader(std.stdin)
 	return func(_ context.Context, request *mcp.ElicitRequest) (*mcp.ElicitResult, error) {
 		choices := gateway.ElicitedChoices(request.Params)
-		fmt.Fprintln(std.stderr, withoutControls(request.Params.Message))
+		fmt.Fprintln(std.stderr, request.Params.Message)
 		for i, choice := range choices {
 			fmt.Fprintf(std.stderr, "  %d  %s\n", i+1, choice)
 		}
@@ -46,14 +45,4 @@ func terminalPrompt(std *streams) func(context.Context, *mcp.ElicitRequest) (*mc
 		}
 		return gateway.ElicitedAnswer(answer), nil
 	}
-}
-
-// withoutControls keeps a page's text from moving the cursor or otherwise commanding the terminal.
-func withoutControls(text string) string {
-	return strings.Map(func(r rune) rune {
-		if unicode.IsControl(r) && r != '\n' && r != '\t' {
-			return unicode.ReplacementChar
-		}
-		return r
-	}, text)
 }

@@ -44,7 +44,7 @@ func (c *turnEndCmd) Run(ctx context.Context, std *streams) error {
 	if err != nil {
 		return err
 	}
-	return answerHook(std, hook.End(response.Text, withoutControls(response.Notice)))
+	return answerHook(std, hook.End(response.Text, response.Notice))
 }
 
 // send does nothing without the app, or in one of its chat threads. Its errors have status 1, since 2 would make the agent keep working.
