@@ -51,7 +51,7 @@ func (e *DownError) Error() string {
 	if e.Output == "" {
 		return fmt.Sprintf("server %s %s", e.Name, e.Reason)
 	}
-	return fmt.Sprintf("server %s %s:\n%s", e.Name, e.Reason, e.Output)
+	return fmt.Sprintf("server %s %s:\n%s", e.Name, e.Reason, Redact(e.Output))
 }
 
 const (
@@ -200,7 +200,7 @@ func (r *run) supervise(ctx context.Context, a *attempt) {
 func (r *run) launch() (*process.Process, error) {
 	fmt.Fprintf(r.output, "$ %s\n", r.server.Command)
 	if progress := r.manager.options.Progress; progress != nil {
-		fmt.Fprintf(progress, "Starting %s: %s\n", r.server.Name, r.server.Command)
+		fmt.Fprintf(progress, "Starting %s: %s\n", r.server.Name, Redact(r.server.Command))
 	}
 	cmd := process.Shell(filepath.Join(r.dir, r.server.Dir), r.server.Command)
 	cmd.Env, cmd.Stdout, cmd.Stderr = append(cmd.Environ(), r.env...), r.output, r.output

@@ -54,7 +54,7 @@ func (r Round) run(ctx context.Context, line, snapshot string) error {
 	cmd := process.Shell(r.Dir, line)
 	cmd.Env, cmd.Stdout, cmd.Stderr = append(cmd.Environ(), "PORTHOLE_SNAPSHOT="+snapshot), &output, &output
 	if err := process.Run(ctx, cmd); err != nil {
-		return fmt.Errorf("%s: %w\n%s", line, err, output.Tail(10))
+		return fmt.Errorf("%s: %w\n%s", devserver.Redact(line), err, devserver.Redact(output.Tail(10)))
 	}
 	return nil
 }
