@@ -13,9 +13,9 @@ import (
 	"strings"
 	"testing"
 
-	"porthole/app/beforeafter"
 	"porthole/app/core"
 	pt "porthole/app/project/projecttest"
+	"porthole/app/workspace"
 	ui "porthole/e2e/harness"
 	"porthole/e2e/scripted"
 	"porthole/e2e/shoptest"
@@ -114,7 +114,7 @@ func pointAndCompare(t *testing.T, look string, options ui.Options) {
 var countComparisons = ui.InApp(func(_ context.Context, app *core.App, _ struct{}) (count int, err error) {
 	entries, err := app.Threads.Entries(app.Threads.List()[0].ID, 0, 100)
 	for _, entry := range entries {
-		if _, ok := beforeafter.Card.Read(entry); ok {
+		if _, ok := workspace.PicturesCard.Read(entry); ok {
 			count++
 		}
 	}

@@ -69,7 +69,7 @@ var (
 
 // stepInPane performs a step in the browser of the latest thread, so that its requests are the pane's.
 var stepInPane = ui.InApp(func(ctx context.Context, app *core.App, step journeys.Step) (bool, error) {
-	pane, err := app.Panes.Pane(app.Threads.List()[0].ID)
+	pane, err := ui.PaneOf(app, app.Threads.List()[0].ID)
 	if err != nil {
 		return false, err
 	}
@@ -84,8 +84,8 @@ var stepInPane = ui.InApp(func(ctx context.Context, app *core.App, step journeys
 })
 
 var titlesInPanes = ui.InApp(func(_ context.Context, app *core.App, _ struct{}) (titles []string, _ error) {
-	for _, thread := range app.Threads.List() {
-		if pane, open := app.Panes.Peek(thread.ID); open && !pane.State().Loading {
+	for _, w := range app.OpenWorkspaces() {
+		if pane := w.OpenPane(); pane != nil && !pane.State().Loading {
 			titles = append(titles, pane.State().Title)
 		}
 	}

@@ -93,9 +93,12 @@ func clickOnAPage(ctx context.Context) error {
 	defer server.Close()
 	go func() { _ = server.Serve(listener) }() // the page fails to load if this does
 
-	private := windowless.NewPrivate(windowless.IdleLimit, func() {})
-	defer private.Close()
-	_, pane, err := private.Use(ctx)
+	browser, err := windowless.NewBrowser()
+	if err != nil {
+		return err
+	}
+	defer browser.Close()
+	pane, err := browser.NewPane(browserpane.PaneOptions{})
 	if err != nil {
 		return err
 	}

@@ -42,28 +42,28 @@ func (c *mcpCmd) Run(ctx context.Context, std *streams) error {
 		return err
 	}
 	defer windowless.Stop()
-	private, err := newPrivateThread(dirs, projectDir)
+	private, err := newPrivate(dirs, projectDir)
 	if err != nil {
 		return err
 	}
-	defer private.close()
-	private.SetFullAccess(c.fullAccess())
+	defer private.Close()
+	private.Gateway.SetFullAccess(c.fullAccess())
 	if c.Headless {
-		private.page.Warm()
-		return private.Serve(ctx, std.stdin, std.stdout)
+		private.Warm()
+		return private.Gateway.Serve(ctx, std.stdin, std.stdout)
 	}
 
 	app := control.App(dirs.Runtime)
 	if _, err := app.Call(ctx, control.Request{Op: control.OpPing}); err != nil {
-		private.page.Warm()
+		private.Warm()
 	}
 	relay := gateway.NewRelay(gateway.RelayConfig{
 		Version: version.Number,
 		Join:    joinApp(app, projectDir),
 		// A chat thread's agent may start this from its own settings and never use it, and joining makes a thread.
 		Lazy:    os.Getenv(agent.InChatVariable) != "",
-		OnJoin:  func() { go private.page.ReleaseIfUnused() },
-		Private: private.Thread,
+		OnJoin:  func() { go private.ReleaseIfUnused() },
+		Private: private.Gateway,
 	})
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()

@@ -43,7 +43,7 @@ func (c *runCmd) Run(ctx context.Context, std *streams) error {
 		progress = std.stderr
 	}
 	// The results are out before the servers stop, since another run may keep that waiting.
-	c.servers = &runServers{Manager: devserver.New(devserver.Options{Progress: std.stderr}), named: &c.BaseURL, log: std.stderr}
+	c.servers = &runServers{log: std.stderr}
 	defer c.servers.stop(ctx)
 	results, problem := c.replay(ctx, progress)
 	if slices.ContainsFunc(results, func(r replay.Result) bool { return r.NoServer }) {
@@ -161,7 +161,7 @@ func (c *runCmd) play(ctx context.Context, dir string, jobs []replay.Job, show f
 		started <- err
 	}()
 	defer devserver.Hold(ctx, dir)()
-	serversErr := c.servers.start(ctx, dir)
+	serversErr := c.servers.start(ctx, dir, c.BaseURL)
 	if err := <-started; err != nil {
 		return nil, err
 	}
@@ -170,7 +170,7 @@ func (c *runCmd) play(ctx context.Context, dir string, jobs []replay.Job, show f
 		return nil, serversErr
 	}
 
-	c.servers.assign(ctx, jobs)
+	c.servers.assign(ctx, jobs, c.BaseURL)
 	ctx, release := windowless.UntilFailure(ctx)
 	defer release()
 	hand := replay.NewStagehand(browser.Browser)

@@ -15,6 +15,7 @@ import (
 	"porthole/app/control"
 	"porthole/app/home"
 	"porthole/app/windowless"
+	"porthole/app/workspace"
 	"porthole/internal/process"
 )
 
@@ -68,12 +69,12 @@ func (shellHostCmd) Run(ctx context.Context) error {
 	}
 	defer windowless.Stop()
 	ctx, quit := context.WithCancel(ctx)
-	host := &shellHost{dirs: dirs, contexts: map[contextKey]*privateThread{}, quit: quit, idle: time.AfterFunc(windowless.IdleLimit, quit)}
+	host := &shellHost{dirs: dirs, contexts: map[contextKey]*workspace.Private{}, quit: quit, idle: time.AfterFunc(workspace.IdleLimit, quit)}
 	listener.Serve(host.handle)
 	<-ctx.Done()
 	listener.Close()
 	for _, thread := range host.contexts {
-		thread.close()
+		thread.Close()
 	}
 	return nil
 }
@@ -87,7 +88,7 @@ type shellHost struct {
 	idle *time.Timer
 
 	mu       sync.Mutex
-	contexts map[contextKey]*privateThread
+	contexts map[contextKey]*workspace.Private
 	callers  int
 }
 
@@ -105,18 +106,18 @@ func (h *shellHost) handle(_ context.Context, request control.Request) (control.
 	case control.OpClose:
 		delete(h.contexts, key)
 		if thread != nil {
-			thread.close()
+			thread.Close()
 		}
 		return control.Response{}, func(context.Context, io.ReadWriter) { h.quitIfEmpty() }, nil
 	case control.OpJoin:
 		if thread == nil {
 			var err error
-			if thread, err = newPrivateThread(h.dirs, key.projectDir); err != nil {
+			if thread, err = newPrivate(h.dirs, key.projectDir); err != nil {
 				return control.Response{}, nil, err
 			}
 			h.contexts[key] = thread
 		}
-		thread.SetFullAccess(request.FullAccess)
+		thread.Gateway.SetFullAccess(request.FullAccess)
 		h.callers++
 		h.idle.Stop()
 		return control.Response{Thread: key.name}, func(ctx context.Context, conn io.ReadWriter) { h.serve(ctx, thread, conn) }, nil
@@ -125,14 +126,14 @@ func (h *shellHost) handle(_ context.Context, request control.Request) (control.
 	}
 }
 
-func (h *shellHost) serve(ctx context.Context, thread *privateThread, conn io.ReadWriter) {
-	if err := thread.Serve(ctx, conn, conn); err != nil {
+func (h *shellHost) serve(ctx context.Context, thread *workspace.Private, conn io.ReadWriter) {
+	if err := thread.Gateway.Serve(ctx, conn, conn); err != nil {
 		slog.Debug("a shell's connection broke", "error", err)
 	}
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	if h.callers--; h.callers == 0 {
-		h.idle.Reset(windowless.IdleLimit)
+		h.idle.Reset(workspace.IdleLimit)
 		if windowless.Failure() != nil {
 			h.quit() // this caller has been told why, and the next one starts a new host
 		}

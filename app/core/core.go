@@ -1,11 +1,11 @@
-// Package core puts the app together. It knows nothing of the window, which is only one of its clients.
+// Package core starts and stops the app, and finds each thread's workspace. It knows nothing of the window, which is
+// only one of its clients.
 package core
 
 import (
 	"context"
 	"os"
 	"path/filepath"
-	"slices"
 	"sync"
 
 	"porthole/app/agent"
@@ -14,11 +14,14 @@ import (
 	"porthole/app/home"
 	"porthole/app/settings"
 	"porthole/app/store"
+	"porthole/app/terminal"
 	"porthole/app/threads"
+	"porthole/app/workspace"
 	"porthole/browserpane/engine"
+	"porthole/gateway"
 )
 
-// App holds every service. Each area has a file here that declares its parts and starts them.
+// App holds every service.
 type App struct {
 	Dirs     home.Dirs
 	Bus      *events.Bus
@@ -30,14 +33,14 @@ type App struct {
 	Commands *control.Listener
 
 	// These are set by Start.
-	Engine engine.Engine
-	paneParts
-	serverParts
-	journeyParts
-	gatewayParts
+	Engine   engine.Engine
+	Shared   *workspace.Shared
+	Terminal *terminal.Service
 
 	loginPath sync.Once
-	closers   []func()
+
+	mu         sync.Mutex
+	workspaces map[string]*workspace.Thread // nil once the app closes
 }
 
 // The events about the app as a whole.
@@ -67,16 +70,41 @@ func Open(dirs home.Dirs) (*App, error) {
 }
 
 // Start starts everything that needs a browser engine. Close must be called even if it fails.
-func (a *App) Start(browserEngine engine.Engine) error {
-	a.Engine = browserEngine
+func (a *App) Start(browserEngine engine.Engine) (err error) {
+	a.Engine, a.workspaces = browserEngine, map[string]*workspace.Thread{}
 	go a.LoginPath()
-	for _, start := range []func() error{a.startPanes, a.startServers, a.startJourneys, a.startGateway} {
-		if err := start(); err != nil {
+	a.Shared, err = workspace.Start(workspace.Options{
+		Dirs: a.Dirs, Threads: a.Threads, Store: a.Store, Bus: a.Bus, Settings: a.Settings, Engine: browserEngine,
+		LoginPath: a.LoginPath, Open: a.OpenWorkspaces,
+		Inbox: func(threadID string) ([]gateway.InboxItem, int, error) { return a.Terminal.Inbox(threadID) },
+	})
+	if err != nil {
+		return err
+	}
+	a.followThreads()
+	a.Terminal = terminal.New(terminal.Options{
+		Threads: a.Threads, Store: a.Store, Untested: a.Shared.Untested,
+		Workspace: func(threadID string) (terminal.Workspace, error) { return a.Workspace(threadID) },
+	})
+	if a.Commands == nil {
+		if a.Commands, err = control.App(a.Dirs.Runtime).Listen(); err != nil {
 			return err
 		}
 	}
+	a.Commands.Serve(a.answerCommand)
 	Started.Publish(a.Bus, struct{}{})
 	return nil
+}
+
+func (a *App) answerCommand(ctx context.Context, request control.Request) (control.Response, control.Session, error) {
+	switch request.Op {
+	case control.OpPing:
+		return control.Response{}, nil, nil
+	case control.OpOpen:
+		return control.Response{}, nil, a.Raise(request.Dir)
+	default:
+		return a.Terminal.Handle(ctx, request)
+	}
 }
 
 // LoginPath returns once PATH includes the login shell's folders.
@@ -100,13 +128,14 @@ func (a *App) Raise(dir string) error {
 	return err
 }
 
-func (a *App) onClose(stop func()) { a.closers = append(a.closers, stop) }
-
 // Close stops the turns, then the services in the reverse of their starting order.
 func (a *App) Close() {
 	a.Threads.Close()
-	for _, stop := range slices.Backward(a.closers) {
-		stop()
+	if a.Terminal != nil && a.Commands != nil {
+		a.Commands.Close()
+	}
+	if a.closeWorkspaces(); a.Shared != nil {
+		a.Shared.Close()
 	}
 	a.Store.Close()
 }

@@ -3,10 +3,10 @@ package desktop
 import (
 	"slices"
 
-	"porthole/app/gateways"
 	"porthole/app/settings"
 	"porthole/app/store"
 	"porthole/app/terminal/clients"
+	"porthole/app/workspace"
 )
 
 // GatewayAPI is the person's say over what agents do in the browser.
@@ -15,17 +15,13 @@ type GatewayAPI struct{ *shell }
 func init() { expose(func(s *shell) any { return &GatewayAPI{s} }) }
 
 // Status says what the agent may do in a thread.
-func (g *GatewayAPI) Status(threadID string) (gateways.Status, error) {
-	return g.app.Gateways.Status(threadID)
-}
+func (g *GatewayAPI) Status(t *workspace.Thread) workspace.Access { return t.Access() }
 
 // TakeOver withdraws what the agent was allowed, and stops it before its next step.
-func (g *GatewayAPI) TakeOver(threadID string) error { return g.app.Gateways.TakeOver(threadID) }
+func (g *GatewayAPI) TakeOver(t *workspace.Thread) error { return t.TakeOver() }
 
-// AllowScripts gives a thread's agent browser_eval, or takes it away.
-func (g *GatewayAPI) AllowScripts(threadID string, on bool) error {
-	return g.app.Gateways.AllowScripts(threadID, on)
-}
+// AllowScripts gives a thread's agent browser_eval, or takes it away. It lasts until Porthole quits.
+func (g *GatewayAPI) AllowScripts(t *workspace.Thread, on bool) { t.Gateway.AllowScripts(on) }
 
 // Audit returns a thread's latest calls, newest first.
 func (g *GatewayAPI) Audit(threadID string, limit int) ([]store.AuditEntry, error) {

@@ -3,7 +3,7 @@ package desktop
 import (
 	"context"
 
-	"porthole/app/workbenches"
+	"porthole/app/workspace"
 	"porthole/journeys"
 	"porthole/journeys/draft"
 	"porthole/journeys/workbench"
@@ -24,175 +24,152 @@ func init() {
 	expose(func(s *shell) any { return &MendingAPI{s} })
 }
 
-func (s *shell) atWorkbench(threadID string, do func(*workbench.Workbench) error) error {
-	w, err := s.app.Workbenches.For(threadID)
-	if err != nil {
-		return err
-	}
-	return do(w)
-}
-
 // List returns the journeys and logins.
-func (j *JourneysAPI) List(threadID string) (workbenches.List, error) {
-	return j.app.Workbenches.List(threadID)
-}
+func (j *JourneysAPI) List(t *workspace.Thread) workspace.List { return t.List() }
 
 // State returns the recording, replay or mending that is going on.
-func (j *JourneysAPI) State(threadID string) (state workbench.State, err error) {
-	err = j.atWorkbench(threadID, func(w *workbench.Workbench) error { state = w.State(); return nil })
-	return state, err
-}
+func (j *JourneysAPI) State(t *workspace.Thread) workbench.State { return t.Journeys.State() }
 
 // Draft returns the steps recorded in the thread.
-func (j *JourneysAPI) Draft(threadID string) (workbenches.DraftView, error) {
-	return j.app.Workbenches.Draft(threadID)
-}
+func (j *JourneysAPI) Draft(t *workspace.Thread) workspace.DraftView { return t.Draft() }
 
 // Watch replays a journey in the thread's browser.
-func (j *JourneysAPI) Watch(threadID, file string, params map[string]string, login string) error {
-	return j.app.Workbenches.Watch(threadID, file, params, login)
+func (j *JourneysAPI) Watch(t *workspace.Thread, file string, params map[string]string, login string) error {
+	return t.Watch(file, params, login)
 }
 
 // RunAll replays every journey in the background.
-func (j *JourneysAPI) RunAll(threadID string) error { return j.app.Workbenches.RunAll(threadID) }
+func (j *JourneysAPI) RunAll(t *workspace.Thread) { t.RunAll() }
 
 // Interrupt stops the replay.
-func (j *JourneysAPI) Interrupt(threadID string) error {
-	return j.atWorkbench(threadID, func(w *workbench.Workbench) error { w.Interrupt(); return nil })
-}
+func (j *JourneysAPI) Interrupt(t *workspace.Thread) { t.Journeys.Interrupt() }
 
 // Waive lets the replay pass a gate without pausing.
-func (j *JourneysAPI) Waive(threadID, at string, waived bool) error {
-	return j.atWorkbench(threadID, func(w *workbench.Workbench) error { w.Waive(at, waived); return nil })
+func (j *JourneysAPI) Waive(t *workspace.Thread, at string, waived bool) {
+	t.Journeys.Waive(at, waived)
 }
 
 // Approve lets automatic replays pass a journey's gates.
-func (j *JourneysAPI) Approve(threadID, digest string, approved bool) error {
-	return j.app.Workbenches.Approve(threadID, digest, approved)
+func (j *JourneysAPI) Approve(t *workspace.Thread, digest string, approved bool) error {
+	return t.Approve(digest, approved)
 }
 
 // Delete removes a journey or a login.
-func (j *JourneysAPI) Delete(ctx context.Context, threadID, file, revision string) error {
-	return j.app.Workbenches.Delete(ctx, threadID, file, revision)
+func (j *JourneysAPI) Delete(ctx context.Context, t *workspace.Thread, file, revision string) error {
+	return t.DeleteJourney(ctx, file, revision)
 }
 
 // SetSecret stores one of the project's secrets.
-func (j *JourneysAPI) SetSecret(ctx context.Context, threadID, name, value string) error {
-	return j.atWorkbench(threadID, func(w *workbench.Workbench) error { return w.Secrets().Set(ctx, name, value) })
+func (j *JourneysAPI) SetSecret(ctx context.Context, t *workspace.Thread, name, value string) error {
+	return t.Journeys.Secrets().Set(ctx, name, value)
 }
 
 // SaveSignIn saves the browser's signed-in state as a login.
-func (j *JourneysAPI) SaveSignIn(threadID, name, proof string) ([]string, error) {
-	return j.app.Workbenches.SaveSignIn(threadID, name, proof)
+func (j *JourneysAPI) SaveSignIn(t *workspace.Thread, name, proof string) ([]string, error) {
+	return t.SaveSignIn(name, proof)
 }
 
 // SignIn uses a login in the thread's browser.
-func (j *JourneysAPI) SignIn(threadID, name string) error {
-	return j.app.Workbenches.SignIn(threadID, name)
-}
-
-func (r *RecordingAPI) edit(threadID string, edit func(*draft.Draft) error) error {
-	return r.atWorkbench(threadID, func(w *workbench.Workbench) error { return w.Edit(edit) })
+func (j *JourneysAPI) SignIn(t *workspace.Thread, name string) error {
+	return t.SignIn(name)
 }
 
 // Record starts or stops recording the person.
-func (r *RecordingAPI) Record(threadID string, on bool) error {
-	return r.app.Workbenches.Record(threadID, on)
+func (r *RecordingAPI) Record(t *workspace.Thread, on bool) error {
+	return t.Record(on)
 }
 
 // Point returns the checks that hold for the element that the person points at.
-func (r *RecordingAPI) Point(ctx context.Context, threadID string) ([]workbench.Suggestion, error) {
-	return r.app.Workbenches.Point(ctx, threadID)
+func (r *RecordingAPI) Point(ctx context.Context, t *workspace.Thread) ([]workbench.Suggestion, error) {
+	return t.Point(ctx)
 }
 
 // Insert adds a step, at the end if n is 0.
-func (r *RecordingAPI) Insert(threadID string, n int, json string) error {
+func (r *RecordingAPI) Insert(t *workspace.Thread, n int, json string) error {
 	step, err := journeys.ParseStep([]byte(json))
 	if err != nil {
 		return err
 	}
-	return r.app.Workbenches.Insert(threadID, n, step)
+	return t.Insert(n, step)
 }
 
 // Replace changes a step.
-func (r *RecordingAPI) Replace(threadID string, n int, json string) error {
+func (r *RecordingAPI) Replace(t *workspace.Thread, n int, json string) error {
 	step, err := journeys.ParseStep([]byte(json))
 	if err != nil {
 		return err
 	}
-	return r.edit(threadID, func(d *draft.Draft) error { return d.Replace(n, step) })
+	return t.Journeys.Edit(func(d *draft.Draft) error { return d.Replace(n, step) })
 }
 
 // Move gives a step another place.
-func (r *RecordingAPI) Move(threadID string, n, to int) error {
-	return r.edit(threadID, func(d *draft.Draft) error { return d.Move(n, to) })
+func (r *RecordingAPI) Move(t *workspace.Thread, n, to int) error {
+	return t.Journeys.Edit(func(d *draft.Draft) error { return d.Move(n, to) })
 }
 
 // Drop removes a range of steps.
-func (r *RecordingAPI) Drop(threadID string, from, to int) error {
-	return r.edit(threadID, func(d *draft.Draft) error { return d.Drop(from, to) })
+func (r *RecordingAPI) Drop(t *workspace.Thread, from, to int) error {
+	return t.Journeys.Edit(func(d *draft.Draft) error { return d.Drop(from, to) })
 }
 
 // Parameterize turns a step's value into a parameter.
-func (r *RecordingAPI) Parameterize(threadID string, n int, name string) error {
-	return r.edit(threadID, func(d *draft.Draft) error { return d.Parameterize(n, name) })
+func (r *RecordingAPI) Parameterize(t *workspace.Thread, n int, name string) error {
+	return t.Journeys.Edit(func(d *draft.Draft) error { return d.Parameterize(n, name) })
 }
 
 // SkipEmptyInputs marks all inputs skipIfEmpty.
-func (r *RecordingAPI) SkipEmptyInputs(threadID string) error {
-	return r.edit(threadID, func(d *draft.Draft) error { d.SkipEmptyInputs(); return nil })
+func (r *RecordingAPI) SkipEmptyInputs(t *workspace.Thread) error {
+	return t.Journeys.Edit(func(d *draft.Draft) error { d.SkipEmptyInputs(); return nil })
 }
 
 // Copy appends a range of another journey's steps.
-func (r *RecordingAPI) Copy(threadID, file string, from, to int) error {
-	return r.atWorkbench(threadID, func(w *workbench.Workbench) error { return w.Copy(file, from, to, 0) })
+func (r *RecordingAPI) Copy(t *workspace.Thread, file string, from, to int) error {
+	return t.Journeys.Copy(file, from, to, 0)
 }
 
 // Load makes a journey the draft.
-func (r *RecordingAPI) Load(threadID, file string) error {
-	return r.atWorkbench(threadID, func(w *workbench.Workbench) error { return w.Load(file) })
+func (r *RecordingAPI) Load(t *workspace.Thread, file string) error {
+	return t.Journeys.Load(file)
 }
 
 // Save saves the draft and replays it.
-func (r *RecordingAPI) Save(threadID string, form workbenches.SaveForm) (workbenches.SaveReport, error) {
-	return r.app.Workbenches.Save(threadID, form)
+func (r *RecordingAPI) Save(t *workspace.Thread, form workspace.SaveForm) (workspace.SaveReport, error) {
+	return t.Save(form)
 }
 
 // Start opens a journey, and runs it up to a step.
-func (m *MendingAPI) Start(threadID, file string, until int) error {
-	return m.app.Workbenches.Mend(threadID, file, until)
+func (m *MendingAPI) Start(t *workspace.Thread, file string, until int) error {
+	return t.Mend(file, until)
 }
 
 // Advance runs up to a step: one step for 0, and all for -1.
-func (m *MendingAPI) Advance(threadID string, until int) error {
-	return m.app.Workbenches.Advance(threadID, until)
+func (m *MendingAPI) Advance(t *workspace.Thread, until int) error {
+	return t.Advance(until)
 }
 
 // Jump makes a step the next.
-func (m *MendingAPI) Jump(threadID string, n int) error {
-	return m.atWorkbench(threadID, func(w *workbench.Workbench) error { return w.Jump(n) })
+func (m *MendingAPI) Jump(t *workspace.Thread, n int) error {
+	return t.Journeys.Jump(n)
 }
 
 // Patch changes a step for this run.
-func (m *MendingAPI) Patch(threadID string, n int, json string) error {
+func (m *MendingAPI) Patch(t *workspace.Thread, n int, json string) error {
 	step, err := journeys.ParseStep([]byte(json))
 	if err != nil {
 		return err
 	}
-	return m.atWorkbench(threadID, func(w *workbench.Workbench) error { return w.Patch(n, step) })
+	return t.Journeys.Patch(n, step)
 }
 
 // Keep writes the patches to the file.
-func (m *MendingAPI) Keep(threadID string) error {
-	return m.atWorkbench(threadID, (*workbench.Workbench).KeepPatches)
+func (m *MendingAPI) Keep(t *workspace.Thread) error {
+	return t.Journeys.KeepPatches()
 }
 
 // Drop forgets the patches.
-func (m *MendingAPI) Drop(threadID string) error {
-	return m.atWorkbench(threadID, (*workbench.Workbench).DropPatches)
+func (m *MendingAPI) Drop(t *workspace.Thread) error {
+	return t.Journeys.DropPatches()
 }
 
 // End brings back the thread's own pages.
-func (m *MendingAPI) End(threadID string) error {
-	return m.atWorkbench(threadID, func(w *workbench.Workbench) error { w.EndMending(); return nil })
-}
+func (m *MendingAPI) End(t *workspace.Thread) { t.Journeys.EndMending() }

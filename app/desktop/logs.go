@@ -3,8 +3,9 @@ package desktop
 import (
 	"context"
 
-	"porthole/app/pageerrors"
-	"porthole/app/panes"
+	"porthole/app/errors/page"
+	"porthole/app/workspace"
+	"porthole/app/workspace/panes"
 )
 
 // LogsAPI is the Console and Network drawers.
@@ -19,42 +20,34 @@ func init() {
 }
 
 // Rows lists a drawer's lines.
-func (l *LogsAPI) Rows(threadID string, kind panes.LogKind) ([]panes.Row, error) {
-	return l.app.Panes.Rows(threadID, kind)
-}
+func (l *LogsAPI) Rows(p *panes.Pane, kind panes.LogKind) []panes.Row { return p.Rows(kind) }
 
 // Details returns one line in full.
-func (l *LogsAPI) Details(ctx context.Context, threadID string, kind panes.LogKind, seq int) ([]panes.Part, error) {
-	_, parts, err := l.app.Panes.Details(ctx, threadID, kind, seq)
+func (l *LogsAPI) Details(ctx context.Context, p *panes.Pane, kind panes.LogKind, seq int) ([]page.Part, error) {
+	_, parts, err := p.Details(ctx, kind, seq)
 	return parts, err
 }
 
 // Attach adds one line to the message.
-func (l *LogsAPI) Attach(ctx context.Context, threadID string, kind panes.LogKind, seq int) error {
-	return l.app.Panes.AttachEntry(ctx, threadID, kind, seq)
+func (l *LogsAPI) Attach(ctx context.Context, p *panes.Pane, kind panes.LogKind, seq int) error {
+	return p.AttachEntry(ctx, kind, seq)
 }
 
 // Clear empties a drawer.
-func (l *LogsAPI) Clear(threadID string, kind panes.LogKind) { l.app.Panes.Clear(threadID, kind) }
+func (l *LogsAPI) Clear(p *panes.Pane, kind panes.LogKind) { p.Clear(kind) }
 
 // ExportHAR saves the requests where the person chooses, and returns the path, or "" if they cancel.
-func (l *LogsAPI) ExportHAR(threadID string) (string, error) {
-	har, err := l.app.Panes.HAR(threadID)
-	if err != nil {
-		return "", err
-	}
-	return l.saveAs("Export HAR", "requests.har", har)
+func (l *LogsAPI) ExportHAR(p *panes.Pane) (string, error) {
+	return l.saveAs("Export HAR", "requests.har", p.ListedHAR())
 }
 
 // Pending lists the errors on offer.
-func (p *PageErrorsAPI) Pending(threadID string) []pageerrors.Summary {
-	return p.app.PageErrors.Pending(threadID)
-}
+func (p *PageErrorsAPI) Pending(t *workspace.Thread) []page.Summary { return t.PendingErrors() }
 
 // Attach adds them to the message.
-func (p *PageErrorsAPI) Attach(ctx context.Context, threadID string) error {
-	return p.app.PageErrors.Attach(ctx, threadID)
+func (p *PageErrorsAPI) Attach(ctx context.Context, t *workspace.Thread) error {
+	return t.AttachErrors(ctx)
 }
 
 // Dismiss drops them.
-func (p *PageErrorsAPI) Dismiss(threadID string) { p.app.PageErrors.Dismiss(threadID) }
+func (p *PageErrorsAPI) Dismiss(t *workspace.Thread) { t.DismissErrors() }

@@ -13,6 +13,7 @@ import (
 	"github.com/wailsapp/wails/v2/pkg/runtime"
 
 	"porthole/app/cookiefile"
+	"porthole/app/workspace/panes"
 	"porthole/browserpane"
 	"porthole/browserpane/engine"
 	"porthole/internal/text"
@@ -24,7 +25,7 @@ type ProfilesAPI struct{ *shell }
 func init() { expose(func(s *shell) any { return &ProfilesAPI{s} }) }
 
 // List returns the named profiles.
-func (p *ProfilesAPI) List() []browserpane.ProfileInfo { return p.app.Panes.Browser().Profiles() }
+func (p *ProfilesAPI) List() []browserpane.ProfileInfo { return p.app.Shared.Browser.Profiles() }
 
 // Create adds a profile under a name that is not taken.
 func (p *ProfilesAPI) Create(profile browserpane.ProfileInfo) error {
@@ -37,20 +38,18 @@ func (p *ProfilesAPI) Create(profile browserpane.ProfileInfo) error {
 
 // Save changes a profile.
 func (p *ProfilesAPI) Save(profile browserpane.ProfileInfo) error {
-	return p.app.Panes.Browser().SaveProfile(profile)
+	return p.app.Shared.Browser.SaveProfile(profile)
 }
 
 // Delete removes a profile with its cookies and storage.
-func (p *ProfilesAPI) Delete(name string) error { return p.app.Panes.Browser().DeleteProfile(name) }
+func (p *ProfilesAPI) Delete(name string) error { return p.app.Shared.Browser.DeleteProfile(name) }
 
 // Use shows a thread's page in a profile.
-func (p *ProfilesAPI) Use(threadID, name string) error {
-	return p.inPane(threadID, func(pane *browserpane.Pane) error { return pane.UseProfile(name) })
-}
+func (p *ProfilesAPI) Use(pane *panes.Pane, name string) error { return pane.UseProfile(name) }
 
 // ExportCookies saves a profile's cookies where the person chooses. It says what it did, or "" if they cancel.
 func (p *ProfilesAPI) ExportCookies(ctx context.Context, name string) (string, error) {
-	cookies, err := p.app.Panes.Browser().ExportCookies(ctx, name)
+	cookies, err := p.app.Shared.Browser.ExportCookies(ctx, name)
 	if err != nil {
 		return "", err
 	}
@@ -75,7 +74,7 @@ func (p *ProfilesAPI) ImportCookies(ctx context.Context, name string) (string, e
 	inFile := len(cookies)
 	cookies = slices.DeleteFunc(cookies, func(c engine.Cookie) bool { return !c.Expires.IsZero() && c.Expires.Before(time.Now()) })
 	if err == nil {
-		err = p.app.Panes.Browser().ImportCookies(ctx, name, cookies)
+		err = p.app.Shared.Browser.ImportCookies(ctx, name, cookies)
 	}
 	if err != nil {
 		return "", fmt.Errorf("Cannot import %s: %w", filepath.Base(path), err)

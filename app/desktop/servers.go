@@ -2,10 +2,9 @@ package desktop
 
 import (
 	"context"
-	"os"
 
-	"porthole/app/core"
-	"porthole/app/example"
+	"porthole/app/workspace"
+	"porthole/app/workspace/panes"
 )
 
 // ServersAPI is a thread's dev servers, and the example shop.
@@ -14,51 +13,33 @@ type ServersAPI struct{ *shell }
 func init() { expose(func(s *shell) any { return &ServersAPI{s} }) }
 
 // Overview describes the servers of a thread's folder.
-func (s *ServersAPI) Overview(ctx context.Context, threadID string) (core.ServersOverview, error) {
-	return s.app.ServersOf(ctx, threadID)
+func (s *ServersAPI) Overview(ctx context.Context, t *workspace.Thread) workspace.ServersOverview {
+	return t.Servers(ctx)
 }
 
 // Open shows a site in the thread's browser.
-func (s *ServersAPI) Open(threadID, address string) error { return s.app.OpenSite(threadID, address) }
+func (s *ServersAPI) Open(p *panes.Pane, address string) error { return p.Navigate(address) }
 
 // Start starts the servers, or returns the commands that the person must trust first.
-func (s *ServersAPI) Start(threadID string, trusted []string) ([]string, error) {
-	return s.app.StartServers(threadID, trusted)
+func (s *ServersAPI) Start(t *workspace.Thread, trusted []string) ([]string, error) {
+	return t.StartServers(trusted)
 }
 
 // Stop ends the servers that Porthole started.
-func (s *ServersAPI) Stop(threadID string) error {
-	thread, err := s.app.Threads.Get(threadID)
-	if err == nil {
-		s.app.Servers.Stop(thread.Folder)
-	}
-	return err
-}
+func (s *ServersAPI) Stop(t *workspace.Thread) { s.app.Shared.Servers.Stop(t.Dir) }
 
 // Output returns the last that a server has printed.
-func (s *ServersAPI) Output(threadID, name string) (string, error) {
-	thread, err := s.app.Threads.Get(threadID)
-	if output := s.app.Servers.Outputs(thread.Folder)[name]; err == nil && output != nil {
-		return output.Tail(500), nil
+func (s *ServersAPI) Output(t *workspace.Thread, name string) string {
+	if output := s.app.Shared.Servers.Outputs(t.Dir)[name]; output != nil {
+		return output.Tail(500)
 	}
-	return "", err
+	return ""
 }
 
 // Proxy describes the recording proxy.
-func (s *ServersAPI) Proxy(threadID string) (core.RecordingProxy, error) {
-	return s.app.RecordingProxyOf(threadID)
-}
+func (s *ServersAPI) Proxy(t *workspace.Thread) workspace.RecordingProxy { return t.RecordingProxy() }
 
 // SetProxy starts or stops the recording proxy.
-func (s *ServersAPI) SetProxy(ctx context.Context, threadID string, on bool) error {
-	return s.app.SetRecordingProxy(ctx, threadID, on)
+func (s *ServersAPI) SetProxy(ctx context.Context, t *workspace.Thread, on bool) error {
+	return t.SetRecordingProxy(ctx, on)
 }
-
-// ExampleFolder suggests where to copy the example shop.
-func (s *ServersAPI) ExampleFolder() (string, error) {
-	home, err := os.UserHomeDir()
-	return example.FreeFolder(home), err
-}
-
-// TryExample copies the example shop to dir, starts it and opens it.
-func (s *ServersAPI) TryExample(dir string) error { return s.app.TryExample(dir) }

@@ -5,8 +5,8 @@ import (
 	"context"
 	"time"
 
-	"porthole/app/core"
 	"porthole/app/events"
+	"porthole/app/workspace"
 )
 
 const (
@@ -18,7 +18,7 @@ const (
 
 // AwaitChange returns once a thread's servers differ from those shown, or after a while. Waking the window for each
 // look would cost an idle app more than the looks do.
-func (s *ServersAPI) AwaitChange(ctx context.Context, threadID string, shown core.ServersOverview) error {
+func (s *ServersAPI) AwaitChange(ctx context.Context, t *workspace.Thread, shown workspace.ServersOverview) error {
 	before, err := events.Marshal(shown)
 	if err != nil {
 		return err
@@ -31,11 +31,7 @@ func (s *ServersAPI) AwaitChange(ctx context.Context, threadID string, shown cor
 			return ctx.Err()
 		case <-tick.C:
 		}
-		overview, err := s.app.ServersOf(ctx, threadID)
-		if err != nil {
-			return err
-		}
-		if now, err := events.Marshal(overview); err != nil || !bytes.Equal(now, before) {
+		if now, err := events.Marshal(t.Servers(ctx)); err != nil || !bytes.Equal(now, before) {
 			return err
 		}
 	}

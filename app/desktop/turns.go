@@ -7,6 +7,7 @@ import (
 	"porthole/app/project"
 	"porthole/app/samedata"
 	"porthole/app/settings"
+	"porthole/app/workspace"
 )
 
 // replaySwitched carries the project for which "Replay after each turn" was switched.
@@ -27,27 +28,19 @@ type TurnSetup struct {
 }
 
 // Setup describes that. A mistake in the project's settings is shown with its servers.
-func (t *TurnsAPI) Setup(threadID string) (TurnSetup, error) {
-	thread, err := t.app.Threads.Get(threadID)
-	if err != nil {
-		return TurnSetup{}, err
-	}
-	config, _ := project.Load(thread.Folder)
-	setup := TurnSetup{t.app.Turns.Enabled(thread.ProjectID), t.app.Settings.Get().FixAttempts, config.Checks, config.Data.SQLite}
+func (t *TurnsAPI) Setup(w *workspace.Thread) TurnSetup {
+	config, _ := project.Load(w.Dir)
+	setup := TurnSetup{w.ReplaysAfterTurns(), t.app.Settings.Get().FixAttempts, config.Checks, config.Data.SQLite}
 	if config.Data.Restore != "" {
 		setup.Data = "the database"
 	}
-	return setup, nil
+	return setup
 }
 
 // SetEnabled switches "Replay after each turn" for a thread's project.
-func (t *TurnsAPI) SetEnabled(threadID string, on bool) error {
-	thread, err := t.app.Threads.Get(threadID)
-	if err != nil {
-		return err
-	}
-	defer replaySwitched.Publish(t.app.Bus, thread.ProjectID)
-	return t.app.Turns.SetEnabled(thread.ProjectID, on)
+func (t *TurnsAPI) SetEnabled(w *workspace.Thread, on bool) error {
+	defer replaySwitched.Publish(t.app.Bus, w.ProjectID)
+	return w.SetReplaysAfterTurns(on)
 }
 
 // Fixes is how often a failure goes back to the agent, and the most that can be chosen.
@@ -67,18 +60,18 @@ func (t *TurnsAPI) SetFixes(attempts int) error {
 }
 
 // Rounds lists the snapshots of every project.
-func (t *TurnsAPI) Rounds() []samedata.Round { return t.app.Data.Rounds() }
+func (t *TurnsAPI) Rounds() []samedata.Round { return t.app.Shared.Data.Rounds() }
 
 // UndoRestore brings back the data that a restore displaced.
-func (t *TurnsAPI) UndoRestore(ctx context.Context, threadID, roundID string) error {
-	return t.app.UndoRestore(ctx, threadID, roundID)
+func (t *TurnsAPI) UndoRestore(ctx context.Context, w *workspace.Thread, roundID string) error {
+	return w.UndoRestore(ctx, roundID)
 }
 
 // RestoreSnapshot finishes a round that was cut short. The dialog that calls it shows the commands.
 func (t *TurnsAPI) RestoreSnapshot(ctx context.Context, roundID string) error {
 	t.app.LoginPath()
-	return t.app.Data.Recover(ctx, roundID, samedata.Trusted)
+	return t.app.Shared.Data.Recover(ctx, roundID, samedata.Trusted)
 }
 
 // DismissSnapshot keeps the data as a round that was cut short left it.
-func (t *TurnsAPI) DismissSnapshot(roundID string) error { return t.app.Data.Dismiss(roundID) }
+func (t *TurnsAPI) DismissSnapshot(roundID string) error { return t.app.Shared.Data.Dismiss(roundID) }

@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 
 	"porthole/app/project"
 )
@@ -56,10 +57,17 @@ func inAnotherProject(dir, folder string) bool {
 // SiteCheck returns a check that refuses an address at which another checkout of the project in dir is served: what
 // passes there says nothing about this one. Any other project's server is fine.
 func SiteCheck(dir string) func(ctx context.Context, address string) error {
+	var unrelated sync.Map // folders, so that git is asked about each only once
 	return func(ctx context.Context, address string) error {
 		s := takeSurvey(dir)
 		l, _ := s.at(address)
-		if !filepath.IsAbs(l.Folder) || within(s.dir, l.Folder) || !project.InAnotherCheckout(ctx, s.dir, l.Folder) {
+		if _, known := unrelated.Load(l.Folder); known || !filepath.IsAbs(l.Folder) || within(s.dir, l.Folder) {
+			return nil
+		}
+		if !project.InAnotherCheckout(ctx, s.dir, l.Folder) {
+			if ctx.Err() == nil {
+				unrelated.Store(l.Folder, true)
+			}
 			return nil
 		}
 		return fmt.Errorf("port %d is served from %s, another checkout of this project: start this checkout's own server, "+

@@ -67,7 +67,7 @@ func (s *Service) occupy(dir string, owns func(*occupant) bool) (*occupant, erro
 		case owns(candidate):
 			s.occupants[thread.ID] = candidate
 			return candidate, nil
-		case thread.Status == threads.Idle && (idle == "" || s.untested(thread.ID) && !s.untested(idle)):
+		case thread.Status == threads.Idle && (idle == "" || s.options.Untested(thread.ID) && !s.options.Untested(idle)):
 			idle = thread.ID
 		}
 	}

@@ -10,25 +10,27 @@ import (
 	"sync"
 
 	"porthole/app/control"
-	"porthole/app/gateways"
 	"porthole/app/store"
 	"porthole/app/threads"
+	"porthole/gateway"
 )
 
 // Options are the services that terminal threads work with.
 type Options struct {
-	Threads  *threads.Service
-	Store    *store.Store
-	Gateways *gateways.Service
-	// Feedback hands over what failed after a thread's last turn, or "" if nothing is to go back to the agent.
-	Feedback func(threadID string) string
-	// Notice gives what the person should hear about a thread's last turn when nothing goes back to the agent, or "".
-	// It may be nil.
-	Notice func(threadID string) string
-	// Untested reports whether a thread has changes that have yet to pass their tests. It may be nil.
+	Threads   *threads.Service
+	Store     *store.Store
+	Workspace func(threadID string) (Workspace, error)
+	// Untested reports whether a thread has changes that have yet to pass their tests.
 	Untested func(threadID string) bool
-	// ClosePage frees a thread's page and forgets its address.
-	ClosePage func(threadID string) error
+}
+
+// A Workspace is what an outside agent uses of its thread's.
+type Workspace interface {
+	Tools() *gateway.Thread
+	// TakeResults hands over what is to go back to the agent after a turn, or else what the person should hear of it.
+	TakeResults() (feedback, notice string)
+	// ClosePage frees the page and forgets its address.
+	ClosePage() error
 }
 
 // Service is safe for concurrent use.
@@ -76,17 +78,17 @@ func (s *Service) join(request control.Request) (control.Response, control.Sessi
 	if err != nil {
 		return control.Response{}, nil, err
 	}
-	g, err := s.options.Gateways.Of(threadID)
+	w, err := s.options.Workspace(threadID)
 	if err != nil {
 		s.disconnectAgent(threadID)
 		return control.Response{}, nil, err
 	}
 	return control.Response{Thread: threadID}, func(ctx context.Context, conn io.ReadWriter) {
-		if err := g.Serve(ctx, conn, conn); err != nil {
+		if err := w.Tools().Serve(ctx, conn, conn); err != nil {
 			slog.Debug("a terminal's connection broke", "error", err)
 		}
 		if request.Context == "" {
-			g.ForgetAgent()
+			w.Tools().ForgetAgent()
 			s.options.Threads.EndTurn(ctx, s.disconnectAgent(threadID), threads.Stopped)
 		}
 	}, nil
@@ -119,10 +121,10 @@ func (s *Service) closeContext(request control.Request) error {
 	if err != nil || len(named) == 0 {
 		return err
 	}
-	g, err := s.options.Gateways.Of(named[0].ID)
+	w, err := s.options.Workspace(named[0].ID)
 	if err == nil {
-		g.ForgetAgent()
-		err = s.options.ClosePage(named[0].ID)
+		w.Tools().ForgetAgent()
+		err = w.ClosePage()
 	}
 	return err
 }

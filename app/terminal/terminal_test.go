@@ -10,16 +10,15 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"porthole/app/control"
 	"porthole/app/events"
-	"porthole/app/gateways"
 	"porthole/app/project"
 	"porthole/app/project/projecttest"
-	"porthole/app/settings"
 	"porthole/app/store"
 	"porthole/app/threads"
 	"porthole/browserpane"
@@ -35,6 +34,46 @@ type app struct {
 	project  string
 	feedback chan string
 	turns    chan *threads.Turn // as they start
+	notice   string
+	untested bool
+	closed   []string // the threads whose pages were
+
+	opening    sync.Mutex
+	workspaces map[string]workspace
+}
+
+type workspace struct {
+	*app
+	threadID string
+	tools    *gateway.Thread
+}
+
+func (a *app) workspace(threadID string) (Workspace, error) {
+	a.opening.Lock()
+	defer a.opening.Unlock()
+	if _, open := a.workspaces[threadID]; !open {
+		a.workspaces[threadID] = workspace{a, threadID, must(gateway.NewThread(gateway.Config{
+			ProjectDir: a.project, Off: func() bool { return false },
+			Browser:  func(context.Context) (*browserpane.Guard, error) { return nil, errors.New("no browser") },
+			Journeys: workbench.New(workbench.Config{Dir: a.project}),
+			Inbox:    func() ([]gateway.InboxItem, int, error) { return a.Inbox(threadID) },
+		}))}
+	}
+	return a.workspaces[threadID], nil
+}
+
+func (w workspace) Tools() *gateway.Thread { return w.tools }
+
+func (w workspace) TakeResults() (feedback, notice string) {
+	if len(w.feedback) == 0 {
+		return "", w.notice
+	}
+	return <-w.feedback, ""
+}
+
+func (w workspace) ClosePage() error {
+	w.closed = append(w.closed, w.threadID)
+	return nil
 }
 
 func must[T any](value T, err error) T {
@@ -46,31 +85,18 @@ func must[T any](value T, err error) T {
 
 func newApp(t *testing.T) *app {
 	dir, bus := t.TempDir(), new(events.Bus)
-	a := &app{t: t, socket: control.App(dir), project: t.TempDir(), feedback: make(chan string, 8), turns: make(chan *threads.Turn, 32)}
+	a := &app{t: t, workspaces: map[string]workspace{}, socket: control.App(dir), project: t.TempDir(), feedback: make(chan string, 8), turns: make(chan *threads.Turn, 32)}
 	st := must(store.Open(dir))
 	service := must(threads.New(st, bus, threads.Options{}))
 	service.OnTurnStart(func(_ context.Context, turn *threads.Turn) { a.turns <- turn })
-	all := must(gateways.Start(gateways.Options{
-		Threads: service, Store: st, Settings: must(settings.Open(dir)), Bus: bus,
-		Equip: func(thread threads.Thread) (gateway.Config, error) {
-			return gateway.Config{
-				Browser:  func(context.Context) (*browserpane.Guard, error) { return nil, errors.New("no browser") },
-				Journeys: workbench.New(workbench.Config{Dir: thread.Folder}),
-				Inbox:    func() ([]gateway.InboxItem, int, error) { return a.Inbox(thread.ID) },
-			}, nil
-		},
-	}))
-	a.Service = New(Options{Threads: service, Store: st, Gateways: all, Feedback: func(string) string {
-		if len(a.feedback) == 0 {
-			return ""
-		}
-		return <-a.feedback
-	}})
+	a.Service = New(Options{Threads: service, Store: st, Workspace: a.workspace, Untested: func(string) bool { return a.untested }})
 	listener := must(a.socket.Listen())
 	listener.Serve(a.Handle)
 	t.Cleanup(func() {
 		listener.Close()
-		all.Close()
+		for _, w := range a.workspaces {
+			w.tools.Close()
+		}
 		service.Close()
 		st.Close()
 	})
@@ -141,7 +167,7 @@ func TestACommandCannotGiveItselfAccessOrAChatThread(t *testing.T) {
 	chat := must(a.options.Threads.OpenProject(a.project))
 	for _, request := range []control.Request{{FullAccess: true, Thread: chat.ID}, {FullAccess: true, Context: "x"}} {
 		joined := a.join(request)
-		if status := must(a.options.Gateways.Status(joined.thread)); status.MayAct || joined.thread == chat.ID {
+		if status := must(a.workspace(joined.thread)).Tools().Status(); status.MayAct() || joined.thread == chat.ID {
 			t.Errorf("%+v got thread %s with %+v", request, joined.thread, status)
 		}
 	}
@@ -259,16 +285,11 @@ func TestInboxIsHandedOverOnceByToolOrHook(t *testing.T) {
 
 func TestClosingAContextFreesItsPageAndAddsNoProject(t *testing.T) {
 	a := newApp(t)
-	var closed []string
-	a.options.ClosePage = func(threadID string) error {
-		closed = append(closed, threadID)
-		return nil
-	}
 	id := must(a.contextThread(control.Request{Dir: a.project, Context: "default"}))
 	for _, dir := range []string{project.RealPath(a.project), t.TempDir()} {
 		projecttest.Must(t, a.closeContext(control.Request{Dir: dir, Context: "default"}))
 	}
-	if projects := must(a.options.Threads.Projects()); len(projects) != 1 || !slices.Equal(closed, []string{id}) {
-		t.Errorf("closed %q; the projects are %v", closed, projects)
+	if projects := must(a.options.Threads.Projects()); len(projects) != 1 || !slices.Equal(a.closed, []string{id}) {
+		t.Errorf("closed %q; the projects are %v", a.closed, projects)
 	}
 }

@@ -95,13 +95,17 @@ func (s *Service) endTurn(ctx context.Context, request control.Request) (control
 	}
 	s.options.Threads.EndTurn(ctx, turn, outcome)
 	response := control.Response{Thread: agent.threadID}
-	if report := s.options.Feedback(agent.threadID); report != "" && ctx.Err() == nil {
+	w, err := s.options.Workspace(agent.threadID)
+	if err != nil {
+		return response, err
+	}
+	report, notice := w.TakeResults()
+	if report != "" && ctx.Err() == nil {
 		response.Text = s.sendBack(agent, report)
 		// The agent goes on with no new prompt, so its fix starts here.
 		s.begin(ctx, agent, store.Message{Text: report, Automatic: true})
-	} else if s.options.Notice != nil {
-		response.Notice = clients.Summary(s.options.Notice(agent.threadID), clients.MaxOutput)
 	}
+	response.Notice = clients.Summary(notice, clients.MaxOutput)
 	return response, nil
 }
 
@@ -140,19 +144,15 @@ func (s *Service) takeFullReport(threadID string) (report string) {
 	return report
 }
 
-func (s *Service) untested(threadID string) bool {
-	return s.options.Untested != nil && s.options.Untested(threadID)
-}
-
 // resumeTurn takes up a turn that began before Porthole was last closed, if the hook's folder has one.
 func (s *Service) resumeTurn(ctx context.Context, request control.Request) (*occupant, *threads.Turn) {
 	known, _ := s.threadsIn(request.Dir, "")
-	if !slices.ContainsFunc(known, func(t threads.Thread) bool { return t.Status == threads.Idle && s.untested(t.ID) }) {
+	if !slices.ContainsFunc(known, func(t threads.Thread) bool { return t.Status == threads.Idle && s.options.Untested(t.ID) }) {
 		return nil, nil
 	}
 	request.Event = "" // takeTurn has seen it
 	agent, _, err := s.occupantForTurn(request)
-	if err != nil || !s.untested(agent.threadID) {
+	if err != nil || !s.options.Untested(agent.threadID) {
 		return nil, nil
 	}
 	return agent, s.options.Threads.BeginTurn(ctx, agent.threadID, store.Message{})

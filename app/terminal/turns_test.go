@@ -58,7 +58,7 @@ func TestTwoHooksForOneEventCountOnce(t *testing.T) {
 func TestANoticeComesOnlyWhenNothingGoesBack(t *testing.T) {
 	t.Parallel()
 	a := newApp(t)
-	a.options.Notice = func(string) string { return "No fixes left" }
+	a.notice = "No fixes left"
 	a.send(control.OpTurnStart, control.Request{})
 	a.feedback <- "Search failed"
 	if got := a.send(control.OpTurnEnd, control.Request{}); got.Notice != "" {
@@ -120,5 +120,16 @@ func TestALongReportIsSummarisedAndKeptWhole(t *testing.T) {
 	a.send(control.OpTurnEnd, control.Request{})
 	if stale := joined.readInbox(t); stale != "The inbox is empty." {
 		t.Errorf("after the fix passed: %.100s", stale)
+	}
+}
+
+func TestATurnFromBeforeARestartIsTestedAtItsEnd(t *testing.T) {
+	t.Parallel()
+	a := newApp(t)
+	a.leave(a.join(control.Request{}))
+	a.untested = true
+	a.feedback <- "Search failed"
+	if got := a.send(control.OpTurnEnd, control.Request{}); got.Text != "Search failed" {
+		t.Errorf("got %+v", got)
 	}
 }

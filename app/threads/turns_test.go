@@ -3,7 +3,6 @@ package threads_test
 import (
 	"bytes"
 	"context"
-	"errors"
 	"image"
 	"image/png"
 	"slices"

@@ -79,6 +79,9 @@ func SandboxProblem() (string, error) {
 	return engine.SandboxProblem(), nil
 }
 
+// NewBrowser returns one with empty storage, which leaves the engine running when it closes.
+func NewBrowser() (*browserpane.Browser, error) { return newBrowser(Options{}) }
+
 func newBrowser(options Options) (*browserpane.Browser, error) {
 	current, err := Settings()
 	if err != nil {

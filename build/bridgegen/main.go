@@ -6,6 +6,7 @@ package main
 import (
 	"fmt"
 	"go/ast"
+	"go/types"
 	"io/fs"
 	"log"
 	"maps"
@@ -84,9 +85,13 @@ func (g *generator) signature(in scope, function *ast.FuncType) (parameters, res
 		if selector, ok := field.Type.(*ast.SelectorExpr); ok && selector.Sel.Name == "Context" {
 			continue
 		}
+		kind := "string" // a thread's id, from which the bridge finds its workspace or pane
+		if !slices.Contains([]string{"*workspace.Thread", "*panes.Pane"}, types.ExprString(field.Type)) {
+			kind = g.typeOf(in, field.Type)
+		}
 		for _, name := range field.Names {
 			// The suffix keeps a Go name such as `new` from being a TypeScript keyword.
-			params = append(params, name.Name+"_: "+g.typeOf(in, field.Type))
+			params = append(params, name.Name+"_: "+kind)
 		}
 	}
 	result = "void"

@@ -118,9 +118,9 @@ func TestAnAgentInATerminal(t *testing.T) {
 }
 
 var connected = ui.InApp(func(_ context.Context, app *core.App, _ struct{}) (bool, error) {
-	for _, thread := range app.Threads.List() {
-		if status, err := app.Gateways.Status(thread.ID); err != nil || status.Connected {
-			return status.Connected, err
+	for _, w := range app.OpenWorkspaces() {
+		if w.Access().Connected {
+			return true, nil
 		}
 	}
 	return false, nil

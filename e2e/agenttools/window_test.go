@@ -17,7 +17,7 @@ const agentBar = "The agent may click and type on this page"
 
 // pageTitle needs no turn at the page, so it works while the agent has one.
 var pageTitle = ui.InApp(func(_ context.Context, app *core.App, _ struct{}) (string, error) {
-	pane, err := app.Panes.Pane(app.Threads.List()[0].ID)
+	pane, err := ui.PaneOf(app, app.Threads.List()[0].ID)
 	if err != nil {
 		return "", err
 	}

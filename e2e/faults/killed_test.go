@@ -36,10 +36,14 @@ var startServers = ui.InApp(func(_ context.Context, app *core.App, _ struct{}) (
 	thread := app.Threads.List()[0]
 	plan, err := devserver.PlanFor(thread.Folder)
 	if err == nil {
-		err = app.Trust.Grant(thread.Folder, plan.Commands())
+		err = app.Shared.Trust.Grant(thread.Folder, plan.Commands())
 	}
+	if err != nil {
+		return false, err
+	}
+	w, err := app.Workspace(thread.ID)
 	if err == nil {
-		_, err = app.StartServers(thread.ID, nil)
+		_, err = w.StartServers(nil)
 	}
 	return true, err
 })

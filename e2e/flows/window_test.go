@@ -225,8 +225,12 @@ func TestOnlyThePersonLetsAnAgentsReplayPassAGate(t *testing.T) {
 // replayAutomatically starts the replay that follows a turn, and notes its result in the conversation.
 var replayAutomatically = ui.InApp(func(_ context.Context, app *core.App, label string) (struct{}, error) {
 	thread := app.Threads.List()[0].ID
+	w, err := app.Workspace(thread)
+	if err != nil {
+		return struct{}{}, err
+	}
 	go func() {
-		result := app.Workbenches.ReplayAutomatically(context.Background(), thread, ".porthole/journeys/order.json")
+		result := w.ReplayAutomatically(context.Background(), ".porthole/journeys/order.json")
 		app.Threads.Notice(thread, label+" "+string(result.Status))
 	}()
 	return struct{}{}, nil

@@ -98,7 +98,17 @@ func SelectedPane(app *core.App) (*browserpane.Pane, error) {
 	if err != nil {
 		return nil, err
 	}
-	return app.Panes.Pane(selected)
+	return PaneOf(app, selected)
+}
+
+// PaneOf is the browser of a thread. It is for functions given to InApp.
+func PaneOf(app *core.App, threadID string) (*browserpane.Pane, error) {
+	w, err := app.Workspace(threadID)
+	if err != nil {
+		return nil, err
+	}
+	pane, err := w.Pane()
+	return pane.Raw(), err
 }
 
 var measureOnPage = InApp(func(ctx context.Context, app *core.App, target Target) (image.Rectangle, error) {

@@ -1,8 +1,8 @@
 import { pictureUrl } from "../bridge";
-import type { beforeafter } from "../bridge/api.gen";
+import type { pictures } from "../bridge/api.gen";
 
 interface PictureProps {
-  comparison: beforeafter.Comparison;
+  comparison: pictures.Comparison;
   which: "before" | "after" | "difference";
   outlined?: boolean;
 }

@@ -1,12 +1,12 @@
 import { type CSSProperties, useState } from "react";
-import type { beforeafter } from "../bridge/api.gen";
+import type { pictures } from "../bridge/api.gen";
 import { Button, Dialog, Switch } from "../ui";
 import { Picture } from "./Picture";
 
 const modes = ["Side by side", "Slider", "Difference"] as const;
 export type Mode = (typeof modes)[number];
 
-export function Viewer(props: { comparison: beforeafter.Comparison; first: Mode; onClose(): void }) {
+export function Viewer(props: { comparison: pictures.Comparison; first: Mode; onClose(): void }) {
   const { comparison, first, onClose } = props;
   const { width = 1, height = 1, scale = 1 } = comparison;
   const [mode, setMode] = useState(first);

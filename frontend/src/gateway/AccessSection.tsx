@@ -1,13 +1,13 @@
 import { Hand, MousePointerClick, Plug, PowerOff, Unplug } from "lucide-react";
 import { api, attempt } from "../bridge";
-import type { gateways } from "../bridge/api.gen";
+import type { workspace } from "../bridge/api.gen";
 import { FormDialog, openDialog } from "../shell/dialogs";
 import type { ThreadProps } from "../shell/features";
 import { openSettings } from "../shell/state";
 import { Button, Row, Section, Switch } from "../ui";
 import { useGatewayStatus } from "./status";
 
-function permission({ mayAct, fullAccess, takenOver }: gateways.Status): string {
+function permission({ mayAct, fullAccess, takenOver }: workspace.Access): string {
   if (mayAct) return fullAccess && !takenOver ? "Full access: it clicks and types freely" : "It may click and type";
   return takenOver ? "You took over: it asks before it acts again" : "It reads freely, and asks before it acts";
 }

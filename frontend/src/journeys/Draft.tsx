@@ -1,7 +1,7 @@
 import { Ellipsis } from "lucide-react";
 import { useEffect, useRef } from "react";
 import { api, attempt } from "../bridge";
-import type { workbenches } from "../bridge/api.gen";
+import type { workspace } from "../bridge/api.gen";
 import { FormDialog, openDialog } from "../shell/dialogs";
 import type { ThreadProps } from "../shell/features";
 import { Button, count, IconButton, Menu, Section, SelectField, TextField } from "../ui";
@@ -12,7 +12,7 @@ import { useDraftJourney, useJourneyList } from "./state";
 
 interface DraftProps {
   threadId: string;
-  view: workbenches.DraftView;
+  view: workspace.DraftView;
 }
 
 export function DraftSection({ thread }: ThreadProps) {
@@ -89,7 +89,7 @@ export function DraftSteps({ threadId, view }: DraftProps) {
   );
 }
 
-function DraftStep(props: { threadId: string; step: workbenches.DraftStep; n: number; length: number }) {
+function DraftStep(props: { threadId: string; step: workspace.DraftStep; n: number; length: number }) {
   const { threadId, step, n, length } = props;
   const replace = (json: string) => api.recording.replace(threadId, n, json);
   const toggleGate = () => attempt(replace(JSON.stringify({ ...JSON.parse(step.json), gate: !step.gate })));

@@ -1,7 +1,7 @@
 import { Check, CircleAlert, CircleDashed, Ellipsis, type LucideIcon, Play, X } from "lucide-react";
 import { useState } from "react";
 import { api, attempt } from "../bridge";
-import type { workbench, workbenches } from "../bridge/api.gen";
+import type { workbench, workspace } from "../bridge/api.gen";
 import { FormDialog, openDialog } from "../shell/dialogs";
 import type { ThreadProps } from "../shell/features";
 import {
@@ -60,7 +60,7 @@ export function JourneyList({ thread }: ThreadProps) {
 interface JourneyProps {
   threadId: string;
   journey: workbench.Listed;
-  list: workbenches.List;
+  list: workspace.List;
 }
 
 function JourneyRow({ threadId, journey, list, view }: JourneyProps & { view?: workbench.State }) {

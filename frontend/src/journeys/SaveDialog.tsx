@@ -1,15 +1,15 @@
 import { useState } from "react";
 import { api } from "../bridge";
-import type { workbenches } from "../bridge/api.gen";
+import type { workspace } from "../bridge/api.gen";
 import { closeDialog, FormDialog, openDialog } from "../shell/dialogs";
 import type { Fields } from "../shell/useSubmit";
 import { ReplayOffer } from "../turn/ReplaySwitch";
 import { Button, Dialog, Switch, seconds, TextField } from "../ui";
 
-export function SaveDialog({ threadId, editing }: { threadId: string; editing?: workbenches.Editing }) {
+export function SaveDialog({ threadId, editing }: { threadId: string; editing?: workspace.Editing }) {
   const [login, setLogin] = useState(editing?.file.startsWith(".porthole/logins/") ?? false);
   const [gateSubmits, setGateSubmits] = useState(false);
-  const [inTheWay, setInTheWay] = useState<workbenches.SaveReport>();
+  const [inTheWay, setInTheWay] = useState<workspace.SaveReport>();
 
   async function save(field: Fields) {
     const form = { name: field("name"), description: field("description"), login, gateSubmits };
@@ -65,7 +65,7 @@ export function SaveDialog({ threadId, editing }: { threadId: string; editing?: 
   );
 }
 
-function SavedDialog(props: { threadId: string; report: workbenches.SaveReport; login: boolean }) {
+function SavedDialog(props: { threadId: string; report: workspace.SaveReport; login: boolean }) {
   const { file, notes, replay, advice } = props.report;
   const done = (
     <Button variant="primary" autoFocus onClick={closeDialog}>

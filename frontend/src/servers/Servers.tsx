@@ -1,6 +1,6 @@
 import { CircleAlert, CircleCheck, Globe, Play, Square } from "lucide-react";
 import { api, attempt } from "../bridge";
-import type { core, devserver } from "../bridge/api.gen";
+import type { devserver, workspace } from "../bridge/api.gen";
 import { FormDialog, openDialog } from "../shell/dialogs";
 import type { ThreadProps } from "../shell/features";
 import { showTool } from "../shell/state";
@@ -83,7 +83,7 @@ function Started({ threadId, status }: { threadId: string; status: devserver.Sta
   );
 }
 
-function Controls({ threadId, overview }: { threadId: string; overview: core.ServersOverview }) {
+function Controls({ threadId, overview }: { threadId: string; overview: workspace.ServersOverview }) {
   const { sites, started, startable, file } = overview;
   async function start(trusted: string[]) {
     const untrusted = await api.servers.start(threadId, trusted);

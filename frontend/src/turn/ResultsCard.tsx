@@ -1,6 +1,6 @@
 import { Check, Info, TriangleAlert, X } from "lucide-react";
 import { pictureUrl } from "../bridge";
-import type { turn } from "../bridge/api.gen";
+import type { afterturn } from "../bridge/api.gen";
 import type { CardProps } from "../shell/features";
 import { Card, Code, Disclosure, Patch, Spinner, seconds } from "../ui";
 
@@ -23,7 +23,7 @@ export function ResultsCard({ payload }: CardProps<"turn">) {
   );
 }
 
-function Result({ line }: { line: turn.Line }) {
+function Result({ line }: { line: afterturn.Line }) {
   return (
     <div className="turn-line">
       {marks[line.state]}

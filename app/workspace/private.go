@@ -1,0 +1,163 @@
+package workspace
+
+import (
+	"context"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"sync"
+	"time"
+
+	"porthole/app/project"
+	"porthole/browserpane"
+	"porthole/journeys/library"
+	"porthole/journeys/replay"
+	"porthole/journeys/workbench"
+)
+
+// IdleLimit is how long a private page is kept without a call.
+const IdleLimit = 15 * time.Minute
+
+// A Private workspace has a browser of its own, with empty storage. That is made on demand and released when idle.
+type Private struct {
+	Workspace
+
+	browsers  Browsers
+	idleLimit time.Duration
+
+	mu      sync.Mutex
+	browser *browserpane.Browser
+	pane    *browserpane.Pane
+	users   int
+	idle    *time.Timer
+	closed  bool
+}
+
+// Browsers makes browsers that need no window.
+type Browsers struct {
+	New func() (*browserpane.Browser, error)
+	// Failure says why the engine has stopped for good, or is nil.
+	Failure func() error
+}
+
+// Private returns a workspace for the project in dir. It starts nothing yet.
+func (h *Host) Private(dir string, browsers Browsers, idleLimit time.Duration) (*Private, error) {
+	p := &Private{browsers: browsers, idleLimit: idleLimit}
+	p.idle = time.AfterFunc(idleLimit, p.ReleaseIfUnused)
+	return p, p.assemble(h.Site(dir, p.Address, p.allowTrusted), parts{
+		pane: p.Use,
+		browser: func() *browserpane.Browser {
+			p.mu.Lock()
+			defer p.mu.Unlock()
+			return p.browser
+		},
+		approved: func(context.Context, *library.Plan) bool { return false },
+		journeys: workbench.Config{Background: p.background},
+		backlog:  h.backlog(fmt.Sprintf("%x", sha256.Sum256([]byte(dir)))),
+	})
+}
+
+// allowTrusted runs only commands that the person has trusted in the app, since an agent could write them.
+func (p *Private) allowTrusted(_ context.Context, commands []project.Command) error {
+	if len(p.host.Trust.Untrusted(p.Dir, commands)) > 0 {
+		return errors.New("the project's commands have not been trusted: replay a journey once in the Porthole window")
+	}
+	return nil
+}
+
+// background gives the workspace's own page, since nobody is looking at it.
+func (p *Private) background(ctx context.Context, shared bool) (*browserpane.Page, func(), error) {
+	guard, err := p.guard(ctx)
+	if err != nil {
+		return nil, nil, err
+	}
+	own, err := guard.Drive(ctx, "a replay")
+	if err != nil {
+		return nil, nil, err
+	}
+	page, release, err := replay.On(own)(ctx, shared)
+	if err != nil {
+		own.Release()
+	}
+	return page, func() { release(); own.Release() }, err
+}
+
+// Warm starts the page in the background, so that the first call does not wait for all of that.
+func (p *Private) Warm() {
+	go func() {
+		ctx, done := context.WithCancel(context.Background())
+		defer done()
+		if pane, err := p.Use(ctx); err == nil { // the first call tries again, and reports
+			_ = pane.Warm()
+		}
+	}()
+}
+
+// Use gives the page, which is kept at least until ctx ends.
+func (p *Private) Use(ctx context.Context) (*browserpane.Pane, error) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.closed {
+		return nil, errors.New("the private browser has been closed")
+	}
+	if err := p.browsers.Failure(); err != nil {
+		return nil, fmt.Errorf("%w, so its pages are lost: restart porthole mcp, or run porthole browser open again", err)
+	}
+	if p.browser == nil {
+		browser, err := p.browsers.New()
+		if err != nil {
+			return nil, err
+		}
+		if p.pane, err = browser.NewPane(browserpane.PaneOptions{}); err != nil {
+			browser.Close()
+			return nil, err
+		}
+		p.browser = browser
+	}
+	p.browser.SetAllowedHosts(p.host.Settings().AllowedHosts)
+	p.users++
+	context.AfterFunc(ctx, func() {
+		p.mu.Lock()
+		defer p.mu.Unlock()
+		p.users--
+		p.idle.Reset(p.idleLimit)
+	})
+	return p.pane, nil
+}
+
+// ReleaseIfUnused frees the browser unless a call is using it. The next use starts an empty one.
+func (p *Private) ReleaseIfUnused() {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.users == 0 {
+		p.releaseLocked()
+	}
+}
+
+// Close ends the calls, and frees the browser for good.
+func (p *Private) Close() {
+	p.Gateway.Close()
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.closed = true
+	p.idle.Stop()
+	p.releaseLocked()
+}
+
+func (p *Private) releaseLocked() {
+	if p.browser != nil {
+		p.Journeys.EndMending()
+		p.browser.Close()
+		p.browser, p.pane = nil, nil
+	}
+}
+
+// Address is that of the page, or "" while there is none.
+func (p *Private) Address() string {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.pane == nil {
+		return ""
+	}
+	return p.pane.State().URL
+}

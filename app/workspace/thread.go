@@ -1,0 +1,139 @@
+package workspace
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"log/slog"
+	"sync"
+
+	"porthole/app/afterturn/pictures"
+	"porthole/app/errors/page"
+	"porthole/app/store"
+	"porthole/app/threads"
+	"porthole/app/workspace/panes"
+	"porthole/browserpane"
+	"porthole/gateway"
+	"porthole/journeys/draft"
+	"porthole/journeys/workbench"
+)
+
+// A Thread is the workspace of one of the app's threads. It is safe for concurrent use.
+type Thread struct {
+	Workspace
+	ID, ProjectID string
+
+	shared     *Shared
+	threads    *threads.Service
+	checkout   *checkout
+	pageErrors *page.Errors
+	pictures   pictures.Pair
+	// ctx ends with the workspace.
+	ctx context.Context
+	end context.CancelFunc
+
+	// declined holds the digests of the journeys that the person has left out of automatic replays.
+	declined sync.Map
+	// cards keeps two calls that end together from overwriting each other's steps.
+	cards sync.Mutex
+
+	mu   sync.Mutex
+	pane *panes.Pane
+}
+
+// Open makes a thread's workspace. Its page starts when it is first used.
+func (s *Shared) Open(thread threads.Thread) (*Thread, error) {
+	o := s.options
+	kept, err := o.Store.JourneyDraft(thread.ID)
+	if err != nil {
+		return nil, err
+	}
+	t := &Thread{ID: thread.ID, ProjectID: thread.ProjectID, shared: s, threads: o.Threads, checkout: s.checkoutOf(thread), pageErrors: page.New(s.Browser)}
+	t.ctx, t.end = context.WithCancel(context.Background())
+	t.pictures = pictures.Pair{Dir: thread.Folder, Servers: s.Servers, Browser: s.Browser, Save: s.Window.PictureSaver(t.ID)}
+	err = t.assemble(s.Site(thread.Folder, func() string { return t.stored().URL }, t.allowCommands), parts{
+		pane: func(context.Context) (*browserpane.Pane, error) {
+			pane, err := t.Pane()
+			return pane.Raw(), err
+		},
+		browser:  func() *browserpane.Browser { return s.Browser },
+		approved: t.gatesApproved,
+		journeys: workbench.Config{
+			Background: t.background, Secrets: t.checkout.secrets, Results: t.checkout, Draft: kept, OnResult: t.announce,
+			OnChange: func() { JourneysChanged.Publish(o.Bus, t.ID) },
+			KeepDraft: func(d draft.Draft) {
+				logFailure("keep the draft", o.Store.SaveJourneyDraft(t.ID, d))
+				DraftChanged.Publish(o.Bus, t.ID)
+			},
+		},
+		gateway: gateway.Config{
+			Person: person{t}, Audit: t.audit, ServerSide: t.serverSide,
+			ServerErrors: func(ctx context.Context) string { return t.ServerErrors.Report(ctx) },
+			Inbox:        func() ([]gateway.InboxItem, int, error) { return o.Inbox(t.ID) },
+			OnStatus:     func() { AccessChanged.Publish(o.Bus, t.ID) },
+		},
+		backlog: s.backlog(t.ID),
+		output:  t.turnOutput(thread.Kind),
+	})
+	return t, err
+}
+
+// stored reads the thread afresh. It is zero once the thread has been deleted.
+func (t *Thread) stored() threads.Thread {
+	thread, _ := t.threads.Get(t.ID)
+	return thread
+}
+
+// Pane returns the thread's pane. A new one has the thread's last address, which it loads when first shown or driven.
+func (t *Thread) Pane() (pane *panes.Pane, err error) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if t.pane == nil && t.ctx.Err() == nil {
+		t.pane, err = t.shared.Window.NewPane(t.ID, t.paneChanged)
+	}
+	return t.pane, cmp.Or(err, t.ctx.Err())
+}
+
+// OpenPane returns the thread's pane, or nil if it has none yet.
+func (t *Thread) OpenPane() *panes.Pane {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return t.pane
+}
+
+func (t *Thread) paneChanged(pane *browserpane.Pane, change browserpane.Change) {
+	t.collectErrors(pane, change)
+	if change.Kind == browserpane.PersonInput {
+		// The person gets their data back as soon as they use a site on which a replay runs.
+		go t.endRounds(t.ctx, pane, pane.LastInput(), "")
+	}
+}
+
+// ClosePage frees the page and forgets its address.
+func (t *Thread) ClosePage() error {
+	t.closePane()
+	return t.threads.SetURL(t.ID, "")
+}
+
+func (t *Thread) closePane() {
+	t.mu.Lock()
+	pane := t.pane
+	t.pane = nil
+	t.mu.Unlock()
+	if pane != nil {
+		pane.Close()
+	}
+}
+
+// Close ends the thread's calls, replays and page.
+func (t *Thread) Close() {
+	t.end()
+	t.Gateway.Close()
+	t.closePane()
+}
+
+func logFailure(what string, err error) {
+	if err != nil && !errors.Is(err, store.ErrNotFound) {
+		slog.Error("cannot "+what, "error", err)
+	}
+}
