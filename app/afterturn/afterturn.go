@@ -9,9 +9,9 @@ import (
 	"sync"
 
 	"porthole/app/afterturn/resend"
-	"porthole/app/devserver"
 	"porthole/app/errors/server"
 	"porthole/app/project"
+	"porthole/app/project/devserver"
 	"porthole/journeys/replay"
 )
 

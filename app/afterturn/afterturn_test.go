@@ -14,9 +14,9 @@ import (
 	"testing"
 
 	"porthole/app/afterturn/resend"
-	"porthole/app/devserver"
 	"porthole/app/errors/server"
 	"porthole/app/project"
+	"porthole/app/project/devserver"
 	pt "porthole/app/project/projecttest"
 	"porthole/browserpane/history"
 	"porthole/journeys/replay"

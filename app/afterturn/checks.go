@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"time"
 
-	"porthole/app/devserver"
 	"porthole/app/project"
+	"porthole/app/project/devserver"
 	"porthole/internal/process"
 )
 

@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"porthole/app/devserver"
 	"porthole/app/project"
+	"porthole/app/project/devserver"
 	"porthole/journeys/library"
 )
 

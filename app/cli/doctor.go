@@ -12,8 +12,8 @@ import (
 	"os/exec"
 	"strings"
 
-	"porthole/app/agent"
 	"porthole/app/home"
+	"porthole/app/threads/agent"
 	"porthole/app/windowless"
 	"porthole/browserpane"
 	"porthole/browserpane/webkit"

@@ -8,9 +8,9 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"porthole/app/agent"
 	"porthole/app/control"
 	"porthole/app/home"
+	"porthole/app/threads/agent"
 	"porthole/app/version"
 	"porthole/app/windowless"
 	"porthole/gateway"

@@ -1,8 +1,8 @@
 package cli
 
 import (
-	"porthole/app/devserver"
 	"porthole/app/home"
+	"porthole/app/project/devserver"
 	"porthole/app/settings"
 	"porthole/app/windowless"
 	"porthole/app/workspace"

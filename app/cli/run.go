@@ -11,8 +11,8 @@ import (
 	"slices"
 	"strings"
 
-	"porthole/app/devserver"
 	"porthole/app/project"
+	"porthole/app/project/devserver"
 	"porthole/app/windowless"
 	"porthole/journeys"
 	"porthole/journeys/library"

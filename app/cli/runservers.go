@@ -6,10 +6,10 @@ import (
 	"fmt"
 	"io"
 
-	"porthole/app/devserver"
 	"porthole/app/home"
 	"porthole/app/project"
-	"porthole/app/samedata"
+	"porthole/app/project/devserver"
+	"porthole/app/project/samedata"
 	"porthole/app/workspace"
 	"porthole/journeys"
 	"porthole/journeys/replay"

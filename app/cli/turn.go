@@ -9,10 +9,10 @@ import (
 	"os"
 	"time"
 
-	"porthole/app/agent"
 	"porthole/app/control"
 	"porthole/app/home"
-	"porthole/app/terminal/clients"
+	"porthole/app/threads/agent"
+	"porthole/app/threads/terminal/clients"
 )
 
 type turnCmd struct {

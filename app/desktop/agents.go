@@ -9,8 +9,8 @@ import (
 
 	"github.com/mattn/go-shellwords"
 
-	"porthole/app/agent"
 	"porthole/app/settings"
+	"porthole/app/threads/agent"
 )
 
 // AgentsAPI is the choice of agent, model and mode.

@@ -6,9 +6,9 @@ import (
 	"path/filepath"
 	"strings"
 
-	"porthole/app/devserver"
-	"porthole/app/example"
 	"porthole/app/project"
+	"porthole/app/project/devserver"
+	"porthole/app/project/example"
 )
 
 // ExampleFolder suggests where to copy the example shop.

@@ -5,7 +5,7 @@ import (
 
 	"porthole/app/settings"
 	"porthole/app/store"
-	"porthole/app/terminal/clients"
+	"porthole/app/threads/terminal/clients"
 	"porthole/app/workspace"
 )
 

@@ -7,9 +7,9 @@ import (
 
 	"github.com/wailsapp/wails/v2/pkg/runtime"
 
+	"porthole/app/project/worktree"
 	"porthole/app/store"
 	"porthole/app/threads"
-	"porthole/app/worktree"
 )
 
 // ThreadsAPI is the sidebar and the conversation.

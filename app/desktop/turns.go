@@ -5,7 +5,7 @@ import (
 
 	"porthole/app/events"
 	"porthole/app/project"
-	"porthole/app/samedata"
+	"porthole/app/project/samedata"
 	"porthole/app/settings"
 	"porthole/app/workspace"
 )

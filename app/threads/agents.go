@@ -7,9 +7,9 @@ import (
 	"slices"
 	"time"
 
-	"porthole/app/agent"
 	"porthole/app/events"
 	"porthole/app/store"
+	"porthole/app/threads/agent"
 )
 
 // AgentControls are the commands and settings of a thread's agent. They are empty until it has started.

@@ -8,8 +8,8 @@ import (
 
 	"github.com/coder/acp-go-sdk"
 
-	"porthole/app/agent"
 	"porthole/app/store"
+	"porthole/app/threads/agent"
 )
 
 var earlyStops = map[acp.StopReason]string{

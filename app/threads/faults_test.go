@@ -8,11 +8,11 @@ import (
 
 	"github.com/coder/acp-go-sdk"
 
-	"porthole/app/agent"
 	"porthole/app/project/projecttest"
 	"porthole/app/settings"
 	"porthole/app/store"
 	"porthole/app/threads"
+	"porthole/app/threads/agent"
 	"porthole/e2e/scripted"
 )
 

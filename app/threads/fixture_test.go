@@ -4,12 +4,12 @@ import (
 	"slices"
 	"testing"
 
-	"porthole/app/agent"
 	"porthole/app/events"
 	"porthole/app/project/projecttest"
 	"porthole/app/settings"
 	"porthole/app/store"
 	"porthole/app/threads"
+	"porthole/app/threads/agent"
 	"porthole/e2e/scripted"
 )
 

@@ -3,7 +3,7 @@ package threads
 import (
 	"context"
 
-	"porthole/app/agent"
+	"porthole/app/threads/agent"
 )
 
 const (

@@ -5,9 +5,9 @@ import (
 	"strings"
 	"testing"
 
-	"porthole/app/agent"
 	"porthole/app/store"
 	"porthole/app/threads"
+	"porthole/app/threads/agent"
 	"porthole/e2e/scripted"
 )
 

@@ -9,9 +9,9 @@ import (
 
 	"github.com/coder/acp-go-sdk"
 
-	"porthole/app/agent"
 	"porthole/app/project"
 	"porthole/app/store"
+	"porthole/app/threads/agent"
 )
 
 var permissionTitles = map[string]string{

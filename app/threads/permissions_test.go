@@ -14,9 +14,9 @@ import (
 
 	"github.com/coder/acp-go-sdk"
 
-	"porthole/app/agent"
 	"porthole/app/store"
 	"porthole/app/threads"
+	"porthole/app/threads/agent"
 	"porthole/e2e/scripted"
 )
 

@@ -3,8 +3,8 @@ package threads
 import (
 	"errors"
 
-	"porthole/app/agent"
 	"porthole/app/store"
+	"porthole/app/threads/agent"
 )
 
 // Problem is a failure shown in a conversation.

@@ -8,9 +8,9 @@ import (
 	"fmt"
 	"slices"
 
-	"porthole/app/agent"
 	"porthole/app/events"
 	"porthole/app/store"
+	"porthole/app/threads/agent"
 )
 
 // Question is something that only the person can decide.

@@ -3,7 +3,7 @@ package threads
 import (
 	"time"
 
-	"porthole/app/agent"
+	"porthole/app/threads/agent"
 )
 
 // toolPatience is how many times longer an agent may be silent while one of its tools runs.

@@ -12,9 +12,9 @@ import (
 	"sync"
 	"time"
 
-	"porthole/app/agent"
 	"porthole/app/events"
 	"porthole/app/store"
+	"porthole/app/threads/agent"
 )
 
 // Status is what a thread is doing.

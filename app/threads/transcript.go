@@ -5,7 +5,7 @@ import (
 	"sync"
 	"time"
 
-	"porthole/app/agent"
+	"porthole/app/threads/agent"
 )
 
 const (

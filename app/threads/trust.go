@@ -3,7 +3,7 @@ package threads
 import (
 	"fmt"
 
-	"porthole/app/agent"
+	"porthole/app/threads/agent"
 )
 
 func (s *Service) askForTrust(turn *Turn, program agent.Program) error {

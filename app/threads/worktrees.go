@@ -5,9 +5,9 @@ import (
 	"errors"
 	"path/filepath"
 
-	"porthole/app/agent"
+	"porthole/app/project/worktree"
 	"porthole/app/store"
-	"porthole/app/worktree"
+	"porthole/app/threads/agent"
 )
 
 // CreateInWorktree adds a thread that works in a git worktree of its own. Messages queue until it is set up.

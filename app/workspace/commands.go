@@ -6,8 +6,8 @@ import (
 	"fmt"
 	"strings"
 
-	"porthole/app/devserver"
 	"porthole/app/project"
+	"porthole/app/project/devserver"
 	"porthole/app/threads"
 	"porthole/internal/process"
 )

@@ -10,8 +10,8 @@ import (
 	"time"
 
 	"porthole/app/afterturn"
-	"porthole/app/devserver"
 	"porthole/app/home"
+	"porthole/app/project/devserver"
 	"porthole/app/project/projecttest"
 	"porthole/app/settings"
 	"porthole/browserpane"

@@ -4,8 +4,8 @@ import (
 	"context"
 	"slices"
 
-	"porthole/app/devserver"
 	"porthole/app/events"
+	"porthole/app/project/devserver"
 )
 
 // ServersChanged carries the folder whose servers or recording proxy have changed.

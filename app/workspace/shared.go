@@ -7,11 +7,11 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"porthole/app/devserver"
 	"porthole/app/errors/traces"
 	"porthole/app/events"
 	"porthole/app/home"
-	"porthole/app/samedata"
+	"porthole/app/project/devserver"
+	"porthole/app/project/samedata"
 	"porthole/app/settings"
 	"porthole/app/store"
 	"porthole/app/threads"

@@ -3,11 +3,11 @@ package workspace
 import (
 	"context"
 
-	"porthole/app/devserver"
 	"porthole/app/errors/traces"
 	"porthole/app/home"
 	"porthole/app/project"
-	"porthole/app/samedata"
+	"porthole/app/project/devserver"
+	"porthole/app/project/samedata"
 	"porthole/app/settings"
 	"porthole/journeys/replay"
 )

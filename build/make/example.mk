@@ -1,6 +1,6 @@
 # The example shop: its source, its built UI and its built server, packed for the binary to embed.
 SHOP := examples/shop
-SHOP_BUNDLE := app/example/bundle/shop.tar.gz
+SHOP_BUNDLE := app/project/example/bundle/shop.tar.gz
 SHOP_SOURCES := $(shell find $(SHOP) \( -name node_modules -o -name bin -o -name ui -o -name 'shop.db*' \) -prune -o -type f -print)
 ASSETS += $(SHOP_BUNDLE)
 CHECKS += check-shop

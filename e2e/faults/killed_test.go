@@ -11,8 +11,8 @@ import (
 	"testing"
 
 	"porthole/app/core"
-	"porthole/app/devserver"
 	"porthole/app/project"
+	"porthole/app/project/devserver"
 	pt "porthole/app/project/projecttest"
 	ui "porthole/e2e/harness"
 	"porthole/e2e/scripted"

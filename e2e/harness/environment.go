@@ -9,8 +9,8 @@ import (
 	"sync"
 	"testing"
 
-	"porthole/app/agent"
 	"porthole/app/project/projecttest"
+	"porthole/app/threads/agent"
 )
 
 // toolsDir is set by Main.

@@ -13,7 +13,7 @@ import (
 	"testing"
 	"time"
 
-	"porthole/app/devserver"
+	"porthole/app/project/devserver"
 	pt "porthole/app/project/projecttest"
 	"porthole/browserpane"
 	"porthole/browserpane/source"

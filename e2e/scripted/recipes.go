@@ -10,7 +10,7 @@ import (
 	"testing"
 
 	"porthole/app/project/projecttest"
-	"porthole/app/terminal/clients"
+	"porthole/app/threads/terminal/clients"
 )
 
 // FollowRecipes connects the named agent to Porthole as the docs say, for the project in dir and the HOME in env.

@@ -11,8 +11,8 @@ import (
 	"strings"
 	"testing"
 
-	"porthole/app/example"
 	"porthole/app/project"
+	"porthole/app/project/example"
 	pt "porthole/app/project/projecttest"
 	"porthole/internal/process"
 )

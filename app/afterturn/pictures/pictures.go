@@ -11,7 +11,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"porthole/app/devserver"
+	"porthole/app/project/devserver"
 	"porthole/browserpane"
 	"porthole/internal/local"
 )

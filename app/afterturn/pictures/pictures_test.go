@@ -11,7 +11,7 @@ import (
 	"testing"
 
 	"porthole/app/afterturn/pictures"
-	"porthole/app/devserver"
+	"porthole/app/project/devserver"
 	pt "porthole/app/project/projecttest"
 	"porthole/browserpane"
 	"porthole/browserpane/browsertest"

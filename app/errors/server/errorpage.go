@@ -9,7 +9,7 @@ import (
 
 	"golang.org/x/net/html"
 
-	"porthole/app/devserver"
+	"porthole/app/project/devserver"
 )
 
 // textOf returns the words of an error page, whose markup would otherwise fill the room.

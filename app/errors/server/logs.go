@@ -10,8 +10,8 @@ import (
 	"sync"
 	"time"
 
-	"porthole/app/devserver"
 	"porthole/app/project"
+	"porthole/app/project/devserver"
 )
 
 const (

@@ -11,9 +11,9 @@ import (
 	"sync"
 	"time"
 
-	"porthole/app/devserver"
 	"porthole/app/errors/page"
 	"porthole/app/errors/traces"
+	"porthole/app/project/devserver"
 	"porthole/browserpane/history"
 )
 

@@ -10,9 +10,9 @@ import (
 	"testing"
 	"time"
 
-	"porthole/app/devserver"
 	"porthole/app/errors/page"
 	"porthole/app/errors/traces"
+	"porthole/app/project/devserver"
 	pt "porthole/app/project/projecttest"
 	"porthole/browserpane/history"
 )

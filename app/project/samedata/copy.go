@@ -15,8 +15,8 @@ import (
 
 	"modernc.org/sqlite"
 
-	"porthole/app/devserver"
 	"porthole/app/project"
+	"porthole/app/project/devserver"
 	"porthole/internal/process"
 )
 

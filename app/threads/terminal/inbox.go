@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"porthole/app/store"
-	"porthole/app/terminal/clients"
 	"porthole/app/threads"
+	"porthole/app/threads/terminal/clients"
 	"porthole/gateway"
 )
 

@@ -7,8 +7,8 @@ import (
 
 	"porthole/app/control"
 	"porthole/app/store"
-	"porthole/app/terminal/clients"
 	"porthole/app/threads"
+	"porthole/app/threads/terminal/clients"
 )
 
 // startTurn begins an outside agent's turn, and answers with its inbox.

@@ -10,8 +10,8 @@ import (
 	"porthole/app/control"
 	"porthole/app/project/projecttest"
 	"porthole/app/store"
-	"porthole/app/terminal/clients"
 	"porthole/app/threads"
+	"porthole/app/threads/terminal/clients"
 )
 
 // send runs a hook of the agent whose process is 20.

@@ -9,7 +9,7 @@ import (
 )
 
 func TestDocsHoldTheLinesThatSettingsShows(t *testing.T) {
-	docs, err := os.ReadFile("../../../docs/agents.md")
+	docs, err := os.ReadFile("../../../../docs/agents.md")
 	if err != nil {
 		t.Fatal(err)
 	}
