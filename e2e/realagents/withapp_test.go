@@ -93,9 +93,11 @@ func TestWithTheAppAFailureComesBackUntilTheFixesRunOut(t *testing.T) {
 			term.after(say("Fixed."), "fix 1 of 2", "the total is wrong"),
 			term.after(say("Fixed again."), "fix 2 of 2"),
 		)
+		const notice = "left)" // from "(no automatic fixes left)", which a screen may wrap
 		if agent.id == "opencode" {
 			// `opencode run` ends without waiting for plugins, so this is its full-screen program.
-			screen := term.cmd(context.Background(), "TERM=xterm", "script", "-qc", "stty rows 40 cols 120; opencode --prompt 'Change the total'", "/dev/null")
+			shown := filepath.Join(t.TempDir(), "screen")
+			screen := term.cmd(context.Background(), "TERM=xterm", "script", "-qfc", "stty rows 40 cols 120; opencode --prompt 'Change the total'", shown)
 			keyboard, err := screen.StdinPipe()
 			projecttest.Must(t, err)
 			defer keyboard.Close()
@@ -103,8 +105,12 @@ func TestWithTheAppAFailureComesBackUntilTheFixesRunOut(t *testing.T) {
 			projecttest.Must(t, err)
 			defer running.Stop()
 			term.AwaitLastStep()
-		} else {
-			term.prompt("Change the total")
+			projecttest.Await(t, "the notice is shown", func() bool {
+				out, _ := os.ReadFile(shown)
+				return strings.Contains(string(out), notice)
+			})
+		} else if out := term.prompt("Change the total"); !strings.Contains(out, notice) && agent.id != "codex" {
+			t.Error("the person is not told that the check still fails") // `codex exec` prints no hook's message
 		}
 		projecttest.Await(t, "the turn and both fixes have been tested", func() bool { return finishedTurns.Call(w, thread) == 3 })
 	})
