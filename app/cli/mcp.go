@@ -9,10 +9,10 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"porthole/app/control"
+	"porthole/app/engines"
 	"porthole/app/home"
 	"porthole/app/threads/agent"
 	"porthole/app/version"
-	"porthole/app/windowless"
 	"porthole/gateway"
 )
 
@@ -41,7 +41,7 @@ func (c *mcpCmd) Run(ctx context.Context, std *streams) error {
 	if err != nil {
 		return err
 	}
-	defer windowless.Stop()
+	defer engines.Stop()
 	private, err := newPrivate(dirs, projectDir)
 	if err != nil {
 		return err

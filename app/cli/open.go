@@ -3,10 +3,8 @@ package cli
 import (
 	"context"
 	"errors"
-	"os"
 
 	"porthole/app/control"
-	"porthole/app/desktop"
 	"porthole/app/home"
 )
 
@@ -14,7 +12,15 @@ type openCmd struct {
 	Dir string `arg:"" optional:"" help:"The project's folder."`
 }
 
+// openWindow is nil in a build without the window.
+var openWindow func(ctx context.Context, projectDir string, commands *control.Listener) error
+
+const windowAdvice = "The window needs a Linux build with cgo, such as a release."
+
 func (c *openCmd) Run(ctx context.Context) (err error) {
+	if openWindow == nil {
+		return cannotRun(errors.New("this build of Porthole has no window. " + windowAdvice))
+	}
 	var projectDir string
 	if c.Dir != "" {
 		if projectDir, err = existingFolder(c.Dir); err != nil {
@@ -31,10 +37,5 @@ func (c *openCmd) Run(ctx context.Context) (err error) {
 		return err
 	}
 	defer commands.Close()
-	if !hasDisplay() {
-		return cannotRun(errors.New("there is no display for the window; porthole mcp, browser and run work without one"))
-	}
-	return desktop.Run(ctx, projectDir, commands)
+	return openWindow(ctx, projectDir, commands)
 }
-
-func hasDisplay() bool { return os.Getenv("DISPLAY") != "" || os.Getenv("WAYLAND_DISPLAY") != "" }

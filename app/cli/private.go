@@ -1,16 +1,16 @@
 package cli
 
 import (
+	"porthole/app/engines"
 	"porthole/app/home"
 	"porthole/app/project/devserver"
 	"porthole/app/settings"
-	"porthole/app/windowless"
 	"porthole/app/workspace"
 )
 
 func newHost(dirs home.Dirs, servers devserver.Options) *workspace.Host {
 	return workspace.NewHost(dirs, func() settings.Settings {
-		current, err := windowless.Settings()
+		current, err := currentSettings()
 		// Settings that cannot be read may be the ones that switch the gateway off.
 		current.GatewayOff = current.GatewayOff || err != nil
 		return current
@@ -19,9 +19,22 @@ func newHost(dirs home.Dirs, servers devserver.Options) *workspace.Host {
 
 // newPrivate returns a workspace on a windowless browser of its own.
 func newPrivate(dirs home.Dirs, projectDir string) (*workspace.Private, error) {
-	if _, err := windowless.Settings(); err != nil {
+	if _, err := currentSettings(); err != nil {
 		return nil, cannotRun(err)
 	}
-	browsers := workspace.Browsers{New: windowless.NewBrowser, Failure: windowless.Failure}
+	browsers := workspace.Browsers{New: engines.NewBrowser, Failure: engines.Failure}
 	return newHost(dirs, devserver.Options{}).Private(projectDir, browsers, workspace.IdleLimit)
+}
+
+// currentSettings reads them afresh, since the app may change them while a command runs.
+func currentSettings() (settings.Settings, error) {
+	dirs, err := home.Find()
+	if err != nil {
+		return settings.Settings{}, err
+	}
+	file, err := settings.Open(dirs.Config)
+	if err != nil {
+		return settings.Settings{}, err
+	}
+	return file.Get(), nil
 }

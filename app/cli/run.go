@@ -11,9 +11,10 @@ import (
 	"slices"
 	"strings"
 
+	"porthole/app/engines"
 	"porthole/app/project"
 	"porthole/app/project/devserver"
-	"porthole/app/windowless"
+	"porthole/browserpane"
 	"porthole/journeys"
 	"porthole/journeys/library"
 	"porthole/journeys/replay"
@@ -152,12 +153,17 @@ func (c *runCmd) plan(entries []library.Entry, shared replay.Options) (results [
 }
 
 func (c *runCmd) play(ctx context.Context, dir string, jobs []replay.Job, show func(replay.Result)) ([]replay.Result, error) {
+	current, err := currentSettings()
+	if err != nil {
+		return nil, err
+	}
+	defer engines.Stop()
 	// The browser starts while the servers do.
-	var browser *windowless.Browser
+	var browser *browserpane.Browser
 	started := make(chan error, 1)
 	go func() {
 		var err error
-		browser, err = windowless.Start(windowless.Options{})
+		browser, err = engines.NewBrowser()
 		started <- err
 	}()
 	defer devserver.Hold(ctx, dir)()
@@ -166,14 +172,15 @@ func (c *runCmd) play(ctx context.Context, dir string, jobs []replay.Job, show f
 		return nil, err
 	}
 	defer browser.Close()
+	browser.SetAllowedHosts(current.AllowedHosts)
 	if serversErr != nil {
 		return nil, serversErr
 	}
 
 	c.servers.assign(ctx, jobs, c.BaseURL)
-	ctx, release := windowless.UntilFailure(ctx)
+	ctx, release := engines.UntilFailure(ctx)
 	defer release()
-	hand := replay.NewStagehand(browser.Browser)
+	hand := replay.NewStagehand(browser)
 	defer hand.Close()
 	return replay.Batch(ctx, jobs, c.Jobs, hand.Stage, show), nil
 }

@@ -13,8 +13,8 @@ import (
 	"time"
 
 	"porthole/app/control"
+	"porthole/app/engines"
 	"porthole/app/home"
-	"porthole/app/windowless"
 	"porthole/app/workspace"
 	"porthole/internal/process"
 )
@@ -67,7 +67,7 @@ func (shellHostCmd) Run(ctx context.Context) error {
 	if listener == nil {
 		return err
 	}
-	defer windowless.Stop()
+	defer engines.Stop()
 	ctx, quit := context.WithCancel(ctx)
 	host := &shellHost{dirs: dirs, contexts: map[contextKey]*workspace.Private{}, quit: quit, idle: time.AfterFunc(workspace.IdleLimit, quit)}
 	listener.Serve(host.handle)
@@ -134,7 +134,7 @@ func (h *shellHost) serve(ctx context.Context, thread *workspace.Private, conn i
 	defer h.mu.Unlock()
 	if h.callers--; h.callers == 0 {
 		h.idle.Reset(workspace.IdleLimit)
-		if windowless.Failure() != nil {
+		if engines.Failure() != nil {
 			h.quit() // this caller has been told why, and the next one starts a new host
 		}
 	}
