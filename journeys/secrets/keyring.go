@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"time"
 
@@ -55,7 +56,7 @@ var errNoBus = errors.New("there is no desktop session")
 // findBus names the session bus if the environment does not: Codex removes these variables from its MCP servers. Asked
 // with no bus, the D-Bus library would start one and leave it running.
 func findBus() error {
-	if os.Getenv("DBUS_SESSION_BUS_ADDRESS") != "" {
+	if runtime.GOOS == "darwin" || os.Getenv("DBUS_SESSION_BUS_ADDRESS") != "" { // the Keychain needs no bus
 		return nil
 	}
 	bus := filepath.Join(cmp.Or(os.Getenv("XDG_RUNTIME_DIR"), fmt.Sprint("/run/user/", os.Getuid())), "bus")
