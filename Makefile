@@ -50,22 +50,27 @@ $(LINT):
 lint: test-setup assets $(NODE_MODULES) $(LINT) $(CHECKS)
 	npx biome ci --colors=off --error-on-warnings .
 	$(LINT) run
+	go run ./build/portable
 
 format: $(NODE_MODULES) $(LINT)
 	npx biome check --write .
 	$(LINT) fmt
 
+# Tests spend much of their time waiting, so more of them run than there are cores. The linter has already run go vet.
+GO_TEST := $(WITH_DISPLAY) go test -p 4 -vet=off -count=1
+# Packages start in the order given, and the slowest must not be left to run alone at the end.
+SLOWEST_FIRST := ./e2e/... ./...
+
 # The race detector needs a second build of all that it covers. These layers are quick to build; app and e2e bring in
-# SQLite and Wails, and are left to test-full. One package runs at a time, so the build comes first, on every core.
-RACED := ./browserpane/... ./gateway/... ./journeys/...
+# SQLite and Wails, and are left to test-full.
+RACED := ./gateway/... ./browserpane/... ./journeys/... ./internal/...
 test: lint build $(TEST_DEPS)
-	go build -race $(RACED)
-	$(WITH_DISPLAY) go test -race -p 1 -count=1 -timeout 14m $(RACED)
-	$(WITH_DISPLAY) go test -p 1 -count=1 -timeout 14m $$(go list ./... | grep -vxF "$$(go list $(RACED))")
+	$(GO_TEST) -race -timeout 14m $(RACED)
+	$(GO_TEST) -timeout 14m $$(go list $(SLOWEST_FIRST) | grep -vxF "$$(go list $(RACED))")
 
 # Slow tests carry the build tag `full`. A race in a process that a test starts fails that test too.
 test-full: lint build-race $(TEST_DEPS) $(FULL_DEPS)
-	$(WITH_DISPLAY) go test -race -p 1 -count=1 -timeout 45m -tags=$(TAGS),full ./...
+	$(GO_TEST) -race -timeout 45m -tags=$(TAGS),full $(SLOWEST_FIRST)
 
 clean:
 	rm -rf build/bin build/out frontend/dist browserpane/inpage/dist
