@@ -94,6 +94,10 @@ func pathWithoutToolchains(t *testing.T) string {
 
 func TestExampleShopNeedsNoToolchain(t *testing.T) {
 	t.Parallel()
+	scripted.Isolated(t, tryTheExampleShop) // the shop has a port of its own, which other tests want too
+}
+
+func tryTheExampleShop(t *testing.T) {
 	w := ui.Open(t, ui.Options{Env: []string{"PATH=" + pathWithoutToolchains(t)}})
 	taken := t.TempDir()
 	w.Click(ui.Button("Try the example shop"))

@@ -1,6 +1,8 @@
 package e2e
 
 import (
+	"fmt"
+	"net"
 	"net/http"
 	"net/http/httptest"
 	"sync"
@@ -31,7 +33,11 @@ func newReportingSite(t *testing.T, pages map[string]string) *reportingSite {
 			s.reports = append(s.reports, text)
 		}
 	})
-	s.Server = httptest.NewServer(s.mux)
+	// The port stays the test's while the site is stopped.
+	listener, err := net.Listen("tcp", fmt.Sprint("127.0.0.1:", pt.FreePort(t)))
+	pt.Must(t, err)
+	s.Server = &httptest.Server{Listener: listener, Config: &http.Server{Handler: s.mux}}
+	s.Start()
 	t.Cleanup(func() { s.Close() })
 	return s
 }

@@ -139,6 +139,23 @@ func ServeHandler(t testing.TB, handler http.Handler) string {
 	return server.URL
 }
 
+// Closed returns an origin that refuses connections until the test ends. A server that was merely closed would not do,
+// since another test's could be given its port.
+func Closed(t testing.TB) string {
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { listener.Close() })
+	// The near end of a connection holds a port, and does not listen on it.
+	connection, err := net.Dial("tcp", listener.Addr().String())
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { connection.Close() })
+	return "http://" + connection.LocalAddr().String()
+}
+
 // Remote gives a loopback server's origin a name that is not local.
 func Remote(origin string) string { return strings.Replace(origin, "127.0.0.1", RemoteHost, 1) }
 

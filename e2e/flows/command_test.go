@@ -4,7 +4,6 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"net/http/httptest"
 	"os"
 	"os/exec"
 	"strings"
@@ -12,6 +11,7 @@ import (
 	"time"
 
 	"porthole/app/project/projecttest"
+	"porthole/browserpane/browsertest"
 	ui "porthole/e2e/harness"
 	"porthole/internal/process"
 	"porthole/journeys/journeytest"
@@ -102,9 +102,7 @@ func TestRunReportsAndExitStatuses(t *testing.T) {
 	s.File("elsewhere/bad.json", "{")
 	want(t, s.statuses(2, base, "elsewhere/bad.json", "nothing", "A Fails"), "bad error 0 map[]; nothing error 0 map[]; a-fails failed 2 map[]")
 
-	closed := httptest.NewServer(nil)
-	closed.Close()
-	progress, _ = s.porthole(2, "run", "b-passes", "--base-url", closed.URL)
+	progress, _ = s.porthole(2, "run", "b-passes", "--base-url", browsertest.Closed(t))
 	journeytest.WantText(t, progress, "no server", "Start your dev server")
 }
 

@@ -2,7 +2,6 @@ package hardpages
 
 import (
 	"io"
-	"net"
 	"net/http"
 	"strings"
 	"sync/atomic"
@@ -150,10 +149,7 @@ func TestARequestThatOutlastsTheStepIsReported(t *testing.T) {
 
 func TestAFailedLoadIsAnError(t *testing.T) {
 	t.Parallel()
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	must(t, err)
-	closed := "http://" + listener.Addr().String()
-	must(t, listener.Close())
+	closed := browsertest.Closed(t)
 	p := open(t, `<a href="`+closed+`">Away</a>`, routes{
 		"/hang": slow(time.Hour, "", ""), "/loop": http.RedirectHandler("/loop", http.StatusFound).ServeHTTP,
 	})

@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"net/http/httptest"
 	"net/url"
 	"os"
 	"strings"
@@ -151,9 +150,7 @@ func TestEachReplayStartsEmptyWithANewUnique(t *testing.T) {
 func TestTheBaseOutranksTheOriginAndADeadServerIsAnError(t *testing.T) {
 	t.Parallel()
 	f := setUp(t)
-	closed := httptest.NewServer(nil)
-	closed.Close()
-	dead := closed.URL
+	dead := browsertest.Closed(t)
 	f.play(f.JourneyWith("a", `"origin": "`+dead+`",`, open, heading), replay.Passed, "on "+f.app.URL)
 	f.options.Base = ""
 	f.play(f.JourneyWith("a", `"origin": "`+f.app.URL+`",`, open, heading), replay.Passed, "on "+f.app.URL)
