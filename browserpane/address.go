@@ -67,3 +67,8 @@ func hostOf(address string) string {
 }
 
 func isBlank(address string) bool { return address == "" || address == "about:blank" }
+
+func withoutQuery(address string) string {
+	base, _, _ := strings.Cut(address, "?")
+	return base
+}

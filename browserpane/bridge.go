@@ -95,6 +95,14 @@ func (t *tab) receiveLocked(event pageEvent, reply func(string)) bool {
 	case "parsed":
 		t.parsed = time.Now()
 		p.wakeLocked()
+		if p.guarded {
+			reply("driven")
+			return true
+		}
+	case "alert", "overlay", "scriptFailed", "devReload", "sightings":
+		if p.browser.hosts.allLocal(event.Origins) {
+			t.noteLocked(event)
+		}
 	case "gone":
 		t.forgetFrameLocked(event.Frame)
 	case "answer":

@@ -24,7 +24,7 @@ const MaxCheckedFile = 5 << 20
 // A Condition holds when all of its parts do.
 type Condition struct {
 	Target Target
-	// State is visible if empty; or hidden, enabled, disabled, checked or unchecked.
+	// State is visible if empty; or hidden, absent, enabled, disabled, checked or unchecked.
 	State string
 	Value *string
 	Count *int
@@ -34,19 +34,45 @@ type Condition struct {
 	Request string
 	// File is the path or name of a download. Target.Text is then looked for in it.
 	File string
+	// Claim is set if the condition is meant to prove something, and not only to pace a flow.
+	Claim bool
 }
 
-// Check waits until a condition holds on the settled page.
+// Absent is the state of a target that has not been on the page at any time since the last input.
+const Absent = "absent"
+
+// WantsNone reports whether the condition is that its target has no match.
+func (c Condition) WantsNone() bool {
+	return c.State == "hidden" || c.State == Absent || c.Count != nil && *c.Count == 0
+}
+
+// FindsSomething reports whether the condition asks for an element, a request or a file to be there.
+func (c Condition) FindsSomething() bool {
+	return !c.Target.Empty() && !c.WantsNone() || c.Request+c.File != ""
+}
+
+// Check is Verify for a caller that needs only the verdict.
 func (pg *Page) Check(ctx context.Context, c Condition) error {
-	_, err := read(ctx, pg, func(a *action) (none struct{}, err error) {
-		for _, part := range []func(*action, Condition) error{checkURL, checkTitle, checkRequest, checkFile, checkTarget} {
-			if err = part(a, c); err != nil {
-				break
-			}
-		}
-		return none, err
-	})
+	_, err := pg.Verify(ctx, c)
 	return err
+}
+
+// Verify waits until a condition holds on the settled page. A condition of absence waits for a quiet page.
+func (pg *Page) Verify(ctx context.Context, c Condition) (Effect, error) {
+	effect, err := pg.do(ctx, func(a *action) error {
+		defer func() { a.pending = a.gaveUp }()
+		return a.retry(func() error {
+			err := a.awaitSettled()
+			for _, part := range []func(*action, Condition) error{checkURL, checkTitle, checkRequest, checkFile, checkTarget, (*action).checkHealth} {
+				if err == nil {
+					err = part(a, c)
+				}
+			}
+			return err
+		})
+	})
+	effect.Changed = false
+	return effect, err
 }
 
 func untrue(format string, args ...any) *CheckError {
@@ -57,20 +83,22 @@ func checkTarget(a *action, c Condition) error {
 	if c.Target.Empty() || c.File != "" {
 		return nil
 	}
+	if c.WantsNone() {
+		return checkNone(a, c)
+	}
+	return a.sawToast(c, checkMatches(a, c))
+}
+
+func checkMatches(a *action, c Condition) error {
 	found, total, err := a.all(c.Target, inpage.ForCheck)
 	if err != nil {
 		return err
 	}
 	count := found.count()
-	wantsNone := c.State == "hidden" || c.Count != nil && *c.Count == 0
 	switch {
-	case wantsNone && count == 0:
-		return nil
 	case count == 0:
 		return &NoMatchError{Target: c.Target, Count: total}
-	case wantsNone && count == 1:
-		return &CheckError{Found: "it is still visible", Count: count}
-	case wantsNone, c.Count != nil && count != *c.Count:
+	case c.Count != nil && count != *c.Count:
 		return &CheckError{Found: fmt.Sprintf("the count is %d", count), Count: count}
 	}
 	needsOne := c.Value != nil || c.State != "" && c.State != "visible"

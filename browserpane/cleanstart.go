@@ -68,7 +68,7 @@ func (pg *Page) Reset(ctx context.Context) error {
 			for _, t := range slices.Backward(slices.Clone(p.tabs[1:])) {
 				p.closeTabLocked(t)
 			}
-			p.offline, p.autoDismiss, p.viewport = false, false, image.Point{}
+			p.offline, p.autoDismiss, p.viewport, p.background = false, false, image.Point{}, nil
 		})
 		if t := p.current(); !locked(p, t.reusableLocked) || t.empty(a.ctx) != nil {
 			p.rearrange(func() {
@@ -90,7 +90,8 @@ func (pg *Page) SetAside() (giveBack func()) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	tabs, active, private, viewport, zoom, offline := p.tabs, p.active, p.private, p.viewport, p.zoom, p.offline
-	p.tabs, p.private, p.offline = nil, nil, false
+	background := p.background
+	p.tabs, p.private, p.offline, p.background = nil, nil, false, nil
 	p.active = p.addTabLocked(PrivateProfile)
 	if ready != nil {
 		p.tabs[0], p.active, p.private = ready.tab, ready.tab, ready.profile
@@ -107,7 +108,7 @@ func (pg *Page) SetAside() (giveBack func()) {
 		p.active = active
 		p.keepSpareLocked()
 		p.tabs, p.private, p.viewport, p.zoom, p.offline = tabs, private, viewport, zoom, offline
-		tabs = nil
+		p.background, tabs = background, nil
 		if p.closed {
 			p.unloadAllLocked()
 		} else {

@@ -13,7 +13,7 @@ func (pg *Page) SetOffline(ctx context.Context, offline bool) error {
 		if a.ready() != nil {
 			return nil
 		}
-		return a.quiet()
+		return a.awaitSettled()
 	})
 	return err
 }

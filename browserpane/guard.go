@@ -21,6 +21,7 @@ func (p *Pane) Guard() *Guard { return &Guard{p} }
 // A lease is the right to drive a pane, which one driver has at a time.
 type lease struct {
 	name    string
+	began   time.Time
 	stopped context.Context
 	stop    context.CancelCauseFunc
 	// acted is set once it has navigated or sent input. The pane's mutex guards it.
@@ -57,7 +58,7 @@ func (g *Guard) grant(name string) (*Page, error) {
 		<-p.leased
 		return nil, engine.ErrClosed
 	}
-	d := &lease{name: name}
+	d := &lease{name: name, began: time.Now()}
 	d.stopped, d.stop = context.WithCancelCause(context.Background())
 	p.lease = d
 	p.stateChangedLocked()
@@ -75,6 +76,11 @@ func (g *Guard) Console(after int) []history.ConsoleEntry {
 // Requests lists the requests of local pages after seq, without headers and bodies.
 func (g *Guard) Requests(after int) []history.Request {
 	return slices.DeleteFunc(g.pane.Requests(after), func(r history.Request) bool { return !r.Local })
+}
+
+// FailedRequests is Requests for those that have failed.
+func (g *Guard) FailedRequests(after int) []history.Request {
+	return g.pane.requests(after, func(r *history.Request) bool { return r.Local && r.Failed() })
 }
 
 // Request returns one of those in full.

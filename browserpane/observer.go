@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"net/http"
 	"regexp"
 	"slices"
 	"strings"
@@ -111,10 +112,16 @@ func (o *observer) Loaded(load engine.Load) {
 			t.loading, t.provisional, t.failure, t.crashed = true, true, nil, ""
 			t.wanted = cmp.Or(t.wanted, load.URL)
 		case engine.LoadCommitted:
+			byStep := p.acting && time.Since(t.devReloadAt) > loadPatience
+			unasked := !t.asked && !byStep && withoutFragment(t.url) == withoutFragment(load.URL)
+			t.asked = false
 			t.forgetDocumentLocked()
 			t.overtaken = t.navigations
 			t.provisional, t.url, t.wanted, t.method = false, load.URL, "", "GET"
 			for id, each := range t.resources {
+				if withoutFragment(each.url) == withoutFragment(load.URL) && each.status >= http.StatusBadRequest {
+					t.health.page = fmt.Sprintf("the page was answered with %d", each.status)
+				}
 				if each.url == load.URL {
 					t.method = cmp.Or(p.history.Latest(load.URL).Method, each.method)
 				} else {
@@ -123,7 +130,7 @@ func (o *observer) Loaded(load engine.Load) {
 			}
 			t.profile.cookiesChanged()
 			if !isBlank(load.URL) {
-				p.addEventLocked(history.Event{Kind: history.NavigationEvent, Text: load.URL, URL: load.URL, Local: t.isLocalLocked()})
+				p.addEventLocked(history.Event{Kind: history.NavigationEvent, Text: load.URL, URL: load.URL, Reloaded: unasked, Local: t.isLocalLocked()})
 			}
 		case engine.LoadFailed:
 			if load.Error != "" && t.provisional {
@@ -210,7 +217,11 @@ func (o *observer) ResourceChanged(change engine.Resource) {
 				t.scripts++
 			}
 		}
+		if failed := change.Phase == engine.ResourceFailed || change.Status >= http.StatusBadRequest; failed && r.status == 0 && isScript.MatchString(r.url) {
+			t.scriptFailedLocked(r.url)
+		}
 		t.logResourceLocked(r, change)
+		r.status = change.Status
 		p.wakeLocked()
 	})
 }

@@ -9,7 +9,6 @@ import (
 
 	"porthole/browserpane/engine"
 	"porthole/browserpane/inpage"
-	"porthole/internal/text"
 )
 
 const (
@@ -71,8 +70,12 @@ type Effect struct {
 	Changed bool
 	// Secret is set if the step typed into a password field.
 	Secret bool
-	// WaitingFor lists the step's requests that were still under way when it stopped waiting.
+	// WaitingFor names what was still going on when the step stopped waiting.
 	WaitingFor []string
+	// Nameable is the first request or socket among those, as Page.AddBackground takes it.
+	Nameable string
+	// Warning says why a check that held may not mean what it says.
+	Warning string
 	// Note is anything else worth telling, such as how a field has formatted its value.
 	Note string
 }
@@ -94,7 +97,13 @@ type action struct {
 	sent bool
 	// recovered is set once a hung page has been ended to make way for a navigation.
 	recovered bool
-	effect    Effect
+	// pending is what its last wait gave up on.
+	pending []inpage.Pending
+	// gaveUp is what a check of absence gave up on, in any of its tries.
+	gaveUp []inpage.Pending
+	// waited is set once a wait has found something to wait for.
+	waited bool
+	effect Effect
 }
 
 // do runs a step. Every method of Page goes through it.
@@ -108,6 +117,9 @@ func (pg *Page) do(ctx context.Context, step func(*action) error) (Effect, error
 	a := &action{Page: pg, ctx: ctx, tab: pg.pane.current(), timeout: cmp.Or(pg.options.Timeout, DefaultTimeout), since: pg.Seq()}
 	a.start = a.progress()
 	err := step(a)
+	pg.pane.mu.Lock()
+	pg.pane.acting = false
+	pg.pane.mu.Unlock()
 	if isGone(err) {
 		err = &NotReadyError{Reason: "the page changed under the step: " + err.Error()}
 	}
@@ -115,11 +127,7 @@ func (pg *Page) do(ctx context.Context, step func(*action) error) (Effect, error
 		err = &UncertainError{err}
 	}
 	a.effect.Note = pg.RedactText(a.effect.Note)
-	waiting := slices.Compact(slices.Sorted(slices.Values(a.effect.WaitingFor)))
-	a.effect.WaitingFor = waiting[:min(len(waiting), 5)]
-	for i, request := range a.effect.WaitingFor {
-		a.effect.WaitingFor[i] = pg.Redact(text.Cut(request, 200))
-	}
+	a.tellPending()
 	return a.effect, pg.pane.browser.redactError(err)
 }
 
@@ -127,7 +135,7 @@ func (pg *Page) do(ctx context.Context, step func(*action) error) (Effect, error
 func read[T any](ctx context.Context, pg *Page, look func(*action) (T, error)) (result T, err error) {
 	_, err = pg.do(ctx, func(a *action) error {
 		return a.retry(func() (err error) {
-			if err = a.quiet(); err == nil {
+			if err = a.awaitSettled(); err == nil {
 				result, err = look(a)
 			}
 			return err
@@ -293,6 +301,7 @@ func (a *action) beginInput() {
 	p.guarded, a.lease.acted = a.Err() == nil, true
 	a.lease.settled = progress{}
 	p.lastInput, p.lastInputAt = p.history.Seq(), time.Now()
+	p.acting, p.sightings, p.active.drivenAt = true, nil, p.lastInputAt
 }
 
 // shown reports whether the person can see the page.

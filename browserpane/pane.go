@@ -10,6 +10,7 @@ import (
 
 	"porthole/browserpane/engine"
 	"porthole/browserpane/history"
+	"porthole/browserpane/inpage"
 )
 
 // DefaultViewport is the size of a pane that has never been shown.
@@ -59,8 +60,14 @@ type Pane struct {
 	lastInput     int
 	lastInputAt   time.Time
 	personInputAt time.Time
-	nextRef       int
-	history       history.History
+	// acting is set from a step's first input until its end.
+	acting bool
+	// sightings are what the documents that have been left since the last input showed after it.
+	sightings []inpage.Sighting
+	// background names requests that no step waits for.
+	background []string
+	nextRef    int
+	history    history.History
 	// unreached is the last request that no server answered.
 	unreached *history.Request
 	// downloading counts the downloads under way.

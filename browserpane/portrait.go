@@ -6,7 +6,6 @@ import (
 	"errors"
 	"image"
 	"slices"
-	"strings"
 	"time"
 
 	"porthole/browserpane/engine"
@@ -184,8 +183,7 @@ func (first *Portrait) inSecondView(ctx context.Context) (*Portrait, error) {
 func (t *tab) unansweredLocked() (addresses []string) {
 	for _, r := range t.resources {
 		if r.logged == nil {
-			address, _, _ := strings.Cut(r.url, "?")
-			addresses = append(addresses, address)
+			addresses = append(addresses, withoutQuery(r.url))
 		}
 	}
 	return addresses

@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"porthole/browserpane/engine"
+	"porthole/browserpane/history"
 	"porthole/browserpane/proxy"
 	"porthole/internal/files"
 )
@@ -90,7 +91,7 @@ func (b *Browser) profile(name string) (*profile, error) {
 	return p, nil
 }
 
-var errOffline = errors.New("offline")
+var errOffline = errors.New(history.Offline)
 
 func (b *Browser) admit(from *profile, tag int, r *http.Request) (proxy.Recorder, error) {
 	if r.Header.Get("Service-Worker") != "" {

@@ -34,10 +34,19 @@ func (p *Pane) requestChangedLocked(r *history.Request, ended bool) {
 	p.wakeLocked()
 }
 
+// The engine can report a request this long after the proxy has seen it.
+const engineLag = 500 * time.Millisecond
+
 // logResourceLocked records what the engine says of a request, where the proxy cannot.
 func (t *tab) logResourceLocked(r *resource, change engine.Resource) {
 	p := t.pane
 	ended := change.Phase >= engine.ResourceFinished
+	// The proxy never sees what a service worker answers.
+	hasOutcome := change.Status != 0 || change.Phase == engine.ResourceFailed
+	if r.logged == nil && r.status == 0 && hasOutcome && !change.Withheld && t.profile.hasWorker.Load() &&
+		!p.history.Proxied(r.method, r.url, r.started.Add(-engineLag)) {
+		r.logged = p.addRequestLocked(&history.Request{Method: r.method, URL: r.url, Local: true})
+	}
 	if entry := r.logged; entry != nil {
 		entry.Status, entry.MIME, entry.Cancelled = change.Status, change.MIME, change.Phase == engine.ResourceCancelled
 		if change.Phase == engine.ResourceFailed {
@@ -63,6 +72,8 @@ type requestRecorder struct {
 	pane    *Pane
 	profile *profile
 	entry   *history.Request
+	// repeats is the unanswered request that the engine is sending again.
+	repeats *history.Request
 }
 
 func (r *requestRecorder) Began(method, address string, header http.Header) {
@@ -72,7 +83,7 @@ func (r *requestRecorder) Began(method, address string, header http.Header) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if last := p.unreached; p.browser.quirks.RepeatsUnanswered && last != nil && last.URL == address && last.Method == method && time.Since(last.Ended) < 25*time.Millisecond {
-		r.entry = &history.Request{}
+		r.entry, r.repeats = &history.Request{}, last
 		last.Ended = time.Now()
 		return
 	}
@@ -101,6 +112,9 @@ func (r *requestRecorder) Answered(status int, header http.Header, request proxy
 	}
 	p.mu.Lock()
 	defer p.mu.Unlock()
+	if r.repeats != nil {
+		r.entry, r.repeats.Error, r.repeats.Ended = r.repeats, "", time.Time{}
+	}
 	r.entry.Status, r.entry.RequestBody = status, keptBody(request)
 	r.entry.SetResponseHeaders(header)
 	r.entry.MIME, _, _ = mime.ParseMediaType(header.Get("Content-Type"))
@@ -137,10 +151,16 @@ func (r *requestRecorder) Ended(request, response proxy.Body, err error) {
 
 // Requests lists the requests after seq, oldest first, without secrets. Request has their headers and bodies.
 func (p *Pane) Requests(after int) []history.Request {
+	return p.requests(after, func(*history.Request) bool { return true })
+}
+
+func (p *Pane) requests(after int, keep func(*history.Request) bool) []history.Request {
 	var list []history.Request
 	p.mu.Lock()
 	for _, r := range p.history.Requests(after) {
-		list = append(list, r.Summary())
+		if keep(r) {
+			list = append(list, r.Summary())
+		}
 	}
 	p.mu.Unlock()
 	for i, r := range list {

@@ -3,7 +3,9 @@ package browserpane
 import (
 	"context"
 	"errors"
+	"regexp"
 	"slices"
+	"strings"
 	"time"
 
 	"porthole/browserpane/history"
@@ -60,11 +62,11 @@ func (a *action) awaitDocument() error {
 	return err
 }
 
-// quiet waits for a settled page before a step that only looks. The first look after a settle need not ask again.
-func (a *action) quiet() error {
+// awaitSettled waits for a settled page before a step that only looks. The first look after a settle need not ask again.
+func (a *action) awaitSettled() error {
 	settled := a.lease.settled
 	if a.lease.settled = (progress{}); settled != a.progress() {
-		if err := a.drain(nil, 0); err != nil {
+		if err := a.drain(nil, inpage.Wait{}, a.timeout); err != nil {
 			return err
 		}
 	}
@@ -74,7 +76,7 @@ func (a *action) quiet() error {
 // settle ends a step whose input has arrived. frames is the number of frames that its effect needs to show.
 func (a *action) settle(path framePath, frames int) error {
 	a.sent = false
-	err := a.drain(path, frames)
+	err := a.drain(path, inpage.Wait{Frames: frames}, a.timeout)
 	var dialog *DialogError
 	switch {
 	case errors.As(err, &dialog):
@@ -111,13 +113,15 @@ func (a *action) progress() progress {
 }
 
 // drain waits until the navigation, requests, short timers and rendering that the last input started have ended,
-// up to the step's timeout. It goes round until one pass finds nothing new, since each of those can start another.
-func (a *action) drain(path framePath, frames int) error {
-	deadline := time.Now().Add(a.timeout)
+// up to limit. It goes round until one pass finds nothing new, since each of those can start another.
+func (a *action) drain(path framePath, wait inpage.Wait, limit time.Duration) error {
+	wait.Background = a.Background()
+	deadline := time.Now().Add(limit)
 	// A page that reloads itself for ever gets no more time after this.
 	latest := deadline
 	pageDeadline := deadline
 	seen, arrived := a.start, false
+	var givenUp []inpage.Pending
 	for {
 		followed := a.progress()
 		if err := a.followNavigation(seen, followed); err != nil {
@@ -127,7 +131,10 @@ func (a *action) drain(path framePath, frames int) error {
 		if now.tab != seen.tab || now.documents != seen.documents {
 			path = nil
 			if !arrived || time.Now().Before(latest) {
-				deadline, pageDeadline = time.Now().Add(a.timeout), time.Now().Add(min(a.timeout, openingPatience))
+				deadline, pageDeadline = time.Now().Add(limit), time.Now().Add(min(limit, openingPatience))
+			}
+			if wait.Quiet {
+				pageDeadline = deadline
 			}
 			arrived = true
 		}
@@ -137,23 +144,28 @@ func (a *action) drain(path framePath, frames int) error {
 		if seen.navigations = now.overtaken; now.tab == followed.tab {
 			seen.navigations = max(now.overtaken, followed.navigations)
 		}
-		report, err := a.settleFrames(path, frames, pageDeadline)
-		frames = 0
+		report, err := a.settleFrames(path, wait, pageDeadline)
+		wait.Frames = 0
 		if err != nil && !isGone(err) {
 			return err
 		}
 		after := a.progress()
 		moved := err != nil || after.tab != seen.tab || after.navigations != seen.navigations || after.documents != seen.documents
 		a.effect.Changed = a.effect.Changed || report.Changed || after.url != seen.url
-		if len(report.WaitingFor) > 0 {
-			a.effect.WaitingFor = report.WaitingFor
+		a.waited = a.waited || report.Waited
+		// The page tells only once of what a quiet wait has given up on.
+		a.pending = append(slices.Clone(givenUp), report.Pending...)
+		if wait.Quiet {
+			givenUp = slices.DeleteFunc(slices.Clone(a.pending), func(work inpage.Pending) bool { return work.Write })
 		}
 		if !moved {
-			if moved, err = a.awaitResources(report.Watched, deadline); err != nil {
+			if moved, err = a.awaitResources(report.Watched, wait, deadline); err != nil {
 				return err
 			}
 			// A script that arrived as the page answered is no longer awaited, and has not run yet.
 			moved = moved || a.progress().scripts != seen.scripts
+			// One frame's work may have started another's.
+			moved = moved || report.Waited && locked(a.pane, func() bool { return len(a.tab.frames) > 0 })
 		}
 		if !moved || time.Since(deadline) > 3*lookAgain {
 			a.start, a.lease.settled = after, after
@@ -185,37 +197,61 @@ func (a *action) followNavigation(seen, now progress) error {
 }
 
 // settleFrames waits for the frame that took the input, then for those above it, which it may have told.
-func (a *action) settleFrames(path framePath, frames int, deadline time.Time) (inpage.Settled, error) {
-	var total inpage.Settled
-	for depth := len(path); depth >= 0; depth-- {
-		// A few tasks are always allowed, so that even a step at its deadline sees what it rendered.
-		limit := max(time.Until(deadline), 50*time.Millisecond)
-		report, err := a.script(path[:depth]).Settle(limit.Milliseconds(), frames)
-		if err != nil && (depth == 0 || !isGone(err)) {
+// A quiet wait is for every local frame.
+func (a *action) settleFrames(path framePath, wait inpage.Wait, deadline time.Time) (total inpage.Settled, err error) {
+	var paths []framePath
+	for depth := range len(path) + 1 {
+		paths = append(paths, path[:depth])
+	}
+	if wait.Quiet {
+		if paths, err = a.localFrames(nil); err != nil {
 			return total, err
 		}
-		total.Changed = total.Changed || report.Changed || err != nil
-		total.Watched, total.WaitingFor = append(total.Watched, report.Watched...), append(total.WaitingFor, report.WaitingFor...)
+	}
+	for _, path := range slices.Backward(paths) {
+		// A few tasks are always allowed, so that even a step at its deadline sees what it rendered.
+		wait.LimitMs = max(time.Until(deadline), 50*time.Millisecond).Milliseconds()
+		report, err := a.script(path).Settle(wait)
+		if err != nil && (len(path) == 0 || !isGone(err)) {
+			return total, err
+		}
+		total.Changed, total.Waited = total.Changed || report.Changed || err != nil, total.Waited || report.Waited
+		total.Watched, total.Pending = append(total.Watched, report.Watched...), append(total.Pending, report.Pending...)
 	}
 	return total, nil
 }
 
+// Nothing depends on these but their own place on the page.
+var isDecoration = regexp.MustCompile(`(?i)\.(png|jpe?g|gif|webp|avif|svg|ico|woff2?|ttf|otf)(\?|$)`)
+
 // awaitResources waits a little for the scripts, styles, frames and downloads that the page's own script cannot see.
 // It reports whether there were any.
-func (a *action) awaitResources(watched []string, deadline time.Time) (bool, error) {
+func (a *action) awaitResources(watched []string, wait inpage.Wait, deadline time.Time) (bool, error) {
 	t, p := a.tab, a.pane
-	pending := func() (list []*resource) {
+	open := func(test func(*resource) bool) (list []*resource) {
 		for _, r := range t.resources {
-			late := r.logged != nil && time.Since(r.started) > remotePatience
-			if !r.endless && !late && r.started.After(p.lastInputAt) && !slices.Contains(watched, r.url) {
+			ours := r.started.After(p.lastInputAt) && !r.outlasted || wait.Quiet && r.outlasted && !isDecoration.MatchString(r.url)
+			if ours && !r.endless && !slices.Contains(watched, r.url) && !isBackground(wait.Background, r.method, r.url) && test(r) {
 				list = append(list, r)
 			}
 		}
 		return list
 	}
-	idle := func() bool { return len(pending()) == 0 && p.downloading == 0 }
+	awaited := func(r *resource) bool { return r.logged == nil || time.Since(r.started) <= remotePatience }
+	idle := func() bool { return len(open(awaited)) == 0 && p.downloading == 0 }
+	giveUp := func() bool {
+		for _, r := range open(func(*resource) bool { return true }) {
+			r.outlasted, r.endless = true, wait.Quiet || r.logged != nil
+			label := r.method + " " + strings.TrimPrefix(withoutQuery(r.url), a.origin)
+			a.pending = append(a.pending, inpage.Pending{Label: label, Address: r.method + " " + r.url})
+		}
+		if p.downloading > 0 {
+			a.pending = append(a.pending, inpage.Pending{Label: "a download"})
+		}
+		return false
+	}
 	if locked(p, idle) {
-		return false, nil
+		return locked(p, giveUp), nil
 	}
 	for _, id := range locked(p, t.frameIDsLocked)[1:] {
 		ctx, cancel := context.WithTimeout(a.ctx, lookAgain)
@@ -223,18 +259,10 @@ func (a *action) awaitResources(watched []string, deadline time.Time) (bool, err
 		cancel()
 		watched = append(watched, more...)
 	}
-	if locked(p, idle) {
-		return false, nil
+	if locked(p, idle) || !time.Now().Before(deadline) {
+		return locked(p, giveUp), nil
 	}
-	if time.Now().Before(deadline) {
-		_, err := a.wait(lookAgain, idle)
-		return true, err
-	}
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	for _, r := range pending() {
-		r.endless = true
-		a.effect.WaitingFor = append(a.effect.WaitingFor, r.method+" "+r.url)
-	}
-	return false, nil
+	a.waited = true
+	_, err := a.wait(lookAgain, idle)
+	return true, err
 }

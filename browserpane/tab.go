@@ -54,6 +54,14 @@ type tab struct {
 	// endedFor says why the page's process is being ended, where the engine cannot know.
 	endedFor string
 
+	health health
+	// drivenAt is when a step last sent it input.
+	drivenAt time.Time
+	// asked is set from when a step or the toolbar asks for a navigation until its document arrives.
+	asked bool
+	// devReloadAt is when a dev server last told the page to reload.
+	devReloadAt time.Time
+
 	frames   map[string]*frame
 	calls    map[int]chan string
 	lastCall int
@@ -83,8 +91,10 @@ type openDialog struct {
 type resource struct {
 	method, url string
 	started     time.Time
-	// endless is set for streams, media, and requests that an earlier wait gave up on.
-	endless bool
+	// outlasted is set once a step has stopped waiting for it. endless is set for what nothing waits for.
+	outlasted, endless bool
+	// status is 0 until it has been answered.
+	status int
 	// logged is its entry in the history, if the proxy does not make one.
 	logged *history.Request
 }
@@ -240,7 +250,7 @@ func (t *tab) prepareToLeaveLocked() {
 	if t.answerDialogLocked(false, "") == nil {
 		t.partingDialogs = 1
 	}
-	t.failure, t.crashed = nil, ""
+	t.failure, t.crashed, t.asked = nil, "", true
 }
 
 func (t *tab) travelLocked(move func(engine.View)) error {
@@ -291,7 +301,7 @@ func (t *tab) forgetDocumentLocked() {
 	}
 	t.documents++
 	t.uploads, t.parsed, t.partingDialogs = nil, time.Time{}, 0
-	t.openRequests, t.endedFor = 0, ""
+	t.openRequests, t.endedFor, t.health = 0, "", health{}
 }
 
 // interruptible returns a context that ends with a *DialogError when the page opens a dialog, or has one open.

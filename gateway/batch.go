@@ -161,10 +161,19 @@ func (b *batch) take(page *browserpane.Page, step journeys.Step) error {
 	if outcome.Note != "" {
 		b.remarkf("step %d: %s", number, outcome.Note)
 	}
-	if len(outcome.WaitingFor) > 0 {
-		b.remarkf("step %d: still waiting for %s", number, strings.Join(outcome.WaitingFor, ", "))
+	if outcome.Warning != "" {
+		b.remarkf("warning: step %d: %s", number, outcome.Warning)
+	}
+	// What an input leaves running matters only if no later step has waited for it.
+	if busy := outcome.Busy(); busy != "" && (step.IsCheck() || !b.waitsAgain()) {
+		b.remarkf("busy: step %d is %s", number, busy)
 	}
 	return err
+}
+
+// waitsAgain reports whether a step after the current one waits for a quiet page.
+func (b *batch) waitsAgain() bool {
+	return slices.ContainsFunc(b.steps[b.completed+1:], func(s journeys.Step) bool { return s.Condition().WantsNone() })
 }
 
 // baseFor finds the project's server for a path that has no page to go by.

@@ -4,7 +4,6 @@ import (
 	"os"
 	"path/filepath"
 	"testing"
-
 )
 
 const orderPage = `<title>Order</title><label>Tea <input oninput="out.textContent = this.value"></label>

@@ -93,7 +93,7 @@ func (c *call) showNews(guard *browserpane.Guard, callStart int, failed error) {
 func isNewsworthy(event history.Event, guard *browserpane.Guard, failed error) bool {
 	switch event.Kind {
 	case history.NavigationEvent:
-		return false
+		return event.Reloaded
 	case history.DialogEvent:
 		return guard.State().AutoDismiss
 	case history.BlockedEvent:
@@ -103,6 +103,9 @@ func isNewsworthy(event history.Event, guard *browserpane.Guard, failed error) b
 }
 
 func eventLine(event history.Event) string {
+	if event.Reloaded {
+		return "reload: the page was reloaded, and not by a step; what had been typed into it may be lost"
+	}
 	line := fmt.Sprintf("%s: %s", event.Kind, event.Text)
 	if event.URL != "" && !strings.Contains(event.Text, event.URL) && event.Kind != history.DialogEvent {
 		line += " " + event.URL

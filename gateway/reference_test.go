@@ -81,8 +81,8 @@ func TestToolListIsSmallAndFlat(t *testing.T) {
 		t.Fatal(err)
 	}
 	t.Logf("%d tools, %d bytes", len(list.Tools), len(encoded))
-	if len(encoded) > 12_000 {
-		t.Errorf("the tool list is %d bytes, over 12 KB", len(encoded))
+	if len(encoded) > 14_000 {
+		t.Errorf("the tool list is %d bytes, over 14 KB", len(encoded))
 	}
 	for _, unwanted := range []string{`"$ref"`, `"oneOf"`, `"anyOf"`, `"type":[`, `"outputSchema"`, `"browser_eval"`} {
 		if strings.Contains(string(encoded), unwanted) {

@@ -112,9 +112,9 @@ func stepSchema() property {
 		stringArg("url", ""), stringArg("value", ""), stringsArg("values", ""), stringArg("keys", "Enter, Ctrl+a, Tab Tab"),
 		numberArg("x", ""), numberArg("y", ""), stringArg("button", ""), integerArg("clicks", ""), stringsArg("modifiers", ""),
 		objectArg("to", "", simpleTargetFields()...), stringsArg("files", ""), booleanArg("accept", ""),
-		choiceArg("state", "", journeys.States()...), integerArg("count", ""), stringArg("title", ""),
+		choiceArg("state", "absent: never since the last input", journeys.States()...), integerArg("count", ""), stringArg("title", ""),
 		stringArg("request", "POST /orders 201"), stringArg("file", ""), stringArg("attribute", ""), stringArg("urlPattern", ""),
-		stringArg("as", ""), objectArg("params", ""), integerArg("timeout", "ms"),
+		stringArg("as", ""), objectArg("params", ""), integerArg("timeout", "ms"), stringsArg("background", "Requests not to wait for"),
 	)
 	schema.fields = append([]property{stringArg("action", "").required()}, schema.fields...)
 	return schema

@@ -27,6 +27,7 @@ func (j *Journey) Format() []byte {
 	field("byHand", j.ByHand, j.ByHand)
 	field("params", j.Params, len(j.Params) > 0)
 	field("allowErrors", j.AllowErrors, len(j.AllowErrors) > 0)
+	field("background", j.Background, len(j.Background) > 0)
 	b.WriteString(`  "steps": ` + formatSteps(j.Steps, "  ") + "\n}\n")
 	return []byte(b.String())
 }

@@ -34,7 +34,9 @@ type Journey struct {
 	// Params holds each parameter's default, as plain text.
 	Params      map[string]string `json:"params,omitempty"`
 	AllowErrors []string          `json:"allowErrors,omitempty"`
-	Steps       []Step            `json:"steps"`
+	// Background names requests and sockets that never end, and are not waited for.
+	Background []string `json:"background,omitempty"`
+	Steps      []Step   `json:"steps"`
 
 	// ErrorsOnlyWarn is set for journeys converted from a format in which page errors fail nothing.
 	ErrorsOnlyWarn bool `json:"-"`

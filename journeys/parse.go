@@ -83,8 +83,10 @@ func (j *Journey) validateHeader() (string, error) {
 		return "start", fmt.Errorf("unknown start %q%s", j.Start, jsonc.Suggest(j.Start, starts))
 	case j.Origin != "" && Origin(j.Origin) == "":
 		return "origin", fmt.Errorf("origin must be an address such as http://localhost:3000, not %q", j.Origin)
-	case slices.ContainsFunc(j.AllowErrors, func(s string) bool { return strings.TrimSpace(s) == "" }):
+	case slices.ContainsFunc(j.AllowErrors, isBlank):
 		return "allowErrors", errors.New("an empty entry in allowErrors would allow every error")
+	case slices.ContainsFunc(j.Background, isBlank):
+		return "background", errBlankBackground
 	}
 	if _, err := parseSize(j.Viewport); err != nil && j.Viewport != "" {
 		return "viewport", err

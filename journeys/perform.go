@@ -40,14 +40,12 @@ func (p Performer) Perform(ctx context.Context, step Step) (Outcome, error) {
 		return Outcome{}, invalid(err)
 	}
 	page := p.Page.With(browserpane.StepOptions{Timeout: time.Duration(step.Timeout) * time.Millisecond, OnTarget: p.OnTarget, Describe: p.Wish})
+	page.AddBackground(step.Background)
 	var outcome Outcome
 	var err error
 	switch step.Action {
 	case Expect, Wait:
-		err = page.Check(ctx, browserpane.Condition{
-			Target: step.Target, State: step.State, Value: step.Value, Count: step.Count,
-			URL: step.URL, Title: step.Title, Request: step.Request, File: step.File,
-		})
+		outcome.Effect, err = page.Verify(ctx, step.Condition())
 	case Extract:
 		if step.URLPattern != "" {
 			outcome.Value, err = page.ExtractURL(ctx, step.URLPattern)
@@ -60,6 +58,14 @@ func (p Performer) Perform(ctx context.Context, step Step) (Outcome, error) {
 		outcome.Effect, err = p.act(ctx, page, step)
 	}
 	return outcome, err
+}
+
+// Condition is what an expect or a wait asks for.
+func (s Step) Condition() browserpane.Condition {
+	return browserpane.Condition{
+		Target: s.Target, State: s.State, Value: s.Value, Count: s.Count,
+		URL: s.URL, Title: s.Title, Request: s.Request, File: s.File, Claim: s.Action == Expect,
+	}
 }
 
 func invalid(err error) error {

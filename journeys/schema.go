@@ -69,7 +69,7 @@ func stepProperties() schema {
 		"to":            schema{"$ref": "#/definitions/target"},
 		"files":         listSchema("Paths inside the project."),
 		"accept":        typed("boolean", "Whether to accept the dialog."),
-		"state":         schema{"enum": States()},
+		"state":         described("hidden: not shown once the page is quiet. absent: not shown at any time since the last input.", schema{"enum": States()}),
 		"count":         countSchema("How many elements must match."),
 		"title":         textSchema("The page's title."),
 		"request":       textSchema("A request since the last input, such as POST /orders 201."),
@@ -80,6 +80,7 @@ func stepProperties() schema {
 		"params":        paramsSchema("Values for the parameters of the journey used."),
 		"steps":         stepsSchema("Steps that run only if the target is there."),
 		"timeout":       countSchema("Milliseconds: 5000 by default, 30000 for a navigation."),
+		"background":    listSchema("Requests that this step and later ones do not wait for, such as GET /updates."),
 		"skipIfEmpty":   typed("boolean", "Skip the step if its value comes out empty."),
 		"skipIfMissing": typed("boolean", "Skip the step if its target is not there."),
 		"allowFailure":  typed("boolean", "Carry on if the step fails."),
@@ -121,7 +122,8 @@ func Schema() []byte {
 		"viewport":    textSchema("The size to start at. The default is 1280x720."),
 		"byHand":      typed("boolean", "In a login: its signed-in state was saved by the person."),
 		"params":      paramsSchema("Each parameter's default, for {{name}}."),
-		"allowErrors": listSchema("Substrings of uncaught exceptions and 5xx responses that do not fail the journey."),
+		"allowErrors": listSchema("Substrings of uncaught exceptions, 5xx responses and failed writes that do not fail the journey."),
+		"background":  listSchema("Substrings of requests and sockets that never end and are not waited for, such as GET /updates."),
 		"steps":       stepsSchema("The steps, in order."),
 	})
 	maps.Copy(root, schema{

@@ -71,12 +71,14 @@ type Step struct {
 	Steps  []Step            `json:"steps,omitempty"`
 
 	// Timeout is in milliseconds.
-	Timeout       int    `json:"timeout,omitempty"`
-	SkipIfEmpty   bool   `json:"skipIfEmpty,omitempty"`
-	SkipIfMissing bool   `json:"skipIfMissing,omitempty"`
-	AllowFailure  bool   `json:"allowFailure,omitempty"`
-	Gate          bool   `json:"gate,omitempty"`
-	Note          string `json:"note,omitempty"`
+	Timeout int `json:"timeout,omitempty"`
+	// Background names requests that neither this step nor any later one waits for.
+	Background    []string `json:"background,omitempty"`
+	SkipIfEmpty   bool     `json:"skipIfEmpty,omitempty"`
+	SkipIfMissing bool     `json:"skipIfMissing,omitempty"`
+	AllowFailure  bool     `json:"allowFailure,omitempty"`
+	Gate          bool     `json:"gate,omitempty"`
+	Note          string   `json:"note,omitempty"`
 }
 
 // Val is the step's value, or "" if it has none.

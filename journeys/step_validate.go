@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"porthole/browserpane"
 	"porthole/internal/jsonc"
 )
 
@@ -55,7 +56,7 @@ func Actions() []Action {
 
 // States lists the values of a check's state.
 func States() []string {
-	return []string{"visible", "hidden", "enabled", "disabled", "checked", "unchecked"}
+	return []string{"visible", "hidden", browserpane.Absent, "enabled", "disabled", "checked", "unchecked"}
 }
 
 // Validate reports a step that cannot be performed as written. A field that its action would ignore is an error,
@@ -80,6 +81,9 @@ func (s Step) Validate() error {
 	if s.Timeout < 0 || s.Timeout > MaxTimeout {
 		return fmt.Errorf("timeout is in milliseconds, up to %d, not %d", MaxTimeout, s.Timeout)
 	}
+	if slices.ContainsFunc(s.Background, isBlank) {
+		return errBlankBackground
+	}
 	if !s.Target.Empty() {
 		if err := s.Target.Validate(); err != nil {
 			return err
@@ -92,6 +96,10 @@ func (s Step) Validate() error {
 	}
 	return s.validateCombination()
 }
+
+var errBlankBackground = errors.New("an empty entry in background would name every request")
+
+func isBlank(text string) bool { return strings.TrimSpace(text) == "" }
 
 func fieldName(field string) string {
 	if field == "target" {
@@ -169,8 +177,8 @@ func (s Step) validateCheck() error {
 		return fmt.Errorf("state is one of %s, not %q", strings.Join(States(), ", "), s.State)
 	case s.Count != nil && *s.Count < 0:
 		return fmt.Errorf("count cannot be %d", *s.Count)
-	case s.State == "hidden" && (s.Value != nil || s.Count != nil && *s.Count > 0):
-		return errors.New("what is hidden has no value or count")
+	case (s.State == "hidden" || s.State == browserpane.Absent) && (s.Value != nil || s.Count != nil && *s.Count > 0):
+		return fmt.Errorf("what is %s has no value or count", s.State)
 	}
 	return nil
 }

@@ -17,8 +17,6 @@ const (
 	MaxEventText      = 2000
 
 	maxConsoleText = 8200
-	// Errors outlive a flood of other entries, up to this many.
-	errorsKept = 200
 )
 
 // A History survives navigation. One rising number, Seq, orders all its entries. The zero value is empty.
@@ -63,6 +61,10 @@ const (
 	TabEvent        EventKind = "tab"
 	BlockedEvent    EventKind = "blocked"
 	ChooserEvent    EventKind = "chooser"
+	// AlertEvent has the text of an alert or a toast that came and went without being read.
+	AlertEvent EventKind = "alert"
+	// OverlayEvent has the text of a dev server's error overlay.
+	OverlayEvent EventKind = "overlay"
 )
 
 // An Event is something that happened to a pane.
@@ -72,6 +74,8 @@ type Event struct {
 	Kind EventKind `json:"kind"`
 	Text string    `json:"text"`
 	URL  string    `json:"url,omitempty"`
+	// Reloaded marks a navigation to the same address that no step caused.
+	Reloaded bool `json:"reloaded,omitempty"`
 	// Path is that of a finished download.
 	Path  string `json:"path,omitempty"`
 	Local bool   `json:"local"`
@@ -93,14 +97,14 @@ func (h *History) AddConsole(e ConsoleEntry) {
 	e.Seq, e.Time = h.next()
 	e.Uncaught = e.Uncaught && e.IsError()
 	e.Text, e.Stack, e.URL = text.Cut(e.Text, maxConsoleText), text.Cut(e.Stack, maxConsoleText), text.Cut(e.URL, MaxEventText)
-	h.console = trim(append(h.console, e), MaxConsoleEntries, ConsoleEntry.IsError)
+	h.console = trim(append(h.console, e), MaxConsoleEntries, ConsoleEntry.IsError, ConsoleEntry.fault)
 }
 
 // AddEvent numbers an event, keeps it and returns it.
 func (h *History) AddEvent(e Event) Event {
 	e.Seq, e.Time = h.next()
 	e.Text = text.Cut(e.Text, MaxEventText)
-	h.events = append(h.events[max(0, len(h.events)-MaxEvents+1):], e)
+	h.events = trim(append(h.events, e), MaxEvents, func(Event) bool { return false }, Event.fault)
 	return e
 }
 
@@ -108,7 +112,7 @@ func (h *History) AddEvent(e Event) Event {
 func (h *History) AddRequest(r *Request) {
 	r.Seq, r.Started = h.next()
 	r.URL = text.Cut(r.URL, maxConsoleText)
-	h.requests = trim(append(h.requests, r), MaxRequests, (*Request).Failed)
+	h.requests = trim(append(h.requests, r), MaxRequests, (*Request).Failed, (*Request).fault)
 }
 
 // Console lists the entries after seq.
@@ -131,12 +135,31 @@ func since[T any](list []T, seq int, seqOf func(T) int) []T {
 	return list[start:]
 }
 
-// trim drops a list's oldest entries once it is a quarter over its limit, and spares the newest errors among them.
-func trim[T any](list []T, limit int, isError func(T) bool) []T {
+func (e ConsoleEntry) fault() string { return map[bool]string{true: e.Text}[e.Uncaught] }
+
+func (e Event) fault() string { return map[bool]string{true: e.Text}[e.Kind == OverlayEvent] }
+
+// trim drops a list's oldest entries once it is a quarter over its limit. Of those it spares the newest errors, up to a fifth
+// of the limit, and as many different faults, which are what can fail a journey. No flood of errors displaces a fault.
+func trim[T any](list []T, limit int, isError func(T) bool, fault func(T) string) []T {
 	if len(list) <= limit+limit/4 {
 		return list
 	}
-	cut := len(list) - limit + errorsKept
-	spared := slices.DeleteFunc(slices.Clone(list[:cut]), func(entry T) bool { return !isError(entry) })
-	return slices.Concat(spared[max(0, len(spared)-errorsKept):], list[cut:])
+	quota := limit / 5
+	cut := len(list) - limit + quota
+	var spared []T
+	faults, errors := map[string]bool{}, 0
+	for _, entry := range slices.Backward(list[:cut]) {
+		switch key := fault(entry); {
+		case key != "" && !faults[key] && len(faults) < quota:
+			faults[key] = true
+		case isError(entry) && errors < quota:
+			errors++
+		default:
+			continue
+		}
+		spared = append(spared, entry)
+	}
+	slices.Reverse(spared)
+	return slices.Concat(spared, list[cut:])
 }

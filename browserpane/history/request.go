@@ -67,6 +67,23 @@ func (r Request) Failed() bool {
 	return (r.Error != "" || r.Status >= http.StatusBadRequest) && !iconPath.MatchString(r.URL)
 }
 
+// IsWrite reports whether the request is meant to change something.
+func (r Request) IsWrite() bool {
+	return !slices.Contains([]string{"GET", "HEAD", "OPTIONS"}, r.Method)
+}
+
+// Offline is the Error of a request that was made while its pane was set offline.
+const Offline = "offline"
+
+// fault tells apart the requests that have failed on the server's side, and the writes that still may.
+func (r *Request) fault() string {
+	if r.Status < http.StatusInternalServerError && (!r.IsWrite() || r.Status != 0 && r.Error == "") {
+		return ""
+	}
+	path, _, _ := strings.Cut(r.URL, "?")
+	return r.Method + " " + path + " " + r.Outcome()
+}
+
 // Outcome is the status, or what came in its place.
 func (r Request) Outcome() string {
 	switch {
@@ -137,6 +154,20 @@ func (h *History) addBodyBytes(n int) {
 		}
 		r.Frames = nil
 	}
+}
+
+// Proxied reports whether the proxy has seen a request since some time.
+func (h *History) Proxied(method, address string, since time.Time) bool {
+	address, _, _ = strings.Cut(address, "#")
+	for _, r := range slices.Backward(h.requests) {
+		if r.Started.Before(since) {
+			break
+		}
+		if r.sent != "" && r.URL == address && (r.Method == method || r.Method == "GET") {
+			return true
+		}
+	}
+	return false
 }
 
 // Latest returns the last request for an address, or an empty one.

@@ -1,19 +1,67 @@
 package inpage
 
-// Settled is what came of waiting.
+// A Wait says what Settle waits for.
+type Wait struct {
+	LimitMs int64 `json:"limitMs"`
+	// Frames is the number of animation frames to let pass first.
+	Frames int `json:"frames"`
+	// Quiet also waits for debounces, retries, messages and animations, and for those of earlier steps.
+	Quiet bool `json:"quiet"`
+	// Background names requests that are never waited for.
+	Background []string `json:"background"`
+}
+
+// Settled is the result of waiting.
 type Settled struct {
 	Changed bool `json:"changed"`
+	// Waited is set if a Quiet wait found anything to wait for.
+	Waited bool `json:"waited"`
 	// Watched lists the requests that the page follows, so that Go does not wait for them too.
-	Watched    []string `json:"watched,omitempty"`
-	WaitingFor []string `json:"waitingFor"`
+	Watched []string  `json:"watched,omitempty"`
+	Pending []Pending `json:"pending"`
+}
+
+// Pending is work that was still going on when a wait ended.
+type Pending struct {
+	// Label is such as "GET /orders" or "rendering".
+	Label string `json:"label"`
+	// Address is set for what can be named as background: "GET http://localhost/orders", or a socket's or worker's.
+	Address string `json:"address,omitempty"`
+	// Write is set for a request other than a GET that an input has led to.
+	Write bool `json:"write,omitempty"`
+}
+
+// A Sighting is an element as it was shown.
+type Sighting struct {
+	Text        string   `json:"text"`
+	Role        string   `json:"role"`
+	Name        string   `json:"name"`
+	Labels      []string `json:"labels"`
+	Placeholder string   `json:"placeholder"`
+	TestID      string   `json:"testid"`
+	Inline      bool     `json:"inline"`
+}
+
+// Past says what became of a target that has no match now.
+type Past struct {
+	// Shown is set if it has been on the page since the last input.
+	Shown bool `json:"shown"`
+	// TimedOut is set if a timer removed it, and Missed if it is also a toast that came and went while a step waited.
+	TimedOut bool `json:"timedOut"`
+	Missed   bool `json:"missed"`
+	// Unsure is set if something like it was removed before it could be looked at.
+	Unsure bool `json:"unsure"`
 }
 
 // Begin starts a step. Timers and requests that are running already are not waited for.
 func (s Script) Begin() error { return s.do("begin") }
 
-// Settle waits for that many frames, then for the timers and requests that the step started.
-func (s Script) Settle(limitMs int64, frames int) (Settled, error) {
-	return ask[Settled](s, "settle", limitMs, frames)
+// Settle waits for the timers and requests that the step started.
+func (s Script) Settle(wait Wait) (Settled, error) { return ask[Settled](s, "settle", wait) }
+
+// Past looks for a target among what has gone. earlier is what the documents before this one showed.
+func (s Script) Past(target Target, earlier []Sighting) (Past, error) {
+	return ask[Past](s, "past", target, earlier)
 }
 
 // Watched returns Settled.Watched without waiting.

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"porthole/browserpane"
 	"porthole/journeys"
 	"porthole/journeys/library"
 )
@@ -17,17 +18,19 @@ func Export(plan *library.Plan) (source string, notes []string, err error) {
 	e := &exporter{depth: 1}
 	j := plan.Journey
 	e.line("const unique = Math.random().toString(36).slice(2, 12);")
-	e.line("const errors = watchErrors(context, %s);", literal(allowedErrors(plan)))
+	e.line("const { errors, report } = watchErrors(context, %s);", literal(fromAll(plan, func(j *journeys.Journey) []string { return j.AllowErrors })))
+	e.line("const quiet = watchWork(context, %s, report);", literal(fromAll(plan, backgroundOf)))
 	if j.Viewport != "" {
 		e.line("await resize(page, %s);", literal(j.Viewport))
 	}
 	if err := e.journey(plan, nil); err != nil {
 		return "", nil, err
 	}
+	e.line("for (const write of await quiet(10_000)) report(`${write} was never answered`);")
 	if j.ErrorsOnlyWarn {
 		e.line("for (const error of errors) console.warn(error);")
 	} else {
-		e.line(`expect(errors, "uncaught exceptions and 5xx responses").toEqual([]);`)
+		e.line(`expect(errors, "uncaught exceptions, 5xx responses and failed writes").toEqual([]);`)
 	}
 	if j.Start == journeys.StartShared {
 		e.note("the test starts with empty storage, where the journey shares the thread's")
@@ -62,14 +65,23 @@ func fallback(origin string) string {
 	return " ?? " + literal(origin)
 }
 
-func allowedErrors(plan *library.Plan) []string {
-	allowed := append([]string{}, plan.Journey.AllowErrors...)
+// fromAll joins a list of a journey with those of the journeys that it uses.
+func fromAll(plan *library.Plan, list func(*journeys.Journey) []string) []string {
+	all := append([]string{}, list(plan.Journey)...)
 	for _, step := range journeys.Walk(plan.Journey.Steps) {
 		if inner := plan.Inner(step); inner != nil {
-			allowed = append(allowed, allowedErrors(inner)...)
+			all = append(all, fromAll(inner, list)...)
 		}
 	}
-	return allowed
+	return all
+}
+
+func backgroundOf(j *journeys.Journey) []string {
+	names := slices.Clone(j.Background)
+	for _, step := range journeys.Walk(j.Steps) {
+		names = append(names, step.Background...)
+	}
+	return names
 }
 
 var variables = []struct{ usedAs, declaration string }{
@@ -85,6 +97,9 @@ type exporter struct {
 	scope int
 	// checksRequests is set if the journey looks at requests, which must then be forgotten at each input.
 	checksRequests bool
+	// watchers counts the targets that are watched for a check of absence, and watching has the latest by their check.
+	watchers int
+	watching map[string]int
 }
 
 func (e *exporter) line(format string, args ...any) {
@@ -154,6 +169,7 @@ func (e *exporter) steps(plan *library.Plan, steps []journeys.Step) error {
 			}
 			answers = append(answers, answer)
 		}
+		e.watchAbsent(steps[i:])
 		if err := e.guarded(step, func() error {
 			if len(answers) == 0 {
 				return e.step(plan, step)
@@ -163,7 +179,26 @@ func (e *exporter) steps(plan *library.Plan, steps []journeys.Step) error {
 			return fmt.Errorf("%s: %s: %w", plan.File, step, err)
 		}
 	}
+	e.watching = nil // their variables end with the block
 	return nil
+}
+
+// watchAbsent starts, before an input, to watch the targets that the checks after it expect to be absent.
+func (e *exporter) watchAbsent(steps []journeys.Step) {
+	if steps[0].IsCheck() || steps[0].Action == journeys.Extract {
+		return
+	}
+	e.watching = map[string]int{}
+	for _, next := range steps[1:] {
+		if !next.IsCheck() && next.Action != journeys.Dialog || steps[0].Action == journeys.Group {
+			return
+		}
+		if next.State == browserpane.Absent {
+			e.watchers++
+			e.watching[next.JSON()] = e.watchers
+			e.line("const appeared%d = appears(%s);", e.watchers, e.locator(next.Target, true))
+		}
+	}
 }
 
 // guarded wraps a step in the conditions that its options ask for.

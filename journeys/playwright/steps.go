@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"strings"
 
+	"porthole/browserpane"
 	"porthole/journeys"
 	"porthole/journeys/library"
 )
@@ -210,7 +211,16 @@ func (e *exporter) check(s journeys.Step, value string) {
 		return
 	}
 	target := e.locator(s.Target, true)
-	absent := s.State == "hidden" || s.Count != nil && *s.Count == 0
+	absent := s.Condition().WantsNone()
+	if absent {
+		e.line("await quiet(%d);", cmp.Or(s.Timeout, 5000))
+		e.note("before a check of absence, and at the end, the test waits for requests but not for timers or messages")
+	}
+	if n := e.watching[s.JSON()]; n > 0 {
+		e.line(`expect(appeared%d(), "shown since the last input").toBe(false);`, n)
+	} else if s.State == browserpane.Absent {
+		e.note("an absent check that does not directly follow its input is only a check that the target is hidden")
+	}
 	if absent && s.Within != nil {
 		e.line("await expect(%s).toHaveCount(1%s);", e.locator(*s.Within, true), after(options))
 	}

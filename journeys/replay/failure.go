@@ -75,6 +75,9 @@ func (r *Run) explain(ctx context.Context, n int, err error) *Stop {
 	if n == 0 {
 		place = "Before step 1"
 	}
+	if is[afterLastStep](err) {
+		place = "After step" + strings.TrimPrefix(place, "Step")
+	}
 	stop.Message = fmt.Sprintf("%s, %s: %s", place, strings.Join(names, " › "), reason)
 	stop.Reason = strings.Join(append(names[1:], reason), ": ")
 	return stop

@@ -19,31 +19,31 @@ import (
 // evidenceTime bounds each look at a page whose step is over.
 const evidenceTime = time.Second
 
-// execute hands a step to the one executor, and returns what it took.
-func (r *Run) execute(ctx context.Context, base string, step journeys.Step) (string, error) {
+// execute hands a step to the one executor.
+func (r *Run) execute(ctx context.Context, base string, step journeys.Step) (none journeys.Outcome, _ error) {
 	performer := journeys.Performer{Page: r.page, ProjectDir: r.options.Library.Dir(), BaseURL: base}
 	if step.Action == journeys.Open {
 		address, _ := performer.Address(step.URL) // Perform reports a bad one
 		if err := r.checkSite(ctx, address); err != nil {
-			return "", err
+			return none, err
 		}
 	}
 	outcome, err := performer.Perform(ctx, step)
 	if err := r.checkSite(ctx, r.page.State().URL); err != nil {
-		return "", err
+		return none, err
 	}
 	// An app that goes down halfway has failed. One that was never there has not been tested.
 	if _, down := errors.AsType[*browserpane.LoadError](err); down && step.Action == journeys.Open && !r.opened {
-		return "", cannotRun{noServer{err}}
+		return none, cannotRun{noServer{err}}
 	}
 	if _, refused := errors.AsType[*browserpane.NotLocalError](err); refused && !r.opened && r.page.CheckAddress(base) != nil {
-		return "", cannotRun{err}
+		return none, cannotRun{err}
 	}
 	r.opened = r.opened || err == nil && step.Action == journeys.Open
 	if err == nil && step.File != "" && !r.page.DownloadedSince(r.firstSeq, step.File) {
-		return "", fmt.Errorf("no file %q has been downloaded in this run", step.File)
+		return none, fmt.Errorf("no file %q has been downloaded in this run", step.File)
 	}
-	return outcome.Value, err
+	return outcome, err
 }
 
 // Size gives the page the journey's viewport, so that it is laid out the same wherever it is replayed.

@@ -118,6 +118,7 @@ var errNoClaim = errors.New("no expect step ran, so the replay proves nothing")
 
 func (r *Run) all(ctx context.Context, page *browserpane.Page) Result {
 	started := time.Now()
+	defer page.SetBackground(page.Background())
 	r.Attach(page)
 	var stop *Stop
 	if r.options.Login != "" && r.replacedLogin == "" {
@@ -125,6 +126,9 @@ func (r *Run) all(ctx context.Context, page *browserpane.Page) Result {
 	}
 	for i := 0; stop == nil && i < len(r.top.plan.Journey.Steps); i++ {
 		stop = r.Do(ctx, i+1, r.top.plan.Journey.Steps[i])
+	}
+	if stop == nil {
+		stop = r.Finish(ctx)
 	}
 	if stop == nil && r.claims == 0 {
 		stop = &Stop{Status: Error, Failure: Failure{Message: errNoClaim.Error()}}

@@ -64,7 +64,7 @@ type Failure struct {
 	Matches    *int     `json:"matches,omitempty"`
 	Candidates []string `json:"candidates,omitempty"`
 	SignInPage bool     `json:"signInPage,omitempty"`
-	// PageError is set when an uncaught exception or a 5xx failed the step.
+	// PageError is set when an uncaught exception, a 5xx, a failed write or an error overlay failed the step.
 	PageError bool `json:"pageError,omitempty"`
 	// Picture is a PNG.
 	Picture []byte `json:"-"`

@@ -35,6 +35,7 @@ type Run struct {
 	warnings []string
 	// claims counts the expect steps that held.
 	claims int
+	ending ending
 }
 
 // A scope is one journey's part of a run: a used journey sees only its own parameters and results.
@@ -71,6 +72,9 @@ func (r *Run) enter(parent *scope, plan *library.Plan, params map[string]string)
 	maps.Copy(s.values, plan.Journey.Params)
 	maps.Copy(s.values, params)
 	s.signingIn = parent != nil && parent.signingIn
+	if parent != nil {
+		r.page.AddBackground(plan.Journey.Background)
+	}
 	return s
 }
 
@@ -86,6 +90,7 @@ func (r *Run) Attach(page *browserpane.Page) {
 		r.firstSeq = page.Seq()
 	}
 	r.page = page
+	page.AddBackground(r.top.plan.Journey.Background)
 	r.watch.start(page)
 }
 
@@ -225,6 +230,7 @@ func (r *Run) admit(ctx context.Context, at journeys.Position, step journeys.Ste
 
 // perform returns what the step took, if anything.
 func (r *Run) perform(ctx context.Context, s *scope, at journeys.Position, step journeys.Step) (string, error) {
+	r.page.AddBackground(step.Background)
 	switch step.Action {
 	case journeys.Group:
 		return "", r.sequence(ctx, s, at, step.Steps)
@@ -238,8 +244,9 @@ func (r *Run) perform(ctx context.Context, s *scope, at journeys.Position, step 
 		}
 		return "", err
 	}
-	took, err := r.execute(ctx, cmp.Or(r.base, s.plan.Journey.Origin), step)
-	if err != nil {
+	outcome, err := r.execute(ctx, cmp.Or(r.base, s.plan.Journey.Origin), step)
+	took := outcome.Value
+	if err = r.noteOutcome(s, at, step, outcome, err); err != nil {
 		return "", err
 	}
 	if step.Action == journeys.Expect && !s.signingIn {

@@ -7,17 +7,19 @@ import (
 	"strings"
 
 	"porthole/browserpane"
+	"porthole/browserpane/history"
 	"porthole/internal/text"
 	"porthole/journeys"
 )
 
 // A result lists this many different errors, each up to this long.
 const (
-	errorsListed = 20
+	errorsListed = 50
 	errorLength  = 500
+	causesKept   = 20
 )
 
-// pageError is an uncaught exception or a 5xx.
+// pageError is an uncaught exception, a 5xx, a write that failed, or a dev server's error overlay.
 type pageError string
 
 func (e pageError) Error() string { return string(e) }
@@ -25,9 +27,11 @@ func (e pageError) Error() string { return string(e) }
 // errorWatch reads a page's errors as a run goes on.
 type errorWatch struct {
 	page *browserpane.Page
-	// console is the last entry read. requests is the last before the first that is still unanswered.
-	console, requests int
-	answered          map[int]bool
+	// These are the last entries read.
+	console, events, requests int
+	// since is where the watch began, and failed holds the requests after it that have been noted.
+	since  int
+	failed map[int]bool
 
 	seen   []string
 	counts map[string]int
@@ -38,7 +42,8 @@ type errorWatch struct {
 }
 
 func (w *errorWatch) start(page *browserpane.Page) {
-	w.page, w.console, w.requests, w.answered = page, page.Seq(), page.Seq(), map[int]bool{}
+	w.page, w.since, w.failed = page, page.Seq(), map[int]bool{}
+	w.console, w.events, w.requests = w.since, w.since, w.since
 	if w.counts == nil {
 		w.counts, w.origins, w.sites = map[string]int{}, map[string]bool{}, map[string]error{}
 	}
@@ -47,12 +52,12 @@ func (w *errorWatch) start(page *browserpane.Page) {
 // check returns the first new error that no journey from s outwards allows.
 func (w *errorWatch) check(s *scope) (fatal error) {
 	found := func(cause Cause, whole string, fails bool) {
-		w.note(cause.Line)
+		w.note(cause.Line, fails)
 		if s.allows(cause.Line + "\n" + whole) {
 			return
 		}
 		cause.Line = shorten(cause.Line)
-		if len(w.causes) < errorsListed && !slices.ContainsFunc(w.causes, func(c Cause) bool { return c.Line == cause.Line }) {
+		if (len(w.causes) < causesKept || fails && fatal == nil) && (fails || cause.Request == nil) && !slices.ContainsFunc(w.causes, func(c Cause) bool { return c.Line == cause.Line }) {
 			w.causes = append(w.causes, cause)
 		}
 		if fatal == nil && fails {
@@ -67,20 +72,36 @@ func (w *errorWatch) check(s *scope) (fatal error) {
 			found(Cause{Line: "console.error: " + entry.Text, Console: &entry}, "", false)
 		}
 	}
-	waiting := false
+	for _, event := range w.page.Events(w.events) {
+		if w.events = event.Seq; event.Kind == history.OverlayEvent {
+			found(Cause{Line: event.Text}, "", true)
+		}
+	}
 	for _, r := range w.page.Requests(w.requests) {
-		w.origins[journeys.Origin(r.URL)] = true
-		if r.Status == 0 && r.Ended.IsZero() {
-			waiting = true
+		w.origins[journeys.Origin(r.URL)], w.requests = true, r.Seq
+	}
+	for _, r := range w.page.FailedRequests(w.since) {
+		if w.failed[r.Seq] {
 			continue
 		}
-		if r.Status >= http.StatusInternalServerError && !w.answered[r.Seq] && w.page.CheckAddress(r.URL) == nil {
-			w.answered[r.Seq] = true
-			path := journeys.Relative(r.URL, w.page.State().URL)
-			found(Cause{Line: fmt.Sprintf("%s %s %d", r.Method, path, r.Status), Request: &r}, fmt.Sprintf("%s %s %d", r.Method, r.URL, r.Status), true)
-		}
-		if !waiting {
-			w.requests = r.Seq
+		w.failed[r.Seq] = true
+		lost := r.IsWrite() && r.Error != "" && r.Error != history.Offline && !w.page.IsBackground(r.Method, r.URL)
+		fails := (lost || r.Status >= http.StatusInternalServerError) && w.page.CheckAddress(r.URL) == nil
+		line := fmt.Sprintf("%s %s %s", r.Method, journeys.Relative(r.URL, w.page.State().URL), r.Outcome())
+		found(Cause{Line: line, Request: &r}, fmt.Sprintf("%s %s %s\n%[1]s %[2]s %[4]d", r.Method, r.URL, r.Outcome(), r.Status), fails)
+	}
+	return fatal
+}
+
+// unanswered returns the first of some writes to a local host that no journey allows to go unanswered.
+func (w *errorWatch) unanswered(s *scope, writes []string) (fatal error) {
+	for _, write := range writes {
+		method, address, _ := strings.Cut(write, " ")
+		name := method + " " + journeys.Relative(address, w.page.State().URL)
+		w.note(name+" was never answered", true)
+		if fatal == nil && w.page.CheckAddress(address) == nil && !s.allows(name+"\n"+write) {
+			name, _, _ = strings.Cut(name, "?")
+			fatal = pageError(fmt.Sprintf(`%s was never answered; if it is a long poll, add "background": [%q]`, shorten(name), shorten(name)))
 		}
 	}
 	return fatal
@@ -94,9 +115,10 @@ func (s *scope) allows(text string) bool {
 
 func shorten(line string) string { return text.Clip(text.Collapse(line), errorLength) }
 
-func (w *errorWatch) note(line string) {
+// note lists an error. A flood of harmless ones leaves room for those that can fail a journey.
+func (w *errorWatch) note(line string, grave bool) {
 	if line = shorten(line); w.counts[line] == 0 {
-		if len(w.seen) >= errorsListed {
+		if len(w.seen) >= 2*errorsListed || len(w.seen) >= errorsListed && !grave {
 			line = "further errors"
 		}
 		if w.counts[line] == 0 {

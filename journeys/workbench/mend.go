@@ -187,6 +187,9 @@ func (w *Workbench) Advance(ctx context.Context, page *browserpane.Page, until i
 	m.run.Attach(page)
 	for n := from; n < until; n++ {
 		stop := m.run.Do(ctx, n, plan.Journey.Steps[n-1])
+		if stop == nil && n == len(plan.Journey.Steps) {
+			stop = m.run.Finish(ctx)
+		}
 		w.update(func() {
 			m.results[n], m.outputs, m.next, m.failure = m.run.Last(), m.run.Outputs(), n+1, nil
 			if stop != nil {

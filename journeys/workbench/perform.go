@@ -91,7 +91,11 @@ func (w *Workbench) performJourney(ctx context.Context, p journeys.Performer, st
 		return none, err
 	}
 	run.Attach(p.Page)
-	if stop := run.Do(ctx, 1, step); stop != nil {
+	stop := run.Do(ctx, 1, step)
+	if stop == nil && step.Action == journeys.Use {
+		stop = run.Finish(ctx)
+	}
+	if stop != nil {
 		return none, stop
 	}
 	w.add(draft.Item{Step: step, Page: options.Base})
@@ -100,7 +104,7 @@ func (w *Workbench) performJourney(ctx context.Context, p journeys.Performer, st
 	for _, name := range slices.Sorted(maps.Keys(outputs)) {
 		notes = append(notes, fmt.Sprintf("%s: %q", name, outputs[name]))
 	}
-	return journeys.Outcome{Effect: browserpane.Effect{Changed: true, Note: strings.TrimSpace(strings.Join(notes, " "))}}, nil
+	return journeys.Outcome{Effect: browserpane.Effect{Changed: true, Warning: strings.Join(run.Warnings(), "; "), Note: strings.TrimSpace(strings.Join(notes, " "))}}, nil
 }
 
 func (w *Workbench) add(item draft.Item) {

@@ -38,7 +38,7 @@ type take struct {
 
 func (w *Workbench) newTake(ctx context.Context, page *browserpane.Page, step journeys.Step) *take {
 	t := &take{page: page, step: step, before: page.State(), seq: page.Seq()}
-	if step.IsCheck() && step.Ref != "" && step.State == "hidden" {
+	if step.IsCheck() && step.Ref != "" && step.Condition().WantsNone() {
 		if d, err := page.Describe(ctx, browserpane.Target{Ref: step.Ref}, browserpane.Wish{Purpose: "check"}); err == nil {
 			w.remember(step.Ref, d)
 		}

@@ -64,12 +64,21 @@ async function awaitCommands(): Promise<void> {
   }
 }
 
-export function connect(all: Commands): void {
+/** `driven` is called as soon as the document has been parsed, if an agent or a replay has led to it. */
+export function connect(all: Commands, driven: () => void): void {
   commands = all;
   Object.assign(globalThis, { porthole: (text: string) => run(JSON.parse(text)) });
   if (window === top) {
     emit("ready", location.href);
-    addEventListener("DOMContentLoaded", () => emit("parsed"), true);
+    addEventListener(
+      "DOMContentLoaded",
+      () =>
+        post("parsed", null).then(
+          (reply) => reply && driven(),
+          () => {},
+        ),
+      true,
+    );
   } else {
     addEventListener("pagehide", () => emit("gone"), true);
     awaitCommands().catch(() => {});

@@ -2,7 +2,7 @@
 // The page can hear and forge these events: what comes from its world is bounded, untrusted data.
 
 interface Activity {
-  /** Requests and short timers that the last action started and that have not ended. */
+  /** Requests and short timers that the last step started and that have not ended. */
   busy: boolean;
   /** Counts tasks that the page has queued for itself, as React does while it renders. */
   tasks: number;
@@ -10,13 +10,39 @@ interface Activity {
   queued: boolean;
   /** Requests that this side watches, so that Go does not wait for them too. */
   watched: string[];
-  waitingFor: string[];
+  /** When a step last sent a message to a socket or a worker, or -1. */
+  askedAt: number;
   /** A script may be moving things: it asks for frames, or has a fast timer. */
   animating: boolean;
   /** The period of the slowest of those timers, or 0. */
   tick: number;
   /** One-off timers that may still bring the page to life. */
   expecting: boolean;
+}
+
+/** A request, timer or message that some step started and that has not ended. */
+export interface PendingWork {
+  label: string;
+  /** Set for what a journey can name as background. */
+  address?: string;
+  /** A request of an input's that is no GET. */
+  write?: boolean;
+  /** Nothing more need come of it, so its end is not worth telling. */
+  optional?: boolean;
+  /** A debounce or a toast's lifetime, which a step does not set out to wait for. */
+  timer?: boolean;
+  /** The last input started it. */
+  own: boolean;
+  /** It has not used up its time. */
+  waiting: boolean;
+}
+
+/** Why the running callback runs. */
+export interface Origin {
+  /** When the input, answer or message came that it descends from. */
+  promptedAt: number;
+  /** It handles an input. */
+  direct: boolean;
 }
 
 export interface ConsoleLine {
@@ -32,6 +58,10 @@ export interface Questions {
   begin: [null, null];
   giveUp: [null, null];
   activity: [null, Activity];
+  pending: [null, PendingWork[]];
+  abandon: [null, null];
+  background: [string[], null];
+  origin: [null, Origin];
   markClickables: [null, null];
   awaitsScript: [null, boolean];
   offline: [boolean, null];
@@ -42,6 +72,7 @@ export interface Questions {
 /** News from the page's world. */
 export interface News {
   idle: null;
+  devReload: null;
   clickable: null;
   console: ConsoleLine[];
   evaluated: { id: number; text: string; failed: boolean };

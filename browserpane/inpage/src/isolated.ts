@@ -4,6 +4,7 @@ import { connect } from "./bridge";
 import * as conceal from "./conceal";
 import * as departures from "./departures";
 import { watchFaces } from "./faces";
+import { watchFaults } from "./faults";
 import * as fields from "./fields";
 import * as find from "./find";
 import { linkFrames } from "./frames";
@@ -13,10 +14,12 @@ import * as motion from "./motion";
 import * as outline from "./outline";
 import * as pagelink from "./pagelink";
 import { watchPasswords } from "./passwords";
+import * as past from "./past";
 import * as picker from "./picker/index";
 import * as prefetch from "./prefetch";
 import * as receipt from "./receipt";
 import * as recorder from "./recorder/index";
+import { listenForSightings, watchSightings } from "./sightings";
 import * as waiting from "./waiting";
 
 // Listeners run in the order in which they were added: picking hides events from everything after it.
@@ -31,25 +34,31 @@ function listen(): void {
   watchFaces();
   pagelink.linkToPage();
   waiting.watchActivity();
+  listenForSightings();
+  watchFaults();
 }
 
 if (!("porthole" in globalThis)) {
   listen();
-  connect({
-    ...aim.commands,
-    ...conceal.commands,
-    ...departures.commands,
-    ...fields.commands,
-    ...find.commands,
-    ...inspect.commands,
-    ...leftovers.commands,
-    ...motion.commands,
-    ...outline.commands,
-    ...pagelink.commands,
-    ...picker.commands,
-    ...prefetch.commands,
-    ...receipt.commands,
-    ...recorder.commands,
-    ...waiting.commands,
-  });
+  connect(
+    {
+      ...aim.commands,
+      ...conceal.commands,
+      ...departures.commands,
+      ...fields.commands,
+      ...find.commands,
+      ...inspect.commands,
+      ...leftovers.commands,
+      ...motion.commands,
+      ...outline.commands,
+      ...pagelink.commands,
+      ...past.commands,
+      ...picker.commands,
+      ...prefetch.commands,
+      ...receipt.commands,
+      ...recorder.commands,
+      ...waiting.commands,
+    },
+    watchSightings,
+  );
 }

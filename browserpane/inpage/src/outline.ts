@@ -20,6 +20,7 @@ import { startsInert } from "./modal";
 import { findClickables } from "./pagelink";
 import { masked } from "./passwords";
 import { elementOfHandle, refOf } from "./refs";
+import { markRead } from "./sightings";
 import { hidesItsChildren, isInline, shorten, textOf, tidy } from "./text";
 import { childrenOf, isElement, isFrame, isText, parentOf } from "./tree";
 
@@ -246,6 +247,7 @@ function outline(scope: number): Outline {
   const outliner = new Outliner();
   if (root) outliner.visit(root, 0);
   outliner.flush(0);
+  if (!scope) markRead();
   return {
     document: frameId,
     url: location.href,

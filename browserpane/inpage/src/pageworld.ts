@@ -1,12 +1,13 @@
 // The small script in the page's own world, for what the isolated one cannot see.
 import { send } from "./channel";
-import { beginAction, isBusy, trackInput, waitingFor } from "./page/causes";
+import { abandon, beginInput, endWait, isBusy, nameBackground, origin, pendingWork, trackInput } from "./page/causes";
 import { captureConsole, flushConsole, show } from "./page/console";
 import { mendSecureCookies, setOffline } from "./page/environment";
 import { awaitsScript, markClickables, trackHandlers } from "./page/handlers";
 import { forgetMessages, messageActivity, trackMessages } from "./page/messages";
 import { answer } from "./page/natives";
-import { trackRequests, watchedRequests } from "./page/requests";
+import { streamOpened, trackRequests, watchedRequests } from "./page/requests";
+import { askedAt, trackSockets } from "./page/sockets";
 import { forgetTicks, timerActivity, trackTimers } from "./page/timers";
 import { supplyViewTransitions } from "./page/viewtransitions";
 import { installSourceLookup } from "./picker/source";
@@ -30,25 +31,30 @@ trackInput();
 trackTimers();
 trackMessages();
 trackRequests();
+trackSockets(streamOpened);
 supplyViewTransitions();
 if (quirks.dropsSecureCookies) mendSecureCookies();
 
 answer("begin", () => {
-  beginAction();
+  beginInput();
   forgetTicks();
   forgetMessages();
 });
 answer("giveUp", () => {
-  beginAction();
+  endWait();
   forgetMessages();
 });
 answer("activity", () => ({
   busy: isBusy(),
-  waitingFor: waitingFor(),
+  askedAt: Math.max(askedAt(), -1),
   watched: watchedRequests(),
   ...timerActivity(),
   ...messageActivity(),
 }));
+answer("pending", pendingWork);
+answer("abandon", abandon);
+answer("background", nameBackground);
+answer("origin", origin);
 answer("markClickables", () => markClickables());
 answer("awaitsScript", (_, element) => awaitsScript(element));
 answer("offline", setOffline);

@@ -1,6 +1,9 @@
 // Waits for the timers and requests that a step started, and for the next change.
-import type { Settled } from "./commands.gen";
+import type { PendingWork } from "./channel";
+import type { Pending, Settled, Wait } from "./commands.gen";
+import { reportOverlays } from "./faults";
 import { ask, flushConsole, onNews } from "./pagelink";
+import { beginSightings, isRestyling, markWaiting, showsSpinner, watchSightings } from "./sightings";
 
 /** Resolves after the timers that are due now. */
 export function nextTask(): Promise<void> {
@@ -53,23 +56,24 @@ export function watchActivity(): void {
   onNews("idle", () => idle());
 }
 
-/** Marks the start of an action. What was under way before it is not waited for. */
+/** Marks the start of an input. Its step does not wait for what was under way before it. */
 export function begin(): void {
   changed = false;
   began = performance.now();
   changes.observe(document, EVERYTHING);
+  beginSightings();
   ask("begin", null);
 }
 
-const LONGEST_ANIMATION = 600;
+const LONGEST_ANIMATION = { inStep: 600, forQuiet: 2000 };
 const REVEALING = /^(opacity|visibility|display|height|max-height|width|grid-template-rows|transform|translate)$/;
 
 // A menu that fades in is not visible yet, and one that fades out is not gone. A button's hover effect is neither.
-function revealing(animation: Animation): boolean {
+function revealing(animation: Animation, longest: number): boolean {
   const effect = animation.effect as KeyframeEffect | null;
   if (animation.playState !== "running" || animation.id === "porthole" || !effect?.target || effect.pseudoElement)
     return false;
-  if (Number(effect.getComputedTiming().endTime) > LONGEST_ANIMATION) return false;
+  if (Number(effect.getComputedTiming().endTime) > longest) return false;
   if (animation.startTime !== null && Number(animation.startTime) < began - 20) return false;
   if (effect.target.closest("button, a, label, [role=button]") || !effect.target.textContent) return false;
   if (!(animation instanceof CSSTransition)) return true;
@@ -82,10 +86,10 @@ function revealing(animation: Animation): boolean {
 /** A page that keeps queueing tasks for itself is not waited for beyond this. */
 const LONGEST_RENDER = 1000;
 
-async function settle(cap: number, frames: number): Promise<Settled> {
-  const deadline = performance.now() + cap;
-  const left = () => deadline - performance.now();
-  for (let frame = 0; frame < frames; frame++) await nextFrame();
+const revealingNow = (longest: number) => document.getAnimations().filter((animation) => revealing(animation, longest));
+
+/** Waits for the requests, short timers and rendering that the last input started. */
+async function awaitStep(left: () => number) {
   let rendering = performance.now();
   let animationsAwaited = 0;
   let activity = ask("activity", null);
@@ -109,15 +113,60 @@ async function settle(cap: number, frames: number): Promise<Settled> {
     if (activity?.busy || before?.busy) continue;
     const rendersOn = activity?.queued || before?.queued || activity?.tasks !== before?.tasks;
     if (rendersOn && performance.now() - rendering < LONGEST_RENDER) continue;
-    const animations = animationsAwaited++ < 2 ? document.getAnimations().filter(revealing) : [];
+    const animations = animationsAwaited++ < 2 ? revealingNow(LONGEST_ANIMATION.inStep) : [];
     if (!animations.length) break;
-    await atMost(LONGEST_ANIMATION + 100, Promise.allSettled(animations.map((animation) => animation.finished)));
+    await atMost(LONGEST_ANIMATION.inStep + 100, Promise.allSettled(animations.map((animation) => animation.finished)));
   }
   if (activity?.busy || activity?.queued) ask("giveUp", null);
+  return activity;
+}
+
+/** All that could still change the page, whichever step started it. */
+function pendingWork(): PendingWork[] {
+  const work = ask("pending", null) ?? [];
+  const also = (label: string) => work.push({ label, own: true, waiting: true });
+  if (revealingNow(LONGEST_ANIMATION.forQuiet).length || isRestyling(LONGEST_ANIMATION.forQuiet)) also("an animation");
+  // A server that answers over a socket can be silent for long, and only the page knows that more will come.
+  if ((ask("activity", null)?.askedAt ?? -1) >= began && abandoned < began && showsSpinner()) also("a spinner");
+  return work;
+}
+
+let abandoned = -1;
+const LOOK_AGAIN = 20;
+
+async function settle({ limitMs, frames, quiet, background }: Wait): Promise<Settled> {
+  const deadline = performance.now() + limitMs;
+  const left = () => deadline - performance.now();
+  const isStirring = () => quiet && pendingWork().some((work) => work.waiting);
+  watchSightings();
+  markWaiting(true);
+  if (background) ask("background", background);
+  for (let frame = 0; frame < frames; frame++) await nextFrame();
+  let stirred = isStirring();
+  let waited = stirred;
+  let activity = await awaitStep(left);
+  // The last of the work can have an effect that takes another pass.
+  for (let stirring = isStirring(); (stirring || stirred) && left() > 0; stirring = isStirring()) {
+    if (stirring) await new Promise((resolve) => setTimeout(resolve, LOOK_AGAIN));
+    stirred = stirring;
+    waited = true;
+    activity = await awaitStep(left);
+  }
+  markWaiting(false);
+  reportOverlays();
   flushConsole();
   changed ||= changes.takeRecords().length > 0;
-  return { changed, watched: activity?.watched, waitingFor: activity?.busy ? activity.waitingFor : [] };
+  const worthTelling = (work: PendingWork) =>
+    quiet || (work.own && (work.timer ? !changed : !work.optional && work.waiting));
+  const pending = (quiet ? pendingWork() : (ask("pending", null) ?? [])).filter(worthTelling);
+  if (quiet && pending.length) {
+    ask("abandon", null);
+    abandoned = performance.now();
+  }
+  return { changed, waited, watched: activity?.watched, pending: pending.map(toPending) };
 }
+
+const toPending = ({ label, address, write }: PendingWork): Pending => ({ label, address, write });
 
 /** Resolves on the frame after the next change, or after `ms`, since not every change is the DOM's. */
 async function nextChange(ms: number): Promise<void> {

@@ -1,6 +1,17 @@
-// Requests and other answers from outside the page, as work that an action may have started.
-import { BACKGROUND, type Cause, currentCause, enter, hold, isCurrent, knownCause } from "./causes";
-import { after, construct, listen, now, timeout, wrap } from "./natives";
+// Requests and other answers from outside the page, as work that a step may have started.
+import {
+  answerTo,
+  type Cause,
+  causeAfter,
+  currentCause,
+  enter,
+  enterEvent,
+  hold,
+  knownCause,
+  LATE,
+  release,
+} from "./causes";
+import { after, listen, now, timeout, wrap } from "./natives";
 
 const Address = URL;
 const POLL_ADDRESS =
@@ -8,6 +19,8 @@ const POLL_ADDRESS =
 const STREAM_TYPE = /event-stream|x-ndjson|x-mixed-replace/;
 /** An answer that took this long, and is asked for again at once, was a long poll. */
 const POLL_TIME = 400;
+/** Stands for the status of a request that the page gave up. */
+const ABORTED = 499;
 const LONGEST_BODY = 30_000;
 
 const inFlight: Record<string, number | undefined> = Object.create(null);
@@ -19,12 +32,18 @@ export function watchedRequests(): string[] {
   return list;
 }
 
+export function streamOpened(url: string): void {
+  inFlight[url] = 1;
+}
+
 interface Tracked {
-  /** The cause for whatever handles the answer. */
-  answered(ok: boolean): Cause;
+  /** The cause for whatever handles the answer. Without one the status is 0. */
+  answered(status: number): Cause;
   stopWaiting(): void;
   end(): void;
 }
+
+const isWorthRetrying = (status: number) => status === 0 || status >= 500 || /^4(08|09|23|25|29)$/.test(`${status}`);
 
 function track(method: string, address: string): Tracked {
   let url = address;
@@ -32,26 +51,31 @@ function track(method: string, address: string): Tracked {
   try {
     const parsed = new Address(address, document.baseURI);
     url = parsed.href;
-    key = `${method} ${parsed.pathname}`;
+    key = `${method} ${parsed.origin === location.origin ? "" : parsed.origin}${parsed.pathname}`;
   } catch {
     // The request itself reports a bad address.
   }
   const cause = currentCause();
-  if (cause.poll === key) polls[key] = true;
-  const direct = knownCause() && !cause.poll;
+  const answers = cause.poll?.key === key ? cause.poll.answers : 0;
+  // After an input, a second slow request to one address may as well be the next page or the next save.
+  if (answers >= (cause.input ? 3 : 1)) polls[key] = true;
+  const direct = knownCause() && cause.input > 0 && !cause.poll;
   const isPoll = (polls[key] && !direct) || (method === "GET" && POLL_ADDRESS.test(url));
-  const awaited = isCurrent(cause) && !isPoll;
-  const stopWaiting = awaited ? hold(key) : () => {};
+  const work = hold({ ...cause, background: cause.background || isPoll, wait: answers ? LATE : cause.wait }, key, {
+    address: `${method} ${url}`,
+    write: cause.input > 0 && !/^(GET|HEAD|OPTIONS)$/.test(method) && !POLL_ADDRESS.test(url),
+  });
   const started = now();
   inFlight[url] = (inFlight[url] ?? 0) + 1;
   return {
-    answered: (ok) => ({
-      ...(awaited ? cause : BACKGROUND),
-      poll: ok && now() - started > POLL_TIME ? key : undefined,
+    answered: (status) => ({
+      ...answerTo(causeAfter(work)),
+      failures: isWorthRetrying(status) ? (cause.failures ?? 0) + 1 : 0,
+      poll: status > 0 && status < 400 && now() - started > POLL_TIME ? { key, answers: answers + 1 } : undefined,
     }),
-    stopWaiting,
+    stopWaiting: () => release(work),
     end() {
-      stopWaiting();
+      release(work);
       inFlight[url] = (inFlight[url] ?? 1) - 1;
       if (!inFlight[url]) delete inFlight[url];
     },
@@ -65,19 +89,19 @@ function trackFetch(start: () => unknown, args: unknown[]): unknown {
   const method = (args[1] as RequestInit | undefined)?.method ?? request?.method ?? "GET";
   const tracked = track(`${method}`.toUpperCase(), request?.url ?? `${args[0]}`);
   const answered = (response: Response) => {
-    const cause = tracked.answered(response.ok);
+    const cause = tracked.answered(response.type.startsWith("opaque") ? 200 : response.status);
     causes.set(response, cause);
     enter(cause);
     // Go goes on waiting for a body that is still arriving, unless it is a stream or belongs to the background.
     tracked.stopWaiting();
     if (!STREAM_TYPE.test(response.headers.get("content-type") ?? "")) {
-      if (isCurrent(cause)) tracked.end();
+      if (!cause.background) tracked.end();
       else timeout(tracked.end, LONGEST_BODY);
     }
     return response;
   };
   return after(start() as Promise<Response>, answered, (error) => {
-    enter(tracked.answered(false));
+    enter(tracked.answered(error instanceof DOMException && error.name === "AbortError" ? ABORTED : 0));
     tracked.end();
     throw error;
   });
@@ -87,10 +111,12 @@ function trackFetch(start: () => unknown, args: unknown[]): unknown {
 function trackPromise(start: () => unknown, _args: unknown[], self: object): unknown {
   const cause = causes.get(self) ?? currentCause();
   const promise = start() as Promise<unknown>;
-  const done = isCurrent(cause) ? hold() : undefined;
+  const work = hold(cause, self instanceof Response ? "the body of a response" : "reading a file", {
+    address: self instanceof Response ? self.url : undefined,
+  });
   const resume = () => {
-    enter(cause);
-    done?.();
+    enter({ ...causeAfter(work), promptedAt: now() });
+    release(work);
   };
   return after(
     promise,
@@ -105,6 +131,8 @@ function trackPromise(start: () => unknown, _args: unknown[], self: object): unk
   );
 }
 
+const XHR_EVENTS = ["readystatechange", "load", "error", "timeout", "loadend"];
+
 function trackXHR(): void {
   const opened = new WeakMap<XMLHttpRequest, [string, string]>();
   wrap(XMLHttpRequest.prototype, "open", (open, args, request) => {
@@ -115,13 +143,12 @@ function trackXHR(): void {
     const target = opened.get(request);
     if (!target) return send();
     const tracked = track(target[0], target[1]);
-    const resume = () => {
-      if (request.readyState === 4) enter(tracked.answered(request.status > 0 && request.status < 400));
+    const resume = (event: Event) => {
+      if (request.readyState === 4) enterEvent(event, tracked.answered(request.status));
       else if (request.readyState === 2 && STREAM_TYPE.test(request.getResponseHeader("content-type") ?? ""))
         tracked.stopWaiting();
     };
-    listen(request, "readystatechange", resume);
-    listen(request, "load", resume);
+    for (let i = 0; i < XHR_EVENTS.length; i++) listen(request, XHR_EVENTS[i] as string, resume);
     listen(request, "loadend", tracked.end);
     try {
       return send();
@@ -133,24 +160,9 @@ function trackXHR(): void {
 }
 
 /** Waits for one of the events with which an object reports its end. */
-function holdUntil(target: EventTarget, ends: string[]): void {
-  if (!isCurrent(currentCause())) return;
-  const done = hold();
-  for (let i = 0; i < ends.length; i++) listen(target, ends[i] as string, done);
-}
-
-function inBackground(name: "WebSocket" | "EventSource"): void {
-  const Source = window[name];
-  Object.assign(window, {
-    [name]: new Proxy(Source, {
-      construct(target, args, subclass) {
-        const source = construct(target, args, subclass) as EventTarget;
-        if (name === "EventSource") inFlight[(source as EventSource).url] = 1;
-        listen(source, "message", () => enter(BACKGROUND));
-        return source;
-      },
-    }),
-  });
+function holdUntil(target: EventTarget, label: string, ends: string[]): void {
+  const work = hold(currentCause(), label);
+  for (let i = 0; i < ends.length; i++) listen(target, ends[i] as string, () => release(work));
 }
 
 export function trackRequests(): void {
@@ -161,20 +173,18 @@ export function trackRequests(): void {
   for (const name of ["readAsText", "readAsDataURL", "readAsArrayBuffer"] as const) {
     wrap(FileReader.prototype, name, (read, _, reader) => {
       read();
-      holdUntil(reader, ["loadend"]);
+      holdUntil(reader, "reading a file", ["loadend"]);
     });
   }
   wrap(IDBDatabase.prototype, "transaction", (begin) => {
     const transaction = begin() as IDBTransaction;
-    holdUntil(transaction, ["complete", "abort"]);
+    holdUntil(transaction, "IndexedDB", ["complete", "abort"]);
     return transaction;
   });
   wrap(IDBFactory.prototype, "open", (open) => {
     const request = open() as IDBOpenDBRequest;
-    holdUntil(request, ["success", "error", "blocked"]);
+    holdUntil(request, "IndexedDB", ["success", "error", "blocked"]);
     return request;
   });
   trackXHR();
-  inBackground("WebSocket");
-  inBackground("EventSource");
 }

@@ -1,25 +1,47 @@
-// Timers and frames, as work that an action may have started.
-import { BACKGROUND, type Cause, currentCause, enter, hold, isCurrent, knownCause } from "./causes";
+// Timers and frames, as work that a step may have started.
+import {
+  type Cause,
+  causeAfter,
+  currentCause,
+  enter,
+  hold,
+  isAwaited,
+  knownCause,
+  LATE,
+  release,
+  type Work,
+} from "./causes";
+import { isEndless, isNative, mayStopItself, sourceOf } from "./clocks";
 import { apply, frame, now, timeout, wrap } from "./natives";
 
-/** A debounce is waited for; a toast's lifetime is not. */
+/** A step waits for these. */
 const SHORT_TIMER = 500;
-const LONGEST_CHAIN = { ms: 1000, timers: 12, frames: 3 };
+const SHORT_CHAIN = { ms: 1000, timers: 12, frames: 3 };
+/** A quiet page has none of these either. Longer timers are a toast's lifetime or a timeout. */
+const LONGEST_DEBOUNCE = 2000;
+const LONGEST_RETRY = 5000;
+const MOST_RETRIES = 5;
+/** Timers this fast, and frames, make a loop: an animation, or rendering in slices. */
+const FAST = 50;
+const LONGEST_LOOP = 2000;
+const LOOP = "a script's animation or loop";
 /** A timer that has fired this often in a row is a clock. */
 const CLOCK_TICKS = 3;
 const LATE_START = 3000;
 
-const { toString: sourceOf } = Function.prototype;
-const releases: Record<string, (() => void) | undefined> = Object.create(null);
+const scheduled: Record<string, Work | undefined> = Object.create(null);
 const fastIntervals: Record<string, number> = Object.create(null);
+/** One-off timers from the page's load, which may still attach its listeners. */
+const lateStarts: Record<string, true> = Object.create(null);
 let ticks: Record<string, number | undefined> = Object.create(null);
 let clocks: Record<string, boolean | undefined> = Object.create(null);
 let lastMotion = -Infinity;
-let lateStarts = 0;
 
-function release(key: string): void {
-  releases[key]?.();
-  delete releases[key];
+function forget(key: string): void {
+  release(scheduled[key]);
+  delete scheduled[key];
+  delete lateStarts[key];
+  delete fastIntervals[key];
 }
 
 export function forgetTicks(): void {
@@ -30,55 +52,105 @@ export function forgetTicks(): void {
 
 export function timerActivity() {
   let tick = 0;
-  for (const id in fastIntervals) if ((fastIntervals[id] as number) > tick) tick = fastIntervals[id] as number;
-  return { animating: tick > 0 || now() - lastMotion < 60, tick, expecting: lateStarts > 0 };
+  for (const key in fastIntervals) if ((fastIntervals[key] as number) > tick) tick = fastIntervals[key] as number;
+  let expecting = false;
+  for (const _ in lateStarts) expecting = true;
+  return { animating: tick > 0 || now() - lastMotion < 60, tick, expecting };
 }
+
+function repeatsOf(signature: string, cause: Cause): number {
+  let repeats = 0;
+  for (let at = cause.timers; at; at = at.before) if (at.signature === signature) repeats++;
+  return repeats;
+}
+
+const nextLoop = ({ loop }: Cause) => ({ since: loop?.since ?? now(), ticks: (loop?.ticks ?? 0) + 1 });
+const isOverdue = ({ loop }: Cause) => !!loop && now() - loop.since > LONGEST_LOOP;
+/** A loop that starts with the page is a ticker. */
+const mayBeAnimation = (cause: Cause) => cause.input > 0 || !!cause.answered;
+
+function isClock(parent: Cause, signature: string, source: string, delay: number): boolean {
+  // One that goes round through a framework may lose its cause, but it repeats itself.
+  if (!knownCause()) return (ticks[signature] ?? 0) >= CLOCK_TICKS || !!clocks[signature];
+  const slowTicks = parent.input > 0 || isNative(source) ? 2 : 1;
+  return delay > FAST && repeatsOf(signature, parent) >= (delay <= SHORT_TIMER ? CLOCK_TICKS : slowTicks);
+}
+
+/** A chain of more timers than this never ends. */
+const LONGEST_CHAIN = 40;
 
 function trackTimeout(start: () => unknown, args: unknown[]): unknown {
   const callback = args[0];
   if (typeof callback !== "function") return start();
   const delay = Math.max(0, Number(args[1]) || 0);
   const parent = currentCause();
-  // A clock that goes round through a framework's scheduler has no known cause, but it repeats itself.
-  const signature = delay <= SHORT_TIMER ? `${delay}:${apply(sourceOf, callback, [])}` : "";
-  const direct = knownCause()?.depth === 0 && isCurrent(parent);
-  const isClock = !direct && ((ticks[signature] ?? 0) >= CLOCK_TICKS || (!knownCause() && clocks[signature]));
+  const retry = !!parent.failures && parent.failures <= MOST_RETRIES && delay <= LONGEST_RETRY;
+  const fast = delay <= FAST;
   const next: Cause = { ...parent, waited: parent.waited + delay, depth: parent.depth + 1 };
-  const awaited =
-    isCurrent(parent) &&
-    !!signature &&
-    !isClock &&
-    next.waited <= LONGEST_CHAIN.ms &&
-    next.depth <= LONGEST_CHAIN.timers;
-  const lateStart = !awaited && parent.action === 1 && parent.depth < 2 && delay <= LATE_START;
+  next.loop = fast ? nextLoop(parent) : undefined;
+  const followed = !parent.background && (delay <= LONGEST_DEBOUNCE || retry);
+  const source = followed ? sourceOf(callback) : "";
+  // A clock that keeps to the second varies its delay a little.
+  const signature = followed && delay > 0 ? `${fast ? delay : Math.round(delay / FAST) * FAST}:${source}` : "";
+  const repeats = repeatsOf(signature, parent);
+  const looping = fast && (repeats >= CLOCK_TICKS || (next.loop?.ticks ?? 0) > SHORT_CHAIN.timers);
+  if (signature && !looping) next.timers = { signature, before: parent.timers };
+  const isTicker = () =>
+    isClock(parent, signature, source, delay) ||
+    (delay > 0 && isEndless(callback.name, source, parent.input > 0, !!parent.answered)) ||
+    (fast ? looping && !mayBeAnimation(parent) : isOverdue(parent) || chainLength(parent) > LONGEST_CHAIN);
+  next.background = !followed || (!retry && isTicker());
+  if (delay > SHORT_TIMER || looping || next.waited > SHORT_CHAIN.ms || next.depth > SHORT_CHAIN.timers)
+    next.wait = LATE;
   args[0] = function (this: unknown, ...rest: unknown[]) {
-    if (signature && delay > 0) ticks[signature] = (ticks[signature] ?? 0) + 1;
-    if (isClock && delay <= 50) lastMotion = now();
-    enter(awaited ? next : BACKGROUND);
-    release(key);
+    if (signature) ticks[signature] = (ticks[signature] ?? 0) + 1;
+    if (fast && delay > 0 && !isAwaited(next)) lastMotion = now();
+    enter(causeAfter(work));
+    forget(key);
     return apply(callback, this, rest);
   };
   const id = start();
   const key = `t${id}`;
-  if (awaited) releases[key] = hold();
-  if (lateStart) {
-    lateStarts++;
-    releases[key] = () => lateStarts--;
-  }
+  const work =
+    looping && next.loop
+      ? hold(next, LOOP, { until: next.loop.since + LONGEST_LOOP })
+      : hold(next, retry ? "a timer after a failed request" : `a timer of ${delay} ms`, {
+          timer: !retry && delay > SHORT_TIMER,
+        });
+  scheduled[key] = work;
+  if (!isAwaited(next) && !parent.background && !parent.input && parent.depth < 2 && delay <= LATE_START)
+    lateStarts[key] = true;
   return id;
 }
 
+function chainLength(cause: Cause): number {
+  let length = 0;
+  for (let at = cause.timers; at; at = at.before) length++;
+  return length;
+}
+
+/** An interval that an input starts may be an animation, a countdown or a debounce, and is followed for a while. */
 function trackInterval(start: () => unknown, args: unknown[]): unknown {
   const callback = args[0];
   if (typeof callback !== "function") return start();
+  const delay = Math.max(0, Number(args[1]) || 0);
+  const parent = currentCause();
+  const fast = delay <= FAST;
+  const prompted = fast ? mayBeAnimation(parent) : parent.input > 0;
+  const followed = !parent.background && prompted && delay <= LONGEST_DEBOUNCE && mayStopItself(sourceOf(callback));
+  const end = now() + LONGEST_LOOP;
   args[0] = function (this: unknown, ...rest: unknown[]) {
-    enter(BACKGROUND);
+    enter(work.until < now() ? { ...work.cause, background: true } : causeAfter(work));
+    if (fast) work.until = end;
+    else if (now() + delay > end + FAST) work.until = 0;
     return apply(callback, this, rest);
   };
-  const id = start() as number;
-  const delay = Number(args[1]) || 0;
+  const id = start();
+  const cause = { ...parent, wait: LATE, depth: parent.depth + 1, background: !followed };
+  const work = fast ? hold(cause, LOOP) : hold(cause, `a timer of ${delay} ms`, { optional: true, timer: true });
+  scheduled[`t${id}`] = work;
   // WebKit slows a repeating timer to 4 ms.
-  if (delay <= 50) fastIntervals[id] = Math.max(delay, 4);
+  if (fast) fastIntervals[`t${id}`] = Math.max(delay, 4);
   return id;
 }
 
@@ -86,19 +158,24 @@ function trackFrame(start: () => unknown, args: unknown[]): unknown {
   const callback = args[0];
   if (typeof callback !== "function") return start();
   const parent = currentCause();
-  const depth = parent.depth + LONGEST_CHAIN.timers / LONGEST_CHAIN.frames;
-  const looping = !knownCause() && (ticks.frame ?? 0) >= 10;
-  const awaited = isCurrent(parent) && !looping && depth <= LONGEST_CHAIN.timers;
+  const loop = nextLoop(parent);
+  const next: Cause = { ...parent, loop, depth: parent.depth + SHORT_CHAIN.timers / SHORT_CHAIN.frames };
+  const looping = loop.ticks > SHORT_CHAIN.timers || (!knownCause() && (ticks.frame ?? 0) >= 10);
+  if (looping || next.depth > SHORT_CHAIN.timers) next.wait = LATE;
+  if (!next.background && next.wait === LATE && loop.ticks > SHORT_CHAIN.frames) {
+    next.background = !mayBeAnimation(parent) || isEndless(callback.name, sourceOf(callback), true, true);
+  }
   args[0] = (time: number) => {
     ticks.frame = (ticks.frame ?? 0) + 1;
-    if (!awaited) lastMotion = now();
-    enter(awaited ? { ...parent, depth } : BACKGROUND);
-    release(key);
+    if (!isAwaited(next)) lastMotion = now();
+    enter(causeAfter(work));
+    forget(key);
     return apply(callback, undefined, [time]);
   };
   const id = start();
   const key = `f${id}`;
-  if (awaited) releases[key] = hold();
+  const work = hold(next, LOOP, { until: loop.since + LONGEST_LOOP });
+  scheduled[key] = work;
   return id;
 }
 
@@ -106,13 +183,13 @@ let framePending = false;
 
 /** For work whose callback comes with the next frame. */
 function holdForFrame(start: () => unknown): unknown {
-  if (!framePending && isCurrent(currentCause())) {
+  if (!framePending && !currentCause().background) {
     framePending = true;
-    const done = hold();
+    const work = hold(currentCause(), "rendering");
     frame(() =>
       timeout(() => {
         framePending = false;
-        done();
+        release(work);
       }),
     );
   }
@@ -123,17 +200,13 @@ export function trackTimers(): void {
   wrap(window, "setTimeout", trackTimeout);
   wrap(window, "setInterval", trackInterval);
   wrap(window, "requestAnimationFrame", trackFrame);
-  const clear = (original: () => unknown, args: unknown[]) => {
-    release(`t${args[0]}`);
-    delete fastIntervals[args[0] as number];
+  const cancelling = (prefix: string) => (original: () => unknown, args: unknown[]) => {
+    forget(`${prefix}${args[0]}`);
     return original();
   };
-  wrap(window, "clearTimeout", clear);
-  wrap(window, "clearInterval", clear);
-  wrap(window, "cancelAnimationFrame", (original, args) => {
-    release(`f${args[0]}`);
-    return original();
-  });
+  wrap(window, "clearTimeout", cancelling("t"));
+  wrap(window, "clearInterval", cancelling("t"));
+  wrap(window, "cancelAnimationFrame", cancelling("f"));
   wrap(ResizeObserver.prototype, "observe", holdForFrame);
   wrap(IntersectionObserver.prototype, "observe", holdForFrame);
   wrap(History.prototype, "back", holdForFrame);
