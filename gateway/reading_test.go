@@ -16,6 +16,7 @@ import (
 
 	"porthole/browserpane"
 	"porthole/browserpane/browsertest"
+	"porthole/browserpane/history"
 )
 
 func TestEveryReplyAboutAHugePageIsBounded(t *testing.T) {
@@ -82,7 +83,7 @@ func TestInspectAndPictures(t *testing.T) {
 func TestConsoleAndNetwork(t *testing.T) {
 	t.Parallel()
 	f := newFixture(t, func(config *Config) {
-		config.ServerSide = func(_ context.Context, r browserpane.Request) string { return "SQL of " + r.Method }
+		config.ServerSide = func(_ context.Context, r history.Request) string { return "SQL of " + r.Method }
 	})
 	_, snapshot := f.open(`<script src="data:text/javascript,"></script><script>
 		console.log("tick"); console.log("tick"); console.warn("low stock")

@@ -14,6 +14,7 @@ import (
 
 	"porthole/browserpane"
 	"porthole/browserpane/browsertest"
+	"porthole/browserpane/outline"
 	"porthole/journeys"
 )
 
@@ -185,7 +186,7 @@ func (p *page) eval(source string) string {
 	return text
 }
 
-func (p *page) outline() *browserpane.Outline {
+func (p *page) outline() *outline.Outline {
 	p.Helper()
 	o, err := p.Page.Outline(p.Context(), browserpane.Target{})
 	must(p.T, err)

@@ -16,6 +16,8 @@ import (
 
 	"porthole/browserpane"
 	"porthole/browserpane/browsertest"
+	"porthole/browserpane/history"
+	"porthole/browserpane/outline"
 	"porthole/journeys"
 )
 
@@ -140,7 +142,7 @@ func TestAHugePageGivesABoundedSnapshot(t *testing.T) {
 		if err != nil {
 			break
 		}
-		if len(text) > browserpane.MaxSnapshot || !utf8.ValidString(text) {
+		if len(text) > outline.MaxSnapshot || !utf8.ValidString(text) {
 			t.Fatalf("page %d has %d bytes", page, len(text))
 		}
 		if seen += strings.Count(text, `button "Open"`); page == 1 {
@@ -199,7 +201,7 @@ func TestLeavingAPageWithARequestUnderWayIsNoError(t *testing.T) {
 		"/hang": slow(time.Hour, "", ""), "/next": slow(200*time.Millisecond, "text/html", "<h1>Next</h1>"),
 	})
 	p.do(`click text:"Next"`, `expect role:"heading"`)
-	if entries := p.Page.Console(p.since); len(entries) > 0 || slices.ContainsFunc(p.Page.Requests(p.since), browserpane.Request.Failed) {
+	if entries := p.Page.Console(p.since); len(entries) > 0 || slices.ContainsFunc(p.Page.Requests(p.since), history.Request.Failed) {
 		t.Errorf("got %+v and %+v", entries, p.Page.Requests(p.since))
 	}
 }

@@ -38,7 +38,7 @@ func (w *Workbench) Perform(ctx context.Context, p journeys.Performer, step jour
 	if step.Action == journeys.Open {
 		t.step.URL, _ = p.Address(step.URL) // Perform reports a bad one
 	}
-	p.OnTarget, p.Wish = t.noteTarget, new(t.wish())
+	p.OnTarget, p.Wish = t.noteTarget, new(t.describeOptions())
 	outcome, err := p.Perform(ctx, step)
 	if err != nil && step.AllowFailure && !step.Gate && replay.IsFailure(ctx, err) {
 		w.record(ctx, t)

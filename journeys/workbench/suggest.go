@@ -27,9 +27,9 @@ type Editable struct {
 // Suggest lists the checks that hold for an element now, the likeliest first.
 func (w *Workbench) Suggest(ctx context.Context, page *browserpane.Page, element browserpane.Target) ([]Suggestion, error) {
 	var suggestions []Suggestion
-	offer := func(label string, wish browserpane.Wish, step journeys.Step, editable *Editable) {
-		wish.Purpose = "check"
-		if d, err := page.Describe(ctx, element, wish); err == nil && len(d.Targets) > 0 {
+	offer := func(label string, options browserpane.DescribeOptions, step journeys.Step, editable *Editable) {
+		options.Purpose = "check"
+		if d, err := page.Describe(ctx, element, options); err == nil && len(d.Targets) > 0 {
 			step.Target = d.Targets[0].Target
 			if editable != nil {
 				editable.Value = strings.ReplaceAll(editable.Value, "{{", "{{{{")
@@ -37,7 +37,7 @@ func (w *Workbench) Suggest(ctx context.Context, page *browserpane.Page, element
 			suggestions = append(suggestions, Suggestion{label, step.String(), step.Literal().JSON(), editable})
 		}
 	}
-	d, err := page.Describe(ctx, element, browserpane.Wish{Purpose: "check", FactsOnly: true})
+	d, err := page.Describe(ctx, element, browserpane.DescribeOptions{Purpose: "check", FactsOnly: true})
 	if err != nil {
 		return nil, err
 	}
@@ -45,22 +45,22 @@ func (w *Workbench) Suggest(ctx context.Context, page *browserpane.Page, element
 	switch {
 	case d.Checked != nil:
 		state := map[bool]string{true: "checked", false: "unchecked"}[*d.Checked]
-		offer("It is "+state, browserpane.Wish{}, expect(state), nil)
+		offer("It is "+state, browserpane.DescribeOptions{}, expect(state), nil)
 	case d.Value != nil:
 		step := journeys.Step{Action: journeys.Expect, Value: d.Value}
-		offer("It holds this value", browserpane.Wish{Reads: true}, step, &Editable{"value", "Value", *d.Value})
+		offer("It holds this value", browserpane.DescribeOptions{Reads: true}, step, &Editable{"value", "Value", *d.Value})
 	case d.Text != "":
 		text := firstWords(d.Text)
-		offer("It shows this text", browserpane.Wish{Text: text}, expect(""), &Editable{"text", "Text", text})
+		offer("It shows this text", browserpane.DescribeOptions{Text: text}, expect(""), &Editable{"text", "Text", text})
 	}
-	offer("It is visible", browserpane.Wish{}, expect(""), nil)
+	offer("It is visible", browserpane.DescribeOptions{}, expect(""), nil)
 	if d.Enabled != nil {
 		state := map[bool]string{true: "enabled", false: "disabled"}[*d.Enabled]
-		offer("It is "+state, browserpane.Wish{}, expect(state), nil)
+		offer("It is "+state, browserpane.DescribeOptions{}, expect(state), nil)
 	}
 	if !d.Password && (d.Text != "" || d.Value != nil) {
 		step := journeys.Step{Action: journeys.Extract, As: "result"}
-		offer("Take what it shows, for later steps", browserpane.Wish{Reads: true}, step, &Editable{"as", "Name", step.As})
+		offer("Take what it shows, for later steps", browserpane.DescribeOptions{Reads: true}, step, &Editable{"as", "Name", step.As})
 	}
 	address := journeys.Step{Action: journeys.Expect, URL: journeys.Relative(page.State().URL, page.State().URL)}
 	address.URL, _, _ = strings.Cut(address.URL, "?")

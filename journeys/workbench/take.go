@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"porthole/browserpane"
+	"porthole/browserpane/history"
 	"porthole/journeys"
 	"porthole/journeys/draft"
 	"porthole/journeys/secrets"
@@ -39,7 +40,7 @@ type take struct {
 func (w *Workbench) newTake(ctx context.Context, page *browserpane.Page, step journeys.Step) *take {
 	t := &take{page: page, step: step, before: page.State(), seq: page.Seq()}
 	if step.IsCheck() && step.Ref != "" && step.Condition().WantsNone() {
-		if d, err := page.Describe(ctx, browserpane.Target{Ref: step.Ref}, browserpane.Wish{Purpose: "check"}); err == nil {
+		if d, err := page.Describe(ctx, browserpane.Target{Ref: step.Ref}, browserpane.DescribeOptions{Purpose: "check"}); err == nil {
 			w.remember(step.Ref, d)
 		}
 	}
@@ -51,26 +52,26 @@ func lasts(target browserpane.Target) bool {
 	return !target.Empty() && target.Ref == "" && target.Selector == "" && target.Nth == nil && (target.Within == nil || lasts(*target.Within))
 }
 
-func wishFor(step journeys.Step) browserpane.Wish {
+func describeOptionsFor(step journeys.Step) browserpane.DescribeOptions {
 	switch step.Action {
 	case journeys.Expect, journeys.Wait:
-		return browserpane.Wish{Purpose: "check", Reads: step.Value != nil, Text: step.Text, Match: step.Match}
+		return browserpane.DescribeOptions{Purpose: "check", Reads: step.Value != nil, Text: step.Text, Match: step.Match}
 	case journeys.Extract:
-		return browserpane.Wish{Purpose: "check", Reads: step.Attribute == ""}
+		return browserpane.DescribeOptions{Purpose: "check", Reads: step.Attribute == ""}
 	case journeys.Fill, journeys.Type:
-		return browserpane.Wish{Purpose: "fill", Reads: true}
+		return browserpane.DescribeOptions{Purpose: "fill", Reads: true}
 	case journeys.Scroll:
-		return browserpane.Wish{Purpose: "input", Reads: step.X != nil || step.Y != nil}
+		return browserpane.DescribeOptions{Purpose: "input", Reads: step.X != nil || step.Y != nil}
 	case journeys.Upload:
-		return browserpane.Wish{Purpose: "upload"}
+		return browserpane.DescribeOptions{Purpose: "upload"}
 	}
-	return browserpane.Wish{Purpose: "input", AtPoint: step.Target.Empty()}
+	return browserpane.DescribeOptions{Purpose: "input", AtPoint: step.Target.Empty()}
 }
 
-func (t *take) wish() browserpane.Wish {
-	wish := wishFor(t.step)
-	wish.FactsOnly = lasts(t.step.Target) && t.step.Action != journeys.Drag
-	return wish
+func (t *take) describeOptions() browserpane.DescribeOptions {
+	options := describeOptionsFor(t.step)
+	options.FactsOnly = lasts(t.step.Target) && t.step.Action != journeys.Drag
+	return options
 }
 
 // noteTarget runs before the step's input, so a toggle is recorded by its old label.
@@ -81,7 +82,7 @@ func (t *take) noteTarget(_ context.Context, element browserpane.Element) {
 	if t.step.Action != journeys.Drag || len(t.subjects) == 2 {
 		t.subjects = nil // the step has had to find its target again
 	}
-	description, _ := element.Describe(t.wish()) // without targets, the step is recorded as written or missed
+	description, _ := element.Describe(t.describeOptions()) // without targets, the step is recorded as written or missed
 	t.subjects, t.element = append(t.subjects, description), element
 }
 
@@ -114,7 +115,7 @@ func (w *Workbench) durable(ctx context.Context, t *take, written browserpane.Ta
 		return kept, ok && written.Text == ""
 	}
 	if written.Within != nil && len(written.Within.Refs()) > 0 {
-		d, err := t.page.Describe(ctx, *written.Within, browserpane.Wish{Purpose: "check"})
+		d, err := t.page.Describe(ctx, *written.Within, browserpane.DescribeOptions{Purpose: "check"})
 		if err != nil || len(d.Targets) == 0 {
 			return kept, false
 		}
@@ -221,7 +222,7 @@ func (t *take) didNothing(ctx context.Context) bool {
 }
 
 // noteRequests marks an item by the requests that followed it.
-func noteRequests(item *draft.Item, requests []browserpane.Request) {
+func noteRequests(item *draft.Item, requests []history.Request) {
 	if !item.Step.Asks() {
 		return
 	}

@@ -8,7 +8,7 @@ import (
 	"porthole/browserpane"
 )
 
-func TestAWishGivenAheadChangesNoDescription(t *testing.T) {
+func TestPrefetchingChangesNoDescription(t *testing.T) {
 	t.Parallel()
 	const html = `<form onsubmit="return false"><label>Name <input></label>
 		<label>Password, such as tea-for-two <input id=secret type=password></label><button>Send</button></form>
@@ -21,19 +21,19 @@ func TestAWishGivenAheadChangesNoDescription(t *testing.T) {
 		"one of many, by nth": `click role:"button", nth:1`,
 	}, func(t *testing.T, step string) {
 		p := open(t, html)
-		wish := browserpane.Wish{Purpose: "input"}
-		described := func(ahead *browserpane.Wish) (d browserpane.Description) {
+		options := browserpane.DescribeOptions{Purpose: "input"}
+		described := func(ahead *browserpane.DescribeOptions) (d browserpane.Description) {
 			p.Wish, p.OnTarget = ahead, func(_ context.Context, e browserpane.Element) {
 				var err error
-				d, err = e.Describe(wish)
+				d, err = e.Describe(options)
 				must(t, err)
 			}
 			p.do(`open url:"/"`, step)
 			return d
 		}
-		ahead, other, asked := described(&wish), described(&browserpane.Wish{FactsOnly: true}), described(nil)
+		ahead, other, asked := described(&options), described(&browserpane.DescribeOptions{FactsOnly: true}), described(nil)
 		if len(asked.Targets) == 0 || !reflect.DeepEqual(ahead, asked) || !reflect.DeepEqual(other, asked) {
-			t.Errorf("with the wish ahead: %+v\nwith another: %+v\nwith none: %+v", ahead, other, asked)
+			t.Errorf("with the options ahead: %+v\nwith another: %+v\nwith none: %+v", ahead, other, asked)
 		}
 	})
 }
