@@ -119,18 +119,10 @@ func (t *tab) receiveLocked(event pageEvent, reply func(string)) bool {
 		p.wakeLocked()
 	case "console":
 		p.addConsoleLocked(event.Data, p.browser.hosts.allLocal(event.Origins))
-	case "password":
-		var data struct {
-			Value  string
-			Typing bool
-		}
-		// Passwords on other sites are not kept.
-		if json.Unmarshal(event.Data, &data) == nil && p.browser.hosts.allLocal(event.Origins) {
-			if data.Typing {
-				p.browser.secrets.Typing(data.Value)
-			} else {
-				p.browser.secrets.AddPassword(data.Value)
-			}
+	case "secrets":
+		// Those of other sites are not kept.
+		if p.browser.hosts.allLocal(event.Origins) {
+			learnFromPage(&p.browser.secrets, event.Data)
 		}
 	}
 	t.announceLocked(event)

@@ -110,12 +110,6 @@ func (b *Browser) SetAllowedHosts(names []string) { b.hosts.SetAdded(names) }
 // IsLocal reports whether tools may use an address. It may look the name up.
 func (b *Browser) IsLocal(address string) bool { return b.hosts.check(address, true) == nil }
 
-// AddSecret hides a value like a password, wherever it appears.
-func (b *Browser) AddSecret(value string) { b.secrets.AddPassword(value) }
-
-// Redact removes known secrets and the values of secret fields from an address, a body or a log.
-func (b *Browser) Redact(text string) string { return b.secrets.Data(text) }
-
 // newFile reserves a file among the downloads, under a name that a page may have chosen.
 func (b *Browser) newFile(name string) (string, error) {
 	dir, err := b.downloadDir()

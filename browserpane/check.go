@@ -1,6 +1,7 @@
 package browserpane
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -122,14 +123,9 @@ func checkMatches(a *action, c Condition) error {
 	return err
 }
 
-// location is the page's address without secrets, so that a check cannot be used to guess one.
-func (a *action) location() string {
-	return a.Redact(locked(a.pane, func() string { return a.tab.url }))
-}
-
 func checkURL(a *action, c Condition) error {
-	if address := a.location(); c.URL != "" && !addressMatches(address, c.URL) {
-		return untrue("the address is %s", address)
+	if c.URL != "" && !a.isAt(a.rawAddress(), c.URL) {
+		return untrue("the address is %s", a.location())
 	}
 	return nil
 }
@@ -163,7 +159,7 @@ func checkTitle(a *action, c Condition) error {
 	if same, err := a.script(nil).Compare(title, c.Title, false, ""); err != nil || same {
 		return err
 	}
-	return untrue("the title is %s", Quote(title))
+	return untrue("the title is %s", Quote(a.RedactText(title)))
 }
 
 var requestPattern = regexp.MustCompile(`^\s*(?:([A-Za-z]+)\s+)?(/\S*|https?://\S+)(?:\s+([1-5][\dx]{2}))?\s*$`)
@@ -180,7 +176,7 @@ func checkRequest(a *action, c Condition) error {
 	var near, others []string
 	for _, r := range a.Requests(locked(a.pane, func() int { return a.pane.lastInput })) {
 		line := r.Method + " " + strings.TrimPrefix(r.URL, a.origin) + " " + r.Outcome()
-		if !addressMatches(r.URL, address) {
+		if raw, _ := a.pane.RawRequest(r.Seq); !a.isAt(cmp.Or(raw.URL, r.URL), address) {
 			others = append(others, line)
 			continue
 		}
@@ -224,7 +220,7 @@ func checkFile(a *action, c Condition) error {
 	if err != nil {
 		return err
 	}
-	content := a.RedactText(string(data))
+	content := string(data)
 	// In a CSV file a comma separates two numbers, and is not part of one.
 	if strings.EqualFold(filepath.Ext(events[i].Path), ".csv") && !strings.Contains(c.Target.Text, ",") {
 		content = strings.ReplaceAll(content, ",", " , ")
@@ -239,35 +235,3 @@ var copyNumber = regexp.MustCompile(` \(\d+\)(\.[^.]*)?$`)
 
 // suggestedName undoes the numbering that keeps downloads apart.
 func suggestedName(path string) string { return copyNumber.ReplaceAllString(filepath.Base(path), "$1") }
-
-// Extract returns a target's value, its text, or one of its attributes.
-func (pg *Page) Extract(ctx context.Context, target Target, attribute string) (string, error) {
-	return read(ctx, pg, func(a *action) (value string, err error) {
-		e, err := a.one(target, inpage.ForCheck)
-		if err == nil {
-			value, err = e.script().Extract(e.handle, attribute)
-		}
-		if err == nil {
-			a.resolved(e)
-		}
-		if attribute != "" {
-			return a.Redact(value), err
-		}
-		return a.RedactText(value), err
-	})
-}
-
-// ExtractURL returns what the one group of a regular expression matches in the page's address.
-func (pg *Page) ExtractURL(ctx context.Context, pattern string) (string, error) {
-	return read(ctx, pg, func(a *action) (string, error) {
-		address := a.location()
-		group, err := a.script(nil).Capture(pattern, address)
-		if err != nil {
-			return "", err
-		}
-		if group == nil {
-			return "", untrue("the address is %s", address)
-		}
-		return *group, nil
-	})
-}

@@ -59,7 +59,7 @@ func (pg *Page) SetCookie(ctx context.Context, cookie engine.Cookie) error {
 		if err != nil {
 			return err
 		}
-		a.pane.browser.secrets.AddToken(cookie.Value)
+		a.pane.browser.secrets.AddCookie(cookie.Name, cookie.Value, cookie.HTTPOnly)
 		return profile.setCookies(a.ctx, []engine.Cookie{cookie})
 	})
 	return err

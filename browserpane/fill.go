@@ -40,7 +40,7 @@ func (pg *Page) Fill(ctx context.Context, target Target, values ...string) (Effe
 			}
 			if f.Password {
 				a.effect.Secret = true
-				a.AddSecret(strings.Join(values, ""))
+				a.pane.browser.secrets.AddPassword(strings.Join(values, ""))
 			}
 			verify, err = a.fill(f, values, target.Match == MatchLoose)
 			return err

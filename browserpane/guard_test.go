@@ -276,7 +276,7 @@ func TestAPasswordAppearsNowhere(t *testing.T) {
 			quick := d.With(bp.StepOptions{Timeout: time.Millisecond})
 			var told []any
 			for _, c := range []bp.Condition{
-				{Target: field, Value: new(password)}, {Target: bp.Target{Text: "Zq7", Match: "substring"}}, {Title: password},
+				{Target: field, Value: new(password)}, {Target: bp.Target{Text: "Zq7", Match: "substring"}}, {Title: "Zq7"},
 				{Target: bp.Target{Text: "^Zq", Match: "regex"}}, {Target: bp.Target{Selector: "input[value^=Z]"}}, {URL: "Zq7"},
 			} {
 				err := quick.Check(d.ctx, c)
@@ -286,7 +286,7 @@ func TestAPasswordAppearsNowhere(t *testing.T) {
 			}
 			for _, attribute := range []string{"", "value", "VALUE"} {
 				value, err := quick.Extract(d.ctx, field, attribute)
-				told = append(told, value, err)
+				told = append(told, value.Shown, err)
 			}
 			body, _ := d.Inspect(d.ctx, bp.Target{Selector: "body"})
 			fields, _ := d.Fields(d.ctx, map[string]string{"all": "input, p"})

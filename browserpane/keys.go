@@ -133,7 +133,7 @@ func (a *action) keys(target Target, keys []engine.KeyEvent, text string) error 
 		}
 		if password {
 			a.effect.Secret = text != ""
-			a.AddSecret(text)
+			a.pane.browser.secrets.AddPassword(text)
 		}
 		key := keys[next]
 		if err := a.checkClipboard(key, e, password); err != nil {

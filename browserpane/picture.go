@@ -125,13 +125,25 @@ func (t *tab) shoot(ctx context.Context, whole, hideForeign bool) (shot, error) 
 	return s, nil
 }
 
+func (t *tab) secretsIn(frame inpage.Script) ([]string, error) {
+	text, err := frame.PageText()
+	return t.pane.browser.secrets.Find(text), err
+}
+
 // toConceal lists the boxes to paint over in a frame. A frame that cannot be asked is painted over whole.
 func (t *tab) toConceal(ctx context.Context, frameID string, hideForeign bool) (inpage.Survey, []Box, error) {
 	s, err := t.script(ctx, frameID).BeforePicture()
 	if err != nil {
 		return s, nil, err
 	}
-	boxes := s.Secrets
+	parts, err := t.secretsIn(t.script(ctx, frameID))
+	if err != nil {
+		return s, nil, err
+	}
+	boxes, err := t.script(ctx, frameID).SecretBoxes(parts)
+	if err != nil {
+		return s, nil, err
+	}
 	for _, child := range s.Frames {
 		f := locked(t.pane, func() *frame { return t.frames[child.ID] })
 		if f == nil || hideForeign && !t.pane.browser.hosts.allLocal(f.origins) {
@@ -166,7 +178,11 @@ func (pg *Page) PDF(ctx context.Context) (string, error) {
 		}
 		for _, path := range paths {
 			defer func() { _ = a.tab.tell(path.id()).Reveal() }()
-			if err := a.script(path).Conceal(local); err != nil {
+			parts, err := a.tab.secretsIn(a.script(path))
+			if err == nil {
+				err = a.script(path).Conceal(parts, local)
+			}
+			if err != nil {
 				return "", err
 			}
 		}

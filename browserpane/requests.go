@@ -91,12 +91,9 @@ func (r *requestRecorder) Began(method, address string, header http.Header) {
 	r.entry.SetRequestHeaders(header)
 }
 
-// learnTokens skips markup, in whose scripts `token = "…"` is as likely to be code as a credential.
 func (b *Browser) learnTokens(texts ...string) {
 	for _, text := range texts {
-		if len(text) <= learnedBody && !strings.HasPrefix(text, "<") {
-			b.secrets.Learn(text)
-		}
+		b.secrets.Learn(text[:min(len(text), learnedBody)])
 	}
 }
 
@@ -191,19 +188,21 @@ func (b *Browser) RedactRequest(r history.Request) history.Request {
 	b.secrets.LearnHeaders(r.RequestHeaders)
 	b.secrets.LearnHeaders(r.ResponseHeaders)
 	b.learnTokens(r.URL, r.RequestBody.Text, r.ResponseBody.Text)
-	body := func(body history.Body) history.Body {
+	body := func(body history.Body, hide func(string) string) history.Body {
 		if isBinary(body.Text) {
 			return history.Body{Size: body.Size, Partial: true}
 		}
-		body.Text = b.Redact(strings.ToValidUTF8(body.Text, ""))
+		body.Text = strings.ToValidUTF8(hide(body.Text), "")
 		return body
 	}
 	r.URL, r.Error = b.Redact(r.URL), b.Redact(r.Error)
 	r.RequestHeaders, r.ResponseHeaders = b.secrets.Headers(r.RequestHeaders), b.secrets.Headers(r.ResponseHeaders)
-	r.RequestBody, r.ResponseBody = body(r.RequestBody), body(r.ResponseBody)
+	r.RequestBody, r.ResponseBody = body(r.RequestBody, b.secrets.Sent), body(r.ResponseBody, b.Redact)
 	r.Frames = slices.Clone(r.Frames)
 	for i, frame := range r.Frames {
-		r.Frames[i].Body = body(frame.Body)
+		if r.Frames[i].Body = body(frame.Body, b.Redact); frame.Sent {
+			r.Frames[i].Body = body(frame.Body, b.secrets.Sent)
+		}
 	}
 	return r
 }

@@ -76,7 +76,7 @@ func (pg *Page) RestoreSignIn(ctx context.Context, s SignIn) error {
 		}
 		cookies := slices.DeleteFunc(slices.Clone(s.Cookies), func(c engine.Cookie) bool { return a.checkDomain(c.Domain) != nil })
 		for _, cookie := range cookies {
-			a.pane.browser.secrets.AddToken(cookie.Value)
+			a.pane.browser.secrets.AddCookie(cookie.Name, cookie.Value, cookie.HTTPOnly)
 		}
 		if err := profile.setCookies(a.ctx, cookies); err != nil {
 			return none, err

@@ -32,6 +32,8 @@ type Outcome struct {
 	browserpane.Effect
 	// Value is what extract took, or the path of a download.
 	Value string
+	// RealValue is Value with its secrets. It is only for later steps, and must not be shown or stored.
+	RealValue string
 }
 
 // Perform runs a step, and returns once its result is on the page.
@@ -47,13 +49,16 @@ func (p Performer) Perform(ctx context.Context, step Step) (Outcome, error) {
 	case Expect, Wait:
 		outcome.Effect, err = page.Verify(ctx, step.Condition())
 	case Extract:
+		var found browserpane.Extracted
 		if step.URLPattern != "" {
-			outcome.Value, err = page.ExtractURL(ctx, step.URLPattern)
+			found, err = page.ExtractURL(ctx, step.URLPattern)
 		} else {
-			outcome.Value, err = page.Extract(ctx, step.Target, step.Attribute)
+			found, err = page.Extract(ctx, step.Target, step.Attribute)
 		}
+		outcome.Value, outcome.RealValue = found.Shown, found.Real
 	case Download:
 		outcome.Value, outcome.Effect, err = page.Download(ctx, step.Target)
+		outcome.RealValue = outcome.Value
 	default:
 		outcome.Effect, err = p.act(ctx, page, step)
 	}

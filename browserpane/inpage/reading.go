@@ -66,7 +66,6 @@ type Option struct {
 
 // A Survey lists what a picture may have to hide.
 type Survey struct {
-	Secrets        []Box      `json:"secrets"`
 	Frames         []FrameBox `json:"frames"`
 	Viewport       Box        `json:"viewport"`
 	DocumentWidth  float64    `json:"documentWidth"`
@@ -90,8 +89,19 @@ func (s Script) Inspect(element Handle) (Details, error) { return ask[Details](s
 func (s Script) Box(element Handle) (Box, error) { return ask[Box](s, "box", element) }
 
 // Extract reads an attribute or, without one, the value or text.
-func (s Script) Extract(element Handle, attribute string) (string, error) {
-	return ask[string](s, "extract", element, attribute)
+func (s Script) Extract(element Handle, attribute string) (Extracted, error) {
+	return ask[Extracted](s, "extract", element, attribute)
+}
+
+// Extracted is a real value. Secret is set if its place marks it as one, as a CSRF token's does.
+type Extracted struct {
+	Value  string `json:"value"`
+	Secret bool   `json:"secret"`
+}
+
+// HideValue hides a field in answers and pictures while it holds a value.
+func (s Script) HideValue(element Handle, value string) error {
+	return s.do("hideValue", element, value)
 }
 
 // ReadFields reads the matches of each CSS selector.
@@ -113,11 +123,21 @@ func (s Script) FramePlacement(frame string) (*Placement, error) {
 	return ask[*Placement](s, "framePlacement", frame)
 }
 
-// BeforePicture removes our highlight, and lists the secrets and frames on show.
+// BeforePicture removes our highlight, and lists the frames on show.
 func (s Script) BeforePicture() (Survey, error) { return ask[Survey](s, "beforePicture") }
 
-// Conceal hides secrets, and all other frames, for printing.
-func (s Script) Conceal(localFrames []string) error { return s.do("conceal", localFrames) }
+// PageText returns all that the document may show as text, secrets included.
+func (s Script) PageText() (string, error) { return ask[string](s, "pageText") }
+
+// SecretBoxes locates some parts of PageText, and the readable fields that hold a secret.
+func (s Script) SecretBoxes(parts []string) ([]Box, error) {
+	return ask[[]Box](s, "secretBoxes", parts)
+}
+
+// Conceal hides what SecretBoxes locates, and all other frames, for printing.
+func (s Script) Conceal(parts, localFrames []string) error {
+	return s.do("conceal", parts, localFrames)
+}
 
 // Reveal undoes Conceal.
 func (s Script) Reveal() error { return s.do("reveal") }

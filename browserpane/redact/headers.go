@@ -96,6 +96,3 @@ func (r *Redactor) Headers(header http.Header) http.Header {
 	}
 	return clean
 }
-
-// AddToken takes a cookie's value without its name.
-func (r *Redactor) AddToken(value string) { r.AddCookie("session", value, false) }

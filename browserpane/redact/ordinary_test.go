@@ -132,3 +132,15 @@ func BenchmarkData(b *testing.B) {
 		}
 	}
 }
+
+func TestAStrippedAddressStillOpens(t *testing.T) {
+	var r Redactor
+	r.AddPassword("hunter22")
+	for address, stripped := range map[string]string{
+		"http://localhost/in?user=ann&password=x&p=hunter22&auth=login#top": "http://localhost/in?user=ann&auth=login#top",
+		"http://ann:x@localhost/a#access_token=Zq7x9f8e":                    "http://localhost/a",
+		"http://localhost:3000/a/hunter22?b":                                "http://localhost:3000/",
+	} {
+		want(t, r.Strip(address), stripped)
+	}
+}

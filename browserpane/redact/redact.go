@@ -7,6 +7,7 @@
 package redact
 
 import (
+	"net/url"
 	"slices"
 	"strconv"
 	"strings"
@@ -86,7 +87,7 @@ func (r *Redactor) AddPasswordField(name string) {
 	if r.passwordFields == nil || len(r.passwordFields) > maxKept {
 		r.passwordFields = map[string]bool{}
 	}
-	r.passwordFields[head(name)] = true
+	r.passwordFields[head(name)] = name != ""
 }
 
 // Typing takes a password that is still being typed, in place of its own beginning.
@@ -203,10 +204,34 @@ func (r *Redactor) Data(text string) string { return r.hide(text, data) }
 // Sent is for a request's body. It also hides an ordinary password in a field whose name says nothing.
 func (r *Redactor) Sent(text string) string { return r.hide(text, sent) }
 
+// Strip returns an address without its user, and without the parameters and parts that Address would hide.
+func (r *Redactor) Strip(address string) string {
+	u, err := url.Parse(address)
+	if err != nil {
+		return ""
+	}
+	if u.User == nil && r.Address(address) == address {
+		return address
+	}
+	isSecret := func(part string) bool { return r.Address(part) != part }
+	u.User, u.RawQuery = nil, strings.Join(slices.DeleteFunc(strings.Split(u.RawQuery, "&"), isSecret), "&")
+	if isSecret(u.EscapedFragment()) {
+		u.Fragment = ""
+	}
+	if isSecret(u.String()) {
+		return u.Scheme + "://" + u.Host + "/"
+	}
+	return u.String()
+}
+
 // Find lists the parts of text that Text hides.
 func (r *Redactor) Find(text string) []string {
 	parts := []string{}
 	for _, s := range r.spans(text, pageText) {
+		// The password in an address may be a word that is elsewhere too.
+		if s.start > 0 && text[s.start-1] == ':' && strings.HasPrefix(text[s.end:], "@") {
+			s = span{s.start - 1, s.end + 1}
+		}
 		parts = append(parts, text[s.start:s.end])
 	}
 	slices.Sort(parts)

@@ -1,7 +1,7 @@
 // Roles, names, labels and states.
 import { computeAccessibleName, getRole } from "dom-accessibility-api";
 import { remembered, styleOf } from "./layout";
-import { isPassword, masked } from "./passwords";
+import { HIDDEN, holdsSecret, isPassword, masked } from "./passwords";
 import { shorten, textOf, tidy } from "./text";
 import { childrenOf, isElement, isText, parentOf, selectAll, tagOf } from "./tree";
 
@@ -161,7 +161,7 @@ export function rawValueOf(element: Element): string | undefined {
 /** As rawValueOf, without secrets. A password field holds nothing. */
 export function shownValueOf(element: Element): string | undefined {
   const value = isPassword(element) ? undefined : rawValueOf(element);
-  return value && masked(value);
+  return value && (holdsSecret(element) ? HIDDEN : masked(value));
 }
 
 /** Names an element in a message, such as `button "Pay"`. */

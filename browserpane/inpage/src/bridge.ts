@@ -2,7 +2,7 @@
 import type { Commands } from "./commands.gen";
 import { frameId, originChain } from "./identity";
 import { forgetLayout } from "./layout";
-import { passwordValues, useSecrets } from "./passwords";
+import { passwordValues, reportCookies, useSecrets } from "./passwords";
 import { refCounter } from "./refs";
 
 declare function sendToHost(text: string): Promise<string>;
@@ -29,6 +29,8 @@ export class Refusal extends Error {
 
 let commands: Commands;
 
+const READS_TEXT = new Set<keyof Commands>(["outline", "inspect", "extract", "readFields", "pageText"]);
+
 function post(name: string, data: unknown): Promise<string> {
   return sendToHost(JSON.stringify({ name, frame: window === top ? "" : frameId, origins: originChain, data }));
 }
@@ -43,6 +45,7 @@ async function run(call: Call): Promise<string> {
   try {
     const command: (...args: never[]) => unknown = commands[call.command];
     if (call.secrets) useSecrets(call.secrets);
+    if (READS_TEXT.has(call.command)) reportCookies();
     refCounter.next = Math.max(refCounter.next, call.nextRef ?? 0);
     forgetLayout();
     const value = await command(...(call.args ?? []));

@@ -2,6 +2,7 @@
 // This is done here because the page can forge what comes from its own world.
 import { emit } from "./bridge";
 import type { ConsoleLine } from "./channel";
+import { reportCookies } from "./passwords";
 
 // Sizes are in characters.
 const BURST = 2_000_000;
@@ -36,6 +37,7 @@ export function releaseConsole(): void {
   const lines = held;
   held = [];
   credit = Math.max(-PER_SECOND, credit - lines.reduce((sum, line) => sum + cost(line), MESSAGE_COST));
+  reportCookies();
   emit("console", { lines, url: location.href });
 }
 

@@ -6,7 +6,7 @@ import type { Field, FieldState, Focus, ValueSet } from "./commands.gen";
 import { frameWithId, idOfFrame } from "./frames";
 import { highlight } from "./highlight";
 import { isVisible } from "./layout";
-import { isPassword, masked } from "./passwords";
+import { holdsSecret, isPassword, masked } from "./passwords";
 import { elementOfHandle, handleOf } from "./refs";
 import { fold, shorten } from "./text";
 import { closest, contains, descendants, focusedElement, isFrame } from "./tree";
@@ -38,7 +38,7 @@ function fieldFor(element: Element): Element | undefined {
 }
 
 function quoted(field: Element): string {
-  return isPassword(field) ? "something else" : JSON.stringify(shorten(masked(rawValueOf(field) ?? ""), 200));
+  return holdsSecret(field) ? "something else" : JSON.stringify(shorten(masked(rawValueOf(field) ?? ""), 200));
 }
 
 export function field(handle: number): Field {

@@ -6,7 +6,7 @@ import { idOfFrame } from "./frames";
 import { isShown, isVisible } from "./layout";
 import { matchAll, testIdOf, textTest } from "./match";
 import { isInert } from "./modal";
-import { isPassword, masked } from "./passwords";
+import { holdsSecret, isPassword, masked } from "./passwords";
 import { elementOfHandle, elementOfRef, handleOf, refOf } from "./refs";
 import { fold, shorten, textOf } from "./text";
 import { allElements, closest, descendants, isFrame, parentOf } from "./tree";
@@ -128,7 +128,7 @@ function judge(handle: number, state: string, value: string | null): string {
   const held = rawValueOf(element) ?? (checked === undefined ? textOf(element) : String(checked));
   const test = textTest(value, "whole", undefined);
   if (test(held) || (element instanceof HTMLSelectElement && !element.multiple && test(element.value))) return "";
-  return `it holds ${JSON.stringify(shorten(masked(held), 200))}`;
+  return `it holds ${holdsSecret(element) ? "something else" : JSON.stringify(shorten(masked(held), 200))}`;
 }
 
 function compare(text: string, wanted: string, words: boolean, match: string): boolean {

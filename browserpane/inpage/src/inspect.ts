@@ -1,11 +1,11 @@
 // Reads elements in detail.
 
-import { describe, shownValueOf } from "./aria";
+import { describe, rawValueOf, shownValueOf } from "./aria";
 import { Refusal } from "./bridge";
-import type { Box, Details } from "./commands.gen";
+import type { Box, Details, Extracted } from "./commands.gen";
 import { boxOf, styleOf } from "./layout";
 import { compileRegex, matchAll } from "./match";
-import { HIDDEN, isPassword, masked } from "./passwords";
+import { HIDDEN, hideValue, holdsSecret, isPassword, masked } from "./passwords";
 import { elementOfHandle, refOf } from "./refs";
 import { shorten, textOf } from "./text";
 
@@ -19,7 +19,7 @@ function keepsSecret(element: Element, attribute: string): boolean {
   if (SECRET_NAME.test(attribute)) return true;
   if (attribute !== "value" && attribute !== "content") return false;
   return (
-    isPassword(element) ||
+    holdsSecret(element) ||
     (element.matches("meta, [type=hidden]") && SECRET_NAME.test(element.getAttribute("name") ?? ""))
   );
 }
@@ -84,15 +84,14 @@ function read(element: Element): string {
   return shownValueOf(element) ?? masked(textOf(element));
 }
 
-function extract(handle: number, attribute: string): string {
+function extract(handle: number, attribute: string): Extracted {
   const element = elementOfHandle(handle);
-  if (attribute ? keepsSecret(element, attribute.toLowerCase()) : isPassword(element)) {
+  if (isPassword(element) && /^(value)?$/i.test(attribute)) {
     throw new Refusal("invalid", "it holds a secret, which cannot be read");
   }
-  if (!attribute) return read(element);
-  const value = element.getAttribute(attribute);
+  const value = attribute ? element.getAttribute(attribute) : (rawValueOf(element) ?? textOf(element));
   if (value === null) throw new Refusal("gone", `it has no attribute ${JSON.stringify(attribute)}`);
-  return masked(value);
+  return { value, secret: keepsSecret(element, attribute.toLowerCase() || "value") };
 }
 
 function readFields(fields: Record<string, string>): Record<string, string[]> {
@@ -111,4 +110,12 @@ function capture(pattern: string, text: string): string | null {
   return regex.exec(text)?.[1] ?? null;
 }
 
-export const commands = { inspect, box, extract, readFields, capture, title: () => masked(document.title) };
+export const commands = {
+  inspect,
+  box,
+  extract,
+  readFields,
+  capture,
+  title: () => document.title,
+  hideValue: (handle: number, value: string) => hideValue(elementOfHandle(handle), value),
+};

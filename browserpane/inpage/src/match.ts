@@ -4,7 +4,7 @@ import { labelsOf, nameOf, placeholderOf, roleOf } from "./aria";
 import { Refusal } from "./bridge";
 import type { Purpose, Target } from "./commands.gen";
 import { isVisible } from "./layout";
-import { masked, passwordFields } from "./passwords";
+import { masked, passwordFields, unprobeable } from "./passwords";
 import { elementOfRef } from "./refs";
 import { adjoining, fold, hasWords, textOf, tidy } from "./text";
 import { allElements, contains, descendants, parentOf } from "./tree";
@@ -30,13 +30,14 @@ export function compileRegex(pattern: string): RegExp {
 }
 
 export function textTest(wanted: string, rule: Rule, match: Target["match"]): (text: string, of?: Element) => boolean {
+  const guarded = unprobeable(wanted);
   if (match === "regex") {
     const pattern = compileRegex(wanted.normalize("NFC"));
-    return (text) => pattern.test(tidy(masked(text)).normalize("NFC"));
+    return (text) => pattern.test(tidy(guarded(text)).normalize("NFC"));
   }
   const needle = fold(wanted);
   return (raw, of) => {
-    const text = fold(masked(raw, wanted));
+    const text = fold(guarded(raw));
     if (match === "substring" || match === "loose") return text.includes(needle);
     if (match === "exact" || rule === "whole") return text === needle;
     if (rule === "label")

@@ -1,14 +1,14 @@
-// Knows the password fields, also after "show password", and keeps their values and other secrets out of answers.
+// Knows the password fields, also after "show password", and keeps their values out of answers and checks.
+// Go hides all other secrets, as answers leave.
 import { emit } from "./bridge";
 
 export const HIDDEN = "[hidden]";
 
-/** Shorter secrets are hidden in their field alone: elsewhere they would match all over the page. */
-const SHORTEST = 4;
-
 const fields = new Set<HTMLInputElement>();
 const observed = new WeakSet<Node>();
+/** The passwords that are hidden everywhere. An ordinary one, such as "admin", is not among them. */
 let secrets: string[] = [];
+const hiddenValues = new WeakMap<Element, string>();
 
 const typeChanges = new MutationObserver(noteTypeChanges);
 
@@ -58,33 +58,47 @@ export function passwordValues(): string[] {
 }
 
 export function useSecrets(known: string[]): void {
-  const all = new Set([...known, ...passwordFields().map((field) => field.value)]);
-  secrets = [...all].filter((secret) => secret.length >= SHORTEST).sort((a, b) => b.length - a.length);
+  secrets = known.sort((a, b) => b.length - a.length);
 }
 
-// A development password is often a plain word, such as "admin", that the page uses for other things too.
-const isPlainWord = (secret: string) => /^[a-z]{1,12}$/i.test(secret);
+export function hideValue(field: Element, value: string): void {
+  hiddenValues.set(field, value);
+}
 
-/** Hides secrets in text. A plain word stays if the caller has spelled it out in `known`, and so learns nothing. */
-export function masked(text: string, known = ""): string {
-  for (const secret of secrets) {
-    if (!text.includes(secret)) continue;
-    if (!isPlainWord(secret)) text = text.replaceAll(secret, HIDDEN);
-    else if (!known.toLowerCase().includes(secret.toLowerCase())) {
-      text = text.replace(new RegExp(`(?<![A-Za-z])${secret}(?![A-Za-z])`, "g"), HIDDEN);
-    }
-  }
+/** Whether a field is for a password, or holds a journey's secret. */
+export function holdsSecret(field: Element): boolean {
+  const secret = hiddenValues.get(field);
+  if (!secret) return isPassword(field);
+  return isPassword(field) || String("value" in field ? field.value : field.textContent).includes(secret);
+}
+
+/** Hides passwords in text, before it is cut to a length at which Go would not know them. */
+export function masked(text: string): string {
+  for (const secret of secrets) text = text.replaceAll(secret, HIDDEN);
   return text;
 }
 
-/** Where secrets stand in text, as start and end. */
-export function secretSpans(text: string): [number, number][] {
-  const spans: [number, number][] = [];
-  for (const secret of masked(text) === text ? [] : secrets) {
-    for (let at = text.indexOf(secret); at >= 0; at = text.indexOf(secret, at + 1))
-      spans.push([at, at + secret.length]);
+/** Letters, so that a pattern such as \w+ matches it as it would the password. */
+const STAND_IN = "vvvvvvvv";
+
+/** Prepares text for a check, which sees a password only if it spells it out, and so cannot find it letter by letter. */
+export function unprobeable(wanted: string): (text: string) => string {
+  const spellings = [wanted, wanted.replace(/\\(.)/g, "$1")].map((text) => text.toLowerCase());
+  const unknown = secrets.filter((secret) => !spellings.some((text) => text.includes(secret.toLowerCase())));
+  return (text) => unknown.reduce((text, secret) => text.replaceAll(secret, STAND_IN), text);
+}
+
+let reportedCookies = "";
+
+/** A cookie that a script has set is in no header until the next request. */
+export function reportCookies(): void {
+  try {
+    const cookies = document.cookie;
+    if (cookies !== reportedCookies) emit("secrets", { cookies });
+    reportedCookies = cookies;
+  } catch {
+    // A sandboxed frame has none.
   }
-  return spans;
 }
 
 export function watchPasswords(): void {
@@ -95,7 +109,7 @@ export function watchPasswords(): void {
     const typing = event.type === "input";
     if (typing) beingTyped.add(field);
     else beingTyped.delete(field);
-    if (field.value) emit("password", { value: field.value, typing });
+    if (field.value) emit("secrets", { value: field.value, field: field.name || field.id, typing });
   };
   for (const type of ["input", "change", "focusout"]) addEventListener(type, report, true);
 }
