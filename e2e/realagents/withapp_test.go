@@ -34,10 +34,17 @@ var prepareThread = harness.InApp(func(_ context.Context, app *core.App, dir str
 		return "", err
 	}
 	thread, err := app.Threads.Create(threads.NewThread{ProjectID: added.ID, Title: "Terminal agent", Kind: store.Terminal})
+	if err != nil {
+		return "", err
+	}
+	parts, err := app.Workspace(thread.ID)
+	if err != nil {
+		return "", err
+	}
 	filler := strings.Repeat("Some more about the button. ", 250)
-	return thread.ID, errors.Join(err,
+	return thread.ID, errors.Join(
 		app.Threads.SetAccess(thread.ID, store.AccessFull),
-		app.Turns.SetEnabled(added.ID, true),
+		parts.SetReplaysAfterTurns(true),
 		project.NewTrust(app.Dirs.Data).Grant(dir, project.Commands(dir, check)),
 		app.Store.AddToInbox(thread.ID, store.Message{Text: "Make it green"}),
 		app.Store.AddToInbox(thread.ID, store.Message{Text: filler + "Keep it round. " + filler}),

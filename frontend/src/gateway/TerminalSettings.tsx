@@ -1,6 +1,6 @@
 import { api, useQuery } from "../bridge";
 import { CopyButton } from "../shell/clipboard";
-import { Section } from "../ui";
+import { Code, Section } from "../ui";
 
 export function TerminalSettings() {
   const { data: recipes, error } = useQuery(() => api.gateway.recipes(), []);
@@ -16,7 +16,7 @@ export function TerminalSettings() {
             <span className="grow truncate muted small">{file ? `Add to ${file}` : "Run in the project's folder"}</span>
             <CopyButton what={`the lines for ${client} ${purpose}`} text={text} />
           </div>
-          <pre className="code-block">{text}</pre>
+          <Code>{text}</Code>
         </div>
       ))}
     </Section>
