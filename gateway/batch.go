@@ -145,7 +145,7 @@ func (b *batch) take(page *browserpane.Page, step journeys.Step) error {
 	// The field of a step that may be passed over is not known to hold no password.
 	certain := !step.SkipIfMissing && !step.AllowFailure
 	performer := journeys.Performer{Page: page, ProjectDir: b.thread.config.ProjectDir, BaseURL: b.baseFor(page, step)}
-	outcome, err := b.workbench().Perform(b.ctx, performer, step, b.overseer())
+	outcome, err := b.workbench().Perform(b.ctx, performer, step, b.hooks())
 	b.attempts = append(b.attempts, attempt{step: step, changed: outcome.Changed, failed: err != nil})
 
 	number, record := b.completed+1, StepRecord{Text: b.describe(step)}

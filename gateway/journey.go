@@ -20,9 +20,9 @@ func journeyTools() []tool {
 
 func (c *call) workbench() *workbench.Workbench { return c.thread.config.Journeys }
 
-// overseer makes a replay stop when the person takes over, and pause for them at its gates.
-func (c *call) overseer() replay.Overseer {
-	return replay.Overseer{
+// hooks makes a replay stop when the person takes over, and pause for them at its gates.
+func (c *call) hooks() replay.Hooks {
+	return replay.Hooks{
 		BeforeStep: func(context.Context, journeys.Position, string) error { return c.stillAllowed() },
 		Gate: func(ctx context.Context, gate library.Gate) error {
 			defer c.during(ctx)()
@@ -119,7 +119,7 @@ func (c *call) replay(plan *library.Plan, request workbench.Request) (replay.Res
 	if len(plan.Gates) > 0 {
 		c.reply.linef("gates: %s", listGates(plan.Gates))
 	}
-	request.Shown, request.Stage, request.Overseer = page.State(), replay.On(page), c.overseer()
+	request.Shown, request.Pages, request.Hooks = page.State(), replay.InPage(page), c.hooks()
 	return c.workbench().Run(c.ctx, plan.Entry, request), nil
 }
 

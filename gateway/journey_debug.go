@@ -119,7 +119,7 @@ func (c *call) advance(until int) (*replay.Stop, error) {
 	if err != nil {
 		return nil, err
 	}
-	return c.workbench().Advance(c.ctx, page, until, c.overseer())
+	return c.workbench().Advance(c.ctx, page, until, c.hooks())
 }
 
 // stepsAround is how many steps are shown on each side of the next.

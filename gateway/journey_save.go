@@ -70,7 +70,7 @@ func (c *call) provenText(text string) (draft.Item, error) {
 	}
 	step := journeys.Step{Action: journeys.Expect}
 	step.Text = text
-	item, err := c.workbench().Prove(c.ctx, page, step.Literal())
+	item, err := c.workbench().TryCheck(c.ctx, page, step.Literal())
 	if err != nil {
 		c.reply.quotef("not saved: %v", err)
 		return item, shown(failure(err, "browser_snapshot shows what the page says; expect must be true now"))
@@ -80,7 +80,7 @@ func (c *call) provenText(text string) (draft.Item, error) {
 
 func saveError(err error) error {
 	next := "journey_draft shows and edits the draft, which is kept"
-	_, exists := workbench.InTheWay(err)
+	_, exists := workbench.ExistingFile(err)
 	_, conflict := errors.AsType[*library.ConflictError](err)
 	switch {
 	case exists:

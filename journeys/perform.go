@@ -14,23 +14,23 @@ import (
 	"porthole/browserpane/engine"
 )
 
-// A Performer is the one executor: an agent's step, a recorded step and a replayed step all run here.
-// What concerns more than one step (group, use, login, gates, skipping and {{names}}) is its caller's.
+// A Performer executes single steps, from tools and replays alike.
+// Package replay handles group, use, login, gates, skipping and {{names}}.
 type Performer struct {
 	Page *browserpane.Page
 	// ProjectDir holds the files that may be uploaded.
 	ProjectDir string
 	// BaseURL is what paths resolve against. If empty, they resolve against the current page.
 	BaseURL string
-	// OnTarget and Wish are those of [browserpane.StepOptions].
+	// OnTarget and Describe are those of [browserpane.StepOptions].
 	OnTarget func(context.Context, browserpane.Element)
-	Wish     *browserpane.Wish
+	Describe *browserpane.DescribeOptions
 }
 
-// An Outcome is what came of a step.
+// An Outcome is the result of a step.
 type Outcome struct {
 	browserpane.Effect
-	// Value is what extract took, or the path of a download.
+	// Value is what extract read, or the path of a download.
 	Value string
 	// RealValue is Value with its secrets. It is only for later steps, and must not be shown or stored.
 	RealValue string
@@ -41,7 +41,7 @@ func (p Performer) Perform(ctx context.Context, step Step) (Outcome, error) {
 	if err := step.Validate(); err != nil {
 		return Outcome{}, invalid(err)
 	}
-	page := p.Page.With(browserpane.StepOptions{Timeout: time.Duration(step.Timeout) * time.Millisecond, OnTarget: p.OnTarget, Describe: p.Wish})
+	page := p.Page.With(browserpane.StepOptions{Timeout: time.Duration(step.Timeout) * time.Millisecond, OnTarget: p.OnTarget, Describe: p.Describe})
 	page.AddBackground(step.Background)
 	var outcome Outcome
 	var err error

@@ -118,7 +118,7 @@ func (s Step) Placeholders() ([]string, error) {
 	return names, failure
 }
 
-// Literal returns the step as a file must hold it for its text to be taken as it is.
+// Literal escapes each {{ in the step, so that a file does not read its text as placeholders.
 func (s Step) Literal() Step {
 	return s.MapText(func(_ Field, text string) string { return strings.ReplaceAll(text, "{{", "{{{{") })
 }

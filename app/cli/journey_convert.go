@@ -60,7 +60,7 @@ func (c *journeyImportCmd) importOne(lib library.Library, file string, out io.Wr
 		revision = lib.Read(destination).Revision
 	}
 	if _, err := lib.Write(destination, j, revision); err != nil {
-		if _, exists := workbench.InTheWay(err); exists {
+		if _, exists := workbench.ExistingFile(err); exists {
 			err = fmt.Errorf("%w; give --name or --overwrite", err)
 		}
 		return err

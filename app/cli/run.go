@@ -180,9 +180,9 @@ func (c *runCmd) play(ctx context.Context, dir string, jobs []replay.Job, show f
 	c.servers.assign(ctx, jobs, c.BaseURL)
 	ctx, release := engines.UntilFailure(ctx)
 	defer release()
-	hand := replay.NewStagehand(browser)
-	defer hand.Close()
-	return replay.Batch(ctx, jobs, c.Jobs, hand.Stage, show), nil
+	pool := replay.NewPagePool(browser)
+	defer pool.Close()
+	return replay.Batch(ctx, jobs, c.Jobs, pool.Page, show), nil
 }
 
 func (c *runCmd) writeReports(results []replay.Result) error {

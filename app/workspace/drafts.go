@@ -125,13 +125,13 @@ func (t *Thread) Save(form SaveForm) (SaveReport, error) {
 		Options: draft.Options{Name: form.Name, Description: form.Description, GateSubmits: form.GateSubmits},
 		Login:   form.Login, Overwrite: form.Replace != "", Revision: form.Replace,
 	})
-	if file, exists := workbench.InTheWay(err); exists {
+	if file, exists := workbench.ExistingFile(err); exists {
 		return SaveReport{File: file, Exists: t.Journeys.Library().Read(file).Revision}, nil
 	}
 	if err != nil {
 		return SaveReport{}, err
 	}
-	result := t.Journeys.Run(t.ctx, saved.Entry, workbench.Request{Overseer: t.hooks()})
+	result := t.Journeys.Run(t.ctx, saved.Entry, workbench.Request{Hooks: t.hooks()})
 	return SaveReport{File: saved.Entry.File, Notes: saved.Notes, Replay: &result, Advice: workbench.Advice(saved.Entry.Journey, result)}, nil
 }
 

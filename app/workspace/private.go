@@ -75,7 +75,7 @@ func (p *Private) background(ctx context.Context, shared bool) (*browserpane.Pag
 	if err != nil {
 		return nil, nil, err
 	}
-	page, release, err := replay.On(own)(ctx, shared)
+	page, release, err := replay.InPage(own)(ctx, shared)
 	if err != nil {
 		own.Release()
 	}

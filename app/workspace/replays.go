@@ -75,8 +75,8 @@ func (t *Thread) background(ctx context.Context, shared bool) (*browserpane.Page
 }
 
 // hooks are those of a replay that the person started: it passes gates, and asks them for codes.
-func (t *Thread) hooks() replay.Overseer {
-	return replay.Overseer{Code: func(ctx context.Context, name string) (string, error) {
+func (t *Thread) hooks() replay.Hooks {
+	return replay.Hooks{Code: func(ctx context.Context, name string) (string, error) {
 		answer, err := t.threads.Ask(ctx, t.ID, threads.Question{
 			Title: "A journey needs a code", Detail: "It is typed into the page, and not kept.", Input: name,
 			Options: []threads.Option{{ID: "cancel", Label: "Cancel"}, {ID: "enter", Label: "Continue", Primary: true}},
@@ -100,15 +100,15 @@ func pause(ctx context.Context, d time.Duration) error {
 // Watch replays a journey in the thread's own browser, slowly enough to follow.
 func (t *Thread) Watch(file string, params map[string]string, login string) error {
 	return t.drive(func(page *browserpane.Page) error {
-		request := workbench.Request{Params: params, Login: login, Shown: page.State(), Overseer: t.hooks()}
+		request := workbench.Request{Params: params, Login: login, Shown: page.State(), Hooks: t.hooks()}
 		request.BeforeStep = func(ctx context.Context, at journeys.Position, _ string) error {
 			if at[0] <= 1 && len(at) == 1 {
 				return nil
 			}
 			return pause(ctx, watchedPace)
 		}
-		request.Stage = func(ctx context.Context, shared bool) (*browserpane.Page, func(), error) {
-			page, release, err := replay.On(page)(ctx, shared)
+		request.Pages = func(ctx context.Context, shared bool) (*browserpane.Page, func(), error) {
+			page, release, err := replay.InPage(page)(ctx, shared)
 			return page, func() { _ = pause(ctx, watchedEnding); release() }, err
 		}
 		t.Journeys.Run(t.ctx, t.Journeys.Library().Read(file), request)
@@ -119,7 +119,7 @@ func (t *Thread) Watch(file string, params map[string]string, login string) erro
 // RunAll replays every journey in the background, until one is interrupted.
 func (t *Thread) RunAll() {
 	for _, entry := range t.Journeys.Library().List() {
-		if t.Journeys.Run(t.ctx, entry, workbench.Request{Shown: t.shown(t.ctx), Overseer: t.hooks()}).Interrupted {
+		if t.Journeys.Run(t.ctx, entry, workbench.Request{Shown: t.shown(t.ctx), Hooks: t.hooks()}).Interrupted {
 			break
 		}
 	}

@@ -50,7 +50,7 @@ type Shared struct {
 
 	options      Options
 	mcp          *gateway.Server
-	spare        *replay.Stagehand
+	spare        *replay.PagePool
 	activeRounds atomic.Pointer[[]samedata.Round]
 	closers      []func()
 
@@ -72,7 +72,7 @@ func Start(o Options) (s *Shared, err error) {
 	if err != nil {
 		return s, err
 	}
-	s.Window, s.spare = panes.NewWindow(s.Browser, o.Threads, o.Store, o.Bus, s.panes), replay.NewStagehand(s.Browser)
+	s.Window, s.spare = panes.NewWindow(s.Browser, o.Threads, o.Store, o.Bus, s.panes), replay.NewPagePool(s.Browser)
 	s.closers = append(s.closers, s.Browser.Close, s.spare.Close)
 	if s.Traces, err = traces.Listen(otlpAddress); err != nil {
 		return s, err

@@ -23,7 +23,7 @@ func TestPrefetchingChangesNoDescription(t *testing.T) {
 		p := open(t, html)
 		options := browserpane.DescribeOptions{Purpose: "input"}
 		described := func(ahead *browserpane.DescribeOptions) (d browserpane.Description) {
-			p.Wish, p.OnTarget = ahead, func(_ context.Context, e browserpane.Element) {
+			p.Describe, p.OnTarget = ahead, func(_ context.Context, e browserpane.Element) {
 				var err error
 				d, err = e.Describe(options)
 				must(t, err)

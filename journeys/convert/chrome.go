@@ -84,7 +84,7 @@ func (c *chromeImport) convert() ([]journeys.Step, error) {
 			c.note("opening %q is left out: it is not an http address", c.field("url"))
 			return nil, nil
 		}
-		// Where the address leads is Chrome's observation here, not a claim about the app.
+		// Chrome notes where an address led, but the user did not ask for that to be checked.
 		return []journeys.Step{{Action: journeys.Open, URL: journeys.Relative(c.field("url"), c.journey.Origin)}}, nil
 	case "setViewport":
 		size := image.Pt(integer(c.source.Get("width")), integer(c.source.Get("height")))

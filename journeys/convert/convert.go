@@ -11,7 +11,7 @@ import (
 	"porthole/journeys"
 )
 
-// Import converts an Elyra journey or a Chrome DevTools recording for good. The notes say what it could not preserve.
+// Import converts an Elyra journey or a Chrome DevTools recording to a journey. The notes say what it could not preserve.
 func Import(file string, data []byte) (j *journeys.Journey, notes []string, err error) {
 	root, err := jsonc.Parse(file, data)
 	if err != nil {

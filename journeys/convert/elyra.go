@@ -5,12 +5,12 @@ import (
 	"errors"
 	"fmt"
 	"net/url"
-	"path/filepath"
 	"slices"
 	"strings"
 
 	"porthole/browserpane"
 	"porthole/internal/jsonc"
+	"porthole/internal/local"
 	"porthole/journeys"
 )
 
@@ -103,7 +103,7 @@ func onCurrentSite(j *journeys.Journey, address string) string {
 	}
 	if host, _, _ := strings.Cut(address, "/"); !strings.Contains(address, "://") {
 		u, err := url.Parse("http://" + host)
-		if err != nil || u.Port() == "" && !isLocalName(u.Hostname()) {
+		if err != nil || u.Port() == "" && !local.IsLocalName(u.Hostname()) {
 			return "/" + address
 		}
 		address = "http://" + address
@@ -111,8 +111,4 @@ func onCurrentSite(j *journeys.Journey, address string) string {
 	origin := journeys.Origin(address)
 	j.Origin = cmp.Or(j.Origin, origin)
 	return journeys.Relative(address, origin)
-}
-
-func isLocalName(host string) bool {
-	return host == "localhost" || host == "127.0.0.1" || slices.Contains([]string{".localhost", ".test", ".local"}, filepath.Ext(host))
 }

@@ -26,9 +26,9 @@ var (
 	ErrNoCheck = errors.New("a journey needs at least one expect step, or it would pass whatever the app does")
 )
 
-// Compile turns the draft into a journey, always in the same way. The notes say what it changed, and what may not last.
-// claims reports whether a journey that the draft uses has an expect of its own.
-func (d Draft) Compile(o Options, claims func(name string) bool) (j *journeys.Journey, notes []string, err error) {
+// Compile turns the draft into a journey, always in the same way. The notes say what it changed, and which steps are fragile.
+// hasChecks reports whether a journey that the draft uses has an expect of its own.
+func (d Draft) Compile(o Options, hasChecks func(name string) bool) (j *journeys.Journey, notes []string, err error) {
 	switch {
 	case strings.TrimSpace(o.Name) == "":
 		return nil, nil, errors.New("a journey needs a name")
@@ -71,7 +71,7 @@ func (d Draft) Compile(o Options, claims func(name string) bool) (j *journeys.Jo
 		j.Steps = append(j.Steps, item.Step)
 	}
 	if !journeys.Any(j.Steps, func(s journeys.Step) bool {
-		return s.Action == journeys.Expect || s.Action == journeys.Use && claims(s.Val())
+		return s.Action == journeys.Expect || s.Action == journeys.Use && hasChecks(s.Val())
 	}) {
 		return nil, nil, ErrNoCheck
 	}

@@ -14,7 +14,7 @@ import (
 // MaxItems bounds a draft, which grows with every step that an agent tries. The oldest steps go first.
 const MaxItems = 1000
 
-// A Draft is a journey in the making. Its JSON is stored. It never holds a secret's value.
+// A Draft is a journey that has not been saved yet. Its JSON is stored. It never holds a secret's value.
 type Draft struct {
 	Items  []Item            `json:"items"`
 	Params map[string]string `json:"params,omitempty"`
@@ -54,7 +54,7 @@ type Item struct {
 	Wording string `json:"wording,omitempty"`
 	// Took is what an extract read.
 	Took *string `json:"took,omitempty"`
-	// Warning says why the step may not last.
+	// Warning says why the step may break when the page changes.
 	Warning string `json:"warning,omitempty"`
 	// Reviewed is set for a step that someone wrote or edited, whose gate is then left as they set it.
 	Reviewed bool `json:"reviewed,omitempty"`

@@ -120,7 +120,7 @@ func (p *planner) add(plan *Plan, at journeys.Position, step journeys.Step) erro
 	return inner.CheckParams(step.Params)
 }
 
-// named plans the journey or login that a step names, if it names one outright.
+// named plans the journey or login that a step names, if it names one without a placeholder.
 func (p *planner) named(step journeys.Step) (*Plan, error) {
 	var entry Entry
 	var err error
@@ -197,7 +197,7 @@ func (p *Plan) Credentials() []journeys.Credential {
 	return all
 }
 
-// Inner is the plan that a use or login step names outright, or nil.
+// Inner is the plan that a use or login step names without a placeholder, or nil.
 func (p *Plan) Inner(step journeys.Step) *Plan {
 	switch step.Action {
 	case journeys.Use:

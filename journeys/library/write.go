@@ -119,6 +119,6 @@ func (l Library) ifUnchanged(file, expected string, change func(*os.Root) error)
 	if err := change(root); err != nil {
 		return cannot(err)
 	}
-	_ = folder.Sync() // the change is made; this only hastens it to the disk
+	_ = folder.Sync() // the change is made; this only flushes it to the disk
 	return nil
 }

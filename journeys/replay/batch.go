@@ -16,7 +16,7 @@ type Job struct {
 
 // Batch runs every job, up to workers of them side by side, and returns their results in order.
 // done is called, by one goroutine at a time, as each ends.
-func Batch(ctx context.Context, jobs []Job, workers int, stage Stage, done func(Result)) []Result {
+func Batch(ctx context.Context, jobs []Job, workers int, pages PageSource, done func(Result)) []Result {
 	// Journeys that share storage would trip over each other, so they form one task.
 	var tasks [][]int
 	var sharing []int
@@ -44,7 +44,7 @@ func Batch(ctx context.Context, jobs []Job, workers int, stage Stage, done func(
 				for _, i := range task {
 					options := jobs[i].Options
 					options.Sessions = sessions
-					results[i] = Play(ctx, jobs[i].Plan, stage, options)
+					results[i] = Play(ctx, jobs[i].Plan, pages, options)
 					reporting.Lock()
 					done(results[i])
 					reporting.Unlock()

@@ -74,7 +74,7 @@ func TestRandomChainsOfWorkGetTheRightVerdict(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if result := replay.Play(t.Context(), plan, f.hand.Stage, f.options); result.Status != ending.want || len(result.Warnings) > 0 {
+		if result := replay.Play(t.Context(), plan, f.pool.Page, f.options); result.Status != ending.want || len(result.Warnings) > 0 {
 			t.Errorf("seed %d, on load %t, beside %q: want %s of\n%s\n%s", seed, onLoad, noise, ending.want, script, result.Text())
 		}
 	}

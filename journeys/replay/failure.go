@@ -8,6 +8,7 @@ import (
 
 	"porthole/browserpane"
 	"porthole/browserpane/engine"
+	"porthole/internal/text"
 	"porthole/journeys"
 )
 
@@ -44,8 +45,8 @@ func isInterruption(ctx context.Context, err error) bool {
 	return ctx.Err() != nil || is[stopped](err) || errors.Is(err, browserpane.ErrTakenOver) || errors.Is(err, engine.ErrClosed)
 }
 
-// IsFailure reports whether an error is the step's own: not the page's at large, nor the run's.
-func IsFailure(ctx context.Context, err error) bool {
+// isFailure reports whether the step itself failed, as opposed to a page error or a run that cannot go on.
+func isFailure(ctx context.Context, err error) bool {
 	return !isInterruption(ctx, err) && !is[cannotRun](err) && !is[pageError](err)
 }
 
@@ -53,7 +54,7 @@ func (r *Run) explain(ctx context.Context, n int, err error) *Stop {
 	failed, _ := errors.AsType[*stepError](err)
 	var names []string
 	for _, step := range failed.path {
-		names = append(names, r.describe(step))
+		names = append(names, describe(r.page, step))
 	}
 	stop := &Stop{Status: Failed, Interrupted: isInterruption(ctx, err), NoServer: is[noServer](err)}
 	stop.Step, stop.Cause, stop.PageError = n, failed.err, is[pageError](err)
@@ -69,7 +70,7 @@ func (r *Run) explain(ctx context.Context, n int, err error) *Stop {
 	if stop.SignInPage {
 		reason += "; the page is a sign-in page"
 	}
-	reason = strings.Join(strings.Fields(r.page.RedactText(reason)), " ")
+	reason = text.Collapse(r.page.RedactText(reason))
 
 	place := fmt.Sprintf("Step %d of %d", n, len(r.top.plan.Journey.Steps))
 	if n == 0 {

@@ -76,10 +76,10 @@ func (r *Run) noteOutcome(s *scope, at journeys.Position, step journeys.Step, ou
 		e.checks, e.page = append(e.checks, doneStep{at: at, step: step}), r.page.State().URL
 	}
 	if busy := outcome.Busy(); busy != "" {
-		r.warnf("step %s, %s, held on a page that was not quiet: %s", at, r.describe(step), busy)
+		r.warnf("step %s, %s, held on a page that was not quiet: %s", at, describe(r.page, step), busy)
 	}
 	if outcome.Warning != "" {
-		r.warnf("step %s, %s: %s", at, r.describe(step), outcome.Warning)
+		r.warnf("step %s, %s: %s", at, describe(r.page, step), outcome.Warning)
 	}
 	return nil
 }
@@ -128,7 +128,7 @@ func (r *Run) checkAgain(ctx context.Context, writeFailed bool) *Stop {
 			done.err = afterLastStep{errors.New("it held, but no longer did once a write had failed")}
 			return r.failAt(ctx, done)
 		default:
-			r.warnf("step %s, %s, held, but no longer did once the page was quiet", done.at, r.describe(done.step))
+			r.warnf("step %s, %s, held, but no longer did once the page was quiet", done.at, describe(r.page, done.step))
 		}
 	}
 	return nil

@@ -128,7 +128,7 @@ func (r *Run) loginByHand(ctx context.Context, s *scope, at journeys.Position, s
 	if err := r.page.RestoreSignIn(ctx, state.On(site)); err != nil {
 		return err
 	}
-	if err = r.sequence(ctx, s, at, s.plan.Journey.Steps); err != nil && IsFailure(ctx, err) {
+	if err = r.sequence(ctx, s, at, s.plan.Journey.Steps); err != nil && isFailure(ctx, err) {
 		return cannotRun{fmt.Errorf("the saved sign-in seems to have expired (%s): %s", err.Error(), again)}
 	}
 	return err

@@ -16,10 +16,10 @@ import (
 	"porthole/journeys"
 )
 
-// evidenceTime bounds each look at a page whose step is over.
+// evidenceTime is the timeout for a picture or a count after a step has ended.
 const evidenceTime = time.Second
 
-// execute hands a step to the one executor.
+// execute performs a single step.
 func (r *Run) execute(ctx context.Context, base string, step journeys.Step) (none journeys.Outcome, _ error) {
 	performer := journeys.Performer{Page: r.page, ProjectDir: r.options.Library.Dir(), BaseURL: base}
 	if step.Action == journeys.Open {
@@ -53,17 +53,6 @@ func (r *Run) Size(ctx context.Context, page *browserpane.Page) error {
 	return err
 }
 
-// IsThere reports whether a step's target is on the settled page. It waits only if the step has a timeout.
-func IsThere(ctx context.Context, page *browserpane.Page, step journeys.Step) (bool, error) {
-	if step.Timeout > 0 && step.Action != journeys.Group {
-		waiting := page.With(browserpane.StepOptions{Timeout: time.Duration(step.Timeout) * time.Millisecond})
-		_ = waiting.Check(ctx, browserpane.Condition{Target: step.Target}) // the count below decides
-	}
-	reads := step.IsCheck() || step.Action == journeys.Extract || step.Action == journeys.Group
-	count, err := page.Count(ctx, step.Target, !reads)
-	return count > 0, err
-}
-
 func (r *Run) briefly() *browserpane.Page {
 	return r.page.With(browserpane.StepOptions{Timeout: evidenceTime})
 }
@@ -87,7 +76,7 @@ func asJPEG(w io.Writer, picture image.Image) error {
 }
 
 // describe names a step without secrets.
-func (r *Run) describe(step journeys.Step) string {
-	step.URL = r.page.Redact(step.URL)
-	return r.page.RedactText(step.String())
+func describe(page *browserpane.Page, step journeys.Step) string {
+	step.URL = page.Redact(step.URL)
+	return page.RedactText(step.String())
 }

@@ -16,8 +16,8 @@ import (
 // gives to run, the replay is Interrupted.
 type Wrap func(ctx context.Context, run func(context.Context) error) error
 
-// A Stage supplies the page for one replay: with empty cookies and storage, unless shared is set.
-type Stage func(ctx context.Context, shared bool) (page *browserpane.Page, release func(), err error)
+// A PageSource supplies the page for one replay: with empty cookies and storage, unless shared is set.
+type PageSource func(ctx context.Context, shared bool) (page *browserpane.Page, release func(), err error)
 
 // Secrets is what a replay needs of a secrets.Store.
 type Secrets interface {
@@ -25,8 +25,8 @@ type Secrets interface {
 	State(ctx context.Context, login string) (state string, found bool, err error)
 }
 
-// An Overseer is whoever a replay answers to. With the zero value it passes gates and asks nobody.
-type Overseer struct {
+// Hooks let the caller follow, pause and stop a replay. The zero value passes gates and asks for no codes.
+type Hooks struct {
 	// Gate is called before each gated step. An error stops the replay.
 	Gate func(context.Context, library.Gate) error
 	// Code asks for a one-time code.
@@ -47,14 +47,14 @@ type Options struct {
 	Params    map[string]string
 	// Login takes the place of the journey's own first login, or comes before its steps if it has none.
 	Login string
-	// Pictures asks for one after each step.
+	// Pictures asks for a picture after each step.
 	Pictures bool
 	Wrap     Wrap
-	Overseer
+	Hooks
 }
 
-// Play replays a journey from start to end. It takes a plan, so that what runs is what was looked at.
-func Play(ctx context.Context, plan *library.Plan, stage Stage, o Options) Result {
+// Play replays a journey from start to end. It takes a plan, so a file that changes after approval does not change the run.
+func Play(ctx context.Context, plan *library.Plan, pages PageSource, o Options) Result {
 	refused := func(err error) Result {
 		result := Refused(plan.Name, plan.File, err)
 		result.Login, result.Interrupted = o.Login, ctx.Err() != nil
@@ -70,7 +70,7 @@ func Play(ctx context.Context, plan *library.Plan, stage Stage, o Options) Resul
 
 	var result *Result
 	play := func(ctx context.Context) error {
-		page, release, err := stage(ctx, plan.Journey.Start == journeys.StartShared)
+		page, release, err := pages(ctx, plan.Journey.Start == journeys.StartShared)
 		if err != nil {
 			return err
 		}
@@ -114,7 +114,7 @@ func (r *Run) checkSecrets(ctx context.Context) error {
 	return nil
 }
 
-var errNoClaim = errors.New("no expect step ran, so the replay proves nothing")
+var errNoCheck = errors.New("no expect step ran, so the replay proves nothing")
 
 func (r *Run) all(ctx context.Context, page *browserpane.Page) Result {
 	started := time.Now()
@@ -130,8 +130,8 @@ func (r *Run) all(ctx context.Context, page *browserpane.Page) Result {
 	if stop == nil {
 		stop = r.Finish(ctx)
 	}
-	if stop == nil && r.claims == 0 {
-		stop = &Stop{Status: Error, Failure: Failure{Message: errNoClaim.Error()}}
+	if stop == nil && r.checksPassed == 0 {
+		stop = &Stop{Status: Error, Failure: Failure{Message: errNoCheck.Error()}}
 	}
 	r.warnOfSites(ctx)
 	result := Result{

@@ -27,13 +27,13 @@ type fixture struct {
 	journeytest.Project
 	t       *testing.T
 	app     *journeytest.App
-	hand    *replay.Stagehand
+	pool    *replay.PagePool
 	options replay.Options
 }
 
 func setUp(t *testing.T) *fixture {
-	f := &fixture{Project: journeytest.NewProject(t), t: t, app: journeytest.StartApp(t), hand: replay.NewStagehand(browsertest.New(t))}
-	t.Cleanup(f.hand.Close)
+	f := &fixture{Project: journeytest.NewProject(t), t: t, app: journeytest.StartApp(t), pool: replay.NewPagePool(browsertest.New(t))}
+	t.Cleanup(f.pool.Close)
 	f.options = replay.Options{Library: f.Library, Secrets: secrets.Open(f.Dir()), Sessions: new(replay.Sessions), Base: f.app.URL}
 	return f
 }
@@ -44,7 +44,7 @@ func (f *fixture) play(entry library.Entry, want replay.Status, text ...string) 
 	if err != nil {
 		f.t.Fatal(err)
 	}
-	result := replay.Play(f.t.Context(), plan, f.hand.Stage, f.options)
+	result := replay.Play(f.t.Context(), plan, f.pool.Page, f.options)
 	if result.Status != want {
 		f.t.Fatalf("want %s, got %s", want, result.Text())
 	}
@@ -263,7 +263,7 @@ func TestJobsRunSideBySideInSeparateStorage(t *testing.T) {
 		}
 		jobs = append(jobs, replay.Job{Plan: plan, Options: options})
 	}
-	for i, result := range replay.Batch(t.Context(), jobs, 2, f.hand.Stage, func(replay.Result) {}) {
+	for i, result := range replay.Batch(t.Context(), jobs, 2, f.pool.Page, func(replay.Result) {}) {
 		if result.Status != replay.Passed || result.Name != jobs[i].Plan.Name {
 			t.Error(result.Text())
 		}

@@ -78,7 +78,7 @@ type StepResult struct {
 	Step   string `json:"step"`
 	Status Status `json:"status"`
 	Ms     int64  `json:"ms"`
-	// Detail is what it took, or why it was skipped or failed.
+	// Detail is the value that it extracted, or why it was skipped or failed.
 	Detail  string `json:"detail,omitempty"`
 	Picture []byte `json:"-"`
 }

@@ -33,9 +33,9 @@ type Run struct {
 
 	steps    []StepResult
 	warnings []string
-	// claims counts the expect steps that held.
-	claims int
-	ending ending
+	// checksPassed counts the expect steps that passed, outside logins.
+	checksPassed int
+	ending       ending
 }
 
 // A scope is one journey's part of a run: a used journey sees only its own parameters and results.
@@ -44,7 +44,7 @@ type scope struct {
 	parent  *scope
 	values  map[string]string
 	outputs map[string]string
-	// signingIn is set inside a login, whose checks are not the journey's claims.
+	// signingIn is set inside a login, whose checks do not count as the journey's own.
 	signingIn bool
 }
 
@@ -84,7 +84,7 @@ func (s *scope) produce(name, value string) {
 	}
 }
 
-// Attach sets the page for the steps that follow. What went wrong on it before now is not the journey's doing.
+// Attach sets the page for the steps that follow. Errors that the page had before now are ignored.
 func (r *Run) Attach(page *browserpane.Page) {
 	if r.page == nil {
 		r.firstSeq = page.Seq()
@@ -97,7 +97,7 @@ func (r *Run) Attach(page *browserpane.Page) {
 // Replan swaps in a patched plan of the same journey, and keeps the values gathered so far.
 func (r *Run) Replan(plan *library.Plan) { r.top.plan = plan }
 
-// Outputs is what extract and download have taken.
+// Outputs holds the values that extract and download steps have produced.
 func (r *Run) Outputs() map[string]string { return maps.Clone(r.top.outputs) }
 
 // Last is the result of the last top-level step done.
@@ -121,26 +121,23 @@ type stepError struct {
 func (e *stepError) Error() string { return e.err.Error() }
 func (e *stepError) Unwrap() error { return e.err }
 
-// errSkipped carries the reason for which a step was not run.
-type errSkipped string
-
-func (e errSkipped) Error() string { return string(e) }
-
 func (r *Run) step(ctx context.Context, s *scope, at journeys.Position, written journeys.Step) error {
 	started := time.Now()
-	step, err := r.prepare(ctx, s, written)
-	result := StepResult{At: at.String(), Step: r.describe(step), Status: Passed}
-	if err == nil {
-		err = r.admit(ctx, at, step, result.Step)
+	step, err := r.expand(s, written)
+	result := StepResult{At: at.String(), Step: describe(r.page, step)}
+	var value string
+	attempt := Attempt{
+		Page: r.page, Step: step, At: result.At, Gate: r.options.Gate,
+		Prepare: func() error { return r.prepare(ctx, at, written, &step) },
+		Perform: func() (err error) { value, err = r.perform(ctx, s, at, step); return err },
 	}
 	if err == nil {
-		result.Detail, err = r.perform(ctx, s, at, step)
+		err = attempt.try(ctx)
 	}
-	if skipped, ok := errors.AsType[errSkipped](err); ok {
-		result.Status, result.Detail, err = Skipped, string(skipped), nil
-	}
-	if err != nil && step.AllowFailure && IsFailure(ctx, err) {
-		result.Status, result.Detail, err = Tolerated, r.page.RedactText(err.Error()), nil
+	switch result.Status, result.Detail, err = attempt.settle(ctx, err); result.Status {
+	case Passed:
+		result.Detail = value
+	case Tolerated:
 		r.warnings = append(r.warnings, fmt.Sprintf("step %s, %s, failed and was allowed to: %s", at, result.Step, result.Detail))
 	}
 	if err = cmp.Or(err, r.watch.check(s)); err != nil {
@@ -160,42 +157,45 @@ func (r *Run) step(ctx context.Context, s *scope, at journeys.Position, written 
 	return &stepError{[]journeys.Step{step}, err}
 }
 
-// prepare fills in a step's placeholders, and decides whether it is skipped.
-func (r *Run) prepare(ctx context.Context, s *scope, written journeys.Step) (journeys.Step, error) {
+// expand fills in a step's placeholders, except for a credential.
+func (r *Run) expand(s *scope, written journeys.Step) (journeys.Step, error) {
 	if written.Action == journeys.Login && r.options.Login != "" && written.Val() == r.replacedLogin && !s.signingIn {
 		written.Value = journeys.Step{Value: &r.options.Login}.Literal().Value
 	}
 	step, err := written.Expand(s.values)
-	_, blank := errors.AsType[*journeys.BlankError](err)
-	if step.SkipIfEmpty && (blank || err == nil && step.Value != nil && step.Val() == "") {
-		return written, errSkipped("its value is empty")
+	if step.SkipIfEmpty && is[*journeys.BlankError](err) {
+		return written, skipEmpty
 	}
 	if err != nil {
 		return written, cannotRun{err}
 	}
-	if step.SkipIfMissing || step.Action == journeys.Group {
-		there, err := IsThere(ctx, r.page, step)
-		if err != nil {
-			return step, err
-		}
-		if !there {
-			return step, errSkipped("its target is not there")
-		}
-	}
-	// The step as written decides: a parameter whose text reads {{secret.X}} is only text.
-	if credential, hidden := written.Credential(); hidden {
-		value, err := r.reveal(ctx, credential)
-		if _, missing := errors.AsType[*secrets.MissingError](err); missing && step.SkipIfEmpty {
-			return step, errSkipped("its secret is not set")
-		}
-		step.Value = &value
-		return step, err
-	}
+	step.SkipIfMissing = step.SkipIfMissing || step.Action == journeys.Group
 	return step, nil
 }
 
-// reveal fetches a credential, and makes sure that it is hidden wherever it turns up from now on.
-func (r *Run) reveal(ctx context.Context, credential journeys.Credential) (string, error) {
+// prepare fills in the step's credential, and calls BeforeStep.
+func (r *Run) prepare(ctx context.Context, at journeys.Position, written journeys.Step, step *journeys.Step) error {
+	// The step as written decides: a parameter whose text reads {{secret.X}} is only text.
+	if credential, ok := written.Credential(); ok {
+		value, err := r.credential(ctx, credential)
+		if step.SkipIfEmpty && is[*secrets.MissingError](err) {
+			return skip("its secret is not set")
+		}
+		if err != nil {
+			return err
+		}
+		step.Value = &value
+	}
+	if r.options.BeforeStep != nil && ctx.Err() == nil {
+		if err := r.options.BeforeStep(ctx, at, describe(r.page, *step)); err != nil {
+			return stopped{err}
+		}
+	}
+	return nil
+}
+
+// credential fetches a credential's value, and has it hidden from now on.
+func (r *Run) credential(ctx context.Context, credential journeys.Credential) (string, error) {
 	value, err := r.options.Secrets.Get(ctx, credential.Name)
 	switch {
 	case err != nil && credential.Kind == journeys.Ask && r.options.Code != nil:
@@ -213,22 +213,7 @@ func (r *Run) reveal(ctx context.Context, credential journeys.Credential) (strin
 	return value, nil
 }
 
-// admit lets the overseer see a step, and stop it.
-func (r *Run) admit(ctx context.Context, at journeys.Position, step journeys.Step, text string) error {
-	err := ctx.Err()
-	if err == nil && r.options.BeforeStep != nil {
-		err = r.options.BeforeStep(ctx, at, text)
-	}
-	if err == nil && step.Gate && r.options.Gate != nil {
-		err = r.options.Gate(ctx, library.Gate{At: at.String(), Step: text})
-	}
-	if err = cmp.Or(err, ctx.Err()); err != nil {
-		return stopped{err}
-	}
-	return nil
-}
-
-// perform returns what the step took, if anything.
+// perform returns the value that the step extracted, if any.
 func (r *Run) perform(ctx context.Context, s *scope, at journeys.Position, step journeys.Step) (string, error) {
 	r.page.AddBackground(step.Background)
 	switch step.Action {
@@ -245,15 +230,15 @@ func (r *Run) perform(ctx context.Context, s *scope, at journeys.Position, step 
 		return "", err
 	}
 	outcome, err := r.execute(ctx, cmp.Or(r.base, s.plan.Journey.Origin), step)
-	took := outcome.Value
+	value := outcome.Value
 	if err = r.noteOutcome(s, at, step, outcome, err); err != nil {
 		return "", err
 	}
 	if step.Action == journeys.Expect && !s.signingIn {
-		r.claims++
+		r.checksPassed++
 	}
-	s.produce(step.As, took)
-	return took, nil
+	s.produce(step.As, value)
+	return value, nil
 }
 
 func (r *Run) sequence(ctx context.Context, s *scope, parent journeys.Position, steps []journeys.Step) error {

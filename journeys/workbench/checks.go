@@ -12,11 +12,11 @@ import (
 	"porthole/journeys/draft"
 )
 
-// provingMs is how long a check that is meant to be true now gets, unless it says otherwise.
-const provingMs = 1000
+// tryCheckMs is the default timeout of a check that should already be true.
+const tryCheckMs = 1000
 
-// Prove runs a check or an extract, written as in a file, and returns it as an item for the draft.
-func (w *Workbench) Prove(ctx context.Context, page *browserpane.Page, written journeys.Step) (draft.Item, error) {
+// TryCheck runs a check or an extract, written as in a file, and returns it as an item for the draft.
+func (w *Workbench) TryCheck(ctx context.Context, page *browserpane.Page, written journeys.Step) (draft.Item, error) {
 	d := w.Draft()
 	item := draft.Item{Step: written, Page: page.State().URL, Reviewed: true}
 	values := map[string]string{}
@@ -34,7 +34,7 @@ func (w *Workbench) Prove(ctx context.Context, page *browserpane.Page, written j
 	if err != nil {
 		return item, err
 	}
-	step.Timeout = cmp.Or(step.Timeout, provingMs)
+	step.Timeout = cmp.Or(step.Timeout, tryCheckMs)
 	outcome, err := journeys.Performer{Page: page, ProjectDir: w.library.Dir()}.Perform(ctx, step)
 	if err != nil {
 		return item, fmt.Errorf("%s is not true now: %w", page.RedactText(step.String()), err)
@@ -59,7 +59,7 @@ func (w *Workbench) Insert(ctx context.Context, page *browserpane.Page, at int, 
 	if err := step.ValidateForFile(); err != nil {
 		return err
 	}
-	item, err := w.Prove(ctx, page, step)
+	item, err := w.TryCheck(ctx, page, step)
 	if err != nil {
 		return err
 	}

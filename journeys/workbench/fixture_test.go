@@ -30,11 +30,11 @@ type fixture struct {
 func setUp(t *testing.T) *fixture {
 	f := &fixture{t: t, project: journeytest.NewProject(t), app: journeytest.StartApp(t)}
 	browser := browsertest.New(t)
-	hand := replay.NewStagehand(browser)
-	t.Cleanup(hand.Close)
+	pool := replay.NewPagePool(browser)
+	t.Cleanup(pool.Close)
 	f.pane, f.page = browsertest.Drive(t, browser)
 	f.Workbench = workbench.New(workbench.Config{
-		Dir: f.project.Dir(), Background: hand.Stage, KeepDraft: func(d draft.Draft) { f.stored = append(f.stored, d) },
+		Dir: f.project.Dir(), Background: pool.Page, KeepDraft: func(d draft.Draft) { f.stored = append(f.stored, d) },
 	})
 	return f
 }
@@ -60,7 +60,7 @@ func (f *fixture) performer() journeys.Performer {
 func (f *fixture) agent(steps ...string) {
 	f.t.Helper()
 	for _, text := range steps {
-		if _, err := f.Perform(f.t.Context(), f.performer(), f.step(text), replay.Overseer{}); err != nil {
+		if _, err := f.Perform(f.t.Context(), f.performer(), f.step(text), replay.Hooks{}); err != nil {
 			f.t.Fatalf("%s: %v", text, err)
 		}
 	}

@@ -86,7 +86,7 @@ func (w *Workbench) Describe(entries []library.Entry) []Listed {
 	return list
 }
 
-// List describes the journeys and logins to the agent, which has then read them as they stand.
+// List describes the journeys and logins, and notes their revisions as read by the agent.
 func (w *Workbench) List() (journeys, logins []Listed) {
 	describe := func(entries []library.Entry) []Listed {
 		for _, entry := range entries {

@@ -16,15 +16,15 @@ import (
 // ErrNotMending is returned when no journey is open for mending.
 var ErrNotMending = errors.New("no journey is being mended")
 
-// mending is a replay that is taken apart in the thread's own browser.
+// mending is a replay that is debugged step by step in the thread's own browser.
 type mending struct {
 	saved *library.Plan
 	// plan is saved with the patches applied.
 	plan *library.Plan
 	run  *replay.Run
-	// overseer is that of whoever is advancing the run now.
-	overseer replay.Overseer
-	giveBack func()
+	// hooks belong to the current caller of Advance.
+	hooks        replay.Hooks
+	restorePages func()
 
 	next    int
 	results map[int]replay.StepResult
@@ -72,18 +72,18 @@ func (m *mending) has(n int) error {
 	return nil
 }
 
-// relay is an overseer that defers to the current one.
-func (m *mending) relay() replay.Overseer {
-	return replay.Overseer{
-		Gate: func(ctx context.Context, gate library.Gate) error { return m.overseer.Gate(ctx, gate) },
+// relay returns hooks that forward to m.hooks.
+func (m *mending) relay() replay.Hooks {
+	return replay.Hooks{
+		Gate: func(ctx context.Context, gate library.Gate) error { return m.hooks.Gate(ctx, gate) },
 		BeforeStep: func(ctx context.Context, at journeys.Position, step string) error {
-			return m.overseer.BeforeStep(ctx, at, step)
+			return m.hooks.BeforeStep(ctx, at, step)
 		},
 		Code: func(ctx context.Context, name string) (string, error) {
-			if m.overseer.Code == nil {
+			if m.hooks.Code == nil {
 				return "", fmt.Errorf("there is nobody to ask for the code %s", name)
 			}
-			return m.overseer.Code(ctx, name)
+			return m.hooks.Code(ctx, name)
 		},
 	}
 }
@@ -95,7 +95,7 @@ func (w *Workbench) Mend(ctx context.Context, page *browserpane.Page, entry libr
 	if err != nil {
 		return err
 	}
-	m := &mending{saved: plan, plan: plan, next: 1, results: map[int]replay.StepResult{}, giveBack: func() {}}
+	m := &mending{saved: plan, plan: plan, next: 1, results: map[int]replay.StepResult{}, restorePages: func() {}}
 	options := w.options(ctx, plan, page.State(), m.relay())
 	options.Params = params
 	if m.run, err = replay.New(plan, options); err != nil {
@@ -114,9 +114,9 @@ func (w *Workbench) Mend(ctx context.Context, page *browserpane.Page, entry libr
 	}
 	w.EndMending()
 	if plan.Journey.Start != journeys.StartShared {
-		m.giveBack = page.SetAside()
+		m.restorePages = page.SetAside()
 		if err := m.run.Size(ctx, page); err != nil {
-			m.giveBack()
+			m.restorePages()
 			return err
 		}
 	}
@@ -132,12 +132,12 @@ func (w *Workbench) EndMending() {
 	if ended == nil {
 		return
 	}
-	// No step may land on the pages that come back.
+	// Stop first, or a running step could act on the thread's restored pages.
 	if active != nil {
 		active.stop(ErrStopped)
 		<-active.ended
 	}
-	ended.giveBack()
+	ended.restorePages()
 }
 
 func (w *Workbench) editMending(edit func(*mending) error) error {
@@ -154,7 +154,7 @@ func (w *Workbench) editMending(edit func(*mending) error) error {
 
 // Advance runs steps until step until is next: one step if until is 0, and all that remain if it is negative.
 // It returns the Stop of a step that did not pass, which then stays next.
-func (w *Workbench) Advance(ctx context.Context, page *browserpane.Page, until int, overseer replay.Overseer) (*replay.Stop, error) {
+func (w *Workbench) Advance(ctx context.Context, page *browserpane.Page, until int, hooks replay.Hooks) (*replay.Stop, error) {
 	var m *mending
 	var plan *library.Plan
 	var from int
@@ -177,12 +177,12 @@ func (w *Workbench) Advance(ctx context.Context, page *browserpane.Page, until i
 	if err != nil {
 		return nil, err
 	}
-	ctx, overseer, end, err := w.begin(ctx, plan, overseer)
+	ctx, hooks, end, err := w.begin(ctx, plan, hooks)
 	if err != nil {
 		return nil, err
 	}
 	defer end()
-	m.overseer = overseer
+	m.hooks = hooks
 	m.run.Replan(plan)
 	m.run.Attach(page)
 	for n := from; n < until; n++ {
@@ -229,7 +229,7 @@ func (w *Workbench) Patch(n int, step journeys.Step) error {
 		}
 		entry, patched := m.plan.Entry, *m.plan.Journey
 		patched.Steps = slices.Clone(patched.Steps)
-		// Whoever patches a gated step does not thereby get past its gate.
+		// A patch cannot remove a gate.
 		step.Gate = step.Gate || journeys.Any(patched.Steps[n-1:n], func(s journeys.Step) bool { return s.Gate }) &&
 			!journeys.Any(step.Steps, func(s journeys.Step) bool { return s.Gate })
 		if err := step.ValidateForFile(); err != nil {

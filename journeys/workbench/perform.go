@@ -16,58 +16,40 @@ import (
 )
 
 // Perform does a step as the tools give it, and records it in the draft if it worked.
-func (w *Workbench) Perform(ctx context.Context, p journeys.Performer, step journeys.Step, overseer replay.Overseer) (journeys.Outcome, error) {
+func (w *Workbench) Perform(ctx context.Context, p journeys.Performer, step journeys.Step, hooks replay.Hooks) (journeys.Outcome, error) {
 	if step.Action == journeys.Login || step.Action == journeys.Use {
-		return w.performJourney(ctx, p, step, overseer)
+		return w.performJourney(ctx, p, step, hooks)
 	}
 	defer w.suspendRecording()()
-	t := w.newTake(ctx, p.Page, step)
-	skip, err := skips(ctx, p.Page, step)
-	if err != nil {
-		return journeys.Outcome{}, err
-	}
-	if skip {
-		w.record(ctx, t)
-		return noted("skipped"), nil
-	}
-	if step.Gate && overseer.Gate != nil {
-		if err := overseer.Gate(ctx, library.Gate{At: fmt.Sprint(w.State().Drafted + 1), Step: step.String()}); err != nil {
-			return journeys.Outcome{}, err
-		}
-	}
-	if step.Action == journeys.Open {
-		t.step.URL, _ = p.Address(step.URL) // Perform reports a bad one
-	}
-	p.OnTarget, p.Wish = t.noteTarget, new(t.describeOptions())
-	outcome, err := p.Perform(ctx, step)
-	if err != nil && step.AllowFailure && !step.Gate && replay.IsFailure(ctx, err) {
-		w.record(ctx, t)
-		return noted("failed, and was allowed to: " + err.Error()), nil
-	}
-	if err == nil {
+	t := w.newPendingStep(ctx, p.Page, step)
+	var outcome journeys.Outcome
+	status, reason, err := replay.Attempt{
+		Page: p.Page, Step: step, At: fmt.Sprint(w.State().Drafted + 1), Gate: hooks.Gate,
+		Perform: func() (err error) {
+			if step.Action == journeys.Open {
+				t.step.URL, _ = p.Address(step.URL) // Perform reports a bad one
+			}
+			p.OnTarget, p.Describe = t.noteTarget, new(t.describeOptions())
+			outcome, err = p.Perform(ctx, step)
+			return err
+		},
+	}.Run(ctx)
+	switch status {
+	case replay.Failed:
+		return outcome, err
+	case replay.Skipped:
+		outcome = journeys.Outcome{Effect: browserpane.Effect{Note: "skipped"}}
+	case replay.Tolerated:
+		outcome = journeys.Outcome{Effect: browserpane.Effect{Note: "failed, and was allowed to: " + reason}}
+	default:
 		t.outcome = &outcome
-		w.record(ctx, t)
 	}
-	return outcome, err
-}
-
-func noted(note string) journeys.Outcome {
-	return journeys.Outcome{Effect: browserpane.Effect{Note: note}}
-}
-
-func skips(ctx context.Context, page *browserpane.Page, step journeys.Step) (bool, error) {
-	if step.SkipIfEmpty && step.Value != nil && step.Val() == "" {
-		return true, nil
-	}
-	if !step.SkipIfMissing || step.Target.Empty() {
-		return false, nil
-	}
-	there, err := replay.IsThere(ctx, page, step)
-	return !there, err
+	w.record(ctx, t)
+	return outcome, nil
 }
 
 // performJourney runs a login or a use in place. Only that one step is recorded.
-func (w *Workbench) performJourney(ctx context.Context, p journeys.Performer, step journeys.Step, overseer replay.Overseer) (journeys.Outcome, error) {
+func (w *Workbench) performJourney(ctx context.Context, p journeys.Performer, step journeys.Step, hooks replay.Hooks) (journeys.Outcome, error) {
 	var none journeys.Outcome
 	step = step.Literal()
 	find := map[journeys.Action]func(string) (library.Entry, error){journeys.Login: w.library.FindLogin, journeys.Use: w.library.Find}
@@ -79,12 +61,12 @@ func (w *Workbench) performJourney(ctx context.Context, p journeys.Performer, st
 	if err != nil {
 		return none, err
 	}
-	ctx, overseer, end, err := w.begin(ctx, plan, overseer)
+	ctx, hooks, end, err := w.begin(ctx, plan, hooks)
 	if err != nil {
 		return none, err
 	}
 	defer end()
-	options := w.options(ctx, plan, p.Page.State(), overseer)
+	options := w.options(ctx, plan, p.Page.State(), hooks)
 	options.Base = cmp.Or(options.Base, p.BaseURL, plan.Inner(step).Journey.Origin)
 	run, err := replay.New(plan, options)
 	if err != nil {
@@ -108,7 +90,7 @@ func (w *Workbench) performJourney(ctx context.Context, p journeys.Performer, st
 }
 
 func (w *Workbench) add(item draft.Item) {
-	w.settlePerson()
+	w.finishPersonStep()
 	_ = w.Edit(func(d *draft.Draft) error {
 		if w.mending == nil {
 			d.Record(item)
@@ -117,13 +99,13 @@ func (w *Workbench) add(item draft.Item) {
 	})
 }
 
-func (w *Workbench) miss(step string) {
+func (w *Workbench) noteMissed(step string) {
 	_ = w.Edit(func(d *draft.Draft) error {
-		if w.mending == nil && !slices.Contains(d.Missed, step) && len(d.Missed) < missedKept {
+		if w.mending == nil && !slices.Contains(d.Missed, step) && len(d.Missed) < maxMissed {
 			d.Missed = append(d.Missed, step)
 		}
 		return nil
 	})
 }
 
-const missedKept = 10
+const maxMissed = 10

@@ -22,9 +22,9 @@ type personRecording struct {
 	pane     *browserpane.Pane
 	recorder *browserpane.Recorder
 	on       bool
-	// suspended counts the steps and replays under way, whose input is as trusted as the person's.
+	// suspended counts the steps and replays under way, whose input the page cannot tell from the person's.
 	suspended int
-	// open is set while the last item is the person's and more may yet come of it. seq is when it was made.
+	// open is set while the last item is the person's and requests may still follow from it. seq is its history position.
 	open bool
 	seq  int
 }
@@ -58,7 +58,7 @@ func (w *Workbench) switchRecording(edit func(*personRecording)) {
 	w.mu.Unlock()
 	if listens != listened {
 		recorder.Set(listens)
-		w.settlePerson()
+		w.finishPersonStep()
 	}
 	if on != wasOn {
 		w.update(func() {})
@@ -70,7 +70,7 @@ func (w *Workbench) observe(guard *browserpane.Guard, did browserpane.Observed) 
 		w.editOpenItem(func(item *draft.Item) { item.Idle = false })
 		return
 	}
-	w.settlePersonUpTo(did.Seq)
+	w.finishPersonStepUpTo(did.Seq)
 	item := draft.Item{ByPerson: true, Page: did.Page, Idle: did.Plain, Wording: did.Message, Step: journeys.Step{
 		Action: journeys.Action(did.Action), URL: did.URL, Value: did.Value, Values: did.Values, Keys: did.Keys, X: did.X, Y: did.Y,
 		Button: did.Button, Clicks: did.Clicks, Modifiers: did.Modifiers, Accept: did.Accept,
@@ -94,7 +94,7 @@ func (w *Workbench) observe(guard *browserpane.Guard, did browserpane.Observed) 
 		}
 	}
 	if item.Step.Validate() != nil {
-		w.miss(did.Action + " " + browserpane.Quote(guard.RedactText(subject.Wording)))
+		w.noteMissed(did.Action + " " + browserpane.Quote(guard.RedactText(subject.Wording)))
 		return
 	}
 	item.Viewport = viewportFor(item.Step, guard)
@@ -128,10 +128,10 @@ func (w *Workbench) editOpenItem(edit func(*draft.Item)) {
 	})
 }
 
-func (w *Workbench) settlePerson() { w.settlePersonUpTo(math.MaxInt) }
+func (w *Workbench) finishPersonStep() { w.finishPersonStepUpTo(math.MaxInt) }
 
-// settlePersonUpTo notes what came of the person's last step before the history reached seq.
-func (w *Workbench) settlePersonUpTo(seq int) {
+// finishPersonStepUpTo marks the person's last step with the requests and downloads that followed it, up to seq.
+func (w *Workbench) finishPersonStepUpTo(seq int) {
 	w.mu.Lock()
 	open, pane, since := w.person.open, w.person.pane, w.person.seq
 	w.mu.Unlock()

@@ -79,7 +79,7 @@ func TestTheAgentsStepsAreRecordedDurably(t *testing.T) {
 		`{"action": "upload", "label": "Label file", "files": ["`+f.project.Dir()+`/label.txt"]}`,
 		`{"action": "extract", "selector": "p > span:only-of-type", "as": "sum"}`,
 		`{"action": "click", "text": "No such offer", "skipIfMissing": true}`)
-	if _, err := f.Perform(t.Context(), f.performer(), f.step(`{"action": "click", "text": "Nothing", "timeout": 50}`), replay.Overseer{}); err == nil {
+	if _, err := f.Perform(t.Context(), f.performer(), f.step(`{"action": "click", "text": "Nothing", "timeout": 50}`), replay.Hooks{}); err == nil {
 		t.Error("clicked on nothing")
 	}
 	f.wantDraft(

@@ -22,20 +22,20 @@ type Request struct {
 	Login  string
 	// Shown is the state of the thread's own browser.
 	Shown browserpane.State
-	// Stage is where it runs. Without one it runs in the background.
-	Stage replay.Stage
-	replay.Overseer
+	// Pages is where it runs. If nil, it runs in the background.
+	Pages replay.PageSource
+	replay.Hooks
 }
 
 // Progress is a replay that is under way.
 type Progress struct {
 	Name string `json:"name"`
 	File string `json:"file"`
-	// Step of Steps is being done, and reads Text.
+	// Step is the number of the current step, out of Steps. Text describes it.
 	Step  int    `json:"step"`
 	Steps int    `json:"steps"`
 	Text  string `json:"text"`
-	// Gates are those that the replay will pause at, less the ones that it has reached.
+	// Gates are the gates still ahead.
 	Gates []PendingGate `json:"gates"`
 }
 
@@ -57,11 +57,11 @@ func (a *activeReplay) view() *Progress {
 	return &progress
 }
 
-// begin makes a plan the workbench's one active replay, and returns an overseer that keeps its Progress.
-func (w *Workbench) begin(ctx context.Context, plan *library.Plan, overseer replay.Overseer) (context.Context, replay.Overseer, func(), error) {
+// begin makes a plan the workbench's one active replay, and returns hooks that update its Progress.
+func (w *Workbench) begin(ctx context.Context, plan *library.Plan, hooks replay.Hooks) (context.Context, replay.Hooks, func(), error) {
 	ctx, stop := context.WithCancelCause(ctx)
 	active := &activeReplay{Progress{Name: plan.Name, File: plan.File, Steps: len(plan.Journey.Steps)}, stop, make(chan struct{})}
-	if overseer.Gate != nil {
+	if hooks.Gate != nil {
 		for _, gate := range plan.Gates {
 			active.progress.Gates = append(active.progress.Gates, PendingGate{Gate: gate})
 		}
@@ -75,16 +75,16 @@ func (w *Workbench) begin(ctx context.Context, plan *library.Plan, overseer repl
 	})
 	if err != nil {
 		stop(nil)
-		return nil, overseer, nil, err
+		return nil, hooks, nil, err
 	}
 
-	following := overseer
+	following := hooks
 	following.BeforeStep = func(ctx context.Context, at journeys.Position, step string) error {
 		w.update(func() { active.progress.Step, active.progress.Text = at[0], step })
-		if overseer.BeforeStep == nil {
+		if hooks.BeforeStep == nil {
 			return nil
 		}
-		return overseer.BeforeStep(ctx, at, step)
+		return hooks.BeforeStep(ctx, at, step)
 	}
 	following.Gate = func(ctx context.Context, gate library.Gate) error {
 		waived := false
@@ -94,10 +94,10 @@ func (w *Workbench) begin(ctx context.Context, plan *library.Plan, overseer repl
 				return g.At == gate.At
 			})
 		})
-		if waived || overseer.Gate == nil {
+		if waived || hooks.Gate == nil {
 			return nil
 		}
-		return overseer.Gate(ctx, gate)
+		return hooks.Gate(ctx, gate)
 	}
 	resume := w.suspendRecording()
 	return ctx, following, func() {
@@ -145,23 +145,23 @@ func (w *Workbench) runActive(ctx context.Context, entry library.Entry, request 
 	if err != nil {
 		return replay.Refused(entry.Name, entry.File, err)
 	}
-	ctx, overseer, end, err := w.begin(ctx, plan, request.Overseer)
+	ctx, hooks, end, err := w.begin(ctx, plan, request.Hooks)
 	if err != nil {
 		return replay.Refused(entry.Name, entry.File, err)
 	}
 	defer end()
-	request.Overseer = overseer
+	request.Hooks = hooks
 	return w.RunQuietly(ctx, plan, request)
 }
 
-// RunQuietly replays a plan beside whatever else is going on, and only remembers the result.
+// RunQuietly replays a plan even while another replay is active, and stores the result without calling OnResult.
 func (w *Workbench) RunQuietly(ctx context.Context, plan *library.Plan, request Request) replay.Result {
-	options := w.options(ctx, plan, request.Shown, request.Overseer)
+	options := w.options(ctx, plan, request.Shown, request.Hooks)
 	options.Params, options.Login = request.Params, request.Login
-	if request.Stage == nil {
-		request.Stage = w.config.Background
+	if request.Pages == nil {
+		request.Pages = w.config.Background
 	}
-	result := replay.Play(ctx, plan, request.Stage, options)
+	result := replay.Play(ctx, plan, request.Pages, options)
 	if !result.Interrupted {
 		last := LastResult{Status: result.Status, Ms: result.Ms, At: time.Now(), Digest: plan.Digest}
 		if result.Failure != nil {

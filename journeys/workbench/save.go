@@ -19,7 +19,7 @@ import (
 // SaveRequest says how to save the draft.
 type SaveRequest struct {
 	draft.Options
-	// Checks, from Prove, go at the end.
+	// Checks, from TryCheck, go at the end.
 	Checks []draft.Item
 	// Login saves it as a login instead of a journey.
 	Login bool
@@ -29,7 +29,7 @@ type SaveRequest struct {
 	Revision string
 }
 
-// Saved is a journey that was written, with what was done to it on the way.
+// Saved is a journey that was written, with notes on what saving changed.
 type Saved struct {
 	Entry library.Entry
 	Notes []string
@@ -43,7 +43,7 @@ func (w *Workbench) Save(ctx context.Context, request SaveRequest) (Saved, error
 		for _, check := range request.Checks {
 			d.Record(check)
 		}
-		j, notes, err := d.Compile(request.Options, w.claims)
+		j, notes, err := d.Compile(request.Options, w.hasChecks)
 		if err != nil && w.mending != nil {
 			return fmt.Errorf("%w (nothing is recorded until the mending of %q is ended)", err, w.mending.plan.Name)
 		}
@@ -70,7 +70,7 @@ func (w *Workbench) Save(ctx context.Context, request SaveRequest) (Saved, error
 	return saved, err
 }
 
-func (w *Workbench) claims(name string) bool {
+func (w *Workbench) hasChecks(name string) bool {
 	entry, err := w.library.Find(name)
 	if err != nil {
 		return false
@@ -125,8 +125,8 @@ func (w *Workbench) keepSecrets(ctx context.Context, j *journeys.Journey, typed 
 	return notes
 }
 
-// InTheWay returns the file, if a save failed only because that exists.
-func InTheWay(err error) (file string, exists bool) {
+// ExistingFile returns the file, if a save failed only because that exists.
+func ExistingFile(err error) (file string, exists bool) {
 	if conflict, ok := errors.AsType[*library.ConflictError](err); ok && conflict.Unexpected {
 		return conflict.File, true
 	}

@@ -18,7 +18,7 @@ func (w *Workbench) SaveSignIn(ctx context.Context, page *browserpane.Page, name
 		return nil, errors.New("a login needs a name")
 	}
 	check := journeys.Step{Action: journeys.Expect, Target: browserpane.Target{Text: proof}}.Literal()
-	if _, err := w.Prove(ctx, page, check); err != nil {
+	if _, err := w.TryCheck(ctx, page, check); err != nil {
 		return nil, err
 	}
 	state, err := page.SignIn(ctx)

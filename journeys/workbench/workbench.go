@@ -1,4 +1,4 @@
-// Package workbench is one thread's place for journeys: its draft, its replays and the journey being mended.
+// Package workbench holds one thread's work on journeys: its draft, its replays and the journey being mended.
 // The agent's tools and the window work on the same one.
 package workbench
 
@@ -19,8 +19,8 @@ import (
 type Config struct {
 	// Dir is the thread's checkout.
 	Dir string
-	// Background gives pages that nobody is looking at, for a Request without a Stage.
-	Background replay.Stage
+	// Background gives off-screen pages, for a Request without Pages.
+	Background replay.PageSource
 	// Base gives the site that the thread's app runs on, or "" if none is known. It prefers the origin that a journey
 	// was recorded on.
 	Base      func(ctx context.Context, recorded string) string
@@ -53,7 +53,7 @@ type Workbench struct {
 	seen    map[string]string
 	active  *activeReplay
 	mending *mending
-	// described remembers what refs meant, for a check that one has gone.
+	// described maps refs to targets, so that a check can be recorded after its element has gone.
 	described map[string]browserpane.Durable
 	person    personRecording
 }
@@ -188,12 +188,12 @@ func (w *Workbench) Copy(name string, from, to, at int) error {
 	return w.Edit(func(d *draft.Draft) error { return d.Copy(entry.Journey, from, to, at) })
 }
 
-// toolTitle is that of a local site that is surely not the app.
+// toolTitle matches the titles of local tools, which are never the app under test.
 var toolTitle = regexp.MustCompile(`(?i)^(mailpit|mailhog|adminer|phpmyadmin|pgadmin)`)
 
 // options are those for a replay of a plan, while the thread's browser shows a page.
-func (w *Workbench) options(ctx context.Context, plan *library.Plan, shown browserpane.State, overseer replay.Overseer) replay.Options {
-	o := replay.Options{Library: w.library, Secrets: w.config.Secrets, Sessions: &w.sessions, Wrap: w.config.Wrap, CheckSite: w.config.CheckSite, Overseer: overseer}
+func (w *Workbench) options(ctx context.Context, plan *library.Plan, shown browserpane.State, hooks replay.Hooks) replay.Options {
+	o := replay.Options{Library: w.library, Secrets: w.config.Secrets, Sessions: &w.sessions, Wrap: w.config.Wrap, CheckSite: w.config.CheckSite, Hooks: hooks}
 	if w.config.Base != nil {
 		o.Base = w.config.Base(ctx, plan.Journey.Origin)
 	}

@@ -74,7 +74,7 @@ func TestAJourneyIsReplayedAtTheSizeItWasRecordedAt(t *testing.T) {
 		t.Errorf("saved with the viewport %q", saved.Entry.Journey.Viewport)
 	}
 	entry := f.journey("wide", open("/narrow"), `{"action": "expect", "text": "Menu", "state": "hidden", "timeout": 100}`)
-	if result := f.Run(t.Context(), entry, workbench.Request{Stage: replay.On(f.page)}); result.Status != replay.Passed {
+	if result := f.Run(t.Context(), entry, workbench.Request{Pages: replay.InPage(f.page)}); result.Status != replay.Passed {
 		t.Errorf("in a narrow pane: %s", result.Text())
 	}
 	f.person(`{"action": "expect", "text": "Opened"}`)
@@ -121,7 +121,7 @@ func TestAWaiverLastsForOneRun(t *testing.T) {
 		asked []string
 	}{{"3", []string{"2", "4"}}, {"", []string{"2", "3", "4"}}} {
 		var asked []string
-		result := f.Run(t.Context(), entry, workbench.Request{Overseer: replay.Overseer{Gate: func(_ context.Context, gate library.Gate) error {
+		result := f.Run(t.Context(), entry, workbench.Request{Hooks: replay.Hooks{Gate: func(_ context.Context, gate library.Gate) error {
 			asked = append(asked, gate.At)
 			f.Waive(c.waive, true)
 			return nil
@@ -141,7 +141,7 @@ func TestMending(t *testing.T) {
 	gates := 0
 	advance := func(until, wantNext int) *replay.Stop {
 		t.Helper()
-		stop, err := f.Advance(t.Context(), f.page, until, replay.Overseer{Gate: func(context.Context, library.Gate) error { gates++; return nil }})
+		stop, err := f.Advance(t.Context(), f.page, until, replay.Hooks{Gate: func(context.Context, library.Gate) error { gates++; return nil }})
 		if f.must(err); f.State().Mending.Next != wantNext {
 			t.Fatalf("next is step %d, want %d (%v)", f.State().Mending.Next, wantNext, stop)
 		}

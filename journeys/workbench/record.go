@@ -17,17 +17,17 @@ import (
 )
 
 const (
-	// describedKept bounds the refs whose meaning is remembered.
-	describedKept = 500
-	// A pane squeezed below this is no size to replay at.
+	// maxDescribed bounds the refs whose meaning is remembered.
+	maxDescribed = 500
+	// A pane smaller than this is not recorded as the viewport.
 	smallestViewport = 200
 )
 
-// A take is an agent's step on its way into the draft.
-type take struct {
+// A pendingStep is an agent's step that is being performed, and will then be recorded.
+type pendingStep struct {
 	page *browserpane.Page
 	step journeys.Step
-	// before is the pane as the step found it, and seq its history.
+	// before and seq are the pane's state and history position when the step began.
 	before browserpane.State
 	seq    int
 	// subjects describes the step's target, then a drag's destination.
@@ -37,8 +37,8 @@ type take struct {
 	outcome *journeys.Outcome
 }
 
-func (w *Workbench) newTake(ctx context.Context, page *browserpane.Page, step journeys.Step) *take {
-	t := &take{page: page, step: step, before: page.State(), seq: page.Seq()}
+func (w *Workbench) newPendingStep(ctx context.Context, page *browserpane.Page, step journeys.Step) *pendingStep {
+	t := &pendingStep{page: page, step: step, before: page.State(), seq: page.Seq()}
 	if step.IsCheck() && step.Ref != "" && step.Condition().WantsNone() {
 		if d, err := page.Describe(ctx, browserpane.Target{Ref: step.Ref}, browserpane.DescribeOptions{Purpose: "check"}); err == nil {
 			w.remember(step.Ref, d)
@@ -47,9 +47,9 @@ func (w *Workbench) newTake(ctx context.Context, page *browserpane.Page, step jo
 	return t
 }
 
-// lasts reports whether a target is made only of what a person would call the element.
-func lasts(target browserpane.Target) bool {
-	return !target.Empty() && target.Ref == "" && target.Selector == "" && target.Nth == nil && (target.Within == nil || lasts(*target.Within))
+// isStable reports whether a target has no ref, CSS or position, and so survives changes to the page.
+func isStable(target browserpane.Target) bool {
+	return !target.Empty() && target.Ref == "" && target.Selector == "" && target.Nth == nil && (target.Within == nil || isStable(*target.Within))
 }
 
 func describeOptionsFor(step journeys.Step) browserpane.DescribeOptions {
@@ -68,16 +68,16 @@ func describeOptionsFor(step journeys.Step) browserpane.DescribeOptions {
 	return browserpane.DescribeOptions{Purpose: "input", AtPoint: step.Target.Empty()}
 }
 
-func (t *take) describeOptions() browserpane.DescribeOptions {
+func (t *pendingStep) describeOptions() browserpane.DescribeOptions {
 	options := describeOptionsFor(t.step)
-	options.FactsOnly = lasts(t.step.Target) && t.step.Action != journeys.Drag
+	options.FactsOnly = isStable(t.step.Target) && t.step.Action != journeys.Drag
 	return options
 }
 
 // noteTarget runs before the step's input, so a toggle is recorded by its old label.
-func (t *take) noteTarget(_ context.Context, element browserpane.Element) {
+func (t *pendingStep) noteTarget(_ context.Context, element browserpane.Element) {
 	if t.step.IsCheck() && t.step.Ref == "" {
-		return // a check is a claim in its author's words
+		return // a check is recorded as its author wrote it
 	}
 	if t.step.Action != journeys.Drag || len(t.subjects) == 2 {
 		t.subjects = nil // the step has had to find its target again
@@ -89,7 +89,7 @@ func (t *take) noteTarget(_ context.Context, element browserpane.Element) {
 func (w *Workbench) remember(ref string, d browserpane.Description) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	if len(w.described) >= describedKept {
+	if len(w.described) >= maxDescribed {
 		clear(w.described)
 	}
 	if ref != "" && len(d.Targets) > 0 {
@@ -97,9 +97,9 @@ func (w *Workbench) remember(ref string, d browserpane.Description) {
 	}
 }
 
-// durable gives what a target of the take is recorded as. ok is false if that would still hold a ref.
-func (w *Workbench) durable(ctx context.Context, t *take, written browserpane.Target, subject int) (_ browserpane.Durable, ok bool) {
-	if subject < len(t.subjects) && len(t.subjects[subject].Targets) > 0 && !lasts(written) {
+// durable returns the target to record for one that the step wrote. ok is false if that would still hold a ref.
+func (w *Workbench) durable(ctx context.Context, t *pendingStep, written browserpane.Target, subject int) (_ browserpane.Durable, ok bool) {
+	if subject < len(t.subjects) && len(t.subjects[subject].Targets) > 0 && !isStable(written) {
 		w.remember(written.Ref, t.subjects[subject])
 		found := t.subjects[subject].Targets[0]
 		// An author's own selector is no worse than one worked out here.
@@ -140,8 +140,8 @@ func viewportFor(step journeys.Step, guard *browserpane.Guard) string {
 	return journeys.SizeText(size)
 }
 
-// item makes the take's step durable. ok is false if it cannot be.
-func (w *Workbench) item(ctx context.Context, t *take) (item draft.Item, ok bool) {
+// item converts the step to a draft item. ok is false if no durable target was found.
+func (w *Workbench) item(ctx context.Context, t *pendingStep) (item draft.Item, ok bool) {
 	step := t.step
 	var subject browserpane.Description
 	if len(t.subjects) > 0 {
@@ -192,10 +192,10 @@ func (w *Workbench) item(ctx context.Context, t *take) (item draft.Item, ok bool
 	return w.withoutSecrets(ctx, t.page.Guard, item, subject), true
 }
 
-func (w *Workbench) record(ctx context.Context, t *take) {
+func (w *Workbench) record(ctx context.Context, t *pendingStep) {
 	item, ok := w.item(ctx, t)
 	if !ok || item.Step.ValidateForFile() != nil {
-		w.miss(t.page.RedactText(journeys.Step{Action: t.step.Action, Target: t.step.Target}.String()))
+		w.noteMissed(t.page.RedactText(journeys.Step{Action: t.step.Action, Target: t.step.Target}.String()))
 		return
 	}
 	if t.outcome != nil {
@@ -210,8 +210,8 @@ func (w *Workbench) record(ctx context.Context, t *take) {
 	w.add(item)
 }
 
-// didNothing is asked of a step after which the page was as before. Input can still change what the page only remembers.
-func (t *take) didNothing(ctx context.Context) bool {
+// didNothing is for a step that left the page unchanged. A click may still have changed state that the page does not show.
+func (t *pendingStep) didNothing(ctx context.Context) bool {
 	switch t.step.Action {
 	case journeys.Scroll:
 		return true

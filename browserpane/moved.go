@@ -1,4 +1,0 @@
-package browserpane
-
-// Wish is the former name of DescribeOptions.
-type Wish = DescribeOptions
