@@ -36,7 +36,7 @@ var (
 // Main runs a package's tests away from the desktop's keyring, checks that they left nothing running, and ends WebKit
 // if they started it. Call it from TestMain. The cleanups end what the tests shared.
 func Main(m *testing.M, cleanups ...func()) {
-	os.Setenv("DBUS_SESSION_BUS_ADDRESS", "unix:path=/no/session/bus")
+	os.Setenv("DBUS_SESSION_BUS_ADDRESS", "disabled:")
 	code := leaktest.Run(func() int {
 		for _, cleanup := range cleanups {
 			defer cleanup()

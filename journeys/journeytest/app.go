@@ -120,16 +120,10 @@ func (p Project) Login(user string) {
 		{"action": "expect", "text": "Signed in"}]}`)
 }
 
-// UseSecrets puts the App's secrets in the environment, and keeps the test away from the real keyring.
+// UseSecrets puts the App's secrets in the environment. Such a test cannot be parallel.
 func UseSecrets(t testing.TB) {
-	WithoutKeyring(t)
 	t.Setenv(secrets.EnvPrefix+"PASSWORD", Password)
 	t.Setenv(secrets.EnvPrefix+"SEED", Seed)
-}
-
-// WithoutKeyring points the session bus at a socket that does not exist.
-func WithoutKeyring(t testing.TB) {
-	t.Setenv("DBUS_SESSION_BUS_ADDRESS", "unix:path="+t.TempDir()+"/no-bus")
 }
 
 // Tour writes a journey named "tour" that uses nearly every action and option on the App, and passes.
