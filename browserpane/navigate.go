@@ -80,7 +80,12 @@ func (a *action) navigate(start func() error) error {
 	}
 	a.tab, a.effect.Changed = t, true
 	if explicit {
-		err = a.watched(a.timeout+hangGrace, func(ctx context.Context) error {
+		limit := a.timeout
+		if asked == 0 {
+			// No page has run yet, so none can hang. A busy machine is just slow to start the tab's process.
+			limit = a.navigationTimeout()
+		}
+		err = a.watched(limit+hangGrace, func(ctx context.Context) error {
 			return t.until(ctx, func() bool { return t.navigations > asked || t.wanted == "" })
 		})
 	}
