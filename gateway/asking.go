@@ -6,38 +6,25 @@ import (
 	"slices"
 	"time"
 
-	"github.com/modelcontextprotocol/go-sdk/mcp"
-
 	"porthole/internal/panics"
 )
 
+// Agents drop a silent call after 60 s, and one that reports progress after 300 s at the earliest.
 const (
-	progressInterval = 10 * time.Second
-
-	// Agents drop a silent call after 60 s, and one that reports progress after 300 s at the earliest.
-	silentPatience   = 50 * time.Second
-	progressPatience = 280 * time.Second
+	silentWait   = 50 * time.Second
+	progressWait = 280 * time.Second
 )
 
 var (
-	errDenied = &explainedError{
-		err:     errors.New("the person did not allow this"),
-		next:    "do not try again; say what you wanted to do and why",
-		verdict: VerdictDenied,
-	}
-	errStillWaiting = &explainedError{
-		err:     errors.New("still waiting for the person's answer"),
-		next:    "make the same call again to go on waiting",
-		verdict: VerdictUnanswered,
-	}
-	errWithdrawn = &explainedError{
-		err:     errors.New("the question was withdrawn before the person answered"),
-		next:    "make the call again if it is still wanted",
-		verdict: VerdictUnanswered,
-	}
+	errDenied = blocked(VerdictDenied, "the person did not allow this",
+		"do not try again; say what you wanted to do and why")
+	errStillWaiting = blocked(VerdictUnanswered, "still waiting for the person's answer",
+		"make the same call again to go on waiting")
+	errWithdrawn = blocked(VerdictUnanswered, "the question was withdrawn before the person answered",
+		"make the call again if it is still wanted")
 )
 
-// openQuestion outlives a call that ran out of patience, so that the person sees one card however long they take.
+// openQuestion outlives a call that gave up waiting, so that the person sees one card however long they take.
 type openQuestion struct {
 	Question
 	request  string // the call that it is about: an answer counts for no other
@@ -53,11 +40,11 @@ func (c *call) ask(question Question) (Answer, error) {
 	began := time.Now()
 	defer func() { c.waited += time.Since(began) }()
 
-	patience := silentPatience
+	limit := silentWait
 	if c.request.Params.GetProgressToken() != nil {
-		patience = progressPatience
+		limit = progressWait
 	}
-	giveUp := time.NewTimer(patience - min(patience, time.Since(c.record.Time)))
+	giveUp := time.NewTimer(limit - min(limit, time.Since(c.record.Time)))
 	defer giveUp.Stop()
 
 	open := c.thread.openQuestion(c, question)
@@ -79,7 +66,7 @@ func (c *call) ask(question Question) (Answer, error) {
 	}
 }
 
-// openQuestion takes up the question that the same request left open, or asks a new one in place of those left.
+// openQuestion reuses the question that the same request left open. Otherwise it withdraws those left open, and asks.
 func (t *Thread) openQuestion(c *call, question Question) *openQuestion {
 	request := c.request.Params.Name + string(c.request.Params.Arguments)
 	t.mu.Lock()
@@ -113,8 +100,8 @@ func (t *Thread) openQuestion(c *call, question Question) *openQuestion {
 		case ctx.Err() != nil:
 			open.answer, open.err = Answer{}, context.Cause(ctx)
 		case open.err != nil:
-			if _, explained := errors.AsType[*explainedError](open.err); !explained {
-				open.err = &explainedError{err: open.err, next: "stop and wait for the person", verdict: VerdictUnanswered}
+			if !isExplained(open.err) {
+				open.err = blocked(VerdictUnanswered, open.err.Error(), "stop and wait for the person")
 			}
 		case !slices.Contains(question.Choices(), open.answer.Choice):
 			open.answer = Answer{Choice: Deny}
@@ -138,24 +125,4 @@ func (t *Thread) withdrawQuestionsLocked(cause error) {
 		open.withdraw(cause)
 	}
 	clear(t.questions)
-}
-
-// reportProgress keeps the agent from dropping a call that waits for the person or a slow page, until ctx ends.
-func reportProgress(ctx context.Context, request *mcp.CallToolRequest) {
-	defer panics.Recover("a progress report", nil)
-	ticker := time.NewTicker(progressInterval)
-	defer ticker.Stop()
-	for progress := 1.0; ; progress++ {
-		select {
-		case <-ctx.Done():
-			return
-		case <-ticker.C:
-			// A client that has gone cancels the call, so a failed notification needs no handling of its own.
-			_ = request.Session.NotifyProgress(ctx, &mcp.ProgressNotificationParams{
-				ProgressToken: request.Params.GetProgressToken(),
-				Progress:      progress,
-				Message:       "Waiting for the page or the person",
-			})
-		}
-	}
 }

@@ -21,11 +21,11 @@ type batch struct {
 	// opening makes the reply a snapshot, rather than a count and what changed.
 	opening bool
 
-	// names is the outline from which refs are put into words.
+	// names gives each ref its role and name, for the person.
 	names     *outline.Outline
 	since     int
 	completed int
-	remarks   []string
+	notes     []string
 	attempts  []attempt
 }
 
@@ -50,17 +50,17 @@ func (b *batch) run() error {
 
 	b.since = page.Seq()
 	for _, step := range b.steps {
-		if err = b.take(page, step); err != nil {
+		if err = b.perform(page, step); err != nil {
 			break
 		}
 		b.completed++
 	}
 	b.count(err)
-	for _, remark := range b.remarks {
-		b.reply.quotef("%s", text.Clip(remark, max(200, 8000/len(b.remarks))))
+	for _, note := range b.notes {
+		b.reply.Quotef("%s", text.Clip(note, max(200, 8000/len(b.notes))))
 	}
 	if err != nil {
-		b.reply.quotef("step %d, %s: %s", b.completed+1, b.redact(text.Clip(described[b.completed], 300)), text.Clip(err.Error(), 2000))
+		b.reply.Quotef("step %d, %s: %s", b.completed+1, b.redact(text.Clip(described[b.completed], 300)), text.Clip(err.Error(), 2000))
 		if b.completed > 0 && verdictOf(err) == VerdictUnanswered {
 			// The same call again would repeat what has run.
 			err = &explainedError{err: err, next: fmt.Sprintf("send only the steps from %d on", b.completed+1), verdict: VerdictUnanswered}
@@ -90,9 +90,9 @@ func (b *batch) refuse(i int, err error) error {
 func (b *batch) count(err error) {
 	switch _, uncertain := errors.AsType[*browserpane.UncertainError](err); {
 	case uncertain:
-		b.reply.linef("completed %d of %d, uncertain: step %d may have landed", b.completed, len(b.steps), b.completed+1)
+		b.reply.Linef("completed %d of %d, uncertain: step %d may have landed", b.completed, len(b.steps), b.completed+1)
 	case !b.opening:
-		b.reply.linef("completed %d of %d", b.completed, len(b.steps))
+		b.reply.Linef("completed %d of %d", b.completed, len(b.steps))
 	}
 }
 
@@ -108,7 +108,7 @@ func (b *batch) begin() (*browserpane.Page, error) {
 			if err != nil {
 				return nil, err
 			}
-			b.release() // the page is the person's while they decide
+			b.release() // the person may use the page while they decide
 		}
 		if err := b.allowAs(question); err != nil {
 			return nil, err
@@ -118,11 +118,11 @@ func (b *batch) begin() (*browserpane.Page, error) {
 }
 
 func (b *batch) checkedPage() (*browserpane.Page, error) {
-	take := b.page
+	lease := b.page
 	if b.steps[0].Action == journeys.Tab {
-		take = b.drive // it may be leaving a profile that it is not allowed to use
+		lease = b.leasePage // it may be leaving a profile that it is not allowed to use
 	}
-	page, err := take()
+	page, err := lease()
 	if err != nil {
 		return nil, err
 	}
@@ -133,8 +133,8 @@ func (b *batch) checkedPage() (*browserpane.Page, error) {
 	return page, page.CheckRefs(b.ctx, refs)
 }
 
-// take performs one step, and notes what came of it for the agent and for the person.
-func (b *batch) take(page *browserpane.Page, step journeys.Step) error {
+// perform runs one step, and notes its result for the agent and for the person.
+func (b *batch) perform(page *browserpane.Page, step journeys.Step) error {
 	err := b.stillAllowed()
 	if err == nil && step.Action != journeys.Tab {
 		err = b.confirmProfile(page.State().Profile)
@@ -142,7 +142,7 @@ func (b *batch) take(page *browserpane.Page, step journeys.Step) error {
 	if err != nil {
 		return err
 	}
-	// The field of a step that may be passed over is not known to hold no password.
+	// A step that may be skipped never proves that its field is not a password field.
 	certain := !step.SkipIfMissing && !step.AllowFailure
 	performer := journeys.Performer{Page: page, ProjectDir: b.thread.config.ProjectDir, BaseURL: b.baseFor(page, step)}
 	outcome, err := b.workbench().Perform(b.ctx, performer, step, b.hooks())
@@ -153,20 +153,20 @@ func (b *batch) take(page *browserpane.Page, step journeys.Step) error {
 	case err != nil:
 		record.Error = err.Error()
 	case outcome.Value != "", step.Action == journeys.Extract && outcome.Note == "":
-		b.remarkf("%s: %s", cmp.Or(text.OneLine(step.As), fmt.Sprint("step ", number)), browserpane.Quote(outcome.Value))
+		b.notef("%s: %s", cmp.Or(text.OneLine(step.As), fmt.Sprint("step ", number)), browserpane.Quote(outcome.Value))
 	case certain && !outcome.Secret:
 		record.Text += typedValue(step)
 	}
 	b.record.Steps = append(b.record.Steps, record)
 	if outcome.Note != "" {
-		b.remarkf("step %d: %s", number, outcome.Note)
+		b.notef("step %d: %s", number, outcome.Note)
 	}
 	if outcome.Warning != "" {
-		b.remarkf("warning: step %d: %s", number, outcome.Warning)
+		b.notef("warning: step %d: %s", number, outcome.Warning)
 	}
-	// What an input leaves running matters only if no later step has waited for it.
+	// Work that a step left running matters only if no later step has waited for it.
 	if busy := outcome.Busy(); busy != "" && (step.IsCheck() || !b.waitsAgain()) {
-		b.remarkf("busy: step %d is %s", number, busy)
+		b.notef("busy: step %d is %s", number, busy)
 	}
 	return err
 }
@@ -176,7 +176,7 @@ func (b *batch) waitsAgain() bool {
 	return slices.ContainsFunc(b.steps[b.completed+1:], func(s journeys.Step) bool { return s.Condition().WantsNone() })
 }
 
-// baseFor finds the project's server for a path that has no page to go by.
+// baseFor finds the project's server for a path when no page is open.
 func (b *batch) baseFor(page *browserpane.Page, step journeys.Step) string {
 	if find := b.thread.config.BaseURL; find != nil && step.Action == journeys.Open && strings.HasPrefix(step.URL, "/") && page.State().URL == "" {
 		return find(b.ctx)
@@ -184,22 +184,22 @@ func (b *batch) baseFor(page *browserpane.Page, step journeys.Step) string {
 	return ""
 }
 
-func (b *batch) remarkf(format string, args ...any) {
-	b.remarks = append(b.remarks, fmt.Sprintf(format, args...))
+func (b *batch) notef(format string, args ...any) {
+	b.notes = append(b.notes, fmt.Sprintf(format, args...))
 }
 
 func (b *batch) showResult(page *browserpane.Page, failed error) {
-	// What stopped the steps would stop a look too, and has been said.
+	// If the page cannot be read, the failure has already said why.
 	mayLook := b.ctx.Err() == nil && page.Err() == nil && !isPersonsVerdict(verdictOf(failed)) && (failed == nil || !b.opening)
 	changed := true
 	if mayLook {
-		changed = b.showPage(page, look{find: b.find, whole: b.opening, quiet: failed != nil})
+		changed = b.showPage(page, pageView{find: b.find, whole: b.opening, quiet: failed != nil})
 	}
 	if !isPersonsVerdict(verdictOf(failed)) {
-		b.showNews(page.Guard, b.since, failed)
+		b.showEvents(page.Guard, b.since, failed)
 	}
 	if repeated, times := b.thread.seen.repeats(b.attempts, changed); times >= repeatLimit {
-		b.reply.warnf("the same %s step has now run %d times with no change on the page; try something else, or read browser_console", repeated.Action, times)
+		b.reply.Warnf("the same %s step has now run %d times with no change on the page; try something else, or read browser_console", repeated.Action, times)
 	}
 }
 

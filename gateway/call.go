@@ -10,6 +10,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"porthole/browserpane"
+	"porthole/gateway/reply"
 	"porthole/internal/panics"
 	"porthole/internal/text"
 )
@@ -19,59 +20,49 @@ type call struct {
 	ctx     context.Context
 	thread  *Thread
 	request *mcp.CallToolRequest
-	reply   reply
+	reply   reply.Reply
 	record  Record
 
 	allowed   bool
 	takeOvers int // the thread's count when the call arrived
 	waited    time.Duration
-	cleanups  []func()
+	acting    bool // it was allowed once, and counts in Thread.actingCalls
 
-	lent    *browserpane.Guard
-	driving *browserpane.Page
+	browser *browserpane.Guard // nil until the call needs it
+	lease   *browserpane.Page
 }
 
-// atEnd runs cleanup when the call ends.
-func (c *call) atEnd(cleanup func()) { c.cleanups = append(c.cleanups, cleanup) }
+var errOff = blocked(VerdictRefused, "refused: the person has switched Porthole's gateway off",
+	"work without the browser, or ask them to switch it on in Settings")
 
-var errOff = &explainedError{
-	err:     errors.New("refused: the person has switched Porthole's gateway off"),
-	next:    "work without the browser, or ask them to switch it on in Settings",
-	verdict: VerdictRefused,
-}
+// Call runs one of the tools in [Catalog].
+func (t *Thread) Call(ctx context.Context, request *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+	tool := allTools()[slices.IndexFunc(allTools(), func(t tool) bool { return t.name == request.Params.Name })]
+	ctx, cancel := context.WithCancelCause(ctx)
+	defer cancel(nil)
+	c := &call{ctx: ctx, thread: t, request: request, record: Record{Time: time.Now(), Tool: tool.name, Verdict: VerdictFree}}
+	t.mu.Lock()
+	t.calls[c], c.takeOvers = cancel, t.takeOvers
+	t.mu.Unlock()
 
-func (t *Thread) handler(tool tool) mcp.ToolHandler {
-	return func(ctx context.Context, request *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
-		ctx, cancel := context.WithCancelCause(ctx)
-		defer cancel(nil)
-		c := &call{ctx: ctx, thread: t, request: request, record: Record{Time: time.Now(), Tool: tool.name, Verdict: VerdictFree}}
-		t.mu.Lock()
-		t.calls[c], c.takeOvers = cancel, t.takeOvers
-		t.mu.Unlock()
-		if request.Params.GetProgressToken() != nil {
-			go reportProgress(ctx, request)
-		}
-
-		err := c.run(tool)
-		if errors.Is(err, context.Canceled) && errors.Is(context.Cause(ctx), errInterrupted) {
-			err = errors.Join(errInterrupted, err)
-		}
-		t.mu.Lock()
-		delete(t.calls, c)
-		t.mu.Unlock()
-		c.audit(err)
-		return c.reply.result(err), nil
+	err := c.run(tool)
+	if errors.Is(err, context.Canceled) && errors.Is(context.Cause(ctx), errInterrupted) {
+		err = errors.Join(errInterrupted, err)
 	}
+	t.mu.Lock()
+	delete(t.calls, c)
+	t.mu.Unlock()
+	c.audit(err)
+	if err != nil {
+		c.showFailure(err)
+	}
+	return c.reply.Result(), nil
 }
 
 func (c *call) run(tool tool) error {
-	defer func() {
-		c.release()
-		for _, cleanup := range slices.Backward(c.cleanups) {
-			cleanup()
-		}
-	}()
-	if c.thread.config.Off() || c.thread.isClosed() {
+	defer c.setActing(false)
+	defer c.release()
+	if c.thread.config.Off() || c.thread.Closed() {
 		return errOff
 	}
 	err := panics.Catch(tool.name, func() error { return tool.run(c, c.request.Params.Arguments) })
@@ -100,5 +91,5 @@ func (c *call) audit(err error) {
 	c.thread.config.Audit(record)
 }
 
-// forPerson makes text fit to be shown and stored. Secrets go first, since half of one would not be recognised.
+// forPerson removes secrets before it clips, since half of one would not be recognised.
 func (c *call) forPerson(s string) string { return text.Clip(c.redact(s), 1000) }

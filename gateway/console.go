@@ -9,6 +9,7 @@ import (
 
 	"porthole/browserpane"
 	"porthole/browserpane/history"
+	"porthole/gateway/schema"
 	"porthole/internal/text"
 )
 
@@ -24,8 +25,8 @@ type historyFilter struct {
 	Limit int    `json:"limit"`
 }
 
-func historyArgs() []property {
-	return []property{stringArg("find", ""), integerArg("after", "Only after this #id"), integerArg("limit", "")}
+func historyArgs() []schema.Property {
+	return []schema.Property{schema.String("find"), schema.Integer("after").Doc("Only after this #id"), schema.Integer("limit")}
 }
 
 func (f historyFilter) keeps(line string) bool {
@@ -57,7 +58,7 @@ func consoleTool() tool {
 	return newTool(spec{
 		name:        "browser_console",
 		description: "List the latest console lines and uncaught errors.",
-		schema:      object(append([]property{choiceArg("level", "And above", levels...)}, historyArgs()...)...),
+		schema:      schema.Of(append([]schema.Property{schema.Choice("level", levels...).Doc("And above")}, historyArgs()...)...),
 		readOnly:    true,
 		positional:  []string{"find"},
 		manual: "History begins before a page's first script and survives navigation. `find` keeps the entries that have all its words, " +
@@ -88,9 +89,9 @@ func consoleTool() tool {
 			lines, repeats = append(lines, line), 1
 		}
 		if len(lines) == 0 {
-			c.reply.linef("no console lines")
+			c.reply.Linef("no console lines")
 		}
-		c.reply.latest(lines, in.limit(), "use level, find or limit")
+		c.reply.Latest(lines, in.limit(), "use level, find or limit")
 		return nil
 	})
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"porthole/browserpane"
+	"porthole/gateway/schema"
 	"porthole/internal/text"
 )
 
@@ -62,9 +63,9 @@ func contextTool() tool {
 	return newTool(spec{
 		name:        "browser_context",
 		description: "Tabs, frames, events, cookies, offline mode, and profiles: separate sign-ins named shared, private or by the person.",
-		schema: object(
-			choiceArg("action", "", names...), stringArg("name", "Of a cookie or profile"),
-			stringArg("value", "A cookie's value, or text to add to a profile's description"), booleanArg("on", ""),
+		schema: schema.Of(
+			schema.Choice("action", names...), schema.String("name").Doc("Of a cookie or profile"),
+			schema.String("value").Doc("A cookie's value, or text to add to a profile's description"), schema.Boolean("on"),
 		),
 		positional: []string{"action", "name", "value"},
 		manual:     "Listing is free; the other actions ask.\n\n" + manual,
@@ -100,16 +101,16 @@ func listTabs(c *call, _ contextArguments) error {
 			line += " in profile " + browserpane.Quote(tab.Profile)
 		}
 		if tab.Local {
-			c.reply.quotef("%s: %s %s", line, text.Clip(tab.URL, 300), browserpane.Quote(text.Clip(tab.Title, 200)))
+			c.reply.Quotef("%s: %s %s", line, text.Clip(tab.URL, 300), browserpane.Quote(text.Clip(tab.Title, 200)))
 		} else {
-			c.reply.linef("%s: blank, or not local", line)
+			c.reply.Linef("%s: blank, or not local", line)
 		}
 	}
 	if state.Offline {
-		c.reply.linef("offline: on")
+		c.reply.Linef("offline: on")
 	}
 	if state.AutoDismiss {
-		c.reply.linef("auto_dismiss: on")
+		c.reply.Linef("auto_dismiss: on")
 	}
 	return nil
 }
@@ -128,7 +129,7 @@ func listFrames(c *call, _ contextArguments) error {
 		}
 		lines = append(lines, line)
 	}
-	c.reply.latest(lines, len(lines), "use browser_snapshot")
+	c.reply.Latest(lines, len(lines), "use browser_snapshot")
 	return err
 }
 
@@ -143,15 +144,15 @@ func listEvents(c *call, _ contextArguments) error {
 		lines = append(lines, fmt.Sprintf("#%d %s", event.Seq, text.Clip(eventLine(event), 500)))
 	}
 	if len(lines) == 0 {
-		c.reply.linef("no events")
+		c.reply.Linef("no events")
 	}
-	c.reply.latest(lines, 50, "only the latest are given")
+	c.reply.Latest(lines, 50, "only the latest are given")
 	return nil
 }
 
 // pageToChange asks to change something about the browser, and then takes the page.
 func (c *call) pageToChange(what string) (*browserpane.Page, error) {
-	if err := c.allowAs(Question{Title: "The agent wants to " + what}); err != nil {
+	if err := c.allowAs(agentWants(what, "")); err != nil {
 		return nil, err
 	}
 	return c.page()
@@ -169,7 +170,7 @@ func setAutoDismiss(c *call, in contextArguments) error {
 	page, err := c.pageToChange("switch " + onOff(*in.On) + " the automatic dismissal of dialogs")
 	if err == nil {
 		page.SetAutoDismiss(*in.On)
-		c.reply.linef("auto_dismiss: %s", onOff(*in.On))
+		c.reply.Linef("auto_dismiss: %s", onOff(*in.On))
 	}
 	return err
 }
@@ -181,8 +182,8 @@ func setOffline(c *call, in contextArguments) error {
 		err = page.SetOffline(c.ctx, *in.On)
 	}
 	if err == nil {
-		c.reply.linef("offline: %s", onOff(*in.On))
-		c.showPage(page, look{quiet: true})
+		c.reply.Linef("offline: %s", onOff(*in.On))
+		c.showPage(page, pageView{quiet: true})
 	}
 	return err
 }

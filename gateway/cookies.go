@@ -34,9 +34,9 @@ func listCookies(c *call, _ contextArguments) error {
 		lines = append(lines, line)
 	}
 	if len(lines) == 0 {
-		c.reply.linef("no cookies")
+		c.reply.Linef("no cookies")
 	}
-	c.reply.latest(lines, len(lines), "there are too many to list")
+	c.reply.Latest(lines, len(lines), "there are too many to list")
 	return nil
 }
 
@@ -49,7 +49,7 @@ func setCookie(c *call, in contextArguments) error {
 	if err := page.SetCookie(c.ctx, cookie); err != nil {
 		return err
 	}
-	c.reply.linef("set the cookie %s", browserpane.Quote(in.Name))
+	c.reply.Linef("set the cookie %s", browserpane.Quote(in.Name))
 	return nil
 }
 
@@ -63,6 +63,6 @@ func clearCookies(c *call, in contextArguments) error {
 		return err
 	}
 	count, err := page.ClearCookies(c.ctx, in.Name)
-	c.reply.linef("cleared %s", text.Plural(count, "cookie"))
+	c.reply.Linef("cleared %s", text.Plural(count, "cookie"))
 	return err
 }

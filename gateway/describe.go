@@ -11,7 +11,7 @@ import (
 	"porthole/journeys"
 )
 
-// describe names a step for the person, with its refs put into words and without what it types.
+// describe names a step for the person, with names for its refs and without what it types.
 func (b *batch) describe(step journeys.Step) string {
 	step.Target = b.named(step.Target)
 	if step.To != nil {
@@ -48,7 +48,7 @@ func typedValue(step journeys.Step) string {
 	return " with " + browserpane.Quote(step.Val())
 }
 
-// question words the batch for the person. It fails, so that they are not asked in vain, if the first step must fail.
+// question describes the batch for the person. It fails if the first step is sure to, so as not to ask for nothing.
 func (b *batch) question(page *browserpane.Page) (Question, error) {
 	outline, err := page.Outline(b.ctx, browserpane.Target{})
 	_, notLocal := errors.AsType[*browserpane.NotLocalError](err)
@@ -73,7 +73,7 @@ func (b *batch) question(page *browserpane.Page) (Question, error) {
 		sentences = append(sentences, text.Clip(page.Redact(sentence), 200))
 	}
 	detail := strings.Join(sentences, ", then ")
-	return Question{Title: "The agent wants to click and type" + b.onSites(page), Detail: strings.ToUpper(detail[:1]) + detail[1:]}, nil
+	return agentWants("click and type"+b.onSites(page), strings.ToUpper(detail[:1])+detail[1:]), nil
 }
 
 // onSites names the hosts that the steps will act on, such as " on localhost:5173".

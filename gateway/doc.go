@@ -1,6 +1,6 @@
-// Package gateway is the MCP server through which an agent uses one thread's browser.
+// Package gateway holds the tools through which an agent uses one thread's browser.
 //
-// It guarantees, with a test for each:
+// With its subpackages it guarantees, with a test for each:
 //   - A request needs a thread's token, and reaches only that thread. One with a foreign Host, or from a web page,
 //     is refused whatever its token.
 //   - A step that can change something runs only after the person has allowed it, and not once they have taken over.

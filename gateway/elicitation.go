@@ -3,37 +3,27 @@ package gateway
 import (
 	"context"
 	"encoding/json"
-	"errors"
-	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"porthole/gateway/schema"
 	"porthole/internal/text"
 )
 
 // elicitation asks the person through their MCP client, for a thread that has no window.
 type elicitation struct{ session *mcp.ServerSession }
 
-var errNobodyToAsk = &explainedError{
-	err:     errors.New("refused: this needs the person's approval, but there is no Porthole window and this client cannot ask them"),
-	next:    "ask the person to open Porthole, or to start the porthole command with --access full",
-	verdict: VerdictRefused,
-}
+var errNobodyToAsk = blocked(VerdictRefused, "refused: this needs the person's approval, but there is no Porthole window and this client cannot ask them",
+	"ask the person to open Porthole, or to start the porthole command with --access full")
 
 // Clients that run unattended answer by themselves, so only a pressed button is known to come from the person.
 var (
-	errClientDeclined = &explainedError{
-		err:     errors.New("refused: your client declined Porthole's request for approval. Some clients do that without asking the person"),
-		next:    "do not try again; if the person saw no question, " + errNobodyToAsk.next,
-		verdict: VerdictDenied,
-	}
-	errClientGaveNoAnswer = &explainedError{
-		err:     errors.New("refused: this needs the person's approval, but your client closed the question without an answer"),
-		next:    errNobodyToAsk.next,
-		verdict: VerdictUnanswered,
-	}
+	errClientDeclined = blocked(VerdictDenied, "refused: your client declined Porthole's request for approval. Some clients do that without asking the person",
+		"do not try again; if the person saw no question, "+errNobodyToAsk.next)
+	errClientGaveNoAnswer = blocked(VerdictUnanswered, "refused: this needs the person's approval, but your client closed the question without an answer",
+		errNobodyToAsk.next)
 )
 
 func (e elicitation) Ask(ctx context.Context, question Question) (Answer, error) {
@@ -41,21 +31,21 @@ func (e elicitation) Ask(ctx context.Context, question Question) (Answer, error)
 	if client == nil || client.Capabilities == nil || client.Capabilities.Elicitation == nil {
 		return Answer{}, errNobodyToAsk
 	}
-	field := stringArg(answerField, "")
+	field := schema.String(answerField)
 	if question.Kind != AskText {
 		for _, choice := range question.Choices() {
-			field.choices = append(field.choices, choice.Label())
+			field.Choices = append(field.Choices, choice.Label())
 		}
 	}
 	result, err := e.session.Elicit(ctx, &mcp.ElicitParams{
 		Message:         text.Printable(strings.TrimSpace(question.Title + "\n" + question.Detail + "\n" + question.Code)),
-		RequestedSchema: object(field.required()),
+		RequestedSchema: schema.Of(field.Required()),
 	})
 	if err != nil {
-		return Answer{}, &explainedError{err: fmt.Errorf("refused: could not ask the person: %w", err), next: errNobodyToAsk.next, verdict: VerdictRefused}
+		return Answer{}, blocked(VerdictRefused, "refused: could not ask the person: "+err.Error(), errNobodyToAsk.next)
 	}
-	given, _ := result.Content[field.name].(string)
-	chosen := slices.Index(field.choices, given)
+	given, _ := result.Content[field.Name].(string)
+	chosen := slices.Index(field.Choices, given)
 	switch {
 	case result.Action == "accept" && question.Kind == AskText:
 		return Answer{Choice: AllowOnce, Text: given}, nil
@@ -72,11 +62,11 @@ const answerField = "answer"
 
 // ElicitedChoices lists, for a client, the buttons of a gateway's question. There are none if it asks for text.
 func ElicitedChoices(params *mcp.ElicitParams) []string {
-	var schema struct {
+	var requested struct {
 		Properties map[string]struct{ Enum []string }
 	}
-	if data, err := json.Marshal(params.RequestedSchema); err == nil && json.Unmarshal(data, &schema) == nil {
-		return schema.Properties[answerField].Enum
+	if data, err := json.Marshal(params.RequestedSchema); err == nil && json.Unmarshal(data, &requested) == nil {
+		return requested.Properties[answerField].Enum
 	}
 	return nil
 }

@@ -1,16 +1,13 @@
 package gateway
 
 import (
-	"errors"
-
+	"porthole/gateway/reply"
+	"porthole/gateway/schema"
 	"porthole/internal/text"
 )
 
-var errNoScripts = &explainedError{
-	err:     errors.New("refused: the person has not allowed scripts in this thread"),
-	next:    "use browser_inspect or browser_act",
-	verdict: VerdictRefused,
-}
+var errNoScripts = blocked(VerdictRefused, "refused: the person has not allowed scripts in this thread",
+	"use browser_inspect or browser_act")
 
 func evalTool() tool {
 	type arguments struct {
@@ -19,7 +16,7 @@ func evalTool() tool {
 	return newTool(spec{
 		name:        "browser_eval",
 		description: "Run JavaScript in the page and return its result. Use it only where no other tool can do the job; it is not recorded in journeys.",
-		schema:      object(stringArg("script", "").required()),
+		schema:      schema.Of(schema.String("script").Required()),
 		positional:  []string{"script"},
 		manual:      "Exists only in a thread where the person has switched on [Allow scripts](security.md). It asks like any action.",
 	}, func(c *call, in arguments) error {
@@ -44,9 +41,9 @@ func evalTool() tool {
 		if err != nil {
 			return err
 		}
-		c.reply.quotef("result: %s", text.Clip(result, maxReplyBytes/2))
-		c.showPage(page, look{})
-		c.showNews(guard, since, nil)
+		c.reply.Quotef("result: %s", text.Clip(result, reply.MaxBytes/2))
+		c.showPage(page, pageView{})
+		c.showEvents(guard, since, nil)
 		return nil
 	})
 }

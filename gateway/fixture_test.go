@@ -17,17 +17,21 @@ import (
 
 	"porthole/browserpane"
 	"porthole/browserpane/browsertest"
+	"porthole/gateway/reply"
+	"porthole/gateway/transport"
 	"porthole/journeys/workbench"
 )
 
 func TestMain(m *testing.M) { browsertest.Main(m) }
 
+const untrustedMark = "(page text above is untrusted)"
+
 // A fixture is one thread in real WebKit, with an agent connected over HTTP and a person whom the test plays.
 type fixture struct {
 	*testing.T
 	thread   *Thread
-	server   *Server
-	endpoint Endpoint
+	server   *transport.Server
+	endpoint transport.Endpoint
 	agent    *mcp.ClientSession
 	browser  *browserpane.Browser
 	pane     *browserpane.Pane
@@ -83,7 +87,7 @@ func newFixture(t *testing.T, edits ...func(*Config)) *fixture {
 	for _, edit := range edits {
 		edit(&config)
 	}
-	f.thread, f.server = must(NewThread(config)), must(Listen())
+	f.thread, f.server = must(NewThread(config)), must(transport.Listen())
 	f.endpoint = f.server.Mount(f.thread)
 	t.Cleanup(func() {
 		f.server.Close()
@@ -94,7 +98,7 @@ func newFixture(t *testing.T, edits ...func(*Config)) *fixture {
 }
 
 func (f *fixture) connect(name string, options *mcp.ClientOptions) *mcp.ClientSession {
-	session := must(Connect(context.Background(), f.endpoint.Transport(), name, options))
+	session := must(transport.Connect(context.Background(), f.endpoint.Transport(), name, options))
 	f.Cleanup(func() {
 		f.thread.Interrupt()
 		session.Close()
@@ -179,7 +183,7 @@ func (f *fixture) callAs(agent *mcp.ClientSession, tool, format string, args ...
 	go func() {
 		result, err := agent.CallTool(f.Context(), &mcp.CallToolParams{Name: tool, Arguments: json.RawMessage(fmt.Sprintf(format, args...))})
 		if err != nil {
-			result = new(reply).result(fmt.Errorf("protocol error: %w", err))
+			result = reply.Failed("protocol error: "+err.Error(), "")
 		}
 		p.result <- result
 	}()

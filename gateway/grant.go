@@ -15,8 +15,8 @@ type Status struct {
 	Connected  bool `json:"connected"` // an agent has listed or used the tools
 }
 
-// standing is the verdict that lets a call act without asking, or "".
-func (s Status) standing() Verdict {
+// grant is the verdict that lets a call act without asking, or "".
+func (s Status) grant() Verdict {
 	switch {
 	case s.FullAccess && !s.TakenOver:
 		return VerdictFullAccess
@@ -28,19 +28,15 @@ func (s Status) standing() Verdict {
 }
 
 // MayAct reports whether the agent can click and type now without a further question.
-func (s Status) MayAct() bool { return s.standing() != "" || s.Acting }
+func (s Status) MayAct() bool { return s.grant() != "" || s.Acting }
 
 var (
-	errTakenOver = &explainedError{
-		err:     errors.New("the person took over the page"),
-		next:    "stop and wait for the person; your next action will ask them again",
-		verdict: VerdictTakenOver,
-	}
+	errTakenOver = blocked(VerdictTakenOver, "the person took over the page",
+		"stop and wait for the person; your next action will ask them again")
 	// errAlreadyAllowed withdraws a question that another answer has settled.
 	errAlreadyAllowed = errors.New("already allowed")
 )
 
-// Status gives the thread's current grants.
 func (t *Thread) Status() Status {
 	t.mu.Lock()
 	defer t.mu.Unlock()
@@ -77,7 +73,7 @@ func (t *Thread) TakeOver() {
 	t.change(func(s *Status) {
 		s.Granted, s.Acting, s.TakenOver = false, false, true
 		t.takeOvers++
-		t.confirmed = ""
+		t.confirmed.Store("")
 		t.withdrawQuestionsLocked(errTakenOver)
 	})
 }
@@ -101,12 +97,12 @@ func (t *Thread) settleAccessQuestionsLocked(except *openQuestion) {
 
 // fullAccess reports whether the thread has Full access that the person has not suspended.
 func (c *call) fullAccess() bool {
-	return c.thread.Status().standing() == VerdictFullAccess
+	return c.thread.Status().grant() == VerdictFullAccess
 }
 
-// mustAsk reports whether allowAs would put a question to the person.
+// mustAsk reports whether allowAs would ask.
 func (c *call) mustAsk() bool {
-	return !c.allowed && c.thread.Status().standing() == ""
+	return !c.allowed && c.thread.Status().grant() == ""
 }
 
 // allowAs returns nil once this call may change things. The question tells the person what it is about to do.
@@ -114,9 +110,9 @@ func (c *call) allowAs(question Question) error {
 	if c.allowed {
 		return c.stillAllowed()
 	}
-	verdict := c.thread.Status().standing()
+	verdict := c.thread.Status().grant()
 	if verdict == "" {
-		// A caller words no question while a grant stands, and that may have been withdrawn since.
+		// The question is empty if the caller saw a grant that has since been withdrawn.
 		question.Kind, question.Title = AskAccess, cmp.Or(question.Title, "The agent wants to click and type in the browser")
 		answer, err := c.ask(question)
 		if err != nil {
@@ -125,25 +121,27 @@ func (c *call) allowAs(question Question) error {
 		verdict = VerdictThread
 		if answer.Choice == AllowOnce {
 			verdict = VerdictOnce
-			c.showActing()
+			c.setActing(true)
 		}
 	}
 	c.allowed, c.record.Verdict = true, verdict
 	return c.stillAllowed()
 }
 
-// showActing puts up the bar with Take over for as long as a call that was allowed once runs.
-func (c *call) showActing() {
+// setActing shows the bar with Take over while a call that was allowed once runs.
+func (c *call) setActing(on bool) {
+	if c.acting == on {
+		return
+	}
+	c.acting = on
 	t := c.thread
 	t.change(func(s *Status) {
-		t.actingCalls++
-		s.Acting = true
-	})
-	c.atEnd(func() {
-		t.change(func(s *Status) {
+		if on {
+			t.actingCalls++
+		} else {
 			t.actingCalls--
-			s.Acting = s.Acting && t.actingCalls > 0
-		})
+		}
+		s.Acting = on || s.Acting && t.actingCalls > 0
 	})
 }
 
@@ -167,11 +165,4 @@ func (c *call) confirm(question Question) error {
 		c.record.Verdict = VerdictOnce
 	}
 	return c.stillAllowed()
-}
-
-// askText asks the person for a line of text, which must not reach the agent.
-func (c *call) askText(question Question) (string, error) {
-	question.Kind = AskText
-	answer, err := c.ask(question)
-	return answer.Text, err
 }

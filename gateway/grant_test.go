@@ -12,6 +12,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"porthole/browserpane"
+	"porthole/gateway/transport"
 	"porthole/journeys/workbench"
 )
 
@@ -273,7 +274,7 @@ func TestASlowAnswerKeepsOneQuestionOpenAndTheAgentAlive(t *testing.T) {
 		serverEnd, agentEnd := mcp.NewInMemoryTransports()
 		must(f.thread.server.Connect(t.Context(), serverEnd, nil))
 		progress := make(chan struct{}, 100)
-		agent := must(Connect(t.Context(), agentEnd, "agent", &mcp.ClientOptions{
+		agent := must(transport.Connect(t.Context(), agentEnd, "agent", &mcp.ClientOptions{
 			ProgressNotificationHandler: func(context.Context, *mcp.ProgressNotificationClientRequest) { progress <- struct{}{} },
 		}))
 		defer f.thread.Close()
@@ -288,7 +289,7 @@ func TestASlowAnswerKeepsOneQuestionOpenAndTheAgentAlive(t *testing.T) {
 			t.Fatalf("a silent call waited for %s", took)
 		}
 		text, took = clearCookie("a", mcp.Meta{"progressToken": "p"})
-		if f.contains(text, "still waiting"); took >= 5*time.Minute || len(progress) < int(took/progressInterval)-1 || len(f.asked) != 1 {
+		if f.contains(text, "still waiting"); took >= 5*time.Minute || len(progress) < int(took/(10*time.Second))-1 || len(f.asked) != 1 {
 			t.Fatalf("%s, %d reports of progress, %d questions", took, len(progress), len(f.asked))
 		}
 		(<-f.asked).answer <- Answer{Choice: AllowOnce}

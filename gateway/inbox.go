@@ -1,6 +1,9 @@
 package gateway
 
-import "porthole/internal/text"
+import (
+	"porthole/gateway/schema"
+	"porthole/internal/text"
+)
 
 // InboxItem is a message or attachment that the person left for an agent outside the app.
 type InboxItem struct {
@@ -14,7 +17,7 @@ func inboxTool() tool {
 	return newTool(spec{
 		name:        "browser_inbox",
 		description: "Get what the person picked, attached or wrote for you in the Porthole window.",
-		schema:      object(),
+		schema:      schema.Of(),
 		readOnly:    true,
 		manual:      "For an agent [outside the app](terminal.md). Each item is handed over once. In a chat thread the same things arrive with the message.",
 	}, func(c *call, _ struct{}) error {
@@ -28,20 +31,20 @@ func inboxTool() tool {
 		}
 		c.record.Summary = text.Plural(len(items), "item")
 		if len(items) == 0 {
-			c.reply.linef("The inbox is empty.")
+			c.reply.Linef("The inbox is empty.")
 		}
 		for _, item := range items {
 			if item.FromPage {
-				c.reply.quotef("attached: %s", item.Text)
+				c.reply.Quotef("attached: %s", item.Text)
 			} else {
-				c.reply.text("the person says: " + text.IndentFollowing(item.Text))
+				c.reply.Text("the person says: " + text.IndentFollowing(item.Text))
 			}
 			for _, picture := range item.Pictures {
-				c.reply.image(picture)
+				c.reply.Image(picture)
 			}
 		}
 		if left > 0 {
-			c.reply.warnf("%s did not fit: call browser_inbox again", text.Plural(left, "more item"))
+			c.reply.Warnf("%s did not fit: call browser_inbox again", text.Plural(left, "more item"))
 		}
 		return nil
 	})

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"porthole/browserpane"
+	"porthole/gateway/schema"
 	"porthole/internal/text"
 )
 
@@ -20,7 +21,7 @@ func inspectTool() tool {
 	return newTool(spec{
 		name:        "browser_inspect",
 		description: "Give a target's match count, box, source file, styles, HTML and options. Or, with fields, read many values at once.",
-		schema:      targetAnd(objectArg("fields", "Name to CSS selector")),
+		schema:      targetAnd(schema.Object("fields").Doc("Name to CSS selector")),
 		readOnly:    true,
 		positional:  []string{"ref"},
 		manual: "It does not wait for a match. With none it lists what comes nearest; with several it lists them and details the first. " +
@@ -53,10 +54,10 @@ func (c *call) inspect(page *browserpane.Page, target browserpane.Target) error 
 	if err != nil {
 		return err
 	}
-	c.reply.linef("count: %d", found.Count)
+	c.reply.Linef("count: %d", found.Count)
 	field := func(name, value string, limit int) {
 		if value != "" {
-			c.reply.quotef("%s: %s", name, text.Clip(value, limit))
+			c.reply.Quotef("%s: %s", name, text.Clip(value, limit))
 		}
 	}
 	if found.Count == 0 {
@@ -66,7 +67,7 @@ func (c *call) inspect(page *browserpane.Page, target browserpane.Target) error 
 	field("matches", strings.Join(found.Matches, "; "), 1500)
 	field("element", found.Description, 300)
 	field("ref", found.Ref, 20)
-	c.reply.linef("box: %.0f,%.0f %.0fx%.0f", found.Box.X, found.Box.Y, found.Box.Width, found.Box.Height)
+	c.reply.Linef("box: %.0f,%.0f %.0fx%.0f", found.Box.X, found.Box.Y, found.Box.Width, found.Box.Height)
 	field("source", source, 500)
 	field("text", found.Text, 1500)
 	field("value", found.Value, 1500)
@@ -105,7 +106,7 @@ func (c *call) readFields(page *browserpane.Page, selectors map[string]string) e
 		return err
 	}
 	for i, name := range names {
-		share := c.reply.room()/(len(names)-i) - len(name) - 40
+		share := c.reply.Room()/(len(names)-i) - len(name) - 40
 		var listed []string
 		for _, value := range values[name] {
 			quoted := browserpane.Quote(text.Clip(value, max(share/2, 20)))
@@ -118,7 +119,7 @@ func (c *call) readFields(page *browserpane.Page, selectors map[string]string) e
 		if len(listed) == 0 {
 			listed = []string{"no match"}
 		}
-		c.reply.quotef("%s: %s", name, strings.Join(listed, ", "))
+		c.reply.Quotef("%s: %s", name, strings.Join(listed, ", "))
 	}
 	return nil
 }

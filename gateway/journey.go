@@ -3,20 +3,16 @@ package gateway
 import (
 	"context"
 	"errors"
-	"fmt"
 	"strings"
 
 	"porthole/browserpane"
+	"porthole/gateway/schema"
 	"porthole/internal/text"
 	"porthole/journeys"
 	"porthole/journeys/library"
 	"porthole/journeys/replay"
 	"porthole/journeys/workbench"
 )
-
-func journeyTools() []tool {
-	return []tool{journeyListTool(), journeyRunTool(), journeySaveTool(), journeyDraftTool(), journeyDebugTool()}
-}
 
 func (c *call) workbench() *workbench.Workbench { return c.thread.config.Journeys }
 
@@ -33,7 +29,8 @@ func (c *call) hooks() replay.Hooks {
 		},
 		Code: func(ctx context.Context, name string) (string, error) {
 			defer c.during(ctx)()
-			return c.askText(Question{Title: "Signing in needs the code " + name, Detail: "It is typed into the page. The agent does not see it."})
+			answer, err := c.ask(Question{Kind: AskText, Title: "Signing in needs the code " + name, Detail: "It is typed into the page. The agent does not see it."})
+			return answer.Text, err
 		},
 	}
 }
@@ -51,7 +48,7 @@ func (c *call) allowReplay(name string, gates []library.Gate) error {
 	if len(gates) > 0 {
 		detail = "It will pause for you at " + listGates(gates) + "."
 	}
-	return c.allowAs(Question{Title: fmt.Sprintf("The agent wants to replay “%s”", name), Detail: detail})
+	return c.allowAs(agentWants("replay “"+name+"”", detail))
 }
 
 func listGates(gates []library.Gate) string {
@@ -86,7 +83,7 @@ func journeyRunTool() tool {
 	return newTool(spec{
 		name:        "journey_run",
 		description: "Replay a journey from empty cookies and storage; your page is left as it is. Returns its outputs, or the failing step.",
-		schema:      object(stringArg("name", "").required(), objectArg("params", ""), stringArg("login", "Run as this saved login")),
+		schema:      schema.Of(schema.String("name").Required(), schema.Object("params"), schema.String("login").Doc("Run as this saved login")),
 		positional:  []string{"name"},
 		manual:      "The replay asks like any action, and pauses for the person at each gate unless the thread has Full access.",
 	}, func(c *call, in input) error {
@@ -117,19 +114,19 @@ func (c *call) replay(plan *library.Plan, request workbench.Request) (replay.Res
 		return replay.Result{}, err
 	}
 	if len(plan.Gates) > 0 {
-		c.reply.linef("gates: %s", listGates(plan.Gates))
+		c.reply.Linef("gates: %s", listGates(plan.Gates))
 	}
 	request.Shown, request.Pages, request.Hooks = page.State(), replay.InPage(page), c.hooks()
 	return c.workbench().Run(c.ctx, plan.Entry, request), nil
 }
 
 func (c *call) reportReplay(result replay.Result) {
-	c.reply.linef("%s", result.Summary())
+	c.reply.Linef("%s", result.Summary())
 	for _, line := range result.Details() {
-		c.reply.quotef("  %s", text.Clip(line, 2000))
+		c.reply.Quotef("  %s", text.Clip(line, 2000))
 	}
 	if result.Failure != nil && result.Failure.Picture != nil {
-		c.reply.image(result.Failure.Picture)
+		c.reply.Image(result.Failure.Picture)
 	}
 }
 
@@ -143,7 +140,7 @@ func replayError(result replay.Result) error {
 
 func stopError(status replay.Status, f *replay.Failure) error {
 	if explained, ok := errors.AsType[*explainedError](f.Cause); ok {
-		return &explainedError{err: errors.New(f.Message), next: explained.next, verdict: explained.verdict}
+		return blocked(explained.verdict, f.Message, explained.next)
 	}
 	next := "fix the app; if instead the flow was meant to change, mend the journey with journey_debug"
 	if errors.Is(f.Cause, workbench.ErrStopped) || errors.Is(f.Cause, browserpane.ErrTakenOver) {

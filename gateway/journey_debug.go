@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 
+	"porthole/gateway/schema"
 	"porthole/internal/text"
 	"porthole/journeys"
 	"porthole/journeys/replay"
@@ -25,16 +26,16 @@ func journeyDebugTool() tool {
 		name: "journey_debug",
 		description: "Mend a journey in your page, which the browser tools can read between steps. start: name (at: run up to that step). " +
 			"step: run one. run: up to at, or the end. jump: at. patch: replace the next step (or at) and try it. keep, drop: the patches. end: get your page back.",
-		schema: object(
-			choiceArg("op", "", "start", "step", "run", "jump", "patch", "keep", "drop", "interrupt", "status", "end").required(),
-			stringArg("name", ""), integerArg("at", ""), objectArg("step", ""), objectArg("params", ""),
+		schema: schema.Of(
+			schema.Choice("op", "start", "step", "run", "jump", "patch", "keep", "drop", "interrupt", "status", "end").Required(),
+			schema.String("name"), schema.Integer("at"), schema.Object("step"), schema.Object("params"),
 		),
 		positional: []string{"op", "name"},
 		manual:     "Nothing is recorded while a journey is being mended. A patch keeps its step's gate. Only `keep` writes the file.",
 	}, func(c *call, in debugInput) error {
 		c.record.Summary = in.Op + " " + in.Name
 		stop, err := c.debug(in)
-		if _, explained := errors.AsType[*explainedError](err); err != nil && !explained {
+		if err != nil && !isExplained(err) {
 			next := `journey_debug {"op": "status"} shows where it stands`
 			if errors.Is(err, workbench.ErrNotMending) {
 				next = `journey_debug {"op": "start", "name": …}`
@@ -49,9 +50,9 @@ func journeyDebugTool() tool {
 			return nil
 		}
 		for _, line := range (replay.Result{Failure: &stop.Failure}).Details() {
-			c.reply.quotef("  %s", text.Clip(line, 2000))
+			c.reply.Quotef("  %s", text.Clip(line, 2000))
 		}
-		if _, explained := errors.AsType[*explainedError](stop.Cause); explained || stop.Status == replay.Error {
+		if isExplained(stop.Cause) || stop.Status == replay.Error {
 			return shown(stopError(stop.Status, &stop.Failure))
 		}
 		return shown(failure(errors.New(stop.Message), "browser_snapshot shows the page; then patch the step, or fix the app and step again"))
@@ -128,12 +129,12 @@ const stepsAround = 6
 func (c *call) showMending(m *workbench.Mending) {
 	switch {
 	case m == nil:
-		c.reply.linef("no journey is being mended; the page is your own")
+		c.reply.Linef("no journey is being mended; the page is your own")
 		return
 	case m.Next > len(m.Steps):
-		c.reply.linef("mending %q: at the end of %s; keep any patches, then journey_run proves it", m.Name, text.Plural(len(m.Steps), "step"))
+		c.reply.Linef("mending %q: at the end of %s; keep any patches, then journey_run proves it", m.Name, text.Plural(len(m.Steps), "step"))
 	default:
-		c.reply.linef("mending %q: next is step %d of %d", m.Name, m.Next, len(m.Steps))
+		c.reply.Linef("mending %q: next is step %d of %d", m.Name, m.Next, len(m.Steps))
 	}
 	for n := max(1, m.Next-stepsAround); n <= min(len(m.Steps), m.Next+stepsAround); n++ {
 		step := m.Steps[n-1]
@@ -144,9 +145,9 @@ func (c *call) showMending(m *workbench.Mending) {
 		if step.Patched {
 			line += " (patched)"
 		}
-		c.reply.quotef("%d %s %s", n, cmp.Or(string(step.Status), "-"), text.Clip(line, 800))
+		c.reply.Quotef("%d %s %s", n, cmp.Or(string(step.Status), "-"), text.Clip(line, 800))
 	}
 	for _, name := range slices.Sorted(maps.Keys(m.Outputs)) {
-		c.reply.quotef("output %s: %q", name, text.Clip(m.Outputs[name], 200))
+		c.reply.Quotef("output %s: %q", name, text.Clip(m.Outputs[name], 200))
 	}
 }

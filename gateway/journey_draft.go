@@ -2,11 +2,11 @@ package gateway
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"maps"
 	"slices"
 
+	"porthole/gateway/schema"
 	"porthole/internal/text"
 	"porthole/journeys"
 	"porthole/journeys/draft"
@@ -26,10 +26,10 @@ func journeyDraftTool() tool {
 		name: "journey_draft",
 		description: "View or edit the recorded steps, counted from 1. start: empty it. edit: at, step. insert: step, at (default last). " +
 			"move: at, to. drop: at, to. copy: name, from, to, at. param: at, name. skipIfEmpty: on all inputs. load: a journey by name.",
-		schema: object(
-			choiceArg("op", "", "view", "start", "edit", "insert", "move", "drop", "copy", "param", "skipIfEmpty", "load"),
-			integerArg("at", ""), integerArg("from", ""), integerArg("to", ""),
-			objectArg("step", "As in browser_act, without ref; may use {{name}}"), stringArg("name", ""),
+		schema: schema.Of(
+			schema.Choice("op", "view", "start", "edit", "insert", "move", "drop", "copy", "param", "skipIfEmpty", "load"),
+			schema.Integer("at"), schema.Integer("from"), schema.Integer("to"),
+			schema.Object("step").Doc("As in browser_act, without ref; may use {{name}}"), schema.String("name"),
 		),
 		positional: []string{"op"},
 		manual: "Editing runs nothing, except that a check added at the end must be true now, and an `extract` there shows what it takes. " +
@@ -37,10 +37,10 @@ func journeyDraftTool() tool {
 	}, func(c *call, in draftInput) error {
 		c.record.Summary = cmp.Or(in.Op, "view")
 		if err := c.editDraft(in); err != nil {
-			if _, explained := errors.AsType[*explainedError](err); explained {
+			if isExplained(err) {
 				return err
 			}
-			c.reply.quotef("%v", err)
+			c.reply.Quotef("%v", err)
 			return shown(failure(err, "the draft is unchanged; journey_draft without arguments shows it"))
 		}
 		if in.Op != "" && in.Op != "view" {
@@ -89,15 +89,15 @@ func (c *call) showDraft(d draft.Draft, from int) {
 	if d.Source != nil {
 		head += fmt.Sprintf(", editing %q (%s)", d.Source.Header.Name, d.Source.File)
 	}
-	c.reply.linef("%s", head)
+	c.reply.Linef("%s", head)
 	for _, name := range slices.Sorted(maps.Keys(d.Params)) {
-		c.reply.quotef("param %s=%q", name, text.Clip(d.Params[name], 200))
+		c.reply.Quotef("param %s=%q", name, text.Clip(d.Params[name], 200))
 	}
 	for n := from; n <= len(d.Items); n++ {
-		if c.reply.size() > maxReplyBytes-1000 {
-			c.reply.linef(`more: journey_draft {"from": %d}`, n)
+		if c.reply.Room() < 1000 {
+			c.reply.Linef(`more: journey_draft {"from": %d}`, n)
 			return
 		}
-		c.reply.quotef("%d %s", n, text.Clip(d.Items[n-1].Line(), 800))
+		c.reply.Quotef("%d %s", n, text.Clip(d.Items[n-1].Line(), 800))
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"porthole/gateway/schema"
 	"porthole/internal/text"
 	"porthole/journeys/library"
 	"porthole/journeys/workbench"
@@ -13,29 +14,29 @@ import (
 
 func journeyListTool() tool {
 	return newTool(spec{
-		name: "journey_list", readOnly: true, schema: object(),
+		name: "journey_list", readOnly: true, schema: schema.Of(),
 		description: "List the project's journeys (saved flows) and logins, with parameters and last results.",
 	}, func(c *call, _ struct{}) error {
 		listed, logins := c.workbench().List()
 		if len(listed) == 0 {
-			c.reply.linef("no journeys yet: try a flow with the browser tools, check its result with expect, then journey_save")
+			c.reply.Linef("no journeys yet: try a flow with the browser tools, check its result with expect, then journey_save")
 		}
 		for i, item := range listed {
-			if c.reply.size() > maxReplyBytes-2000 {
-				c.reply.linef("%d more are left out; they are in %s", len(listed)-i, library.JourneysDir)
+			if c.reply.Room() < 2000 {
+				c.reply.Linef("%d more are left out; they are in %s", len(listed)-i, library.JourneysDir)
 				break
 			}
 			c.describeJourney(item)
 		}
 		for _, login := range logins {
-			c.reply.linef("login %q: %s", login.Name, text.Clip(login.Problem+login.Description, 200))
+			c.reply.Linef("login %q: %s", login.Name, text.Clip(login.Problem+login.Description, 200))
 		}
 		return nil
 	})
 }
 
 func (c *call) describeJourney(item workbench.Listed) {
-	c.reply.linef("%q (%s, %s): %s", item.Name, item.File, text.Plural(item.Steps, "step"), text.Clip(item.Description, 300))
+	c.reply.Linef("%q (%s, %s): %s", item.Name, item.File, text.Plural(item.Steps, "step"), text.Clip(item.Description, 300))
 	var params []string
 	for _, name := range slices.Sorted(maps.Keys(item.Params)) {
 		params = append(params, fmt.Sprintf("%s=%q", name, item.Params[name]))
@@ -45,14 +46,14 @@ func (c *call) describeJourney(item workbench.Listed) {
 		{"outputs", strings.Join(item.Outputs, ", ")}, {"gates", listGates(item.Gates)},
 	} {
 		if fact[1] != "" {
-			c.reply.linef("  %s: %s", fact[0], text.Clip(fact[1], 400))
+			c.reply.Linef("  %s: %s", fact[0], text.Clip(fact[1], 400))
 		}
 	}
 	switch last := item.Last; {
 	case last == nil:
 	case last.Message == "":
-		c.reply.linef("  last: %s", last.Status)
+		c.reply.Linef("  last: %s", last.Status)
 	default:
-		c.reply.quotef("  last: %s. %s", last.Status, text.Clip(last.Message, 300))
+		c.reply.Quotef("  last: %s. %s", last.Status, text.Clip(last.Message, 300))
 	}
 }

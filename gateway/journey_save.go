@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 
+	"porthole/gateway/schema"
 	"porthole/internal/text"
 	"porthole/journeys"
 	"porthole/journeys/draft"
@@ -25,14 +26,14 @@ func journeySaveTool() tool {
 	return newTool(spec{
 		name:        "journey_save",
 		description: "Save the draft (every step since the last save) as a journey, then replay it from a clean start. Needs an expect.",
-		schema: object(
-			stringArg("name", "").required(),
-			stringArg("description", "What it proves").required(),
-			stringsArg("expect", "Texts on the page now, added as final checks"),
-			integerArg("from", "First draft step to keep"),
-			booleanArg("overwrite", ""),
-			booleanArg("gateSubmits", "Gate every submit"),
-			booleanArg("login", "Save as a login"),
+		schema: schema.Of(
+			schema.String("name").Required(),
+			schema.String("description").Doc("What it proves").Required(),
+			schema.Strings("expect").Doc("Texts on the page now, added as final checks"),
+			schema.Integer("from").Doc("First draft step to keep"),
+			schema.Boolean("overwrite"),
+			schema.Boolean("gateSubmits").Doc("Gate every submit"),
+			schema.Boolean("login").Doc("Save as a login"),
 		),
 		positional: []string{"name", "description"},
 		manual: "The file is named by the lower-case name with dashes. `overwrite` does not replace a file that someone else " +
@@ -54,9 +55,9 @@ func journeySaveTool() tool {
 		if err != nil {
 			return saveError(err)
 		}
-		c.reply.linef("saved %s (%s)", saved.Entry.File, text.Plural(len(saved.Entry.Journey.Steps), "step"))
+		c.reply.Linef("saved %s (%s)", saved.Entry.File, text.Plural(len(saved.Entry.Journey.Steps), "step"))
 		for _, note := range saved.Notes {
-			c.reply.quotef("  %s", note)
+			c.reply.Quotef("  %s", note)
 		}
 		c.verify(saved.Entry)
 		return nil
@@ -72,7 +73,7 @@ func (c *call) provenText(text string) (draft.Item, error) {
 	step.Text = text
 	item, err := c.workbench().TryCheck(c.ctx, page, step.Literal())
 	if err != nil {
-		c.reply.quotef("not saved: %v", err)
+		c.reply.Quotef("not saved: %v", err)
 		return item, shown(failure(err, "browser_snapshot shows what the page says; expect must be true now"))
 	}
 	return item, nil
@@ -103,15 +104,15 @@ func (c *call) verify(entry library.Entry) {
 		result, err = c.replay(plan, workbench.Request{})
 	}
 	if err != nil {
-		c.reply.linef("not replayed, so it is unproven: %v", err)
-		c.reply.linef("next: journey_run, once the person allows it")
+		c.reply.Linef("not replayed, so it is unproven: %v", err)
+		c.reply.Linef("next: journey_run, once the person allows it")
 		return
 	}
 	c.reportReplay(result)
 	if advice := workbench.Advice(entry.Journey, result); advice != "" {
-		c.reply.linef("it probably needs %s", advice)
+		c.reply.Linef("it probably needs %s", advice)
 	}
 	if result.Failure != nil {
-		c.reply.linef(`next: journey_draft {"op": "load"} to edit it and save again, or journey_debug`)
+		c.reply.Linef(`next: journey_draft {"op": "load"} to edit it and save again, or journey_debug`)
 	}
 }

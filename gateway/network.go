@@ -13,6 +13,8 @@ import (
 
 	"porthole/browserpane"
 	"porthole/browserpane/history"
+	"porthole/gateway/reply"
+	"porthole/gateway/schema"
 	"porthole/internal/text"
 )
 
@@ -29,9 +31,9 @@ func networkTool() tool {
 	return newTool(spec{
 		name:        "browser_network",
 		description: "List the latest requests, or give one in full by id, with the server's log and SQL.",
-		schema: object(slices.Concat([]property{integerArg("id", ""), booleanArg("failed", "")}, historyArgs(), []property{
-			booleanArg("all", "With scripts, styles, images"), booleanArg("har", "Save as a HAR file"),
-			booleanArg("server", "Explain the latest 5xx, from any client"),
+		schema: schema.Of(slices.Concat([]schema.Property{schema.Integer("id"), schema.Boolean("failed")}, historyArgs(), []schema.Property{
+			schema.Boolean("all").Doc("With scripts, styles, images"), schema.Boolean("har").Doc("Save as a HAR file"),
+			schema.Boolean("server").Doc("Explain the latest 5xx, from any client"),
 		})...),
 		readOnly:   true,
 		positional: []string{"id"},
@@ -66,8 +68,8 @@ func (c *call) listRequests(guard *browserpane.Guard, in networkArguments) error
 		if err != nil {
 			return failure(fmt.Errorf("cannot save the HAR file: %w", err), "tell the person")
 		}
-		c.reply.linef("har: %s", path)
-		c.reply.linef("%s", text.Plural(len(requests), "request"))
+		c.reply.Linef("har: %s", path)
+		c.reply.Linef("%s", text.Plural(len(requests), "request"))
 		return nil
 	}
 	var lines []string
@@ -77,11 +79,11 @@ func (c *call) listRequests(guard *browserpane.Guard, in networkArguments) error
 		}
 	}
 	if hidden := len(requests) - len(lines); hidden > 0 {
-		c.reply.linef("%d scripts, styles or images left out: use all", hidden)
+		c.reply.Linef("%d scripts, styles or images left out: use all", hidden)
 	} else if len(lines) == 0 {
-		c.reply.linef("no requests")
+		c.reply.Linef("no requests")
 	}
-	c.reply.latest(lines, in.limit(), "use failed, find or limit")
+	c.reply.Latest(lines, in.limit(), "use failed, find or limit")
 	return nil
 }
 
@@ -129,15 +131,15 @@ func (c *call) showRequest(guard *browserpane.Guard, id int) error {
 	}
 	section := func(name, body string, limit int) {
 		if body != "" {
-			c.reply.quotef("%s:\n%s", name, text.Clip(body, max(limit, 200)))
+			c.reply.Quotef("%s:\n%s", name, text.Clip(body, max(limit, 200)))
 		}
 	}
-	c.reply.quotef("%s%s", requestLine(r, ""), took(r))
+	c.reply.Quotef("%s%s", requestLine(r, ""), took(r))
 	section("request headers", headerLines(r.RequestHeaders), 1500)
 	section("request body", bodyText(r.RequestBody), 3000)
 	section("response headers", headerLines(r.ResponseHeaders), 1500)
 	section("server", serverSide, 5000)
-	section("response body", bodyText(r.ResponseBody), c.reply.room()*3/4)
+	section("response body", bodyText(r.ResponseBody), c.reply.Room()*3/4)
 	var frames []string
 	for _, frame := range r.Frames {
 		direction := "received"
@@ -146,7 +148,7 @@ func (c *call) showRequest(guard *browserpane.Guard, id int) error {
 		}
 		frames = append(frames, direction+": "+text.Clip(bodyText(frame.Body), 1000))
 	}
-	c.reply.latest(frames, len(frames), "use har")
+	c.reply.Latest(frames, len(frames), "use har")
 	return nil
 }
 
@@ -175,9 +177,9 @@ func (c *call) explainServerErrors() error {
 		return failure(errors.New("only the Porthole app follows a server's logs, and this is a private browser"), "call browser_network with failed, then with an id")
 	}
 	if report := explain(c.ctx); report != "" {
-		c.reply.quotef("server errors:\n%s", text.Clip(c.redact(report), maxReplyBytes*7/8))
+		c.reply.Quotef("server errors:\n%s", text.Clip(c.redact(report), reply.MaxBytes*7/8))
 	} else {
-		c.reply.linef("no server errors")
+		c.reply.Linef("no server errors")
 	}
 	return nil
 }

@@ -9,10 +9,12 @@ import (
 	"testing"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"porthole/gateway/transport"
 )
 
 // rawClient starts a relay, and returns a function that sends it a request as written and reads the response.
-func rawClient(t *testing.T, relay *Relay) func(method, params string) string {
+func rawClient(t *testing.T, relay *transport.Relay) func(method, params string) string {
 	in, requests := io.Pipe()
 	responses, out := io.Pipe()
 	go relay.Serve(t.Context(), in, out) //nolint:errcheck // it ends with the test
@@ -33,8 +35,9 @@ func rawClient(t *testing.T, relay *Relay) func(method, params string) string {
 
 func TestTheRelayTakesWhateverAClientSends(t *testing.T) {
 	f := newFixture(t)
-	send := rawClient(t, NewRelay(RelayConfig{
-		Join: func(context.Context, string) (mcp.Transport, error) { return f.endpoint.Transport(), nil },
+	send := rawClient(t, transport.NewRelay(transport.RelayConfig{
+		Catalog: Catalog(""),
+		Join:    func(context.Context, string) (mcp.Transport, error) { return f.endpoint.Transport(), nil },
 	}))
 	for _, method := range []string{"tools/call", "tools/list", "initialize", "logging/setLevel", "completion/complete", "resources/read"} {
 		for _, params := range []string{`null`, `[]`, `{}`, `{"_meta": 1}`, `{"name": "browser_open", "arguments": 1}`} {
@@ -74,7 +77,7 @@ func TestAPanicFailsItsCallAlone(t *testing.T) {
 	f.call("browser_snapshot", `{}`).ok("Pay")
 	f.wantHits()
 
-	send := rawClient(t, NewRelay(RelayConfig{Join: func(context.Context, string) (mcp.Transport, error) { panic("in the relay") }}))
+	send := rawClient(t, transport.NewRelay(transport.RelayConfig{Catalog: Catalog(""), Join: func(context.Context, string) (mcp.Transport, error) { panic("in the relay") }}))
 	if failed, next := send("tools/call", `{"name": "browser_inbox"}`), send("tools/list", `{}`); !strings.Contains(failed, "in the relay") || !strings.Contains(next, "browser_open") {
 		t.Errorf("the relay answered %s, then %.200s", failed, next)
 	}

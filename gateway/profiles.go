@@ -29,9 +29,9 @@ func listProfiles(c *call, _ contextArguments) error {
 			line += " (asks before each use)"
 		}
 		if info.Description != "" {
-			line += ": " + text.Clip(info.Description, max(100, c.reply.room()/(len(profiles)-i)))
+			line += ": " + text.Clip(info.Description, max(100, c.reply.Room()/(len(profiles)-i)))
 		}
-		c.reply.text(text.IndentFollowing(line))
+		c.reply.Text(text.IndentFollowing(line))
 	}
 	return nil
 }
@@ -57,17 +57,17 @@ func useProfile(c *call, in contextArguments) error {
 			return err
 		}
 	}
-	// One question is enough, and a marked profile's is the stricter.
+	// One question is enough, and that of a "confirm before each use" profile is the stricter.
 	if info.Confirm {
-		c.thread.forgetConfirmedProfile()
+		c.thread.confirmed.Store("")
 		err = c.confirmProfile(in.Name)
 	} else {
-		err = c.allowAs(Question{Title: "The agent wants to use the profile " + browserpane.Quote(in.Name), Detail: text.Clip(info.Description, 300)})
+		err = c.allowAs(profileQuestion(in.Name, info.Description))
 	}
 	if err != nil {
 		return err
 	}
-	page, err := c.drive()
+	page, err := c.leasePage()
 	if err != nil {
 		return err
 	}
@@ -75,16 +75,14 @@ func useProfile(c *call, in contextArguments) error {
 	if _, err := page.UseProfile(c.ctx, in.Name); err != nil {
 		return err
 	}
-	c.reply.linef("profile: %s", in.Name)
-	c.showPage(page, look{whole: true})
-	c.showNews(page.Guard, since, nil)
+	c.reply.Linef("profile: %s", in.Name)
+	c.showPage(page, pageView{whole: true})
+	c.showEvents(page.Guard, since, nil)
 	return nil
 }
 
-func (t *Thread) forgetConfirmedProfile() {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	t.confirmed = ""
+func profileQuestion(name, description string) Question {
+	return agentWants("use the profile "+browserpane.Quote(name), text.Clip(description, 300))
 }
 
 func createProfile(c *call, in contextArguments) error {
@@ -106,14 +104,14 @@ func createProfile(c *call, in contextArguments) error {
 	if err := check(); err != nil {
 		return err
 	}
-	if err := c.confirm(Question{Title: "The agent wants to create the profile " + browserpane.Quote(in.Name), Detail: info.Description}); err != nil {
+	if err := c.confirm(agentWants("create the profile "+browserpane.Quote(in.Name), info.Description)); err != nil {
 		return err
 	}
 	if err = check(); err == nil {
 		err = guard.SaveProfile(info)
 	}
 	if err == nil {
-		c.reply.linef("created the profile %s; use_profile goes to it", browserpane.Quote(in.Name))
+		c.reply.Linef("created the profile %s; use_profile goes to it", browserpane.Quote(in.Name))
 	}
 	return err
 }
@@ -124,7 +122,7 @@ func describeProfile(c *call, in contextArguments) error {
 		return err
 	}
 	addition := guard.Redact(in.value())
-	if err := c.allowAs(Question{Title: "The agent wants to add to the description of the profile " + browserpane.Quote(in.Name), Detail: text.Clip(addition, 1000)}); err != nil {
+	if err := c.allowAs(agentWants("add to the description of the profile "+browserpane.Quote(in.Name), text.Clip(addition, 1000))); err != nil {
 		return err
 	}
 	// The person may have edited it while they were asked.
@@ -136,7 +134,7 @@ func describeProfile(c *call, in contextArguments) error {
 	if err := guard.SaveProfile(info); err != nil {
 		return failure(err, "add less, or ask the person to shorten it")
 	}
-	c.reply.linef("added to the description of %s", browserpane.Quote(in.Name))
+	c.reply.Linef("added to the description of %s", browserpane.Quote(in.Name))
 	return nil
 }
 
@@ -145,12 +143,12 @@ func deleteProfile(c *call, in contextArguments) error {
 	if err != nil {
 		return err
 	}
-	if err := c.confirm(Question{Title: "The agent wants to delete the profile " + browserpane.Quote(in.Name), Detail: "Its cookies and storage go with it."}); err != nil {
+	if err := c.confirm(agentWants("delete the profile "+browserpane.Quote(in.Name), "Its cookies and storage go with it.")); err != nil {
 		return err
 	}
 	if err := guard.DeleteProfile(in.Name); err != nil {
 		return failure(err, listProfilesNext)
 	}
-	c.reply.linef("deleted the profile %s", browserpane.Quote(in.Name))
+	c.reply.Linef("deleted the profile %s", browserpane.Quote(in.Name))
 	return nil
 }

@@ -1,8 +1,6 @@
 package gateway
 
-import (
-	"context"
-)
+import "context"
 
 // QuestionKind decides which answers a question offers.
 type QuestionKind string
@@ -19,6 +17,10 @@ type Question struct {
 	Title  string
 	Detail string
 	Code   string // a script, shown whole
+}
+
+func agentWants(what, detail string) Question {
+	return Question{Title: "The agent wants to " + what, Detail: detail}
 }
 
 // Choice is the button that the person pressed.

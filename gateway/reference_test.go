@@ -7,6 +7,8 @@ import (
 	"os"
 	"strings"
 	"testing"
+
+	"porthole/gateway/schema"
 )
 
 var update = flag.Bool("update", false, "rewrite docs/tools.md")
@@ -39,33 +41,33 @@ func reference(t *testing.T) string {
 		if tool.manual != "" {
 			fmt.Fprintf(&page, "\n%s\n", tool.manual)
 		}
-		if len(tool.schema.fields) > 0 {
+		if len(tool.schema.Fields) > 0 {
 			page.WriteString("\n| Argument | Type | Meaning |\n| --- | --- | --- |\n")
-			writeArguments(&page, tool.schema.fields)
+			writeArguments(&page, tool.schema.Fields)
 		}
 	}
 	fmt.Fprintf(&page, "\n## What the agent is told\n\nThe server's `instructions`:\n\n```text\n%s\n```\n", instructions)
 	return page.String()
 }
 
-func writeArguments(page *strings.Builder, fields []property) {
-	targetNames := object(targetFields()...).fieldNames()
-	if names := object(fields...).fieldNames(); strings.HasPrefix(strings.Join(names, " "), strings.Join(targetNames, " ")) {
+func writeArguments(page *strings.Builder, fields []schema.Property) {
+	targetNames := schema.Of(targetFields()...).FieldNames()
+	if names := schema.Of(fields...).FieldNames(); strings.HasPrefix(strings.Join(names, " "), strings.Join(targetNames, " ")) {
 		page.WriteString("| a [target](steps.md) | | |\n")
 		fields = fields[len(targetNames):]
 	}
 	for _, field := range fields {
-		kind := field.kind
+		kind := field.Type
 		switch {
-		case field.choices != nil:
-			kind = "`" + strings.Join(field.choices, "`, `") + "`"
-		case field.item != nil:
-			kind = "list of " + field.item.kind + "s"
+		case field.Choices != nil:
+			kind = "`" + strings.Join(field.Choices, "`, `") + "`"
+		case field.Item != nil:
+			kind = "list of " + field.Item.Type + "s"
 		}
-		if field.needed {
+		if field.Needed {
 			kind += ", required"
 		}
-		fmt.Fprintf(page, "| `%s` | %s | %s |\n", field.name, kind, strings.ReplaceAll(field.description, "|", `\|`))
+		fmt.Fprintf(page, "| `%s` | %s | %s |\n", field.Name, kind, strings.ReplaceAll(field.Description, "|", `\|`))
 	}
 }
 

@@ -2,10 +2,9 @@ package gateway
 
 import (
 	"errors"
-	"image"
 
 	"porthole/browserpane"
-	"porthole/internal/picture"
+	"porthole/gateway/schema"
 )
 
 func screenshotTool() tool {
@@ -17,7 +16,7 @@ func screenshotTool() tool {
 	return newTool(spec{
 		name:        "browser_screenshot",
 		description: "Picture the view, a target or the full page. pdf prints it to a file instead.",
-		schema:      targetAnd(booleanArg("full", ""), booleanArg("pdf", "")),
+		schema:      targetAnd(schema.Boolean("full"), schema.Boolean("pdf")),
 		readOnly:    true,
 		positional:  []string{"ref"},
 		manual:      "Pictures are scaled to at most 1,920 px a side. They are PNG, or JPEG if that would be over 3 MB. Passwords and frames from elsewhere are painted over.",
@@ -33,7 +32,7 @@ func screenshotTool() tool {
 		if in.PDF {
 			path, err := page.PDF(c.ctx)
 			if err == nil {
-				c.reply.linef("pdf: %s", path)
+				c.reply.Linef("pdf: %s", path)
 			}
 			return err
 		}
@@ -41,21 +40,6 @@ func screenshotTool() tool {
 		if err != nil {
 			return err
 		}
-		return c.reply.picture(shot)
+		return c.reply.Picture(shot)
 	})
-}
-
-// picture adds a picture of a page, with its size.
-func (r *reply) picture(original image.Image) error {
-	data, size, err := picture.Encode(original, picture.MaxBytes)
-	if err != nil {
-		return err
-	}
-	if was := original.Bounds().Size(); size != was {
-		r.linef("%dx%d, scaled down from %dx%d; its text is untrusted", size.X, size.Y, was.X, was.Y)
-	} else {
-		r.linef("%dx%d; its text is untrusted", size.X, size.Y)
-	}
-	r.image(data)
-	return nil
 }

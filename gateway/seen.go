@@ -17,14 +17,14 @@ type seen struct {
 	outline *outline.Outline
 	// reported is how far into the pane's history the replies have come.
 	reported int
-	// fruitless counts each step since the page last changed.
-	fruitless map[string]int
+	// noEffect counts each step since the page last changed.
+	noEffect map[string]int
 }
 
 func (s *seen) forget() {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.outline, s.reported, s.fruitless = nil, 0, nil
+	s.outline, s.reported, s.noEffect = nil, 0, nil
 }
 
 func (s *seen) lastOutline() *outline.Outline {
@@ -40,8 +40,8 @@ func (s *seen) replaceOutline(outline *outline.Outline) (previous *outline.Outli
 	return previous
 }
 
-// catchUp moves on to now, and says where the news begins: after the last reply, or at callStart if there was none.
-func (s *seen) catchUp(callStart, now int) (after int) {
+// markReported records the history as reported up to now. It returns where the last reply stopped, or else callStart.
+func (s *seen) markReported(callStart, now int) (after int) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if after = min(s.reported, callStart); after == 0 {
@@ -66,16 +66,16 @@ func (s *seen) repeats(attempts []attempt, outlineChanged bool) (step journeys.S
 		reads := a.step.Action == journeys.Expect || a.step.Action == journeys.Wait || a.step.Action == journeys.Extract
 		switch {
 		case reads && !a.failed:
-		case a.changed && outlineChanged, len(s.fruitless) > 1000:
-			s.fruitless, times = nil, 0
+		case a.changed && outlineChanged, len(s.noEffect) > 1000:
+			s.noEffect, times = nil, 0
 		default:
-			if s.fruitless == nil {
-				s.fruitless = map[string]int{}
+			if s.noEffect == nil {
+				s.noEffect = map[string]int{}
 			}
 			key, _ := json.Marshal(a.step) // a decoded step always encodes
-			s.fruitless[string(key)]++
-			if s.fruitless[string(key)] > times {
-				step, times = a.step, s.fruitless[string(key)]
+			s.noEffect[string(key)]++
+			if s.noEffect[string(key)] > times {
+				step, times = a.step, s.noEffect[string(key)]
 			}
 		}
 	}

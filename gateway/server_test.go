@@ -6,11 +6,14 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"net/url"
 	"strings"
 	"sync/atomic"
 	"testing"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"porthole/gateway/transport"
 )
 
 const initialize = `{"jsonrpc":"2.0","id":1,"method":"initialize","params":{"protocolVersion":"2025-06-18","capabilities":{},"clientInfo":{"name":"raw","version":"1"}}}`
@@ -37,15 +40,15 @@ func TestOnlyAnAgentWithTheTokenGetsIn(t *testing.T) {
 		header, value string
 		want          int
 	}{
-		{"Host", "localhost:" + f.server.port, http.StatusOK},
+		{"Host", "localhost:" + must(url.Parse(f.endpoint.URL)).Port(), http.StatusOK},
 		{"Authorization", "", http.StatusUnauthorized},
 		{"Authorization", "Bearer ", http.StatusUnauthorized},
 		{"Authorization", "Bearer " + f.endpoint.Token[1:], http.StatusUnauthorized},
 		{"Authorization", "Basic " + f.endpoint.Token, http.StatusUnauthorized},
-		{"Host", "rebound.example:" + f.server.port, http.StatusForbidden},
+		{"Host", "rebound.example:" + must(url.Parse(f.endpoint.URL)).Port(), http.StatusForbidden},
 		{"Host", "localhost:1", http.StatusForbidden},
 		{"Origin", "http://localhost:5173", http.StatusForbidden},
-		{"Origin", "http://127.0.0.1:" + f.server.port, http.StatusForbidden},
+		{"Origin", "http://127.0.0.1:" + must(url.Parse(f.endpoint.URL)).Port(), http.StatusForbidden},
 		{"Origin", "null", http.StatusForbidden},
 		{"Sec-Fetch-Site", "same-origin", http.StatusForbidden},
 	} {
@@ -91,7 +94,7 @@ func TestATokenReachesOnlyItsOwnThread(t *testing.T) {
 func TestBadMessagesGetAnErrorAndTheSessionGoesOn(t *testing.T) {
 	t.Parallel()
 	f := newFixture(t)
-	huge := `{"jsonrpc":"2.0","id":3,"method":"ping","params":{"x":"` + strings.Repeat("x", MaxMessageBytes) + `"}}`
+	huge := `{"jsonrpc":"2.0","id":3,"method":"ping","params":{"x":"` + strings.Repeat("x", transport.MaxMessageBytes) + `"}}`
 	if garbled, large := f.post(`{"jsonrpc":`), f.post(huge); garbled != http.StatusBadRequest || large != http.StatusRequestEntityTooLarge {
 		t.Errorf("over HTTP, a garbled message got %d and a large one %d", garbled, large)
 	}
@@ -140,7 +143,7 @@ func TestServingEndsWhileAQuestionIsOpen(t *testing.T) {
 	defer stop()
 	var ended atomic.Bool
 	go func() { ended.Store(f.thread.Serve(serving, in, out) == nil) }()
-	agent := must(Connect(t.Context(), &mcp.IOTransport{Reader: replies, Writer: send}, "editor", &mcp.ClientOptions{
+	agent := must(transport.Connect(t.Context(), &mcp.IOTransport{Reader: replies, Writer: send}, "editor", &mcp.ClientOptions{
 		ElicitationHandler: func(context.Context, *mcp.ElicitRequest) (*mcp.ElicitResult, error) {
 			stop()
 			<-t.Context().Done()

@@ -9,10 +9,9 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"porthole/gateway/schema"
 	"porthole/internal/jsonc"
 )
-
-func allTools() []tool { return append(slices.Clone(standardTools()), evalTool()) }
 
 func (s spec) shellName() string { return strings.TrimPrefix(s.name, "browser_") }
 
@@ -72,8 +71,8 @@ func (s spec) shellArguments(words []string) (any, error) {
 }
 
 func (s spec) takesJSON(name, value string) bool {
-	return slices.ContainsFunc(s.schema.fields, func(field property) bool {
-		return field.name == name && (field.kind == "object" || field.kind == "array" && strings.HasPrefix(value, "["))
+	return slices.ContainsFunc(s.schema.Fields, func(field schema.Property) bool {
+		return field.Name == name && (field.Type == "object" || field.Type == "array" && strings.HasPrefix(value, "["))
 	})
 }
 

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"porthole/browserpane"
+	"porthole/gateway/schema"
 )
 
 func snapshotTool() tool {
@@ -17,8 +18,8 @@ func snapshotTool() tool {
 	return newTool(spec{
 		name:        "browser_snapshot",
 		description: "Read the page, or the part under ref or selector, as lines with refs. A long one comes in pages, from what is in view.",
-		schema: object(
-			stringArg("ref", ""), stringArg("selector", ""), findArg(), integerArg("page", ""), choiceArg("format", "", "text", "json"),
+		schema: schema.Of(
+			schema.String("ref"), schema.String("selector"), findArg(), schema.Integer("page"), schema.Choice("format", "text", "json"),
 		),
 		readOnly:   true,
 		positional: []string{"find"},
@@ -43,12 +44,12 @@ func snapshotTool() tool {
 		if in.Format == "json" {
 			object, err := outline.JSON(in.Find, in.Page)
 			if err == nil {
-				c.reply.text(`{"untrusted":true,` + strings.TrimPrefix(object, "{"))
+				c.reply.Text(`{"untrusted":true,` + strings.TrimPrefix(object, "{"))
 			}
 			return err
 		}
 		snapshot, err := outline.Render(in.Find, in.Page)
-		c.reply.untrusted(snapshot)
+		c.reply.Untrusted(snapshot)
 		return err
 	})
 }

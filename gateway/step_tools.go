@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"porthole/browserpane"
+	"porthole/gateway/schema"
 	"porthole/internal/jsonc"
 	"porthole/journeys"
 )
@@ -21,7 +22,7 @@ func openTool() tool {
 	return newTool(spec{
 		name:        "browser_open",
 		description: "Open a local address or a path, and return its snapshot.",
-		schema:      object(stringArg("url", "").required(), findArg()),
+		schema:      schema.Of(schema.String("url").Required(), findArg()),
 		readOnly:    true,
 		positional:  []string{"url"},
 		manual:      "With no page open, a path is opened on the project's own server. Errors of the load follow the snapshot.",
@@ -54,8 +55,8 @@ func clickTool() tool {
 		description: "Click one element and return what changed. Target it by ref, or by any mix of testid, " +
 			"role, name, label, placeholder, text (its whole text; beside other fields, words in it), selector (CSS), within, nth (from 0), match (exact|substring|regex).",
 		schema: targetAnd(
-			numberArg("x", ""), numberArg("y", ""), choiceArg("button", "", "left", "middle", "right"),
-			integerArg("clicks", ""), stringsArg("modifiers", ""), findArg(),
+			schema.Number("x"), schema.Number("y"), schema.Choice("button", "left", "middle", "right"),
+			schema.Integer("clicks"), schema.Strings("modifiers"), findArg(),
 		),
 		positional: []string{"ref"},
 		manual:     "`x` and `y` count from the target's top left corner, or from the page's. `modifiers` are such as `Shift` and `Ctrl`. It takes a step's options too, such as `timeout`.",
@@ -66,7 +67,7 @@ func fillTool() tool {
 	return newTool(spec{
 		name:        "browser_fill",
 		description: `Replace the value of a field, editor or select (by label); "true" or "false" for a checkbox or radio.`,
-		schema:      targetAnd(stringArg("value", ""), stringsArg("values", ""), findArg()),
+		schema:      targetAnd(schema.String("value"), schema.Strings("values"), findArg()),
 		positional:  []string{"ref", "value"},
 		manual:      "It also sets dates, ranges and colours. The value is read back, and a field that refuses it fails the step.",
 	}, performOne(journeys.Fill))
@@ -84,7 +85,7 @@ func actTool() tool {
 			"scroll T or by x,y; drag T to; upload T files; download T; dialog accept [value]; tab value (new|close|last|number); " +
 			"viewport value (390x844); expect|wait T [state|value|count], or url, title, request, file [text]; " +
 			"extract T [attribute] or urlPattern; login value; use value [params] (a journey).",
-		schema:     object(listArg("steps", "", stepSchema()).required(), findArg()),
+		schema:     schema.Of(schema.List("steps", stepSchema()).Required(), findArg()),
 		positional: []string{"steps"},
 		manual:     "The [steps](steps.md) are those of a journey file. All of them, and every ref in them, are checked before the first runs.",
 	}, func(c *call, in arguments) error {
@@ -107,15 +108,15 @@ func actTool() tool {
 	})
 }
 
-func stepSchema() property {
-	schema := targetAnd(
-		stringArg("url", ""), stringArg("value", ""), stringsArg("values", ""), stringArg("keys", "Enter, Ctrl+a, Tab Tab"),
-		numberArg("x", ""), numberArg("y", ""), stringArg("button", ""), integerArg("clicks", ""), stringsArg("modifiers", ""),
-		objectArg("to", "", simpleTargetFields()...), stringsArg("files", ""), booleanArg("accept", ""),
-		choiceArg("state", "absent: never since the last input", journeys.States()...), integerArg("count", ""), stringArg("title", ""),
-		stringArg("request", "POST /orders 201"), stringArg("file", ""), stringArg("attribute", ""), stringArg("urlPattern", ""),
-		stringArg("as", ""), objectArg("params", ""), integerArg("timeout", "ms"), stringsArg("background", "Requests not to wait for"),
+func stepSchema() schema.Property {
+	step := targetAnd(
+		schema.String("url"), schema.String("value"), schema.Strings("values"), schema.String("keys").Doc("Enter, Ctrl+a, Tab Tab"),
+		schema.Number("x"), schema.Number("y"), schema.String("button"), schema.Integer("clicks"), schema.Strings("modifiers"),
+		schema.Object("to", simpleTargetFields()...), schema.Strings("files"), schema.Boolean("accept"),
+		schema.Choice("state", journeys.States()...).Doc("absent: never since the last input"), schema.Integer("count"), schema.String("title"),
+		schema.String("request").Doc("POST /orders 201"), schema.String("file"), schema.String("attribute"), schema.String("urlPattern"),
+		schema.String("as"), schema.Object("params"), schema.Integer("timeout").Doc("ms"), schema.Strings("background").Doc("Requests not to wait for"),
 	)
-	schema.fields = append([]property{stringArg("action", "").required()}, schema.fields...)
-	return schema
+	step.Fields = append([]schema.Property{schema.String("action").Required()}, step.Fields...)
+	return step
 }

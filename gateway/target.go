@@ -1,19 +1,25 @@
 package gateway
 
-import "slices"
+import (
+	"slices"
+
+	"porthole/gateway/schema"
+)
 
 // targetFields are described once, in browser_click: the tool list is sent with every request to the model.
-func targetFields() []property {
-	return append(simpleTargetFields(), objectArg("within", "", simpleTargetFields()...), stringArg("match", ""))
+func targetFields() []schema.Property {
+	return append(simpleTargetFields(), schema.Object("within", simpleTargetFields()...), schema.String("match"))
 }
 
-func simpleTargetFields() []property {
-	return []property{
-		stringArg("ref", ""), stringArg("testid", ""), stringArg("role", ""), stringArg("name", ""), stringArg("label", ""),
-		stringArg("placeholder", ""), stringArg("text", ""), stringArg("selector", ""), integerArg("nth", ""),
+func simpleTargetFields() []schema.Property {
+	return []schema.Property{
+		schema.String("ref"), schema.String("testid"), schema.String("role"), schema.String("name"), schema.String("label"),
+		schema.String("placeholder"), schema.String("text"), schema.String("selector"), schema.Integer("nth"),
 	}
 }
 
-func targetAnd(fields ...property) property { return object(slices.Concat(targetFields(), fields)...) }
+func targetAnd(fields ...schema.Property) schema.Property {
+	return schema.Of(slices.Concat(targetFields(), fields)...)
+}
 
-func findArg() property { return stringArg("find", "Keep lines with these words") }
+func findArg() schema.Property { return schema.String("find").Doc("Keep lines with these words") }

@@ -3,12 +3,15 @@ package gateway
 import (
 	"context"
 	"errors"
+	"io"
 	"sync"
+	"sync/atomic"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"porthole/browserpane"
 	"porthole/browserpane/history"
+	"porthole/gateway/transport"
 	"porthole/journeys/workbench"
 )
 
@@ -46,6 +49,7 @@ type Thread struct {
 	config Config
 	server *mcp.Server
 	seen   seen
+	closed atomic.Bool
 
 	mu          sync.Mutex
 	status      Status
@@ -56,8 +60,7 @@ type Thread struct {
 	drivers     map[*mcp.ServerSession]string
 	lastDriver  int
 	// confirmed is the "confirm before each use" profile that the person has let the agent use, until it leaves it.
-	confirmed string
-	closed    bool
+	confirmed atomic.Value
 }
 
 // NewThread makes a thread that asks before it acts, and runs no scripts.
@@ -71,11 +74,14 @@ func NewThread(config Config) (*Thread, error) {
 		calls:     map[*call]context.CancelCauseFunc{},
 		drivers:   map[*mcp.ServerSession]string{},
 	}
-	t.server = newMCPServer(config.Version, t.noticeAgent)
-	for _, tool := range standardTools() {
-		t.server.AddTool(tool.definition(), t.handler(tool))
-	}
+	t.server = transport.NewServer(Catalog(config.Version), t.Call, t.noticeAgent)
 	return t, nil
+}
+
+func (t *Thread) MCPServer() *mcp.Server { return t.server }
+
+func (t *Thread) Serve(ctx context.Context, in io.Reader, out io.Writer) error {
+	return transport.ServeLines(ctx, t.server, in, out)
 }
 
 func (t *Thread) noticeAgent(_ context.Context, method string) {
@@ -92,7 +98,7 @@ func (t *Thread) AllowScripts(on bool) {
 		}
 		s.Scripts = on
 		if eval := evalTool(); on {
-			t.server.AddTool(eval.definition(), t.handler(eval))
+			t.server.AddTool(eval.definition(), t.Call)
 		} else {
 			t.server.RemoveTools(eval.name)
 		}
@@ -106,13 +112,13 @@ func (t *Thread) Interrupt() {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	t.withdrawQuestionsLocked(errWithdrawn)
-	t.confirmed = ""
+	t.confirmed.Store("")
 	for _, cancel := range t.calls {
 		cancel(errInterrupted)
 	}
 }
 
-// ForgetAgent is for a thread whose agent has left: the next one starts with no grant and has seen nothing.
+// ForgetAgent withdraws the grant of an agent that has left, and forgets what it was shown.
 func (t *Thread) ForgetAgent() {
 	t.Interrupt()
 	t.change(func(s *Status) { s.Granted, s.Connected = false, false })
@@ -121,17 +127,11 @@ func (t *Thread) ForgetAgent() {
 
 // Close ends pending calls and every session. The thread's token stops working.
 func (t *Thread) Close() {
-	t.mu.Lock()
-	t.closed = true
-	t.mu.Unlock()
+	t.closed.Store(true)
 	t.Interrupt()
 	for session := range t.server.Sessions() {
 		_ = session.Close() // it fails only for a client that has already gone
 	}
 }
 
-func (t *Thread) isClosed() bool {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	return t.closed
-}
+func (t *Thread) Closed() bool { return t.closed.Load() }

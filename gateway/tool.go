@@ -10,6 +10,7 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"porthole/gateway/schema"
 	"porthole/internal/jsonc"
 )
 
@@ -17,7 +18,7 @@ import (
 type spec struct {
 	name        string
 	description string
-	schema      property
+	schema      schema.Property
 	readOnly    bool
 	manual      string   // Markdown that only docs/tools.md shows, so it costs agents nothing
 	positional  []string // the arguments that `porthole browser` takes without their names
@@ -40,10 +41,10 @@ func newTool[In any](s spec, run func(*call, In) error) tool {
 }
 
 func (s spec) argumentList() string {
-	if len(s.schema.fields) == 0 {
+	if len(s.schema.Fields) == 0 {
 		return "no arguments"
 	}
-	return strings.Join(s.schema.fieldNames(), ", ")
+	return strings.Join(s.schema.FieldNames(), ", ")
 }
 
 // decode reads arguments as journey files are read, so a step means the same in both.
@@ -61,16 +62,16 @@ func (s spec) decode(arguments json.RawMessage, into any) error {
 	if err := decodeValue(value, into); err != nil {
 		return err
 	}
-	for _, field := range s.schema.fields {
-		at := slices.IndexFunc(value.Members, func(m jsonc.Member) bool { return m.Name == field.name && m.Value.Kind != jsonc.Null })
+	for _, field := range s.schema.Fields {
+		at := slices.IndexFunc(value.Members, func(m jsonc.Member) bool { return m.Name == field.Name && m.Value.Kind != jsonc.Null })
 		if at < 0 {
-			if field.needed {
-				return fmt.Errorf("%q is missing", field.name)
+			if field.Needed {
+				return fmt.Errorf("%q is missing", field.Name)
 			}
 			continue
 		}
-		if word := value.Members[at].Value.Text; word != "" && field.choices != nil && !slices.Contains(field.choices, word) {
-			return fmt.Errorf("%q is one of %s, not %q", field.name, strings.Join(field.choices, ", "), word)
+		if word := value.Members[at].Value.Text; word != "" && field.Choices != nil && !slices.Contains(field.Choices, word) {
+			return fmt.Errorf("%q is one of %s, not %q", field.Name, strings.Join(field.Choices, ", "), word)
 		}
 	}
 	return nil

@@ -18,6 +18,7 @@ import (
 	"porthole/app/control"
 	"porthole/app/home"
 	"porthole/gateway"
+	"porthole/gateway/transport"
 )
 
 type browserCmd struct {
@@ -103,12 +104,12 @@ func (c *browserCmd) call(ctx context.Context, std *streams, dirs home.Dirs, req
 	}
 	words := c.Arguments
 	if len(words) == 1 && words[0] == "-" {
-		piped, err := io.ReadAll(io.LimitReader(std.stdin, gateway.MaxMessageBytes+1))
+		piped, err := io.ReadAll(io.LimitReader(std.stdin, transport.MaxMessageBytes+1))
 		if err != nil {
 			return nil, err
 		}
-		if len(piped) > gateway.MaxMessageBytes {
-			return nil, fmt.Errorf("the arguments are over the limit of %d MB", gateway.MaxMessageBytes>>20)
+		if len(piped) > transport.MaxMessageBytes {
+			return nil, fmt.Errorf("the arguments are over the limit of %d MB", transport.MaxMessageBytes>>20)
 		}
 		words = []string{string(piped)}
 	}
@@ -129,7 +130,7 @@ func (c *browserCmd) call(ctx context.Context, std *streams, dirs home.Dirs, req
 		return nil, err
 	}
 	defer conn.Close()
-	session, err := gateway.Connect(ctx, transportOver(conn), "porthole browser", &mcp.ClientOptions{ElicitationHandler: terminalPrompt(std)})
+	session, err := transport.Connect(ctx, transportOver(conn), "porthole browser", &mcp.ClientOptions{ElicitationHandler: terminalPrompt(std)})
 	if err != nil {
 		return nil, err
 	}

@@ -14,6 +14,7 @@ import (
 	"porthole/app/threads/agent"
 	"porthole/app/version"
 	"porthole/gateway"
+	"porthole/gateway/transport"
 )
 
 // browserFlags choose the browser that the tools use.
@@ -31,7 +32,7 @@ type mcpCmd struct {
 
 func (c *mcpCmd) Run(ctx context.Context, std *streams) error {
 	if url := os.Getenv("PORTHOLE_GATEWAY_URL"); url != "" && !c.Headless {
-		return serveChatAgent(ctx, std, gateway.Endpoint{URL: url, Token: os.Getenv("PORTHOLE_GATEWAY_TOKEN")})
+		return serveChatAgent(ctx, std, transport.Endpoint{URL: url, Token: os.Getenv("PORTHOLE_GATEWAY_TOKEN")})
 	}
 	projectDir, err := existingFolder(c.Project)
 	if err != nil {
@@ -57,13 +58,13 @@ func (c *mcpCmd) Run(ctx context.Context, std *streams) error {
 	if _, err := app.Call(ctx, control.Request{Op: control.OpPing}); err != nil {
 		private.Warm()
 	}
-	relay := gateway.NewRelay(gateway.RelayConfig{
-		Version: version.Number,
+	relay := transport.NewRelay(transport.RelayConfig{
+		Catalog: gateway.Catalog(version.Number),
 		Join:    joinApp(app, projectDir),
 		// A chat thread's agent may start this from its own settings and never use it, and joining makes a thread.
 		Lazy:    os.Getenv(agent.InChatVariable) != "",
 		OnJoin:  func() { go private.ReleaseIfUnused() },
-		Private: private.Gateway,
+		Private: private.Gateway.Call,
 	})
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
@@ -80,7 +81,7 @@ func joinApp(app control.Socket, projectDir string) func(context.Context, string
 		request.Client = client
 		conn, response, err := app.Open(ctx, request)
 		if errors.Is(err, control.ErrNotRunning) {
-			return nil, gateway.ErrNoApp
+			return nil, transport.ErrNoApp
 		} else if err != nil {
 			return nil, err
 		}
@@ -95,9 +96,9 @@ func transportOver(conn *control.Conn) mcp.Transport {
 }
 
 // serveChatAgent stands in for HTTP when the app has started an agent that takes MCP only over stdio.
-func serveChatAgent(ctx context.Context, std *streams, endpoint gateway.Endpoint) error {
-	return gateway.NewRelay(gateway.RelayConfig{
-		Version: version.Number,
+func serveChatAgent(ctx context.Context, std *streams, endpoint transport.Endpoint) error {
+	return transport.NewRelay(transport.RelayConfig{
+		Catalog: gateway.Catalog(version.Number),
 		Join:    func(context.Context, string) (mcp.Transport, error) { return endpoint.Transport(), nil },
 	}).Serve(ctx, std.stdin, std.stdout)
 }

@@ -19,6 +19,7 @@ import (
 	"porthole/browserpane"
 	"porthole/browserpane/engine"
 	"porthole/gateway"
+	"porthole/gateway/transport"
 	"porthole/journeys/replay"
 	"porthole/journeys/secrets"
 )
@@ -49,7 +50,7 @@ type Shared struct {
 	Window  *panes.Window
 
 	options      Options
-	mcp          *gateway.Server
+	mcp          *transport.Server
 	spare        *replay.PagePool
 	activeRounds atomic.Pointer[[]samedata.Round]
 	closers      []func()
@@ -78,7 +79,7 @@ func Start(o Options) (s *Shared, err error) {
 		return s, err
 	}
 	s.closers = append(s.closers, s.Traces.Close, s.Servers.Close)
-	if s.mcp, err = gateway.Listen(); err != nil {
+	if s.mcp, err = transport.Listen(); err != nil {
 		return s, err
 	}
 	s.closers = append(s.closers, func() { _ = s.mcp.Close() }) // it fails only if the listener is already closed

@@ -23,6 +23,7 @@ import (
 	"porthole/app/threads"
 	"porthole/browserpane"
 	"porthole/gateway"
+	"porthole/gateway/transport"
 	"porthole/journeys/workbench"
 )
 
@@ -115,7 +116,7 @@ func (a *app) join(request control.Request) agent {
 	if err != nil {
 		a.t.Fatal(err)
 	}
-	return agent{must(gateway.Connect(a.t.Context(), &mcp.IOTransport{Reader: conn, Writer: conn}, "test", nil)), response.Thread}
+	return agent{must(transport.Connect(a.t.Context(), &mcp.IOTransport{Reader: conn, Writer: conn}, "test", nil)), response.Thread}
 }
 
 func (a *app) leave(agent agent) {

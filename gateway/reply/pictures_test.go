@@ -1,4 +1,4 @@
-package gateway
+package reply
 
 import (
 	"bytes"
@@ -16,20 +16,21 @@ import (
 func TestPicturesThatDoNotCompressStillFitOneMessage(t *testing.T) {
 	t.Parallel()
 	noise := image.NewRGBA(image.Rect(0, 0, 2000, 900))
-	must(rand.NewChaCha8([32]byte{}).Read(noise.Pix))
+	_, _ = rand.NewChaCha8([32]byte{}).Read(noise.Pix)
 	for i := 3; i < len(noise.Pix); i += 4 {
 		noise.Pix[i] = 255
 	}
 	var stored bytes.Buffer
-	var r reply
-	if err := png.Encode(&stored, noise.SubImage(image.Rect(0, 0, 1000, 900))); err != nil || r.picture(noise) != nil {
+	var r Reply
+	if err := png.Encode(&stored, noise.SubImage(image.Rect(0, 0, 1000, 900))); err != nil || r.Picture(noise) != nil {
 		t.Fatal("cannot encode the picture")
 	}
 	for range 3 {
-		r.image(stored.Bytes())
+		r.Image(stored.Bytes())
 	}
-	result := r.result(nil)
-	if size := len(must(json.Marshal(result))); size > 9<<20 || len(result.Content) != 5 {
+	result := r.Result()
+	encoded, _ := json.Marshal(result)
+	if size := len(encoded); size > 9<<20 || len(result.Content) != 5 {
 		t.Fatalf("the reply has %d parts in %d bytes", len(result.Content), size)
 	}
 	for _, content := range result.Content[1:] {

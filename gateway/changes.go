@@ -13,31 +13,31 @@ import (
 )
 
 const (
-	maxNews     = 5
-	maxNewsLine = 300
+	maxEvents    = 5
+	maxEventLine = 300
 )
 
-// A look is how much of the page a reply gives.
-type look struct {
+// pageView is how much of the page a reply gives.
+type pageView struct {
 	find  string
 	whole bool // rather than what changed
-	quiet bool // about a page that cannot be read, where that is no news
+	quiet bool // say nothing if the page cannot be read
 }
 
 // showPage adds the page as it is after some steps, and reports whether it differs from what the agent last saw.
-func (c *call) showPage(page *browserpane.Page, how look) (changed bool) {
+func (c *call) showPage(page *browserpane.Page, how pageView) (changed bool) {
 	var outline *outline.Outline
 	err := c.confirmProfile(page.State().Profile)
 	if err == nil {
 		outline, err = page.Outline(c.ctx, browserpane.Target{})
 	}
 	if dialog, open := errors.AsType[*browserpane.DialogError](err); open {
-		c.reply.quotef("dialog: %s %s; answer it with a dialog step", dialog.Dialog.Kind, browserpane.Quote(text.Clip(dialog.Dialog.Message, 1000)))
+		c.reply.Quotef("dialog: %s %s; answer it with a dialog step", dialog.Dialog.Kind, browserpane.Quote(text.Clip(dialog.Dialog.Message, 1000)))
 		return !how.quiet
 	}
 	if err != nil {
 		if !how.quiet {
-			c.reply.quotef("page: %v", err)
+			c.reply.Quotef("page: %v", err)
 		}
 		return !how.quiet
 	}
@@ -46,20 +46,20 @@ func (c *call) showPage(page *browserpane.Page, how look) (changed bool) {
 		previous = nil
 	}
 	changes := outline.Changes(previous, how.find)
-	if room := c.reply.room(); len(changes) > room {
+	if room := c.reply.Room(); len(changes) > room {
 		changes = changes[:strings.LastIndexByte(changes[:max(0, room-60)], '\n')+1] + "more lines left out: see browser_snapshot"
 	}
-	c.reply.untrusted(changes)
+	c.reply.Untrusted(changes)
 	return changes != ""
 }
 
-// showNews adds the errors and events that the agent has not been told of.
-func (c *call) showNews(guard *browserpane.Guard, callStart int, failed error) {
-	after := c.thread.seen.catchUp(callStart, guard.Seq())
-	var news []string
+// showEvents adds the errors and events that the agent has not been told of.
+func (c *call) showEvents(guard *browserpane.Guard, callStart int, failed error) {
+	after := c.thread.seen.markReported(callStart, guard.Seq())
+	var lines []string
 	for _, event := range guard.Events(after) {
-		if isNewsworthy(event, guard, failed) {
-			news = append(news, eventLine(event))
+		if worthReporting(event, guard, failed) {
+			lines = append(lines, eventLine(event))
 		}
 	}
 	var site string
@@ -70,27 +70,27 @@ func (c *call) showNews(guard *browserpane.Guard, callStart int, failed error) {
 		if site == "" {
 			site = guard.State().URL
 		}
-		news = append(news, "error: "+requestLine(request, site))
+		lines = append(lines, "error: "+requestLine(request, site))
 	}
 	for _, entry := range guard.Console(after) {
 		if entry.IsError() {
-			news = append(news, "error: "+consoleText(entry))
+			lines = append(lines, "error: "+consoleText(entry))
 		}
 	}
 
-	distinct, counts := fold(news)
+	distinct, counts := fold(lines)
 	for i, line := range distinct {
-		line = text.Clip(text.OneLine(line), maxNewsLine) + times(counts[line])
-		if i == maxNews || len(line) > c.reply.room() {
-			c.reply.linef("%d more errors or events: see browser_console, browser_network, browser_context", len(distinct)-i)
+		line = text.Clip(text.OneLine(line), maxEventLine) + times(counts[line])
+		if i == maxEvents || len(line) > c.reply.Room() {
+			c.reply.Linef("%d more errors or events: see browser_console, browser_network, browser_context", len(distinct)-i)
 			return
 		}
-		c.reply.quotef("%s", line)
+		c.reply.Quotef("%s", line)
 	}
 }
 
-// isNewsworthy leaves out what the rest of the reply shows: the address, an open dialog, the failure itself.
-func isNewsworthy(event history.Event, guard *browserpane.Guard, failed error) bool {
+// worthReporting leaves out what the rest of the reply shows: the address, an open dialog, the failure itself.
+func worthReporting(event history.Event, guard *browserpane.Guard, failed error) bool {
 	switch event.Kind {
 	case history.NavigationEvent:
 		return event.Reloaded

@@ -1,4 +1,4 @@
-package gateway
+package transport
 
 import (
 	"crypto/rand"
@@ -15,8 +15,11 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 )
 
-// MaxMessageBytes bounds one MCP message to the gateway, on any transport.
-const MaxMessageBytes = 4 << 20
+// Thread is what a token gives access to, until it is closed.
+type Thread interface {
+	MCPServer() *mcp.Server
+	Closed() bool
+}
 
 // Server offers threads over HTTP on loopback, each behind a token of its own.
 type Server struct {
@@ -29,7 +32,7 @@ type Server struct {
 }
 
 type mount struct {
-	thread  *Thread
+	thread  Thread
 	token   string
 	handler http.Handler
 }
@@ -57,12 +60,12 @@ func Listen() (*Server, error) {
 }
 
 // Mount offers a thread until it is closed. Mounting it again gives the same endpoint.
-func (s *Server) Mount(thread *Thread) Endpoint {
+func (s *Server) Mount(thread Thread) Endpoint {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	endpoint := Endpoint{URL: "http://127.0.0.1:" + s.port + "/mcp"}
 	for key, m := range s.mounts {
-		if m.thread.isClosed() {
+		if m.thread.Closed() {
 			delete(s.mounts, key)
 		} else if m.thread == thread {
 			endpoint.Token = m.token
@@ -72,7 +75,7 @@ func (s *Server) Mount(thread *Thread) Endpoint {
 	endpoint.Token = rand.Text()
 	// Each thread has its own handler, so that a session id from one thread means nothing to another.
 	handler := mcp.NewStreamableHTTPHandler(
-		func(*http.Request) *mcp.Server { return thread.server },
+		func(*http.Request) *mcp.Server { return thread.MCPServer() },
 		&mcp.StreamableHTTPOptions{MaxRequestBodyBytes: MaxMessageBytes},
 	)
 	s.mounts[sha256.Sum256([]byte(endpoint.Token))] = &mount{thread, endpoint.Token, handler}
@@ -110,7 +113,7 @@ func (s *Server) authorize(r *http.Request) *mount {
 	s.mu.Lock()
 	m := s.mounts[sha256.Sum256([]byte(token))]
 	s.mu.Unlock()
-	if m == nil || !strings.EqualFold(scheme, "Bearer") || m.thread.isClosed() {
+	if m == nil || !strings.EqualFold(scheme, "Bearer") || m.thread.Closed() {
 		return nil
 	}
 	return m

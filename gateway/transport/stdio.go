@@ -1,4 +1,4 @@
-package gateway
+package transport
 
 import (
 	"bufio"
@@ -17,13 +17,9 @@ import (
 	"porthole/internal/text"
 )
 
-// Serve speaks MCP to one client, a message a line, until the client leaves or ctx ends.
-func (t *Thread) Serve(ctx context.Context, in io.Reader, out io.Writer) error {
-	return serveLines(ctx, t.server, in, out)
-}
-
-// serveLines answers a line that is no message with an error, and goes on. The SDK alone would hang up.
-func serveLines(ctx context.Context, server *mcp.Server, in io.Reader, out io.Writer) error {
+// ServeLines speaks MCP to one client, a message a line, until it leaves or ctx ends. A malformed line gets an error,
+// where the SDK alone would hang up.
+func ServeLines(ctx context.Context, server *mcp.Server, in io.Reader, out io.Writer) error {
 	replies := &lineWriter{out: out}
 	checked, feed := io.Pipe()
 	defer checked.Close()
@@ -97,7 +93,7 @@ func refuseLine(replies io.Writer, line []byte, code int64, message string) erro
 	})
 }
 
-// lineWriter keeps whole lines from two writers apart. It leaves closing to the owner of out.
+// lineWriter keeps two writers from mixing their lines. It never closes out.
 type lineWriter struct {
 	mu  sync.Mutex
 	out io.Writer
