@@ -72,7 +72,7 @@ func (t *Thread) SetUpWorktree(ctx context.Context, projectDir string) error {
 	cmd := process.Shell(t.Dir, setup)
 	cmd.Stdout, cmd.Stderr = &output, &output
 	if err := process.Run(ctx, cmd); err != nil {
-		return fmt.Errorf("%s: %w\n%s", setup, err, output.Tail(20))
+		return fmt.Errorf("%s: %w\n%s", setup, err, devserver.Redact(output.Tail(20)))
 	}
 	return nil
 }

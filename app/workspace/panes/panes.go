@@ -117,13 +117,13 @@ func (p *Pane) changed(change browserpane.Change) {
 	}
 }
 
-// rememberAddress keeps the address for the next start. A private page is not remembered, and so neither is a replay's.
+// rememberAddress keeps the address, without secrets, for the next start. A private page is not remembered, and so neither is a replay's.
 func (p *Pane) rememberAddress(state browserpane.State) {
 	if state.Profile == browserpane.PrivateProfile || state.URL == p.savedURL {
 		return
 	}
 	p.savedURL = state.URL
-	if err := p.window.threads.SetURL(p.threadID, state.URL); err != nil && !errors.Is(err, store.ErrNotFound) {
+	if err := p.window.threads.SetURL(p.threadID, p.window.browser.Reopenable(state.URL)); err != nil && !errors.Is(err, store.ErrNotFound) {
 		slog.Warn("cannot remember a thread's address", "error", err)
 	}
 }
