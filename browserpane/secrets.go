@@ -18,6 +18,9 @@ func (b *Browser) Redact(text string) string { return b.secrets.Data(text) }
 // Reopenable returns an address that may be stored and opened again: without the parts that hold a secret.
 func (b *Browser) Reopenable(address string) string { return b.secrets.Strip(address) }
 
+// Reopenable is [Browser.Reopenable].
+func (g *Guard) Reopenable(address string) string { return g.pane.browser.Reopenable(address) }
+
 // RedactAddress is for an address that will be used again. Unlike Redact, it keeps a value such as ?auth=login.
 func (g *Guard) RedactAddress(address string) string { return g.pane.browser.secrets.Address(address) }
 

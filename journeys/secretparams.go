@@ -14,12 +14,11 @@ var hiddenValue = regexp.MustCompile(`(?:([A-Za-z_][\w-]*)=)?` + regexp.QuoteMet
 // becomes /in?token={{token}}. The two functions hide the secrets in an address and in other text.
 func (s Step) SecretsAsParams(inAddress, inText func(string) string) (_ Step, params []string) {
 	return s.MapText(func(field Field, text string) string {
-		hide := inText
+		// A text or a selector may say "[hidden]" itself. An address does so only where it had a secret.
+		hide, parts := inText, strings.Split(text, redact.Hidden)
 		if field.Syntax == Address {
-			hide = inAddress
+			hide, parts = inAddress, []string{text}
 		}
-		// Text that says "[hidden]" itself is no secret.
-		parts := strings.Split(text, redact.Hidden)
 		for i, part := range parts {
 			parts[i] = hiddenValue.ReplaceAllStringFunc(hide(part), func(found string) string {
 				before := strings.TrimSuffix(found, redact.Hidden)

@@ -91,7 +91,8 @@ func LooksLikePassword(description, value string) bool {
 
 // LooksLikeToken is like LooksLikePassword, for a field such as "API key".
 func LooksLikeToken(description, value string) bool {
-	return isToken(value) && slices.ContainsFunc(strings.FieldsFunc(description, func(c rune) bool { return !unicode.IsLetter(c) }), func(word string) bool {
-		return kindOf(word) == tokenName || kindOf(word) == maybeName && isRandom(value)
+	words := strings.FieldsFunc(strings.ToLower(description), func(c rune) bool { return !unicode.IsLetter(c) })
+	return isToken(value) && slices.ContainsFunc(words, func(word string) bool {
+		return kindOf(word) != otherName && isRandom(value) || kindOf(word) == tokenName && !slices.Contains(words, "name")
 	})
 }

@@ -52,7 +52,11 @@ func (d Draft) Compile(o Options, hasChecks func(name string) bool) (j *journeys
 		notes = append(notes, fmt.Sprintf("dropped %d of the steps, which did nothing", dropped))
 	}
 	for _, step := range d.Missed {
-		notes = append(notes, "warning: "+step+" is not in the journey: no lasting target was found for it")
+		reason := "no lasting target was found for it"
+		if check, ok := strings.CutSuffix(step, HeldSecret); ok {
+			step, reason = check, "a check cannot hold a secret"
+		}
+		notes = append(notes, "warning: "+step+" is not in the journey: "+reason)
 	}
 	// A narrow pane may show another layout than the default size does, so the first input's size is kept.
 	sized := slices.IndexFunc(items, func(item Item) bool { return item.Step.Action == journeys.Viewport || item.Viewport != "" })
@@ -77,11 +81,19 @@ func (d Draft) Compile(o Options, hasChecks func(name string) bool) (j *journeys
 	}
 
 	used := placeholders(j.Steps)
-	j.Params = maps.Clone(d.Params)
+	j.Params = map[string]string{}
+	maps.Copy(j.Params, d.Params)
 	for _, name := range slices.Sorted(maps.Keys(d.Params)) {
 		if !used[name] {
 			delete(j.Params, name)
 			notes = append(notes, fmt.Sprintf("dropped the unused parameter %q", name))
+		}
+	}
+	for _, item := range items {
+		for _, name := range item.Params {
+			if _, declared := j.Params[name]; !declared && !journeys.Any(j.Steps, func(s journeys.Step) bool { return s.As == name }) {
+				j.Params[name] = ""
+			}
 		}
 	}
 	return j, notes, journeys.ValidateSteps(j.Steps)
@@ -122,7 +134,9 @@ func withStart(items []Item, origin string) []Item {
 			return items
 		}
 		open := journeys.Step{Action: journeys.Open, URL: journeys.Relative(item.Page, origin)}
-		return append([]Item{{Step: open.Literal()}}, items...)
+		start, asItIs := Item{Step: open.Literal()}, func(text string) string { return text }
+		start.SecretsAsParams(asItIs, asItIs) // Page has them hidden already
+		return append([]Item{start}, items...)
 	}
 	return items
 }

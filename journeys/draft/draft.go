@@ -28,6 +28,9 @@ type Draft struct {
 	Missed []string `json:"missed,omitempty"`
 }
 
+// HeldSecret ends an entry of Missed for a check that was left out because of its text.
+const HeldSecret = " (it spells out a secret)"
+
 // Source is the file that a draft was loaded from, as it was then.
 type Source struct {
 	File     string `json:"file"`
@@ -56,6 +59,8 @@ type Item struct {
 	Took *string `json:"took,omitempty"`
 	// Warning says why the step may break when the page changes.
 	Warning string `json:"warning,omitempty"`
+	// Params names the parameters that stand in for secrets in the step.
+	Params []string `json:"params,omitempty"`
 	// Reviewed is set for a step that someone wrote or edited, whose gate is then left as they set it.
 	Reviewed bool `json:"reviewed,omitempty"`
 }
@@ -112,6 +117,13 @@ func refills(previous, next journeys.Step) bool {
 	focuses := previous.Action == journeys.Click && previous.Button == "" && len(previous.Modifiers) == 0
 	return (focuses || previous.Action == journeys.Fill) && next.Action == journeys.Fill && next.Val() != "true" && next.Val() != "false" &&
 		previous.Target.String() == next.Target.String()
+}
+
+// SecretsAsParams puts parameters in place of the secrets in the item's step, and warns of that.
+func (i *Item) SecretsAsParams(inAddress, inText func(string) string) {
+	if i.Step, i.Params = i.Step.SecretsAsParams(inAddress, inText); len(i.Params) > 0 {
+		i.Warning = fmt.Sprintf("it held a secret, which became the parameter %q; give it a value in each run, or extract it under that name", i.Params[0])
+	}
 }
 
 // Line describes an item to an agent.

@@ -22,6 +22,10 @@ const evidenceTime = time.Second
 // execute performs a single step.
 func (r *Run) execute(ctx context.Context, base string, step journeys.Step) (none journeys.Outcome, _ error) {
 	performer := journeys.Performer{Page: r.page, ProjectDir: r.options.Library.Dir(), BaseURL: base}
+	if secret := r.entering; secret != "" {
+		// If the field has gone, the step itself says so.
+		performer.OnTarget = func(_ context.Context, field browserpane.Element) { _ = field.HideValue(secret) }
+	}
 	if step.Action == journeys.Open {
 		address, _ := performer.Address(step.URL) // Perform reports a bad one
 		if err := r.checkSite(ctx, address); err != nil {

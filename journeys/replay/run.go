@@ -31,6 +31,9 @@ type Run struct {
 	firstSeq int
 	opened   bool
 
+	// entering is the credential that the current step enters, if any.
+	entering string
+
 	steps    []StepResult
 	warnings []string
 	// checksPassed counts the expect steps that passed, outside logins.
@@ -40,10 +43,11 @@ type Run struct {
 
 // A scope is one journey's part of a run: a used journey sees only its own parameters and results.
 type scope struct {
-	plan    *library.Plan
-	parent  *scope
-	values  map[string]string
-	outputs map[string]string
+	plan   *library.Plan
+	parent *scope
+	// values are real, for later steps. outputs are those that steps produced, with secrets hidden.
+	values, outputs map[string]string
+	redact          func(string) string
 	// signingIn is set inside a login, whose checks do not count as the journey's own.
 	signingIn bool
 }
@@ -69,6 +73,7 @@ func New(plan *library.Plan, o Options) (*Run, error) {
 
 func (r *Run) enter(parent *scope, plan *library.Plan, params map[string]string) *scope {
 	s := &scope{plan: plan, parent: parent, values: map[string]string{journeys.Unique: r.unique}, outputs: map[string]string{}}
+	s.redact = func(text string) string { return r.page.Redact(text) }
 	maps.Copy(s.values, plan.Journey.Params)
 	maps.Copy(s.values, params)
 	s.signingIn = parent != nil && parent.signingIn
@@ -78,9 +83,9 @@ func (r *Run) enter(parent *scope, plan *library.Plan, params map[string]string)
 	return s
 }
 
-func (s *scope) produce(name, value string) {
+func (s *scope) produce(name, value, shown string) {
 	if name != "" {
-		s.values[name], s.outputs[name] = value, value
+		s.values[name], s.outputs[name] = value, shown
 	}
 }
 
@@ -175,6 +180,7 @@ func (r *Run) expand(s *scope, written journeys.Step) (journeys.Step, error) {
 
 // prepare fills in the step's credential, and calls BeforeStep.
 func (r *Run) prepare(ctx context.Context, at journeys.Position, written journeys.Step, step *journeys.Step) error {
+	r.entering = ""
 	// The step as written decides: a parameter whose text reads {{secret.X}} is only text.
 	if credential, ok := written.Credential(); ok {
 		value, err := r.credential(ctx, credential)
@@ -184,7 +190,7 @@ func (r *Run) prepare(ctx context.Context, at journeys.Position, written journey
 		if err != nil {
 			return err
 		}
-		step.Value = &value
+		step.Value, r.entering = &value, value
 	}
 	if r.options.BeforeStep != nil && ctx.Err() == nil {
 		if err := r.options.BeforeStep(ctx, at, describe(r.page, *step)); err != nil {
@@ -224,21 +230,20 @@ func (r *Run) perform(ctx context.Context, s *scope, at journeys.Position, step 
 	case journeys.Use:
 		inner := r.enter(s, s.plan.Inner(step), step.Params)
 		err := r.sequence(ctx, inner, at, inner.plan.Journey.Steps)
-		for name, value := range inner.outputs {
-			s.produce(name, value)
+		for name, shown := range inner.outputs {
+			s.produce(name, inner.values[name], shown)
 		}
 		return "", err
 	}
 	outcome, err := r.execute(ctx, cmp.Or(r.base, s.plan.Journey.Origin), step)
-	value := outcome.Value
 	if err = r.noteOutcome(s, at, step, outcome, err); err != nil {
 		return "", err
 	}
 	if step.Action == journeys.Expect && !s.signingIn {
 		r.checksPassed++
 	}
-	s.produce(step.As, value)
-	return value, nil
+	s.produce(step.As, outcome.RealValue, outcome.Value)
+	return outcome.Value, nil
 }
 
 func (r *Run) sequence(ctx context.Context, s *scope, parent journeys.Position, steps []journeys.Step) error {

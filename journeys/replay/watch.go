@@ -109,7 +109,9 @@ func (w *errorWatch) unanswered(s *scope, writes []string) (fatal error) {
 
 func (s *scope) allows(text string) bool {
 	j := s.plan.Journey
-	named := slices.ContainsFunc(j.AllowErrors, func(allowed string) bool { return strings.Contains(text, allowed) })
+	named := slices.ContainsFunc(j.AllowErrors, func(allowed string) bool {
+		return strings.Contains(text, allowed) || strings.Contains(text, s.redact(allowed)) // text has its secrets hidden
+	})
 	return named || j.ErrorsOnlyWarn || s.parent != nil && s.parent.allows(text)
 }
 

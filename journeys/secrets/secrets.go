@@ -126,11 +126,3 @@ func Numbered(base string, n int) string {
 	}
 	return fmt.Sprintf("%s_%d", base, n)
 }
-
-var passwordWords = regexp.MustCompile(`(?i)pass(word|wort|wd|code|phrase)|\bpwd\b|mot de passe|contraseña|senha|пароль|密码|パスワード`)
-
-// LooksLikePassword guesses from the words for a field whether a value for it is a password.
-// It is for when the field itself cannot be asked.
-func LooksLikePassword(field, value string) bool {
-	return value != "" && value != "true" && value != "false" && passwordWords.MatchString(field)
-}

@@ -6,8 +6,10 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"strings"
 
 	"porthole/browserpane"
+	"porthole/browserpane/redact"
 	"porthole/journeys"
 	"porthole/journeys/draft"
 )
@@ -18,11 +20,11 @@ const tryCheckMs = 1000
 // TryCheck runs a check or an extract, written as in a file, and returns it as an item for the draft.
 func (w *Workbench) TryCheck(ctx context.Context, page *browserpane.Page, written journeys.Step) (draft.Item, error) {
 	d := w.Draft()
-	item := draft.Item{Step: written, Page: page.State().URL, Reviewed: true}
+	item := draft.Item{Step: written, Page: page.Address(), Reviewed: true}
 	values := map[string]string{}
 	maps.Copy(values, d.Params)
 	for _, earlier := range d.Items {
-		if earlier.Step.As != "" && earlier.Took != nil {
+		if earlier.Step.As != "" && earlier.Took != nil && !strings.Contains(*earlier.Took, redact.Hidden) {
 			values[earlier.Step.As] = *earlier.Took
 		}
 	}
@@ -39,7 +41,7 @@ func (w *Workbench) TryCheck(ctx context.Context, page *browserpane.Page, writte
 	if err != nil {
 		return item, fmt.Errorf("%s is not true now: %w", page.RedactText(step.String()), err)
 	}
-	if text := written.JSON(); page.RedactText(text) != text {
+	if holdsSecret(page.Guard, written) || page.RedactText(written.Note) != written.Note {
 		return item, errors.New("a check cannot hold a secret")
 	}
 	if step.Action == journeys.Extract {

@@ -2,8 +2,7 @@ package workbench
 
 import (
 	"context"
-	"strings"
-	"unicode/utf8"
+	"slices"
 
 	"porthole/browserpane"
 	"porthole/browserpane/redact"
@@ -21,38 +20,37 @@ func (w *Workbench) withoutSecrets(ctx context.Context, guard *browserpane.Guard
 	case enters && subject.OneTimeCode:
 		credential = journeys.Credential{Kind: journeys.Ask, Name: "CODE"}
 		item.Warning = "the code is asked of the person in each run; with the TOTP key as a secret, use {{totp.NAME}}"
-	case enters && (subject.Password || guard.RedactText(value) == redact.Hidden):
+	case enters && (subject.Password || value != redact.Hidden && guard.RedactText(value) == redact.Hidden):
 		credential = journeys.Credential{Kind: journeys.Secret, Name: w.nameSecret(ctx, value)}
-	case step.Action == journeys.Press && subject.Password && spellsText(step.Keys):
+	case step.Action == journeys.Press && subject.Password && journeys.SpellsText(step.Keys):
 		step.Keys, item.Warning = "End", "keys pressed in a password field are not recorded; fill it instead"
 	}
 	if credential.Name != "" {
 		step.Value = nil
 	}
-	item.Step = step.MapText(func(field journeys.Field, text string) string {
-		hidden := guard.RedactText(text)
-		if field.Syntax == journeys.Address {
-			hidden = guard.Redact(text)
-		}
-		if hidden != text {
-			item.Warning = "its " + field.Name + " held a secret, which is left out; take it with extract, or make it a parameter"
-		}
-		return hidden
-	}).Literal()
+	item.Step = step.Literal()
+	item.SecretsAsParams(guard.RedactAddress, guard.RedactText)
 	if credential.Name != "" {
 		item.Step.Value = new(credential.String())
 	}
-	item.Page, item.Wording, item.Step.Note = guard.Redact(item.Page), guard.RedactText(item.Wording), guard.RedactText(step.Note)
+	item.Page, item.Wording, item.Step.Note = guard.RedactAddress(item.Page), guard.RedactText(item.Wording), guard.RedactText(step.Note)
 	return item
 }
 
-func spellsText(keys string) bool {
-	for key := range strings.FieldsSeq(keys) {
-		if utf8.RuneCountInString(strings.TrimPrefix(key, "Shift+")) == 1 {
-			return true
-		}
+// holdsSecret reports whether a step spells out a secret. Such a check is not kept: with an empty parameter in the
+// secret's place, it could pass wrongly.
+func holdsSecret(guard *browserpane.Guard, step journeys.Step) bool {
+	_, params := step.SecretsAsParams(guard.RedactAddress, guard.RedactText)
+	return len(params) > 0
+}
+
+// withoutSecretTargets drops the targets that hold a secret, unless no other is left.
+func withoutSecretTargets(guard *browserpane.Guard, d browserpane.Description) browserpane.Description {
+	public := slices.DeleteFunc(slices.Clone(d.Targets), func(t browserpane.Durable) bool { return holdsSecret(guard, journeys.Step{Target: t.Target}) })
+	if len(public) > 0 {
+		d.Targets = public
 	}
-	return false
+	return d
 }
 
 // nameSecret finds the name that a password already has, or else the first that is free.

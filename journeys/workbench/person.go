@@ -77,7 +77,7 @@ func (w *Workbench) observe(guard *browserpane.Guard, did browserpane.Observed) 
 	}}
 	var subject browserpane.Description
 	if did.Subject != nil {
-		subject = *did.Subject
+		subject = withoutSecretTargets(guard, *did.Subject)
 		item.Wording = subject.Wording
 		item.Submits = subject.Submits && (item.Step.Action == journeys.Click && !did.Plain || did.Keys == "Enter")
 	}

@@ -11,9 +11,9 @@ import (
 
 	"porthole/browserpane"
 	"porthole/browserpane/history"
+	"porthole/browserpane/redact"
 	"porthole/journeys"
 	"porthole/journeys/draft"
-	"porthole/journeys/secrets"
 )
 
 const (
@@ -39,6 +39,7 @@ type pendingStep struct {
 
 func (w *Workbench) newPendingStep(ctx context.Context, page *browserpane.Page, step journeys.Step) *pendingStep {
 	t := &pendingStep{page: page, step: step, before: page.State(), seq: page.Seq()}
+	t.before.URL = page.Address()
 	if step.IsCheck() && step.Ref != "" && step.Condition().WantsNone() {
 		if d, err := page.Describe(ctx, browserpane.Target{Ref: step.Ref}, browserpane.DescribeOptions{Purpose: "check"}); err == nil {
 			w.remember(step.Ref, d)
@@ -83,7 +84,7 @@ func (t *pendingStep) noteTarget(_ context.Context, element browserpane.Element)
 		t.subjects = nil // the step has had to find its target again
 	}
 	description, _ := element.Describe(t.describeOptions()) // without targets, the step is recorded as written or missed
-	t.subjects, t.element = append(t.subjects, description), element
+	t.subjects, t.element = append(t.subjects, withoutSecretTargets(t.page.Guard, description)), element
 }
 
 func (w *Workbench) remember(ref string, d browserpane.Description) {
@@ -186,7 +187,7 @@ func (w *Workbench) item(ctx context.Context, t *pendingStep) (item draft.Item, 
 	if t.outcome != nil {
 		subject.Password = subject.Password || t.outcome.Secret
 	} else if len(t.subjects) == 0 {
-		subject.Password = secrets.LooksLikePassword(step.Target.String(), step.Val()) // its field was never found
+		subject.Password = redact.LooksLikePassword(step.Target.String(), step.Val()) // its field was never found
 	}
 	item.Step = step
 	return w.withoutSecrets(ctx, t.page.Guard, item, subject), true
@@ -196,6 +197,10 @@ func (w *Workbench) record(ctx context.Context, t *pendingStep) {
 	item, ok := w.item(ctx, t)
 	if !ok || item.Step.ValidateForFile() != nil {
 		w.noteMissed(t.page.RedactText(journeys.Step{Action: t.step.Action, Target: t.step.Target}.String()))
+		return
+	}
+	if item.Step.IsCheck() && (len(item.Params) > 0 || t.outcome == nil && redact.LooksLikePassword(t.step.Target.String(), t.step.Val())) {
+		w.noteMissed(journeys.Step{Action: t.step.Action, Target: item.Step.Target}.String() + draft.HeldSecret)
 		return
 	}
 	if t.outcome != nil {

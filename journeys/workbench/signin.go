@@ -27,7 +27,7 @@ func (w *Workbench) SaveSignIn(ctx context.Context, page *browserpane.Page, name
 	}
 	// The address that a provider sends the person back to carries codes that work once.
 	origin := journeys.Origin(state.URL)
-	path, _, _ := strings.Cut(journeys.Relative(page.Redact(state.URL), origin), "?")
+	path, _, _ := strings.Cut(journeys.Relative(page.Reopenable(state.URL), origin), "?")
 	j := &journeys.Journey{
 		Name: name, Description: "Signed in by hand.", Origin: origin, ByHand: true,
 		Steps: []journeys.Step{journeys.Step{Action: journeys.Open, URL: path}.Literal(), check},

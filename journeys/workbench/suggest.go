@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"porthole/browserpane"
+	"porthole/browserpane/redact"
 	"porthole/journeys"
 )
 
@@ -30,7 +31,10 @@ func (w *Workbench) Suggest(ctx context.Context, page *browserpane.Page, element
 	offer := func(label string, options browserpane.DescribeOptions, step journeys.Step, editable *Editable) {
 		options.Purpose = "check"
 		if d, err := page.Describe(ctx, element, options); err == nil && len(d.Targets) > 0 {
-			step.Target = d.Targets[0].Target
+			step.Target = withoutSecretTargets(page.Guard, d).Targets[0].Target
+			if holdsSecret(page.Guard, step) || strings.Contains(step.Text+step.Val(), redact.Hidden) {
+				return
+			}
 			if editable != nil {
 				editable.Value = strings.ReplaceAll(editable.Value, "{{", "{{{{")
 			}
@@ -62,8 +66,11 @@ func (w *Workbench) Suggest(ctx context.Context, page *browserpane.Page, element
 		step := journeys.Step{Action: journeys.Extract, As: "result"}
 		offer("Take what it shows, for later steps", browserpane.DescribeOptions{Reads: true}, step, &Editable{"as", "Name", step.As})
 	}
-	address := journeys.Step{Action: journeys.Expect, URL: journeys.Relative(page.State().URL, page.State().URL)}
+	address := journeys.Step{Action: journeys.Expect, URL: journeys.Relative(page.Address(), page.Address())}
 	address.URL, _, _ = strings.Cut(address.URL, "?")
+	if holdsSecret(page.Guard, address) {
+		return suggestions, nil
+	}
 	return append(suggestions, Suggestion{Label: "The page is at this address", Text: address.String(), JSON: address.Literal().JSON()}), nil
 }
 
