@@ -1,0 +1,182 @@
+package main
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"log"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+)
+
+var secretName = regexp.MustCompile(`\{\{secret\.(\w+)\}\}`)
+
+// measure sets one app up, uses it once, takes the baseline, and verifies each wanted edit.
+func measure(ctx context.Context, name, porthole string, wanted *regexp.Regexp, all *results) error {
+	p, err := newProject(ctx, name, porthole)
+	if err != nil {
+		return err
+	}
+	defer p.close()
+	if err := p.install(ctx); err != nil {
+		return err
+	}
+	edits, err := p.edits(wanted)
+	if err != nil {
+		return err
+	}
+	for _, s := range p.app.servers {
+		if err := p.start(ctx, s); err != nil {
+			return err
+		}
+	}
+	if err := p.use(ctx); err != nil {
+		return err
+	}
+	if *check {
+		for _, e := range edits {
+			if err := p.apply(ctx, e); err != nil {
+				return fmt.Errorf("%s: %w", e.id, err)
+			}
+		}
+		log.Printf("%s: starts, its use works, and %d edits reach its servers", name, len(edits))
+		return nil
+	}
+
+	if p.data, err = p.readData(ctx); err != nil {
+		return err
+	}
+	began := time.Now()
+	if _, err := p.run(ctx, porthole, "verify", "--baseline"); err != nil {
+		return err
+	}
+	log.Printf("%s: baseline in %.1f s", name, time.Since(began).Seconds())
+	if err := p.checkData(ctx, name+"/baseline", all); err != nil {
+		return err
+	}
+	if err := p.measureUnchanged(ctx, all); err != nil {
+		return err
+	}
+	for _, e := range edits {
+		if err := p.apply(ctx, e); err != nil {
+			return fmt.Errorf("%s: %w", e.id, err)
+		}
+		if _, err := p.verify(ctx, e.id, e.label, all); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// measureUnchanged verifies the app with no edit. Every app gets a control run, because one that is never `same` would
+// seem to catch every wrong result.
+func (p *project) measureUnchanged(ctx context.Context, all *results) error {
+	label, runs := control, 1
+	switch p.name {
+	case "gitea":
+		label, runs = unchanged, *giteaRuns
+	case "shop":
+		runs = max(*rounds, 1)
+	}
+	for n := range runs {
+		took, err := p.verify(ctx, fmt.Sprintf("%s/%s/%d", p.name, label, n+1), label, all)
+		if err != nil {
+			return err
+		}
+		if p.name != "shop" || *rounds == 0 {
+			continue
+		}
+		began := time.Now()
+		if _, err := p.run(ctx, p.porthole, "run"); err != nil {
+			return err
+		}
+		all.verifyTimes, all.runTimes = append(all.verifyTimes, took), append(all.runTimes, time.Since(began))
+		// What `porthole run` does to the data is not held against verify.
+		if p.data, err = p.readData(ctx); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// use goes through the app once as an agent would, with no checks, and gives later runs the password that it typed.
+func (p *project) use(ctx context.Context) (err error) {
+	browser := func(ctx context.Context, args ...string) (string, error) {
+		return p.run(ctx, p.porthole, append([]string{"browser", "--headless", "--access", "full"}, args...)...)
+	}
+	defer func() {
+		_, closeErr := browser(context.WithoutCancel(ctx), "close")
+		err = errors.Join(err, closeErr)
+	}()
+	steps, err := json.Marshal(p.fixture.Use)
+	if err != nil {
+		return err
+	}
+	if _, err := browser(ctx, "act", string(steps)); err != nil {
+		return err
+	}
+	draft, err := browser(ctx, "journey_draft", "op=view")
+	if err != nil {
+		return err
+	}
+	secret := secretName.FindStringSubmatch(draft)
+	if secret == nil {
+		return fmt.Errorf("the draft names no secret for the password:\n%s", draft)
+	}
+	p.env = append(p.env, "PORTHOLE_SECRET_"+strings.ToUpper(secret[1])+"="+p.fixture.Password)
+	return nil
+}
+
+// verify runs `porthole verify --json` once, and records the outcome. A run that breaks the command's contract is an
+// outcome too, with the verdict "error".
+func (p *project) verify(ctx context.Context, id, label string, all *results) (time.Duration, error) {
+	began := time.Now()
+	printed, runErr := p.run(ctx, p.porthole, "verify", "--json")
+	took := time.Since(began)
+	if ctx.Err() != nil {
+		return 0, ctx.Err()
+	}
+	o := outcome{id: id, label: label}
+	err := json.Unmarshal([]byte(printed), &o.report)
+	status, known := map[string]int{"same": 0, "changed": 0, "broken": 1, "unknown": 2}[o.Verdict]
+	if err != nil || !known || status != exitStatus(runErr) {
+		o.problem = fmt.Sprintf("verdict %q with exit status %d: %v", o.Verdict, exitStatus(runErr), errors.Join(err, runErr))
+		o.Verdict = "error"
+	}
+	all.outcomes = append(all.outcomes, o)
+	log.Printf("%-48s %-8s %5.1f s  %s", id, o.Verdict, took.Seconds(), mark(o.right()))
+	if *keep != "" {
+		if err := os.WriteFile(filepath.Join(*keep, strings.ReplaceAll(id, "/", ".")+".json"), []byte(printed), 0o644); err != nil {
+			return 0, err
+		}
+	}
+	return took, p.checkData(ctx, id, all)
+}
+
+// checkData notes the tables that a run left different.
+func (p *project) checkData(ctx context.Context, id string, all *results) error {
+	if p.app.database == "" {
+		return nil
+	}
+	now, err := p.readData(ctx)
+	if err != nil {
+		return err
+	}
+	var differing []string
+	for _, tables := range []map[string]string{p.data, now} {
+		for table := range tables {
+			if p.data[table] != now[table] && !slices.Contains(differing, table) {
+				differing = append(differing, table)
+			}
+		}
+	}
+	slices.Sort(differing)
+	p.data = now
+	all.dataChecks = append(all.dataChecks, dataCheck{p.name, id, differing})
+	return nil
+}
