@@ -88,7 +88,8 @@ func (p *project) measureUnchanged(ctx context.Context, all *results) error {
 		if err != nil {
 			return err
 		}
-		if p.name != "shop" || *rounds == 0 {
+		// A run that gave no verdict is quick, and says nothing about speed.
+		if p.name != "shop" || *rounds == 0 || !all.outcomes[len(all.outcomes)-1].judged() {
 			continue
 		}
 		began := time.Now()
