@@ -133,7 +133,7 @@ func (a *action) checkHealth(c Condition) error {
 		return nil
 	}
 	if h.page+h.script == "" {
-		if found, _, err := a.all(Target{Text: `\S`, Match: MatchRegex}, inpage.ForCheck); err != nil || found.count() > 0 {
+		if found, _, err := a.all(Target{Text: `\S`, Match: MatchRegex}, inpage.ForRead); err != nil || found.count() > 0 {
 			return err
 		}
 	}

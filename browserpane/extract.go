@@ -19,7 +19,7 @@ type Extracted struct {
 // Extract returns a target's value, its text, or one of its attributes.
 func (pg *Page) Extract(ctx context.Context, target Target, attribute string) (Extracted, error) {
 	return read(ctx, pg, func(a *action) (none Extracted, _ error) {
-		e, err := a.one(target, inpage.ForCheck)
+		e, err := a.one(target, inpage.ForRead)
 		if err != nil {
 			return none, err
 		}

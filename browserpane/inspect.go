@@ -30,7 +30,7 @@ type Inspection struct {
 // lists what comes nearest. The first match is passed to OnTarget.
 func (pg *Page) Inspect(ctx context.Context, target Target) (Inspection, error) {
 	return read(ctx, pg, func(a *action) (in Inspection, err error) {
-		found, total, err := a.all(target, inpage.ForCheck)
+		found, total, err := a.all(target, inpage.ForRead)
 		if in.Count = found.count(); err != nil {
 			return in, err
 		}

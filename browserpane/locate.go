@@ -63,7 +63,7 @@ func (a *action) scopeOf(target Target) (Element, error) {
 	if target.Within == nil {
 		return Element{action: a}, nil
 	}
-	scope, err := a.one(*target.Within, inpage.ForCheck)
+	scope, err := a.one(*target.Within, inpage.ForRead)
 	if none, ok := errors.AsType[*NoMatchError](err); ok {
 		none.Scope = true
 	}
@@ -94,6 +94,10 @@ func (a *action) allAhead(target Target, why inpage.Purpose, ahead *inpage.Prefe
 		if err := a.checkRefs([]string{target.Ref}); err != nil {
 			return nil, 0, err
 		}
+	}
+	// A misspelt role matches nothing, and must not prove that something is gone.
+	if unknown := target.UnknownRole(); total == 0 && unknown != "" {
+		return nil, 0, &NotReadyError{Reason: unknown + ": no element had it"}
 	}
 	if target.Nth != nil {
 		found = found.nth(*target.Nth)
@@ -149,7 +153,7 @@ func (a *action) only(target Target, why inpage.Purpose, ahead *inpage.Prefetch)
 		return Element{}, &NoMatchError{Target: target, Count: total}
 	case count > 1:
 		many := a.ambiguous(target, found)
-		if why == inpage.ForCheck {
+		if why == inpage.ForCheck || why == inpage.ForRead {
 			return Element{}, many
 		}
 		// The page has settled, so another try would find the same.

@@ -95,6 +95,8 @@ type action struct {
 	start progress
 	// sent is set from when input is sent until it is confirmed. A failure in between leaves its effect unknown.
 	sent bool
+	// pressed is set while the page has had a click's press, but not yet the click.
+	pressed bool
 	// recovered is set once a hung page has been ended to make way for a navigation.
 	recovered bool
 	// pending is what its last wait gave up on.
@@ -123,7 +125,7 @@ func (pg *Page) do(ctx context.Context, step func(*action) error) (Effect, error
 	if isGone(err) {
 		err = &NotReadyError{Reason: "the page changed under the step: " + err.Error()}
 	}
-	if err != nil && a.sent {
+	if err != nil && (a.sent || a.pressed) {
 		err = &UncertainError{err}
 	}
 	a.effect.Note = pg.RedactText(a.effect.Note)

@@ -52,7 +52,7 @@ func (pg *Page) Screenshot(ctx context.Context, options ScreenshotOptions) (*ima
 }
 
 func (a *action) bringIntoView(target Target) (box Box, fits bool, err error) {
-	e, err := a.one(target, inpage.ForCheck)
+	e, err := a.one(target, inpage.ForRead)
 	if err != nil {
 		return box, false, err
 	}

@@ -117,7 +117,7 @@ func (a *action) click(e Element, offset *Point, options ClickOptions, record bo
 		a.resolved(e)
 	}
 	clicks := max(options.Clicks, 1)
-	return a.deliver(e, inpage.Expectation{Kind: inpage.Click, Clicks: clicks}, func(view engine.View) error {
+	return a.deliver(e, inpage.Expectation{Kind: inpage.Click, Clicks: clicks, AtPoint: offset != nil, Pressed: a.pressed}, func(view engine.View) error {
 		view.AssumeFocus()
 		a.move(view, at, engine.NoButton, options.Modifiers)
 		for n := range clicks {

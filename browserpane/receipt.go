@@ -78,6 +78,7 @@ func (a *action) deliver(e Element, expect inpage.Expectation, send func(engine.
 	if verdict == "" {
 		go t.stopExpecting(e.path, expect.Token)
 	}
+	a.pressed = verdict == "replaced" || a.pressed && verdict == "missed"
 	var dialog *DialogError
 	switch {
 	case verdict == "missed", verdict == "replaced":

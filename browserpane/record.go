@@ -78,7 +78,7 @@ func (pg *Page) MayActUnseen(ctx context.Context, e Element) bool {
 // Describe works out a durable target for the one element that a target matches now.
 func (pg *Page) Describe(ctx context.Context, target Target, options DescribeOptions) (Description, error) {
 	return read(ctx, pg, func(a *action) (Description, error) {
-		e, err := a.one(target, inpage.ForCheck)
+		e, err := a.one(target, inpage.ForRead)
 		if err != nil {
 			return Description{}, final{err}
 		}

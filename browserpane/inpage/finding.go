@@ -1,6 +1,7 @@
 package inpage
 
-// A Purpose decides how a target's text is matched: whole for input, and by words for a check.
+// A Purpose decides how a target is matched. Input needs an element's whole text, and the others take words.
+// A check also leaves out what is rendered but cannot be seen, such as text under an opaque box.
 type Purpose string
 
 // The purposes.
@@ -8,6 +9,7 @@ const (
 	ForInput  Purpose = "input"
 	ForFill   Purpose = "fill"
 	ForUpload Purpose = "upload"
+	ForRead   Purpose = "read"
 	ForCheck  Purpose = "check"
 )
 

@@ -63,6 +63,10 @@ type Expectation struct {
 	Kind   InputKind `json:"kind"`
 	Handle Handle    `json:"handle"`
 	Clicks int       `json:"clicks"`
+	// AtPoint is set if the step chose where the click lands, which may then be on a control inside the element.
+	AtPoint bool `json:"atPoint"`
+	// Pressed is set if the page has had this click's press already, and is to get only the rest.
+	Pressed bool `json:"pressed"`
 	// Continued is set for all but the first input of a step.
 	Continued bool `json:"continued"`
 	Highlight bool `json:"highlight"`

@@ -1,5 +1,7 @@
 package inpage
 
+import "math"
+
 // A Box is in the viewport's CSS pixels.
 type Box struct {
 	X      float64 `json:"x"`
@@ -14,11 +16,17 @@ type Placement struct {
 	Y      float64 `json:"y"`
 	ScaleX float64 `json:"scaleX"`
 	ScaleY float64 `json:"scaleY"`
+	// SkewX and SkewY are how far x moves with y, and y with x, in a frame that is rotated or slanted.
+	SkewX float64 `json:"skewX"`
+	SkewY float64 `json:"skewY"`
 }
 
-// Apply maps a box from the frame to its parent.
+// Apply returns the box in the parent that holds all of a box in the frame.
 func (p Placement) Apply(b Box) Box {
-	return Box{p.X + b.X*p.ScaleX, p.Y + b.Y*p.ScaleY, b.Width * p.ScaleX, b.Height * p.ScaleY}
+	width := math.Abs(b.Width*p.ScaleX) + math.Abs(b.Height*p.SkewX)
+	height := math.Abs(b.Width*p.SkewY) + math.Abs(b.Height*p.ScaleY)
+	x, y := b.X+b.Width/2, b.Y+b.Height/2
+	return Box{p.X + x*p.ScaleX + y*p.SkewX - width/2, p.Y + x*p.SkewY + y*p.ScaleY - height/2, width, height}
 }
 
 // An Outline is one frame as lines.

@@ -1,32 +1,47 @@
 // Finds a point at which a click reaches an element and nothing else, or says what is in the way.
 
-import { CONTROLS, isDisabled, roleOf } from "./aria";
+import { CONTROLS, describe, isDisabled, roleOf } from "./aria";
 import { Refusal } from "./bridge";
 import type { Aim, Hit, Point, Use } from "./commands.gen";
 import { hideTurnedFaces } from "./faces";
-import { frameWithId, idOfFrame, placementOf } from "./frames";
-import { boxOf, forgetLayout, isShown, isVisible, styleOf, visibleLabelOf } from "./layout";
+import { frameWithId, idOfFrame, mappingOf } from "./frames";
+import {
+  type Box,
+  boxOf,
+  forgetLayout,
+  isScroller,
+  isShown,
+  isVisible,
+  rectsOf,
+  remembered,
+  styleOf,
+  visibleLabelOf,
+} from "./layout";
 import { isInert } from "./modal";
-import { ask } from "./pagelink";
+import { childAt, isLabelOf, standsFor } from "./nesting";
+import { ask, findClickables } from "./pagelink";
 import { elementOfHandle, handleOf } from "./refs";
-import { childrenOf, closest, contains, elementAt, isElement, isFrame, parentOf, tagOf } from "./tree";
+import { childrenOf, closest, contains, elementAt, isElement, isFrame, isText, parentOf, tagOf } from "./tree";
 import { nextFrame } from "./waiting";
 
-/** A label passes its clicks to its control. */
 export function reaches(hit: Element | null, element: Element): boolean {
-  const labels = (at: Element) => at instanceof HTMLLabelElement && at.control === element;
-  return closest(hit, (at) => at === element || labels(at)) !== null;
+  return closest(hit, (at) => at === element || isLabelOf(at, element)) !== null;
 }
 
-function boxesOf(element: Element): DOMRect[] {
-  const boxes = [...element.getClientRects()].filter((box) => box.width > 0 && box.height > 0);
+function boxesOf(element: Element): Box[] {
+  const boxes = rectsOf(element).filter((box) => box.width > 0 && box.height > 0);
   if (boxes.length) return boxes;
-  return childrenOf(element).flatMap((child) => {
-    if (isElement(child)) return boxesOf(child);
-    const range = document.createRange();
-    range.selectNodeContents(child);
-    return [...range.getClientRects()];
-  });
+  return childrenOf(element).flatMap((child) =>
+    isElement(child) ? boxesOf(child) : isText(child) ? rectsOf(child) : [],
+  );
+}
+
+/** The lines of an element's text that belong to none of its controls. */
+function* ownLines(element: Element, root = element): Generator<Box> {
+  for (const child of childrenOf(element)) {
+    if (isText(child) && child.data.trim()) yield* rectsOf(child);
+    else if (isElement(child) && !childAt(child, root)) yield* ownLines(child, root);
+  }
 }
 
 const FRACTIONS = [0.5, 0.25, 0.75, 0.08, 0.92];
@@ -36,24 +51,52 @@ function* pointsOn(element: Element, offset?: Point | null): Generator<Point> {
     yield { x: boxOf(element).left + offset.x, y: boxOf(element).top + offset.y };
     return;
   }
-  for (const box of boxesOf(element).slice(0, 4)) {
-    const [left, right] = [Math.max(box.left, 0), Math.min(box.right, innerWidth)];
-    const [top, bottom] = [Math.max(box.top, 0), Math.min(box.bottom, innerHeight)];
-    if (right <= left || bottom <= top) continue;
-    for (const down of FRACTIONS) {
-      for (const across of FRACTIONS) {
-        yield { x: Math.floor(left + (right - left) * across), y: Math.floor(top + (bottom - top) * down) };
-      }
+  const boxes = boxesOf(element).slice(0, 4);
+  for (const box of boxes.slice(0, 1)) yield* gridOn(box, [0.5]);
+  // A folder's own label may be a sliver above its children, which a grid would miss.
+  let lines = 0;
+  for (const line of ownLines(element)) {
+    if (++lines > 4) break;
+    yield* gridOn(line, [0.5]);
+  }
+  for (const box of boxes) yield* gridOn(box, FRACTIONS);
+}
+
+/** A scrollbar that is drawn over the page takes the clicks on its edge, and hit testing does not tell. */
+const SCROLLBAR = 24;
+
+function isOnScrollbar(element: Element, { x, y }: Point): boolean {
+  const onBars = (scroller: Element, right: number, bottom: number) =>
+    (scroller.scrollHeight > scroller.clientHeight && x > right - SCROLLBAR) ||
+    (scroller.scrollWidth > scroller.clientWidth && y > bottom - SCROLLBAR);
+  const atEdge = x > innerWidth - SCROLLBAR || y > innerHeight - SCROLLBAR;
+  return (
+    (atEdge && onBars(document.scrollingElement ?? document.documentElement, innerWidth, innerHeight)) ||
+    closest(element, (at) => isScroller(at) && onBars(at, boxOf(at).right, boxOf(at).bottom)) !== null
+  );
+}
+
+/** What runs out of the view is scrolled to, rather than clicked on a sliver. */
+const inView = (edge: number, size: number) => (edge > size + 1 ? size - SCROLLBAR : Math.min(edge, size));
+
+function* gridOn(box: Box, fractions: number[]): Generator<Point> {
+  const [left, right] = [Math.max(box.left, 0), inView(box.right, innerWidth)];
+  const [top, bottom] = [Math.max(box.top, 0), inView(box.bottom, innerHeight)];
+  if (right <= left || bottom <= top) return;
+  for (const down of fractions) {
+    for (const across of fractions) {
+      yield { x: Math.floor(left + (right - left) * across), y: Math.floor(top + (bottom - top) * down) };
     }
   }
 }
 
-// The middle of a row may be its Delete button.
-function hitsOtherControl(hit: Element, element: Element): boolean {
-  const control = closest(hit, (at) => at === element || CONTROLS.has(roleOf(at)));
-  return (
-    control !== null && control !== element && !(element instanceof HTMLLabelElement && element.control === control)
-  );
+const clickables = remembered((_: Document) => findClickables());
+
+/** Whether both the element and a part of it under the pointer listen for clicks, as a chip and its × do. */
+function hitsListener(hit: Element, element: Element): boolean {
+  if (hit === element || element.matches("button, a, input, select, textarea")) return false;
+  const listening = clickables(document);
+  return listening.has(element) && closest(hit, (at) => listening.has(at)) !== element;
 }
 
 /** The cover as a whole: the outermost positioned box that is not also around the element. */
@@ -78,6 +121,7 @@ function decorates(hit: Element, field: Element): boolean {
 function probe(surface: Element, element: Element, use: Use, offset?: Point | null): Aim {
   let shared: Point | undefined;
   let cover: Element | undefined;
+  let child: Element | undefined;
   for (const point of pointsOn(surface, offset)) {
     const hit = elementAt(point.x, point.y);
     if (!hit) continue;
@@ -85,8 +129,11 @@ function probe(surface: Element, element: Element, use: Use, offset?: Point | nu
     if (isFrame(hit) && use !== "focus") {
       cover ??= hit;
     } else if (reaches(hit, element) || contains(surface, hit)) {
-      if (offset || use !== "click" || !hitsOtherControl(hit, element)) return point;
-      shared ??= point;
+      if (offset || use === "focus") return point;
+      const inner = childAt(hit, element);
+      if (!inner && !hitsListener(hit, element) && !isOnScrollbar(hit, point)) return point;
+      if (!inner || use === "hover" || standsFor(inner, element, point)) shared ??= point;
+      else child ??= inner;
     } else if (use === "focus" && decorates(hit, element)) {
       return point;
     } else if (
@@ -99,6 +146,9 @@ function probe(surface: Element, element: Element, use: Use, offset?: Point | nu
     }
   }
   if (shared) return shared;
+  if (child && (!cover || contains(cover, surface))) {
+    return { obstacle: `a click on it would land on a part of it, such as ${describe(child)}` };
+  }
   if (!cover) return { obstacle: "it cannot be scrolled into view" };
   if (!contains(cover, surface)) return { cover: coverOf(cover, surface) };
   if (isInert(surface)) return { cover: "a modal dialog" };
@@ -139,7 +189,8 @@ function scrollTo(surface: Element, block: ScrollLogicalPosition, offset?: Point
   const boxed = surface.getClientRects().length ? surface : (surface.firstElementChild ?? parentOf(surface) ?? surface);
   boxed.scrollIntoView({ block, inline: "nearest", behavior: "instant" });
   if (offset) {
-    const y = surface.getBoundingClientRect().top + offset.y;
+    forgetLayout();
+    const y = boxOf(surface).top + offset.y;
     if (y < 0 || y >= innerHeight) scrollBy({ top: y - innerHeight / 2, behavior: "instant" });
   }
   forgetLayout();
@@ -189,12 +240,12 @@ async function aimThrough(id: string, { x, y }: Point): Promise<Aim> {
   const frame = frameWithId(id);
   if (!frame) throw new Refusal("gone", "its frame was removed");
   const mapped = () => {
-    const at = placementOf(frame);
-    return { x: Math.round(at.x + x * at.scaleX), y: Math.round(at.y + y * at.scaleY) };
+    const at = mappingOf(frame).transformPoint({ x, y });
+    return { x: Math.round(at.x), y: Math.round(at.y) };
   };
   const point = mapped();
   if (elementAt(point.x, point.y) === frame) return point;
-  scrollTo(frame, "center", { x, y });
+  scrollTo(frame, "center", { x: point.x - boxOf(frame).left, y: point.y - boxOf(frame).top });
   const moved = mapped();
   const hit = elementAt(moved.x, moved.y);
   if (hit !== frame)
@@ -208,8 +259,8 @@ function under({ x, y }: Point): Hit {
   const hit = elementAt(x, y);
   if (!hit) throw new Refusal("invalid", `${x},${y} is outside the viewport, which is ${innerWidth}x${innerHeight}`);
   if (!isFrame(hit)) return { handle: handleOf(hit), x: x - boxOf(hit).left, y: y - boxOf(hit).top };
-  const at = placementOf(hit);
-  return { frame: idOfFrame(hit) || "none", x: (x - at.x) / at.scaleX, y: (y - at.y) / at.scaleY };
+  const inside = mappingOf(hit).inverse().transformPoint({ x, y });
+  return { frame: idOfFrame(hit) || "none", x: inside.x, y: inside.y };
 }
 
 export const commands = { aim, aimThrough, under };

@@ -1,15 +1,10 @@
 // backface-visibility, for an engine that draws 3D transforms flat. It would paint the back of a flip card over its
 // front, mirrored, and send clicks there. Such a face is clipped away here, by an animation, which leaves the DOM alone.
 import { forgetLayout } from "./layout";
+import { transformOf } from "./transforms";
 import { allElements, parentOf } from "./tree";
 
 const drawsFlat = !matchMedia("(-webkit-transform-3d)").matches;
-const AXES: Record<string, string> = { x: "1 0 0", y: "0 1 0", z: "0 0 1" };
-
-function turnOf({ rotate, transform }: CSSStyleDeclaration): DOMMatrix {
-  const turn = rotate.replace(/^[xyz]/, (axis) => AXES[axis] ?? axis).split(" ");
-  return new DOMMatrix(turn.length === 4 ? `rotate3d(${turn})` : "none").multiply(new DOMMatrix(transform));
-}
 
 function spaceOf(element: Element): Element | null {
   const parent = parentOf(element);
@@ -19,8 +14,8 @@ function spaceOf(element: Element): Element | null {
 /** Whether the element hides its back, and shows that to the viewer. */
 export function facesAway(element: Element, style = getComputedStyle(element)): boolean {
   if (style.backfaceVisibility !== "hidden") return false;
-  let turn = turnOf(style);
-  for (let at = spaceOf(element); at; at = spaceOf(at)) turn = turnOf(getComputedStyle(at)).multiply(turn);
+  let turn = transformOf(style);
+  for (let at = spaceOf(element); at; at = spaceOf(at)) turn = transformOf(getComputedStyle(at)).multiply(turn);
   return turn.inverse().m33 < 0;
 }
 

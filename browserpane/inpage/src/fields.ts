@@ -73,7 +73,8 @@ function focus(handle: number, selectAll: boolean): boolean {
     getSelection()?.selectAllChildren(element);
     getSelection()?.collapseToEnd();
   }
-  return contains(element, focusedElement());
+  // A view that is only now getting the focus will give it to the top document.
+  return contains(element, focusedElement()) && (window === top || document.hasFocus());
 }
 
 function hasSelection(): boolean {

@@ -4,10 +4,11 @@ import { CONTROLS, checkedState, describe, isDisabled, nameOf, rawValueOf, roleO
 import type { Found, Purpose, Search, Target } from "./commands.gen";
 import { idOfFrame } from "./frames";
 import { isShown, isVisible } from "./layout";
-import { matchAll, testIdOf, textTest } from "./match";
+import { isForLooking, matchAll, testIdOf, textTest } from "./match";
 import { isInert } from "./modal";
 import { holdsSecret, isPassword, masked } from "./passwords";
 import { elementOfHandle, elementOfRef, handleOf, refOf } from "./refs";
+import { isFrameSeen } from "./seen";
 import { fold, shorten, textOf } from "./text";
 import { allElements, closest, descendants, isFrame, parentOf } from "./tree";
 
@@ -22,7 +23,7 @@ function matches({ target, purpose, scope }: Search): Element[] {
 }
 
 function reachable(found: Element[], purpose: Purpose): Element[] {
-  return purpose === "check" ? found : found.filter((element) => !isInert(element));
+  return isForLooking(purpose) ? found : found.filter((element) => !isInert(element));
 }
 
 /** Counts the matches here, and says where among them each frame's own would fall. */
@@ -31,7 +32,8 @@ export function find(search: Search): Found {
   const usable = reachable(all, search.purpose);
   const found = usable.length ? usable : all;
   const scope = search.scope ? elementOfHandle(search.scope) : undefined;
-  const frames = search.hasFrames ? reachable(elementsIn(scope).filter(isFrame).filter(isShown), search.purpose) : [];
+  const shows = (frame: Element) => isShown(frame) && (search.purpose !== "check" || isFrameSeen(frame));
+  const frames = search.hasFrames ? reachable(elementsIn(scope).filter(isFrame).filter(shows), search.purpose) : [];
   const precedes = (frame: Element) => (element: Element) =>
     element === frame || element.compareDocumentPosition(frame) & Node.DOCUMENT_POSITION_FOLLOWING;
   kept = found;
@@ -79,10 +81,13 @@ function likeness(wanted: Set<string>, text: string): number {
 /** What the page has that comes nearest to a target with no match. */
 function nearest(target: Target, scope: number): string[] {
   const root = scope ? elementOfHandle(scope) : undefined;
+  const unseen: string[] = [];
+  if (!matchAll(target, "check", root, (reason) => unseen.push(`it only ${reason}`)).length && unseen.length)
+    return unseen;
   const { text, ...besideText } = target;
   const identified = target.testid || target.selector || target.label || target.name || target.ref;
   if (text && identified) {
-    const others = matchAll(besideText, "check", root);
+    const others = matchAll(besideText, "read", root);
     if (others.length) return others.slice(0, 3).map((at) => `${JSON.stringify(shorten(masked(textOf(at)), 120))}`);
   }
   const words = target.name ?? target.label ?? target.placeholder ?? text ?? target.testid ?? "";

@@ -96,7 +96,7 @@ function extract(handle: number, attribute: string): Extracted {
 
 function readFields(fields: Record<string, string>): Record<string, string[]> {
   const values = (selector: string) =>
-    matchAll({ selector }, "check")
+    matchAll({ selector }, "read")
       .slice(0, 200)
       .map((at) => shorten(read(at), 500));
   return Object.fromEntries(Object.entries(fields).map(([name, selector]) => [name, values(selector)]));

@@ -3,6 +3,7 @@ import * as aim from "./aim";
 import { connect } from "./bridge";
 import * as conceal from "./conceal";
 import * as departures from "./departures";
+import { watchDrafts } from "./drafts";
 import { watchFaces } from "./faces";
 import { watchFaults } from "./faults";
 import * as fields from "./fields";
@@ -32,6 +33,7 @@ function listen(): void {
   departures.watchDepartures();
   linkFrames();
   watchFaces();
+  watchDrafts();
   pagelink.linkToPage();
   waiting.watchActivity();
   listenForSightings();

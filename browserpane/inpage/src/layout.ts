@@ -1,12 +1,6 @@
 // What a person could see, scrolling if need be. Answers are remembered until forgetLayout.
+import { boundsOf, hasRoom, intersection, type Region } from "./clipping";
 import { childrenOf, isElement, isText, parentOf } from "./tree";
-
-interface Region {
-  left: number;
-  top: number;
-  right: number;
-  bottom: number;
-}
 
 export type Box = Omit<DOMRect, "toJSON">;
 
@@ -58,11 +52,49 @@ export function forgetLayout(): void {
 
 export const styleOf = remembered((element: Element) => getComputedStyle(element));
 export const displayOf = remembered((element: Element) => styleOf(element).display);
-/** A plain copy, since each read of a DOMRect is a call into the browser. */
-export const boxOf = remembered((element: Element): Box => {
-  const { x, y, width, height } = element.getBoundingClientRect();
-  return { x, y, width, height, left: x, top: y, right: x + width, bottom: y + height };
+
+let rectsIgnoreZoom: boolean | undefined;
+
+function probeZoom(): boolean {
+  const probe = document.documentElement.appendChild(document.createElement("div"));
+  probe.style.cssText = "all: initial; position: fixed; width: 100px; zoom: 100";
+  const { width } = probe.getBoundingClientRect();
+  probe.remove();
+  return width < 200;
+}
+
+/** The CSS zoom by which WebKit has divided an element's rectangles. It is 1 in an engine that does not do that. */
+export const zoomOf: (element: Element) => number = remembered((element: Element): number => {
+  const parent = parentOf(element);
+  const zoom = (parent ? zoomOf(parent) : 1) * (Number(styleOf(element).zoom) || 1);
+  if (zoom !== 1) rectsIgnoreZoom ??= probeZoom();
+  return rectsIgnoreZoom ? zoom : 1;
 });
+
+/** A plain copy in the viewport's pixels. Each read of a DOMRect is a call into the browser. */
+function inViewport({ x, y, width, height }: DOMRect, zoom: number): Box {
+  // WebKit divides the position in the document, and then subtracts the scroll.
+  if (zoom !== 1)
+    [x, y, width, height] = [
+      (x + scrollX) * zoom - scrollX,
+      (y + scrollY) * zoom - scrollY,
+      width * zoom,
+      height * zoom,
+    ];
+  return { x, y, width, height, left: x, top: y, right: x + width, bottom: y + height };
+}
+
+export const boxOf = remembered((element: Element) => inViewport(element.getBoundingClientRect(), zoomOf(element)));
+
+/** A box for each line of an element, or of some of a text node's characters. */
+export function rectsOf(node: Element | Text, start = 0, end?: number): Box[] {
+  if (isElement(node)) return Array.from(node.getClientRects(), (rect) => inViewport(rect, zoomOf(node)));
+  const parent = parentOf(node);
+  const range = document.createRange();
+  range.setStart(node, start);
+  range.setEnd(node, end ?? node.length);
+  return Array.from(range.getClientRects(), (rect) => inViewport(rect, parent ? zoomOf(parent) : 1));
+}
 
 function overlaps(a: Region, b: Region): boolean {
   return Math.min(a.right, b.right) > Math.max(a.left, b.left) && Math.min(a.bottom, b.bottom) > Math.max(a.top, b.top);
@@ -86,18 +118,26 @@ const inherited: (element: Element) => Reach = remembered((element: Element): Re
 });
 
 const overflowOf = remembered((element: Element) => styleOf(element).overflow);
-const positionOf = remembered((element: Element) => styleOf(element).position);
+export const positionOf = remembered((element: Element) => styleOf(element).position);
 
 function regionFor(element: Element, reach: Reach): Region {
   const position = positionOf(element);
   return position === "fixed" ? reach.fixed : position === "absolute" ? reach.absolute : reach.flow;
 }
 
-// The usual ways to keep text for screen readers alone.
-function clippedAway(element: Element): boolean {
-  if (positionOf(element) === "static") return false;
+/** What `clip-path` or `clip` leaves of an element, if it has either. */
+const cutOf = remembered((element: Element): Region | null => {
   const style = styleOf(element);
-  return /^rect\((\d)px,? \1px,? \1px,? \1px\)/.test(style.clip) || /^inset\((50|100)%\)/.test(style.clipPath);
+  let shape = style.clipPath;
+  if (shape === "none" && /absolute|fixed/.test(positionOf(element))) shape = style.clip;
+  if (shape === "none" || shape === "auto") return null;
+  const box = boxOf(element);
+  return boundsOf(shape, box, box.width / (element as HTMLElement).offsetWidth || 1) ?? null;
+});
+
+function clippedAway(element: Element): boolean {
+  const cut = cutOf(element);
+  return cut !== null && !hasRoom(cut);
 }
 
 function clip(element: Element, outer: Region): Region {
@@ -124,12 +164,13 @@ const reachOf: (element: Element) => Reach = remembered((element: Element): Reac
   if (display === "contents") return outer;
   const style = styleOf(element);
   if (style.opacity === "0" || clippedAway(element)) return UNREACHABLE;
-  const flow = clip(element, regionFor(element, outer));
+  const cut = cutOf(element);
+  const flow = clip(element, cut ? intersection(cut, regionFor(element, outer)) : regionFor(element, outer));
   const isLeaf = !element.firstElementChild;
   if (flow === outer.flow && flow === outer.absolute && isLeaf) return outer;
   if (!isLeaf && style.contentVisibility === "hidden") return UNREACHABLE;
   const holdsFixed = !isLeaf && style.transform !== "none";
-  const holdsAbsolute = holdsFixed || positionOf(element) !== "static";
+  const holdsAbsolute = holdsFixed || cut !== null || positionOf(element) !== "static";
   return { flow, absolute: holdsAbsolute ? flow : outer.absolute, fixed: holdsFixed ? flow : outer.fixed };
 });
 
@@ -137,6 +178,9 @@ const reachOf: (element: Element) => Reach = remembered((element: Element): Reac
 export function mayShowContent(element: Element): boolean {
   return reachOf(element) !== UNREACHABLE;
 }
+
+/** Where an element's own text can appear. */
+export const regionIn = (element: Element) => reachOf(element).flow;
 
 const painted = remembered((element: Element) => mayShowContent(element) && styleOf(element).visibility === "visible");
 
@@ -159,9 +203,7 @@ export function isTextVisible(text: Text): boolean {
   if (box.width > 1 && box.height > 1 && box.height <= 100 && within(box, region)) {
     return styleOf(parent).fontSize !== "0px";
   }
-  const range = document.createRange();
-  range.selectNodeContents(text);
-  return overlaps(range.getBoundingClientRect(), region);
+  return rectsOf(text).some((line) => overlaps(line, region));
 }
 
 /** Painted where a person could scroll to, or without a box of its own but with content that is. */

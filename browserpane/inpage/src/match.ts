@@ -4,9 +4,11 @@ import { labelsOf, nameOf, placeholderOf, roleOf } from "./aria";
 import { Refusal } from "./bridge";
 import type { Purpose, Target } from "./commands.gen";
 import { isVisible } from "./layout";
+import { markFixedSpaces, markRun, unmark } from "./numbers";
 import { masked, passwordFields, unprobeable } from "./passwords";
 import { elementOfRef } from "./refs";
-import { adjoining, fold, hasWords, textOf, tidy } from "./text";
+import { Sight } from "./seen";
+import { adjoining, fold, hasWords, markedTextOf, tidy } from "./text";
 import { allElements, contains, descendants, parentOf } from "./tree";
 
 type Test = (element: Element) => boolean;
@@ -29,20 +31,29 @@ export function compileRegex(pattern: string): RegExp {
   }
 }
 
+/** With `of`, the text is that element's marked text. */
 export function textTest(wanted: string, rule: Rule, match: Target["match"]): (text: string, of?: Element) => boolean {
   const guarded = unprobeable(wanted);
   if (match === "regex") {
     const pattern = compileRegex(wanted.normalize("NFC"));
-    return (text) => pattern.test(tidy(guarded(text)).normalize("NFC"));
+    return (text) => pattern.test(tidy(guarded(unmark(text))).normalize("NFC"));
   }
   const needle = fold(wanted);
   return (raw, of) => {
-    const text = fold(guarded(raw));
+    const plain = unmark(raw);
+    const safe = guarded(plain);
+    const text = fold(safe);
     if (match === "substring" || match === "loose") return text.includes(needle);
     if (match === "exact" || rule === "whole") return text === needle;
     if (rule === "label")
       return text === needle || (withoutMarks(text) !== "" && withoutMarks(text) === withoutMarks(needle));
-    return hasWords(text, needle, of && (() => [adjoining(of, "previousSibling"), adjoining(of, "nextSibling")]));
+    if (!text.includes(needle)) return false;
+    const marked = of && safe === plain ? raw : markFixedSpaces(markRun(safe, () => false));
+    return hasWords(
+      marked === safe ? text : fold(marked),
+      needle,
+      of && (() => [adjoining(of, "previousSibling"), adjoining(of, "nextSibling")]),
+    );
   };
 }
 
@@ -112,8 +123,27 @@ function innermost(elements: Element[]): Element[] {
 
 const isFileInput = (element: Element) => element.matches("input[type=file]");
 
-/** Applies every field but within and nth, which may span frames. */
-export function matchAll(target: Target, purpose: Purpose, scope?: Element): Element[] {
+/** Such a step sends no input, so it matches words, and also what is behind a modal dialog. */
+export const isForLooking = (purpose: Purpose) => purpose === "check" || purpose === "read";
+
+/** The matches that a person can see. Of text alone, only the innermost are wanted, so the others are not judged. */
+function seenOf(found: Element[], sight: Sight, alone: boolean): Element[] {
+  const outer = new Set<Element>();
+  const sees = (element: Element) => {
+    if (outer.has(element) || !sight.sees(element)) return false;
+    for (let at = parentOf(element); alone && at && !outer.has(at); at = parentOf(at)) outer.add(at);
+    return true;
+  };
+  return found.toReversed().filter(sees).reverse();
+}
+
+/** Applies every field but within and nth, which may span frames. `explain` hears why a check left a match out. */
+export function matchAll(
+  target: Target,
+  purpose: Purpose,
+  scope?: Element,
+  explain?: (reason: string) => void,
+): Element[] {
   const { ref, text, match } = target;
   const tests = testsFor(target);
   const alone = !ref && tests.length === 0;
@@ -128,12 +158,17 @@ export function matchAll(target: Target, purpose: Purpose, scope?: Element): Ele
     found = allElements();
   }
   found = found.filter((element) => tests.every((test) => test(element)));
-  if (text) {
-    const test = textTest(text, alone && purpose !== "check" ? "whole" : "words", match);
+  const test = text ? textTest(text, alone && !isForLooking(purpose) ? "whole" : "words", match) : undefined;
+  if (test) {
     const labelled = (element: Element) => [...labelsOf(element), placeholderOf(element)].some((label) => test(label));
-    found = found.filter((element) => test(textOf(element), element) || (match === "loose" && labelled(element)));
+    found = found.filter((element) => test(markedTextOf(element), element) || (match === "loose" && labelled(element)));
   }
   found = found.filter((element) => isVisible(element) || (purpose === "upload" && isFileInput(element)));
+  if (purpose === "check") {
+    const sight = new Sight(target, scope, test);
+    found = seenOf(found, sight, alone);
+    if (sight.reason) explain?.(sight.reason);
+  }
   if (match === "loose" && purpose === "fill") {
     const fields = found.filter((element) => element.matches("input, select, textarea, [contenteditable]"));
     if (fields.length) return fields;

@@ -3,7 +3,7 @@
 import { describe } from "./aria";
 import { Refusal } from "./bridge";
 import type { Point } from "./commands.gen";
-import { isScroller, isShown } from "./layout";
+import { boxOf, forgetLayout, isScroller, isShown } from "./layout";
 import { elementOfHandle } from "./refs";
 import { allElements, closest, elementAt } from "./tree";
 import { begin, nextFrame } from "./waiting";
@@ -51,7 +51,8 @@ async function dragAndDrop(from: number, to: number): Promise<string> {
   if (!source) return "it cannot be dragged";
   const dataTransfer = new DataTransfer();
   const centre = (element: Element) => {
-    const box = element.getBoundingClientRect();
+    forgetLayout();
+    const box = boxOf(element);
     return { clientX: box.left + box.width / 2, clientY: box.top + box.height / 2 };
   };
   const shared = (at: Element) => ({ bubbles: true, cancelable: true, composed: true, ...centre(at) });

@@ -31,7 +31,7 @@ function describes(target: Target, seen: Sighting, place?: Place): boolean {
 function matching(target: Target, all: Seen[]): Seen[] {
   const found = all.filter((seen) => describes(target, seen, seen.place));
   if (!target.within || !found.length) return found;
-  const live = target.within.within ? [] : matchAll(target.within, "check");
+  const live = target.within.within ? [] : matchAll(target.within, "read");
   const scopes = new Set([...matching(target.within, all).map((seen) => seen.place.element), ...live]);
   const inScope = (place?: Place): boolean => !!place && (scopes.has(place.element) || inScope(place.above));
   return found.filter((seen) => inScope(seen.place));

@@ -4,15 +4,17 @@ import { reaches } from "./aim";
 import { emit } from "./bridge";
 import type { Expectation } from "./commands.gen";
 import { highlight } from "./highlight";
+import { forgetLayout } from "./layout";
+import { hitsChild } from "./nesting";
 import { elementOfHandle } from "./refs";
-import { contains, focusedElement } from "./tree";
+import { closest, contains, focusedElement } from "./tree";
 import { begin, nextTask } from "./waiting";
 
 /**
  * began: its first event arrived.
  * seen: all of it did.
  * missed: it was stopped, and may be sent again.
- * replaced: the page swapped the element between press and release, of its own accord, so no click happened.
+ * replaced: the page drew the element anew between press and release, of its own accord, so the click is still owed.
  * slipped: it was pressed, but moved before the release.
  */
 type Verdict = "began" | "seen" | "missed" | "replaced" | "slipped";
@@ -38,11 +40,20 @@ function lands(event: Event, element: Element): boolean {
   );
 }
 
-function watchClick(element: Element, clicks: number, report: (verdict: Verdict) => void): Watcher {
+/** Whether the element that is now under the pointer is the one that was removed, drawn anew. */
+function isRedrawn(element: Element, hit: Element | null): boolean {
+  const likeness = (at: Element) => `${at.localName} ${at.role} ${at.ariaLabel} ${at.textContent.replace(/\d+/g, "")}`;
+  return closest(hit, (at) => at.localName === element.localName && likeness(at) === likeness(element)) !== null;
+}
+
+function watchClick(element: Element, expectation: Expectation, report: (verdict: Verdict) => void): Watcher {
   let verdict: Verdict | undefined;
+  let pressed = false;
   let handledOnPress = false;
   let clicked = false;
   let releases = 0;
+  let scrolled = false;
+  /** The press, and the changes of focus that it makes. */
   const presses: Event[] = [];
   const box = element.getBoundingClientRect();
   // This runs between the listeners of an event, so it can tell the press's own effects from a timer's.
@@ -53,22 +64,37 @@ function watchClick(element: Element, clicks: number, report: (verdict: Verdict)
     removal.disconnect();
     handledOnPress ||= presses.some((press) => press.defaultPrevented);
     const now = element.getBoundingClientRect();
-    const moved = element.isConnected && now.width > 0 && (now.top !== box.top || now.left !== box.left);
+    const moved = element.isConnected && now.width > 0 && (scrolled || now.top !== box.top || now.left !== box.left);
     report(verdict ?? (!clicked && !handledOnPress && moved ? "slipped" : "seen"));
   };
-  return (event) => {
-    if (!(event instanceof MouseEvent) || event.type === "pointermove") return;
-    if (/down$/.test(event.type)) {
-      if (!presses.length && !lands(event, element)) verdict = "missed";
-      if (!presses.length && !verdict) report("began");
-      presses.push(event);
+  const press = (event: MouseEvent) => {
+    if (!pressed) {
+      // The pointer's arrival may have brought up a control under it.
+      forgetLayout();
+      const onChild = () => !expectation.atPoint && hitsChild(targetOf(event) as Element, element, event);
+      if (!lands(event, element) || onChild()) verdict = "missed";
+      else report("began");
       removal.observe(element.getRootNode(), { subtree: true, childList: true });
-    } else if (event.type === "pointerup" && releases === 0 && !element.isConnected && !handledOnPress) {
-      verdict ??= "replaced";
     }
+    pressed = true;
+    if (!expectation.pressed || releases > 0) presses.push(event);
+    // The page has had its one press. Cancelling pointerdown would cancel mouseup too.
+    else if (event.type === "mousedown") swallow(event);
+    else event.stopImmediatePropagation();
+  };
+  return (event) => {
+    if (pressed && /^(focus|blur|change)/.test(event.type)) presses.push(event);
+    if (!(event instanceof MouseEvent) || event.type === "pointermove") return;
+    if (/down$/.test(event.type)) press(event);
+    // A scrollbar that takes the press shifts the release.
+    const [first] = presses;
+    if (event.type === "pointerup" && first instanceof MouseEvent)
+      scrolled ||= first.x !== event.x || first.y !== event.y;
+    const lost = event.type === "pointerup" && releases === 0 && !element.isConnected && !handledOnPress;
+    if (lost && isRedrawn(element, targetOf(event))) verdict ??= "replaced";
     if (verdict) swallow(event);
     clicked ||= /click|contextmenu/.test(event.type) && lands(event, element);
-    if (event.type === "pointerup" && ++releases === clicks) void nextTask().then(conclude);
+    if (event.type === "pointerup" && ++releases === expectation.clicks) void nextTask().then(conclude);
     // A menu may keep the release of the button that opened it.
     if (event.type === "contextmenu" && event.button === 2 && !verdict) void nextTask().then(conclude);
   };
@@ -101,7 +127,8 @@ function watchText(element: Element, report: (verdict: Verdict) => void): Watche
 
 const SINGLE_EVENTS: Record<string, string> = { move: "pointermove", press: "pointerdown", release: "pointerup" };
 
-function expectInput({ token, kind, handle, clicks, continued, highlight: outline }: Expectation): void {
+function expectInput(expectation: Expectation): void {
+  const { token, kind, handle, continued, highlight: outline } = expectation;
   const element = handle ? elementOfHandle(handle) : undefined;
   if (!continued) begin();
   if (element && outline && element !== document.body) highlight(element);
@@ -120,7 +147,7 @@ function expectInput({ token, kind, handle, clicks, continued, highlight: outlin
   };
   let mine = single;
   if (kind === "key") mine = watchKey(element, report);
-  if (kind === "click" && element) mine = watchClick(element, clicks, report);
+  if (kind === "click" && element) mine = watchClick(element, expectation, report);
   if (kind === "text" && element) mine = watchText(element, report);
   watcher = mine;
   expected = token;
@@ -131,7 +158,8 @@ function stopExpecting(token: number): void {
 }
 
 const INPUT_EVENTS =
-  "pointermove pointerdown mousedown pointerup mouseup click auxclick dblclick contextmenu keydown keypress keyup beforeinput";
+  "pointermove pointerdown mousedown pointerup mouseup click auxclick dblclick contextmenu keydown keypress keyup beforeinput " +
+  "focus focusin blur focusout change";
 
 /** Listeners are added before the page's own, so that they come first. */
 export function watchInput(): void {

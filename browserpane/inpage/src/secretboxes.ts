@@ -1,6 +1,6 @@
 // Where secrets are on show. Go knows what they are: it is given the page's text, and names the parts to hide.
 import { placeholderOf, rawValueOf } from "./aria";
-import { type Box, boxOf, isShown } from "./layout";
+import { type Box, boxOf, isShown, rectsOf } from "./layout";
 import { holdsSecret } from "./passwords";
 import { childrenOf, isElement, isText } from "./tree";
 
@@ -62,10 +62,7 @@ export function secretsOnShow(parts: string[]): { element: Element; boxes: Box[]
     const boxes: Box[] = [];
     for (let from = marks.indexOf(1); from >= 0; ) {
       const to = marks.indexOf(0, from);
-      const range = document.createRange();
-      range.setStart(node, from);
-      range.setEnd(node, to < 0 ? marks.length : to);
-      boxes.push(...range.getClientRects());
+      boxes.push(...rectsOf(node, from, to < 0 ? marks.length : to));
       from = to < 0 ? -1 : marks.indexOf(1, to);
     }
     return boxes.length ? [{ element: owner, boxes }] : [];

@@ -1,5 +1,6 @@
 // Visible text, and the rules by which it is matched.
 import { displayOf, isShown, isTextVisible, mayShowContent, remembered } from "./layout";
+import { cutsNumber, markFixedSpaces, markRun, unmark } from "./numbers";
 import { childrenOf, isElement, isText, parentOf } from "./tree";
 
 const ASCII = /^[ -~]*$/;
@@ -22,7 +23,7 @@ export function fold(text: string): string {
   const plain = tidy(text);
   return ASCII.test(plain)
     ? plain.toLowerCase()
-    : plain.normalize("NFKC").toUpperCase().toLowerCase().normalize("NFKC");
+    : plain.normalize("NFKC").toUpperCase().toLowerCase().normalize("NFKC").replaceAll("\u2212", "-");
 }
 
 export function isInline(element: Element): boolean {
@@ -35,55 +36,78 @@ export function hidesItsChildren(element: Element): boolean {
   return NOT_RENDERED_AS_TEXT.has(element.localName) && !(element.localName === "script" && element.firstElementChild);
 }
 
-const rawText: (element: Element) => string = remembered((element: Element): string => {
+/** Chooses among the text nodes, and the fields that show text without any. */
+type Keep = (node: Text | Element) => boolean;
+
+function gather(element: Element, keep?: Keep): string {
   if (!mayShowContent(element) || hidesItsChildren(element)) return "";
+  const shown = () => isShown(element) && keep?.(element) !== false;
   if (element instanceof HTMLInputElement) {
-    return /^(button|submit|reset)$/.test(element.type) && isShown(element) ? element.value : "";
+    return /^(button|submit|reset)$/.test(element.type) && shown() ? element.value : "";
   }
   if (element instanceof HTMLSelectElement && !element.multiple && element.size <= 1) {
-    return isShown(element) ? (element.selectedOptions[0]?.label ?? "") : "";
+    return shown() ? (element.selectedOptions[0]?.label ?? "") : "";
   }
   let text = "";
-  for (const child of childrenOf(element)) text += piece(child);
+  for (const child of childrenOf(element)) text += piece(child, keep);
   return text;
-});
-
-function piece(node: Node): string {
-  if (isText(node)) return node.data.trim() === "" || isTextVisible(node) ? node.data : "";
-  if (!isElement(node) || displayOf(node) === "none") return "";
-  return isInline(node) ? rawText(node) : ` ${rawText(node)} `;
 }
 
-/** The text that a person can read in an element. A field's value is not text. */
-export const textOf = remembered((element: Element): string => tidy(rawText(element)));
+const rawText = remembered((element: Element): string => gather(element));
+
+function piece(node: Node, keep?: Keep): string {
+  if (isText(node)) {
+    const { data } = node;
+    if (data.trim() === "") return data;
+    if (!isTextVisible(node)) return "";
+    return keep?.(node) === false ? " " : markRun(data, () => !node.previousSibling);
+  }
+  if (!isElement(node) || displayOf(node) === "none") return "";
+  const text = keep ? gather(node, keep) : rawText(node);
+  return isInline(node) ? text : ` ${text} `;
+}
+
+/** textOf, with the marks that numbers.ts needs. */
+export const markedTextOf = remembered((element: Element): string => tidy(markFixedSpaces(rawText(element))));
+
+/** markedTextOf, without some of the text. */
+export const readableText = (element: Element, keep: Keep) => tidy(markFixedSpaces(gather(element, keep)));
+
+/** The text that is rendered in an element. A field's value is not text. */
+export const textOf = remembered((element: Element): string => unmark(markedTextOf(element)));
+
+/** Enough to hold "-US$ ", and what stands before it. */
+const CONTEXT = 8;
 
 /** The few characters that run into an inline element from one side, as in `1<b>90</b>`. */
 export function adjoining(element: Element, side: "previousSibling" | "nextSibling"): string {
   let text = "";
-  for (let at: Element | null = element; at && isInline(at) && text.length < 2; at = parentOf(at)) {
-    for (let node = at[side]; node && text.length < 2; node = node[side]) {
+  for (let at: Element | null = element; at && isInline(at) && text.length < CONTEXT; at = parentOf(at)) {
+    for (let node = at[side]; node && text.length < CONTEXT; node = node[side]) {
       text = side === "nextSibling" ? text + piece(node) : piece(node) + text;
     }
   }
-  return side === "nextSibling" ? text.slice(0, 2) : text.slice(-2);
+  return side === "nextSibling" ? text.slice(0, CONTEXT) : text.slice(-CONTEXT);
 }
 
 // Scripts that are written without spaces have a word boundary everywhere.
 const WORD = /^(?![\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}])[\p{L}\p{N}\p{M}_]/u;
 
 /**
- * Whether folded text holds the folded needle as whole words: 90 is not in 190, nor $18 in $18.50.
+ * Whether folded, marked text holds the folded needle as whole words: 90 is not in 190, nor $18 in $18.50.
  * `around` gives the characters beyond the text's ends, which count only if they continue a number.
  */
-export function hasWords(text: string, needle: string, around?: () => [string, string]): boolean {
+export function hasWords(marked: string, needle: string, around?: () => [string, string]): boolean {
+  const text = unmark(marked);
   for (let at = text.indexOf(needle); at >= 0; at = text.indexOf(needle, at + 1)) {
     const end = at + needle.length;
     if (WORD.test(needle) && WORD.test(text[at - 1] ?? "")) continue;
     if (WORD.test(needle.slice(-1)) && WORD.test(text.slice(end, end + 2))) continue;
+    if (!/\p{Nd}/u.test(needle)) return true;
     const [before, after] = around?.() ?? ["", ""];
-    if (/^[.,]?\d/.test(needle) && /\d[.,]?$/.test(before + text.slice(Math.max(0, at - 2), at))) continue;
-    if (/\d[.,]?$/.test(needle) && /^[.,]?\d/.test(text.slice(end, end + 2) + after)) continue;
-    return true;
+    const lead = (before + marked.slice(Math.max(0, at - CONTEXT), at)).slice(-CONTEXT).replaceAll("\u2212", "-");
+    const whole = markFixedSpaces(lead + needle + (marked.slice(end, end + CONTEXT) + after).slice(0, CONTEXT));
+    if (!cutsNumber(whole.slice(0, lead.length), needle, whole.slice(lead.length + needle.length))) return true;
   }
   return false;
 }

@@ -4,6 +4,7 @@ import { describe, shownValueOf } from "../aria";
 import { receive, send } from "../channel";
 import type { Origin, PickDetails } from "../commands.gen";
 import { trimmedHTML } from "../inspect";
+import { boxOf } from "../layout";
 import { masked } from "../passwords";
 import { refOf } from "../refs";
 import { shorten, textOf } from "../text";
@@ -49,7 +50,7 @@ export function originOf(element: Element): Origin {
 }
 
 export function detailsOf(element: Element): PickDetails {
-  const { x, y, width, height } = element.getBoundingClientRect();
+  const { x, y, width, height } = boxOf(element);
   return {
     ...originOf(element),
     ref: refOf(element),

@@ -1,3 +1,4 @@
+import { boxOf } from "../layout";
 import { childrenOf, isElement, parentOf } from "../tree";
 
 /** Finds what the person sees at a point, also where the page has switched pointer events off. */
@@ -19,7 +20,7 @@ export function elementUnder(x: number, y: number, ignored: Element): Element | 
 function untouchableAt(parent: Element, x: number, y: number): Element | undefined {
   const disabled = parent.querySelectorAll(":disabled, [aria-disabled=true], [data-disabled], .disabled");
   return [...disabled].findLast((element) => {
-    const box = element.getBoundingClientRect();
+    const box = boxOf(element);
     if (x < box.left || x >= box.right || y < box.top || y >= box.bottom) return false;
     const style = getComputedStyle(element);
     return style.pointerEvents === "none" && style.visibility === "visible" && parent !== document.documentElement;
@@ -68,7 +69,7 @@ export function boxedSibling(element: Element, by: 1 | -1, ignored: Element): El
 }
 
 function hasBox(element: Element): boolean {
-  const { width, height } = element.getBoundingClientRect();
+  const { width, height } = boxOf(element);
   return width > 0 && height > 0;
 }
 

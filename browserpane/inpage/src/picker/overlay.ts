@@ -1,3 +1,5 @@
+import { boxOf, zoomOf } from "../layout";
+
 const accent = "#4cc2c4";
 const gap = 3;
 
@@ -41,6 +43,7 @@ export class Overlay {
     // A press outside an open popover dismisses it before any listener can object, so the shield goes inside.
     const popover = [...document.querySelectorAll(":popover-open:not([popover=manual])")].at(-1);
     (popover ?? document.documentElement).append(this.host);
+    this.layer.style.zoom = String(1 / zoomOf(this.host));
     this.layer.showPopover();
     this.draw(undefined, "");
   }
@@ -49,7 +52,7 @@ export class Overlay {
     this.outline.style.display = element ? "block" : "none";
     this.label.style.display = element ? "flex" : "none";
     if (!element) return;
-    const { left, top, bottom, width, height } = element.getBoundingClientRect();
+    const { left, top, bottom, width, height } = boxOf(element);
     Object.assign(this.outline.style, {
       left: `${left - gap}px`,
       top: `${top - gap}px`,
@@ -72,7 +75,7 @@ export class Overlay {
       this.shield.style.clipPath = "";
       return;
     }
-    const { left, top, width, height } = frame.getBoundingClientRect();
+    const { left, top, width, height } = boxOf(frame);
     const hole = `M${left} ${top}h${width}v${height}h${-width}z`;
     this.shield.style.clipPath = `path(evenodd, "M0 0H${innerWidth}V${innerHeight}H0z${hole}")`;
   }

@@ -94,7 +94,7 @@ export function describeHandle(handle: number, options: DescribeOptions, count: 
 
 function describeFrame(id: string) {
   const frame = frameWithId(id);
-  return frame ? durableTargets(frame, { purpose: "check" }) : [];
+  return frame ? durableTargets(frame, { purpose: "read" }) : [];
 }
 
 export const commands = {

@@ -1,5 +1,6 @@
 // The person's clicks and drags.
 import { roleOf } from "../aria";
+import { boxOf } from "../layout";
 import { contains, focusedElement } from "../tree";
 import { capture, hitOf, modifiersOf, report, type Subject } from "./observed";
 import { isScrolling } from "./scrolling";
@@ -83,7 +84,7 @@ export function finishPressInField(): void {
 }
 
 function hasMoved({ element, description }: Subject): boolean {
-  const { left, top } = element.getBoundingClientRect();
+  const { left, top } = boxOf(element);
   return Math.hypot(left - description.left, top - description.top) > DRAG_PIXELS;
 }
 

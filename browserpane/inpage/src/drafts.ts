@@ -1,0 +1,33 @@
+// What has been typed into an editor is a draft, like a field's value, although it is text in the DOM.
+import { closest, parentOf } from "./tree";
+
+// These draw their own text beside a hidden textarea.
+const CODE_EDITORS = ".monaco-editor, .CodeMirror, .ace_editor";
+
+/** The editors that have been typed in, with their text from when they last lost the focus. */
+const edited = new WeakMap<Element, string>();
+
+const isEditable = (element: Element | null) => element instanceof HTMLElement && element.isContentEditable;
+
+/** The rich text or code editor that an element is, or is part of. */
+export function editorOf(element: Element): Element | null {
+  return closest(element, (at) => at.matches(CODE_EDITORS) || (isEditable(at) && !isEditable(parentOf(at))));
+}
+
+export function watchDrafts(): void {
+  const note = (event: Event) => {
+    const [target] = event.composedPath();
+    const editor = event.isTrusted && target instanceof Element ? editorOf(target) : null;
+    if (!editor) return;
+    if (event.type !== "focusout") edited.set(editor, "");
+    else if (edited.has(editor) && isEditable(editor)) edited.set(editor, editor.textContent.trim());
+  };
+  for (const type of ["beforeinput", "paste", "drop", "focusout"]) addEventListener(type, note, true);
+}
+
+/** False again once the editor is read-only, or the app has put another document into it. */
+export function isDraft(element: Element): boolean {
+  const editor = closest(element, (at) => edited.has(at));
+  if (!editor || !(isEditable(element) || editor.matches(CODE_EDITORS))) return false;
+  return editor.textContent.includes(edited.get(editor) ?? "");
+}
