@@ -1,3 +1,4 @@
+import { isStateClass } from "../recorder/stable";
 import { selectAll } from "../tree";
 
 const namingAttributes = ["data-testid", "name", "aria-label"];
@@ -37,7 +38,7 @@ function namesFor(element: Element): string[] {
     const value = element.getAttribute(attribute);
     if (value && /^[^"\\\n\r\f]{1,60}$/.test(value)) names.push(`${tag}[${attribute}="${value}"]`);
   }
-  const classes = [...element.classList].filter(readable).slice(0, 3);
+  const classes = [...element.classList].filter((name) => readable(name) && !isStateClass(name)).slice(0, 3);
   return [...names, ...classes.map((name) => `${tag}.${name}`), tag];
 }
 

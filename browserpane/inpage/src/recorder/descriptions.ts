@@ -2,9 +2,11 @@
 
 import { CONTROLS, labelsOf, nameOf, placeholderOf, roleOf } from "../aria";
 import type { Target } from "../commands.gen";
+import { editorOf } from "../drafts";
 import { testIdOf } from "../match";
 import { textOf } from "../text";
 import { descendants } from "../tree";
+import { type Chunk, chunksOf, itemAround, keyOf } from "./rows";
 import { hasRecordNumber, isStableClass, isStableName } from "./stable";
 
 const LONGEST = 80;
@@ -44,19 +46,12 @@ function byWords(element: Element, useContent: boolean): Target[] {
   return found;
 }
 
-/** Pieces of text that may tell a row or a card from its neighbours: headings first, and its buttons last. */
-function chunksOf(element: Element, except?: Element): string[] {
-  const rank = (at: Element) => (/heading|rowheader/.test(roleOf(at)) ? 0 : roleOf(at) === "button" ? 2 : 1);
-  const ownText = (at: Element) =>
-    at.firstElementChild
-      ? [...at.childNodes].filter((node) => node instanceof Text).map((node) => node.data.trim().replace(/\s+/g, " "))
-      : [textOf(at)];
-  const chunks = descendants(element, [element])
-    .slice(0, 60)
-    .filter((at) => textOf(at) !== "" && !except?.contains(at) && !at.matches("select, option"))
-    .sort((a, b) => rank(a) - rank(b))
-    .flatMap(ownText);
-  return [...new Set(chunks.filter(usable))];
+/** Pieces of text that may tell an element from its neighbours: headings first, and its buttons last. */
+function detailsOf(element: Element, except?: Element): string[] {
+  const rank = ({ holder }: Chunk) =>
+    /heading|rowheader/.test(roleOf(holder)) ? 0 : roleOf(holder) === "button" ? 2 : 1;
+  const chunks = chunksOf(element).filter(({ text, holder }) => usable(text) && !except?.contains(holder));
+  return [...new Set(chunks.sort((a, b) => rank(a) - rank(b)).map(({ text }) => text))];
 }
 
 function byKind(element: Element, tier: Tier): Target[] {
@@ -65,15 +60,20 @@ function byKind(element: Element, tier: Tier): Target[] {
   return [...byIds(element, true).filter((target) => target.testid), ...(role ? [{ role }] : [])];
 }
 
-/** Such as a row with "Ann" in it. */
-function byKindAndChunk(element: Element, tier: Tier, except?: Element): Target[] {
+/** Such as a row with "Ann" in it. An item's key comes first, and its other text only in tiers that warn. */
+function byKindAndChunk(element: Element, tier: Tier, except?: Element, mayUseKey = true): Target[] {
   const kinds = byKind(element, tier).slice(0, 2);
   if (!kinds.length) return [];
-  const chunks = chunksOf(element, except);
-  const wordy = chunks.filter((chunk) => /\p{L}/u.test(chunk) && !hasRecordNumber(chunk));
-  const wanted = tier === "numbered" ? chunks.filter((chunk) => !wordy.includes(chunk)) : wordy;
-  const digitsLast = wanted.toSorted((a, b) => Number(/\d/.test(a)) - Number(/\d/.test(b)));
-  return digitsLast.slice(0, CHUNKS_TRIED).flatMap((text) => kinds.map((kind) => ({ ...kind, text })));
+  const key = keyOf(element);
+  const keys = key && usable(key.text) && (mayUseKey || !except?.contains(key.holder)) ? [key.text] : [];
+  const details = detailsOf(element, except).filter((text) => !keys.includes(text));
+  const wordy = details.filter((text) => /\p{L}/u.test(text) && !hasRecordNumber(text));
+  const others = details.filter((text) => !wordy.includes(text));
+  const digitsLast = (texts: string[]) => texts.toSorted((a, b) => Number(/\d/.test(a)) - Number(/\d/.test(b)));
+  const best = keys.length ? keys : digitsLast(wordy);
+  const rest = keys.length ? [...digitsLast(wordy), ...others] : digitsLast(others);
+  const wanted = tier === "numbered" ? rest : tier === "css" && keys.length ? [...keys, ...digitsLast(wordy)] : best;
+  return wanted.slice(0, CHUNKS_TRIED).flatMap((text) => kinds.map((kind) => ({ ...kind, text })));
 }
 
 function selectorsFor(element: Element): string[] {
@@ -86,13 +86,21 @@ function selectorsFor(element: Element): string[] {
   return [...attributes, ...classes.map((name) => `${tag}.${name}`), ...(/^(div|span)$/.test(tag) ? [] : [tag])];
 }
 
-function isNumbered({ name, label, placeholder, text }: Target): boolean {
+export function isNumbered({ name, label, placeholder, text }: Target): boolean {
   return hasRecordNumber(name ?? label ?? placeholder ?? text ?? "");
 }
 
 /** Without useContent, nothing relies on the element's own text, as when that text is what a step reads. */
 export function descriptionsOf(element: Element, tier: Tier, useContent: boolean): Target[] {
-  const words = byWords(element, useContent);
+  // What an editor holds changes with the next key.
+  useContent &&= !editorOf(element) || (element !== editorOf(element) && CONTROLS.has(roleOf(element)));
+  const words = byWords(
+    element,
+    useContent &&
+      !descendants(element)
+        .slice(0, 60)
+        .some((at) => editorOf(at) === at),
+  );
   const chunked = useContent && !CONTROLS.has(roleOf(element)) ? byKindAndChunk(element, tier) : [];
   switch (tier) {
     case "named":
@@ -106,10 +114,13 @@ export function descriptionsOf(element: Element, tier: Tier, useContent: boolean
   }
 }
 
-/** Descriptions of an ancestor as the `within` of an element. They leave out the element's own text. */
-export function scopesOf(ancestor: Element, tier: Tier, element: Element): Target[] {
+/** Descriptions of an ancestor as the `within` of an element. Its own text is left out, unless that is a row's key. */
+export function scopesOf(ancestor: Element, tier: Tier, element: Element, useContent: boolean): Target[] {
   const named = byWords(ancestor, false);
-  const chunked = byKindAndChunk(ancestor, tier, element);
+  // The text of a cell says nothing about which row it is in.
+  const item = itemAround(element);
+  const isPartOfItem = item !== ancestor && !!item?.contains(ancestor) && roleOf(ancestor) !== "group";
+  const chunked = isPartOfItem ? [] : byKindAndChunk(ancestor, tier, element, useContent);
   // Being the only row or card so far says nothing about which one it is.
   const repeats = /^(row|cell|gridcell|listitem|article|rowgroup|paragraph)$/.test(roleOf(ancestor));
   switch (tier) {

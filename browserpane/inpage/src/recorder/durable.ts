@@ -1,25 +1,33 @@
 // Finds a target that will still mean this element in a later run, and proves with the replay's own matcher that it
 // means no other now.
 import type { DescribeOptions, Durable, Purpose, Target } from "../commands.gen";
-import { matchAll } from "../match";
+import { isForLooking, matchAll } from "../match";
 import { isInert } from "../modal";
+import { childAt } from "../nesting";
 import { masked } from "../passwords";
 import { uniqueSelector } from "../picker/selector";
 import { contains, parentOf } from "../tree";
-import { descriptionsOf, scopesOf, type Tier } from "./descriptions";
+import { descriptionsOf, isNumbered, scopesOf, type Tier } from "./descriptions";
 
 const ANCESTORS_TRIED = 12;
 const LONG_LIST = 50;
 
-const WARNINGS: Partial<Record<Tier, string>> = {
-  numbered: "its target holds a number that may differ in the next run; give the element a data-testid",
-  css: "its target is CSS, which may break when the page changes; give the element a data-testid or a label",
-};
+const BY_NUMBER = "its target holds a number that may differ in the next run; give the element a data-testid";
+const BY_DETAIL = "its target is text that may not identify its row in the next run; give the row a data-testid";
+const BY_CSS = "its target is CSS, which may break when the page changes; give the element a data-testid or a label";
 const BY_POSITION = "its target is CSS by position, which breaks easily; give the element a data-testid or a label";
+
+function durable(target: Target, tier: Tier): Durable {
+  const parts = [target, target.within ?? {}];
+  if (tier === "css") return { target, warning: BY_CSS };
+  if (parts.some(isNumbered)) return { target, warning: BY_NUMBER };
+  if (tier !== "numbered") return { target };
+  return { target, warning: parts.some(({ text }) => /\p{L}/u.test(text ?? "")) ? BY_DETAIL : BY_NUMBER };
+}
 
 function found(target: Target, purpose: Purpose, scope?: Element): Element[] {
   const all = matchAll(target, purpose, scope);
-  const usable = purpose === "check" ? all : all.filter((element) => !isInert(element));
+  const usable = isForLooking(purpose) ? all : all.filter((element) => !isInert(element));
   return usable.length ? usable : all;
 }
 
@@ -72,15 +80,17 @@ class Search {
     if (!only || matches.length > 1) return false;
     return (
       only === this.element ||
-      (Object.keys(target).every((key) => /text|match/.test(key)) && contains(this.element, only))
+      (Object.keys(target).every((key) => /text|match/.test(key)) &&
+        contains(this.element, only) &&
+        (isForLooking(this.options.purpose) || !childAt(only, this.element)))
     );
   }
 
   private scoped(target: Target, tier: Tier): Target | undefined {
     for (const ancestor of this.ancestors) {
       if (!this.isIt(target, found(target, this.options.purpose, ancestor))) return undefined;
-      for (const within of scopesOf(ancestor, tier, this.element)) {
-        const matches = this.onPage(within, "check");
+      for (const within of scopesOf(ancestor, tier, this.element, !this.options.reads && !this.options.text)) {
+        const matches = this.onPage(within, "read");
         if (matches.length === 1 && matches[0] === ancestor) return { ...target, within };
       }
       const inOtherRow = (one: Element) => !contains(ancestor, one) && !!ancestor.parentElement?.contains(one);
@@ -97,16 +107,15 @@ class Search {
       const own = descriptionsOf(this.element, tier, !reads && !text);
       if (tier === "typed" && text) own.push({ text, match });
       const ofIt = own.filter((target) => this.onPage(target, purpose).some((one) => this.isIt(target, [one])));
-      const warning = WARNINGS[tier];
       // To be the page's only button or heading is an accident, so a bare role is scoped if it can be.
       const alone = ofIt
         .filter((target) => this.isIt(target, this.onPage(target, purpose)))
-        .map((target) => ({ target, warning }));
+        .map((target) => durable(target, tier));
       if (tier !== "typed") yield* alone;
       earlier.push(...ofIt);
-      for (const target of warning ? earlier : ofIt) {
+      for (const target of tier === "numbered" || tier === "css" ? earlier : ofIt) {
         const scoped = this.scoped(target, tier);
-        if (scoped) yield { target: scoped, warning };
+        if (scoped) yield durable(scoped, tier);
       }
       if (tier === "typed") yield* alone;
     }

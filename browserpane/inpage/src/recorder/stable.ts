@@ -13,14 +13,21 @@ export function isStableName(name: string): boolean {
   return /^[a-z][a-z_.-]*$/i.test(name) && !GENERATOR.test(name) && !name.split(/[_.-]/).some(looksHashed);
 }
 
+const STATE =
+  /^(is|has|active|hover(ed|ing)?|focus(ed|sed)?|(un|de)?selected|open(ed)?|closed|(un)?checked|(en|dis)abled|expanded|collapsed|pressed|current|highlight(ed)?|drag(ged|ging|over)|loading|busy|visible|hidden|shown?|dirty|pristine|(un)?touched|(in)?valid|editing|enter|leave|exit|odd|even|first|last)$/;
+
+/** Whether a class tells how an element is just now, as `port-hovered`, `tab--active` and `isOpen` do. */
+export function isStateClass(name: string): boolean {
+  return name.split(/[_.:-]|(?=[A-Z])/).some((word) => STATE.test(word.toLowerCase()));
+}
+
 /** CSS modules append their hash after an underscore, and utility classes say nothing of what an element is. */
 export function isStableClass(name: string): boolean {
   return (
     isStableName(name) &&
+    !isStateClass(name) &&
     !/\.|_[\w-]{5,6}$/.test(name.replace(/__[a-z-]+$/, "")) &&
-    !/^(is|has)-|^(active|hover|hovered|focus|focused|selected|open|flex|grid|block|hidden|relative|absolute)$/.test(
-      name,
-    )
+    !/^(flex|grid|block|relative|absolute)$/.test(name)
   );
 }
 
