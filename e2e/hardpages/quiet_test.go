@@ -161,6 +161,15 @@ func TestWhatWasNeverVisibleIsAbsent(t *testing.T) {
 	})
 }
 
+func TestWatchingThePageThrowsNothingIntoIt(t *testing.T) {
+	t.Parallel()
+	p := working(t, `plain.innerHTML = "<form aria-label=New><input name=labels><input name=getAttribute></form>"; await fetch("/slow")`, ``)
+	p.do(clickGo)
+	if entries := p.Page.Console(p.since); len(entries) > 0 {
+		t.Errorf("%+v", entries)
+	}
+}
+
 func TestOnlyAToastThatTimedOutCountsAsSeen(t *testing.T) {
 	t.Parallel()
 	const toast = `show(toast); setTimeout(hide, 1200, toast); fetch("/slower")`

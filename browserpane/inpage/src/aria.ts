@@ -104,7 +104,8 @@ function labelText(node: Node): string {
 
 /** The texts that label an element: its label elements, aria-labelledby and aria-label. */
 export function labelsOf(element: Element): string[] {
-  const labels = "labels" in element ? [...((element as HTMLInputElement).labels ?? [])] : [];
+  // On a form, `labels` is its field of that name.
+  const labels = element instanceof HTMLFormElement ? [] : [...((element as HTMLInputElement).labels ?? [])];
   const texts = labels.map((label) => tidy(labelText(label)));
   // A label may hold a hint or an icon that its name leaves out.
   if (labels.length || authoredName(element)) texts.unshift(computedName(element));

@@ -2,6 +2,7 @@
 import { emit } from "./bridge";
 import { isShown } from "./layout";
 import { onNews } from "./pagelink";
+import { masked } from "./passwords";
 import { textOf, tidy } from "./text";
 
 /** The error overlays of Vite (and so of Astro, Remix and SvelteKit), Next.js, webpack, Rsbuild and Nuxt. */
@@ -28,11 +29,11 @@ const told = new WeakMap<Element, string>();
 
 export function reportOverlays(): void {
   for (const overlay of document.querySelectorAll(OVERLAYS)) {
-    const message = messageOf(overlay)?.slice(0, 2000);
+    const message = messageOf(overlay);
     if (message === undefined) told.delete(overlay);
     if (message === undefined || told.get(overlay) === message) continue;
     told.set(overlay, message);
-    emit("overlay", message);
+    emit("overlay", masked(message));
   }
 }
 

@@ -7,6 +7,7 @@ import type { Sighting } from "./commands.gen";
 import { forgetLayout, isVisible, mayShowContent } from "./layout";
 import { testIdOf } from "./match";
 import { ask } from "./pagelink";
+import { masked } from "./passwords";
 import { isInline, textOf } from "./text";
 import { childrenOf, closest, isElement, parentOf } from "./tree";
 
@@ -37,7 +38,7 @@ type Change = Origin & { at: number };
 /** Sizes are in elements. */
 const SIZE = { context: 25, small: 120, large: 1500 };
 const MOST_KEPT = 5000;
-const MOST_REMOVED = 200;
+const MOST_AT_ONCE = 200;
 const LATER = 150;
 /** Large changes are looked at for this long after an input. */
 const ATTENTION = 15_000;
@@ -88,7 +89,8 @@ const merged = (first: Change | undefined, next: Change): Change =>
   first ? { ...(first.promptedAt > next.promptedAt ? first : next), at: Math.max(first.at, next.at) } : next;
 
 function mark(element: Element | null, change: Change): void {
-  if (element) changed.set(element, merged(changed.get(element), change));
+  const root = changed.size < MOST_AT_ONCE ? element : document.documentElement;
+  if (root) changed.set(root, merged(changed.get(root), change));
   if (frameAsked) return;
   frameAsked = true;
   requestAnimationFrame(() => {
@@ -104,7 +106,7 @@ function noteStyle(element: HTMLElement, at: number): void {
   const style = `${element.style.height} ${element.style.maxHeight} ${element.style.opacity}`;
   const known = restyled.get(element);
   if (style === "  " || style === known?.style) return;
-  if (restyled.size > MOST_REMOVED) restyled.clear();
+  if (restyled.size > MOST_AT_ONCE) restyled.clear();
   restyled.set(element, { style, since: known && at - known.last < LATER ? known.since : at, last: at });
 }
 
@@ -122,9 +124,10 @@ function note(records: MutationRecord[]): void {
     for (const node of removedNodes) {
       removal = merged(removal, change);
       const known = added.has(node) || lookedAt.has(isElement(node) || !element ? node : element);
-      if (!known && !change.direct && unseen.length < MOST_REMOVED) unseen.push(node);
+      if (!known && !change.direct && unseen.length < MOST_AT_ONCE) unseen.push(node);
     }
-    mark(onlyElements && element && !isWithin(element, SIZE.context) ? null : element, change);
+    const crowded = changed.size >= MOST_AT_ONCE;
+    mark(!crowded && onlyElements && element && !isWithin(element, SIZE.context) ? null : element, change);
   }
 }
 
@@ -220,7 +223,13 @@ function look(large: boolean): void {
   for (const [root, change] of roots) {
     if (covers(root)) continue;
     const inAlert = parentOf(root)?.closest(ALERTS);
-    if (lookAt(root, placeOf(parentOf(root)), change, !!inAlert && isWithin(inAlert, SIZE.small), true)) alerted = true;
+    try {
+      if (lookAt(root, placeOf(parentOf(root)), change, !!inAlert && isWithin(inAlert, SIZE.small), true))
+        alerted = true;
+    } catch {
+      // A form's fields hide its properties by their names. The page must not hear of an exception of ours.
+      if (unseen.length < MOST_AT_ONCE) unseen.push(root);
+    }
   }
   if (removal) for (const seen of shown.values()) if (!seen.place.element.isConnected) end(seen, removal, false);
   removal = undefined;
@@ -253,7 +262,7 @@ function tellOfAlerts(ended: Seen[], alerted: boolean): void {
     if (text && since > readAt && worthTelling && !stays && !texts.some((told) => told.includes(text)))
       texts.push(text);
   }
-  for (const text of texts.slice(0, 3)) emit("alert", text.slice(0, 1000));
+  for (const text of texts.slice(0, 3)) emit("alert", masked(text).slice(0, 1000));
 }
 
 let watching = false;
@@ -275,7 +284,7 @@ export function listenForSightings(): void {
   // The next document answers for this one.
   addEventListener("pagehide", () => {
     const fresh = began ? everSeen().filter((seen) => seen.since >= began && seen.text.length < 1000) : [];
-    const plain = fresh.slice(-MOST_REMOVED).map(({ place, since, alert, gone, ...facts }): Sighting => facts);
+    const plain = fresh.slice(-MOST_AT_ONCE).map(({ place, since, alert, gone, ...facts }): Sighting => facts);
     if (plain.length && window === top) emit("sightings", plain);
   });
 }

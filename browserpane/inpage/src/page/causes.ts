@@ -85,7 +85,9 @@ function count(cause: Cause): number {
 }
 
 export function enter(cause: Cause): void {
-  running = cause;
+  // Two answers that arrive together take turns in one run of microtasks. Both then count as the more awaited.
+  const outranked = running && !running.background && (cause.background || (isAwaited(running) && !isAwaited(cause)));
+  if (!outranked) running = cause;
   const entry = count(cause);
   let hops = 0;
   const leave = () => {
