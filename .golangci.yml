@@ -43,6 +43,12 @@ linters:
           files: ["${base-path}/gateway/**"]
           deny:
             - { pkg: porthole/app, desc: the gateway declares interfaces that app supplies }
+        gateway-parts:
+          files: ["${base-path}/gateway/*/*.go"]
+          deny:
+            - { pkg: porthole/gateway$, desc: "replies, schemas and transports know no tools" }
+            - { pkg: porthole/journeys, desc: "replies, schemas and transports know no journeys" }
+            - { pkg: porthole/browserpane, desc: "replies, schemas and transports know no browser" }
         webkit:
           files:
             [
