@@ -20,6 +20,12 @@ func (r *Redactor) AddCookie(name, value string, httpOnly bool) {
 		r.addToken(value)
 	}
 	r.Learn(value)
+	// A flash message may carry a new API key to the page that shows it.
+	for pair := range strings.SplitSeq(value, "&") {
+		if name, inner, _ := strings.Cut(pair, "="); isRandom(inner) && !isPlainName(name) && !isEveryday(value) {
+			r.addToken(inner)
+		}
+	}
 }
 
 var sessionName = regexp.MustCompile(`(?i)sess|token|auth|secret|[cx]srf|jwt|remember|pass(w|$)|key$|(^|[^a-z])sid`)

@@ -55,7 +55,7 @@ func TestTokensAreLearnedFromBodiesAndHeaders(t *testing.T) {
 		r.Learn(strings.ReplaceAll(body, "$", token))
 		want(t, r.Text(body+token+" "+token[:14]+"… "+token[:20]), body+"[hidden] [hidden]… [hidden]")
 	}
-	for name, value := range map[string]string{"X-Auth-Key": token, "Sec-Websocket-Protocol": "chat, " + token, "Authorization": "Token " + token} {
+	for name, value := range map[string]string{"X-Auth-Key": token, "Sec-Websocket-Protocol": "chat, " + token, "Authorization": "Token " + token, "Cookie": "flash=info%3D" + token + "%26a%3Db"} {
 		var r Redactor
 		r.LearnHeaders(http.Header{name: {value}})
 		want(t, r.Text(name+token), name+Hidden)
