@@ -185,7 +185,7 @@ func (p Performer) Address(text string) (string, error) {
 	}
 	base := p.BaseURL
 	if base == "" {
-		base = p.Page.State().URL
+		base = p.Page.Address()
 	}
 	if base == "" {
 		return "", &browserpane.RefusedError{
