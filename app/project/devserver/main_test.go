@@ -1,0 +1,9 @@
+package devserver
+
+import (
+	"testing"
+
+	"porthole/internal/leaktest"
+)
+
+func TestMain(m *testing.M) { leaktest.Main(m) }

@@ -1,0 +1,9 @@
+package terminal
+
+import (
+	"testing"
+
+	"porthole/internal/leaktest"
+)
+
+func TestMain(m *testing.M) { leaktest.Main(m) }
