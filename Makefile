@@ -57,7 +57,7 @@ format: $(NODE_MODULES) $(LINT)
 	$(LINT) fmt
 
 # Tests spend much of their time waiting, so more of them run than there are cores. The linter has already run go vet.
-GO_TEST := $(WITH_DISPLAY) go test -p 4 -vet=off -count=1
+GO_TEST := $(WITH_DISPLAY) go test -p 3 -vet=off -count=1
 # Packages start in the order given, and the slowest must not be left to run alone at the end.
 SLOWEST_FIRST := ./e2e/... ./...
 

@@ -19,6 +19,7 @@ func (p *page) colourAt(x, y int) color.RGBA {
 }
 
 func TestAViewTransitionUpdatesThePageAndKeepsItsPromises(t *testing.T) {
+	t.Parallel()
 	each(t, map[string][2]string{
 		"in order": {`let t = start(() => say("update")); say("started"); t.ready.then(() => say("ready")); await t.finished; say("finished")`,
 			"started update ready finished"},
@@ -37,12 +38,14 @@ func TestAViewTransitionUpdatesThePageAndKeepsItsPromises(t *testing.T) {
 }
 
 func TestAViewTransitionBetweenPagesArrives(t *testing.T) {
+	t.Parallel()
 	const automatic = `<style>@view-transition { navigation: auto }</style>`
 	p := open(t, automatic+`<a href=/next>Next</a>`, routes{"/next": browsertest.HTML(automatic + `<a href=/>Back</a>`)})
 	p.do(`click text:"Next"`, `click text:"Back"`, `click text:"Next"`, `expect text:"Back"`)
 }
 
 func TestWhatBrowsersDrawOnTheGPUIsDrawn(t *testing.T) {
+	t.Parallel()
 	const square = `style="position:fixed;inset:0;margin:0;width:100px;height:100px`
 	each(t, map[string]string{
 		"WebGL": `<canvas id=c ` + square + `"></canvas><script>const gl = c.getContext("webgl2")
@@ -57,6 +60,7 @@ func TestWhatBrowsersDrawOnTheGPUIsDrawn(t *testing.T) {
 }
 
 func TestAFlipCardShowsAndClicksTheSideThatFacesUs(t *testing.T) {
+	t.Parallel()
 	each(t, map[string]string{"by transform": "transform: rotateY(180deg)", "by rotate": "rotate: x 180deg"}, func(t *testing.T, turn string) {
 		p := open(t, `<style>#card { position: fixed; top: 0; left: 0; width: 200px; height: 200px; transform-style: preserve-3d; transition: 100ms }
 			#card > * { position: absolute; inset: 0; backface-visibility: hidden } .turned { `+turn+` }</style>
