@@ -39,7 +39,7 @@ type Change = Origin & { at: number };
 const SIZE = { context: 25, small: 120, large: 1500 };
 const MOST_KEPT = 5000;
 const MOST_AT_ONCE = 200;
-const LATER = 150;
+const LATER = 250;
 /** Large changes are looked at for this long after an input. */
 const ATTENTION = 15_000;
 
@@ -214,7 +214,6 @@ function look(large: boolean): void {
     }
   }
   if (large) postponed.clear();
-  const recheck = !large && roots.size < SIZE.context ? [...roots] : [];
   changed.clear();
   added = new WeakSet();
   forgetLayout();
@@ -235,7 +234,9 @@ function look(large: boolean): void {
   removal = undefined;
   tellOfAlerts(gone.slice(firstGone ? gone.lastIndexOf(firstGone) + 1 : 0), alerted);
   // What fades in is still transparent in its first frame.
-  for (const [root, change] of recheck) postponed.set(root, change);
+  if (!large && roots.size && document.getAnimations().some((animation) => animation.id !== "porthole")) {
+    for (const [root, change] of roots) postponed.set(root, change);
+  }
   if (postponed.size) lookLater();
   restUntil = performance.now() + 4 * (performance.now() - started);
 }
