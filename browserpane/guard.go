@@ -26,6 +26,8 @@ type lease struct {
 	stop    context.CancelCauseFunc
 	// acted is set once it has navigated or sent input. The pane's mutex guards it.
 	acted bool
+	// refusesWrites is guarded by it too.
+	refusesWrites bool
 	// settled is the pane's progress when it last settled. The next read, wait or input clears it.
 	settled progress
 }

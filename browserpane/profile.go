@@ -113,6 +113,9 @@ func (b *Browser) admit(from *profile, tag int, r *http.Request) (proxy.Recorder
 	if pane.offline {
 		return recorder, errOffline
 	}
+	if pane.lease != nil && pane.lease.refusesWrites && (history.Request{Method: r.Method}).IsWrite() {
+		return recorder, errWriteRefused
+	}
 	return recorder, nil
 }
 

@@ -12,6 +12,7 @@ import (
 	"porthole/browserpane"
 	"porthole/browserpane/history"
 	"porthole/gateway/transport"
+	"porthole/journeys/verify"
 	"porthole/journeys/workbench"
 )
 
@@ -31,6 +32,8 @@ type Config struct {
 	Journeys *workbench.Workbench
 	// BaseURL gives the address that a path is opened on while no page is open, or "".
 	BaseURL func(context.Context) string
+	// Verify compares the app with its baseline, or records that.
+	Verify func(ctx context.Context, record bool) (verify.Result, error)
 	// Inbox hands over as much as fits one reply of what the person has attached, and counts what is left.
 	Inbox func() (items []InboxItem, left int, err error)
 	// ServerSide gives what the server printed, queried and mailed while it answered a request.

@@ -13,6 +13,7 @@ import (
 	"porthole/app/project"
 	"porthole/app/project/devserver"
 	"porthole/journeys/replay"
+	"porthole/journeys/verify"
 )
 
 // The stages, in order. Each decides for itself whether it has anything to do.
@@ -21,6 +22,7 @@ var stages = []func(*round, context.Context){
 	(*round).runChecks,
 	(*round).awaitServers,
 	(*round).resendRequests,
+	(*round).verifyApp,
 	(*round).replayJourneys,
 	(*round).takeAfterPicture,
 	(*round).sendFeedback,
@@ -33,6 +35,8 @@ type Options struct {
 	Backlog string
 	Servers *devserver.Manager
 	Errors  *server.Errors
+	// Evidence is needed for turns that are verified.
+	Evidence Evidencer
 
 	FixAttempts func() int
 	Redact      func(string) string
@@ -52,13 +56,20 @@ type Options struct {
 	Output
 }
 
+// An Evidencer keeps the baseline that follows a folder's turns.
+type Evidencer interface {
+	AfterTurn(ctx context.Context, filesBefore string) verify.Result
+	Refuse([]project.Ignored) error
+}
+
 // Output is where the results go. Each part is optional.
 type Output struct {
 	// NewCard returns what shows one turn's results, and is called again with each change to them.
 	NewCard func() func(Results)
 	// SavePicture keeps a PNG, and returns its name on a card and its path.
-	SavePicture  func([]byte) (name, path string)
-	AfterPicture func(context.Context)
+	SavePicture func([]byte) (name, path string)
+	// AfterPicture is told what has been compared already.
+	AfterPicture func(context.Context, verify.Result)
 	// SendBack gives an agent its faults, and reports whether they went along with a message from the person.
 	// Without it they wait in [Runner.TakeFeedback].
 	SendBack func(instruction string, faults []Fault) (withPersons bool, err error)
@@ -68,11 +79,15 @@ type Output struct {
 type Turn struct {
 	// Test is set if the project's checks and journeys run after each turn.
 	Test bool
+	// Verify is set if the app is compared with how it was.
+	Verify bool
 	// Automatic is set if it is Porthole's own request for a fix.
 	Automatic bool
 	// Completed is set at the end, unless the agent was stopped or failed.
 	Completed bool
 }
+
+func (t Turn) followed() bool { return t.Test || t.Verify }
 
 // A Runner follows one thread's turns.
 type Runner struct {
@@ -133,15 +148,16 @@ func (r *Runner) TakeNotice() (notice string) {
 // Begin notes the files, tests and servers as a turn finds them.
 func (r *Runner) Begin(ctx context.Context, turn Turn) {
 	var found backlog
-	if turn.Test {
+	if turn.followed() {
 		files, _ := project.Survey(ctx, r.options.Dir) // without it, every file counts as changed
-		found = backlog{Files: files.Fingerprint(), Tests: readTests(r.options.Dir)}
+		config, _ := project.Load(r.options.Dir)
+		found = backlog{Files: files.Fingerprint(), Tests: readTests(r.options.Dir), Ignored: config.Verify.Ignore}
 	}
 	r.note(func(b *backlog) {
-		if b.Files == "" && !b.Open || !turn.Test {
+		if b.Files == "" && !b.Open || !turn.followed() {
 			*b = found
 		} else if b.Tests == nil {
-			b.Tests = found.Tests
+			b.Tests, b.Ignored = found.Tests, found.Ignored
 		}
 	})
 	m := r.remember(func(m *memory) {
@@ -155,7 +171,7 @@ func (r *Runner) Begin(ctx context.Context, turn Turn) {
 			m.sites = sync.OnceValue(func() []devserver.Running { return r.runningSites(context.WithoutCancel(ctx)) })
 		}
 	})
-	if turn.Test || len(m.owed) > 0 {
+	if turn.followed() || len(m.owed) > 0 {
 		go m.sites()
 	}
 }
@@ -168,12 +184,14 @@ type round struct {
 	card   card
 	files  project.Tree
 
-	testing bool // the turn has changes to test
+	changed bool // the turn has changes to look at
+	testing bool // and the checks and journeys are to run
 	blocked bool // the checks did not pass, so no journey runs
 	halted  bool // the app cannot be used now, so nothing more is sent to it
 	stale   bool // a server runs old code, so a pass does not settle the turn
 	wrote   bool // something was replayed that may have changed data
 
+	verified verify.Result
 	faults   []Fault
 	sentBack bool
 }
@@ -184,10 +202,11 @@ func (r *Runner) End(ctx context.Context, turn Turn) Results {
 	if r.options.NewCard != nil {
 		round.card.onChange = r.options.NewCard()
 	}
-	if turn.Completed && (turn.Test || len(round.memory.owed) > 0) {
+	if turn.Completed && (turn.followed() || len(round.memory.owed) > 0) {
 		var err error
 		round.files, err = project.Survey(ctx, r.options.Dir)
-		round.testing = turn.Test && (err != nil || round.memory.Open || round.files.Fingerprint() != round.memory.Files)
+		round.changed = turn.followed() && (err != nil || round.memory.Open || round.files.Fingerprint() != round.memory.Files)
+		round.testing = round.changed && turn.Test
 	}
 	for _, stage := range stages {
 		stage(round, ctx)
@@ -207,13 +226,13 @@ func (r *round) updateBacklog(ctx context.Context) {
 		if settled && (!b.Open || !r.blocked) {
 			*b = backlog{}
 		} else {
-			b.Tests, b.Open = nil, b.Open || r.testing
+			b.Tests, b.Open = nil, b.Open || r.changed
 		}
 	})
 }
 
 func (r *round) takeAfterPicture(ctx context.Context) {
 	if r.options.AfterPicture != nil {
-		r.options.AfterPicture(ctx)
+		r.options.AfterPicture(ctx, r.verified)
 	}
 }

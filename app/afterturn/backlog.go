@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 
+	"porthole/app/project"
 	"porthole/internal/files"
 )
 
@@ -21,6 +22,8 @@ type backlog struct {
 	GaveUp string `json:"gaveUp,omitempty"`
 	// Tests are the journeys and checks as a turn found them, until that turn has ended.
 	Tests tests `json:"tests,omitzero"`
+	// Ignored is what verify was to ignore then.
+	Ignored []project.Ignored `json:"ignored,omitempty"`
 }
 
 // Untested reports whether a backlog file holds a turn that was never tested, or a failure that stands.

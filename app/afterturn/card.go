@@ -16,6 +16,7 @@ const (
 	Passed  State = "passed"
 	Failed  State = "failed"
 	Warning State = "warning" // neither a pass nor the agent's to fix
+	Changed State = "changed" // the app differs, which may well be meant
 	Note    State = "note"
 )
 
@@ -31,6 +32,8 @@ type Line struct {
 	Picture string `json:"picture,omitempty"`
 	Ms      int64  `json:"ms,omitempty"`
 	Aside   string `json:"aside,omitempty"` // stands in place of the time
+
+	Evidence *Evidence `json:"evidence,omitempty"`
 }
 
 type card struct {

@@ -91,7 +91,7 @@ func (r *round) showEditedTests(context.Context) {
 		} else {
 			r.card.show(line)
 		}
-		r.testing = r.Completed // even if git ignores the file
+		r.changed, r.testing = r.Completed, r.Completed // even if git ignores the file
 	}
 }
 

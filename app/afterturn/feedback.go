@@ -45,7 +45,7 @@ func (r *round) sendFeedback(ctx context.Context) {
 	}
 	aside := ""
 	switch fix, most := r.memory.fixes+1, r.options.FixAttempts(); {
-	case !r.Test || most == 0:
+	case !r.followed() || most == 0:
 	// A turn that only talked does not start the fixes over.
 	case fix > most || r.memory.GaveUp == r.files.Fingerprint():
 		aside = "no automatic fixes left"
@@ -85,7 +85,10 @@ func (r *round) withNotices(notices []string) []string {
 		if line.Detail != "" {
 			notice += ". " + line.Detail
 		}
-		if (line.State == Warning || line.State == Failed && (!r.sentBack || line.Diff != "")) && !slices.Contains(notices, notice) {
+		if e := line.Evidence; e != nil && !r.sentBack {
+			notice = strings.Join(append([]string{r.verified.Headline()}, r.verified.Lines(5)...), "\n")
+		}
+		if (line.State == Warning || line.Evidence != nil && !r.sentBack || line.State == Failed && (!r.sentBack || line.Diff != "")) && !slices.Contains(notices, notice) {
 			notices = append(notices, notice)
 		}
 	}

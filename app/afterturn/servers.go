@@ -32,7 +32,7 @@ func (r *Runner) runningSites(ctx context.Context) []devserver.Running {
 }
 
 func (r *round) awaitServers(ctx context.Context) {
-	if r.halted || ctx.Err() != nil || len(r.memory.owed) == 0 && (!r.testing || r.blocked) {
+	if r.halted || ctx.Err() != nil || len(r.memory.owed) == 0 && (!r.changed || r.blocked) {
 		return
 	}
 	r.card.show(Line{State: Running, Text: "Waiting for the servers"})
@@ -72,7 +72,7 @@ func (r *round) serversAreUp(ctx context.Context) bool {
 	switch {
 	case err == nil:
 		r.card.drop()
-	case isDown && r.testing && !down.Untrusted:
+	case isDown && r.changed && !down.Untrusted:
 		r.serverCrashed(down)
 	case isDown:
 		r.serverIsDown("The server "+down.Name+" "+down.Reason, down.Output)

@@ -26,6 +26,8 @@ type commands struct {
 	Open    openCmd    `cmd:"" default:"withargs" help:"Open the app, on that project. This is the default: porthole [DIR]."`
 	MCP     mcpCmd     `cmd:"" name:"mcp" help:"Serve the tools over MCP, on standard input and output."`
 	Run     runCmd     `cmd:"" help:"Replay journeys without a window."`
+	Verify  verifyCmd  `cmd:"" help:"Compare what the app does with what it did before a change."`
+	Flow    flowCmd    `cmd:"" help:"List, forget and save the flows that verify remembers."`
 	Journey journeyCmd `cmd:"" help:"List, check, import and export journeys."`
 	Browser browserCmd `cmd:"" help:"Use the tools from a shell."`
 	Turn    turnCmd    `cmd:"" help:"Mark an outside agent's turn, from its hooks."`

@@ -14,8 +14,6 @@ import (
 	"porthole/app/engines"
 	"porthole/app/project"
 	"porthole/app/project/devserver"
-	"porthole/browserpane"
-	"porthole/journeys"
 	"porthole/journeys/library"
 	"porthole/journeys/replay"
 	reports "porthole/journeys/report"
@@ -103,11 +101,9 @@ func (c *runCmd) checkFlags() (map[string]string, error) {
 	if c.Jobs < 1 || c.Jobs > maxJobs {
 		return nil, fmt.Errorf("--jobs is from 1 to %d, not %d", maxJobs, c.Jobs)
 	}
-	if c.BaseURL != "" && !strings.Contains(c.BaseURL, "://") {
-		c.BaseURL = "http://" + c.BaseURL
-	}
-	if c.BaseURL != "" && journeys.Origin(c.BaseURL) == "" {
-		return nil, fmt.Errorf("--base-url must be an address such as http://localhost:3000, not %q", c.BaseURL)
+	var err error
+	if c.BaseURL, err = baseURL(c.BaseURL); err != nil {
+		return nil, err
 	}
 	params := map[string]string{}
 	for _, pair := range c.Param {
@@ -153,29 +149,13 @@ func (c *runCmd) plan(entries []library.Entry, shared replay.Options) (results [
 }
 
 func (c *runCmd) play(ctx context.Context, dir string, jobs []replay.Job, show func(replay.Result)) ([]replay.Result, error) {
-	current, err := currentSettings()
+	defer engines.Stop()
+	defer devserver.Hold(ctx, dir)()
+	browser, err := c.servers.startWithBrowser(ctx, dir, c.BaseURL)
 	if err != nil {
 		return nil, err
 	}
-	defer engines.Stop()
-	// The browser starts while the servers do.
-	var browser *browserpane.Browser
-	started := make(chan error, 1)
-	go func() {
-		var err error
-		browser, err = engines.NewBrowser()
-		started <- err
-	}()
-	defer devserver.Hold(ctx, dir)()
-	serversErr := c.servers.start(ctx, dir, c.BaseURL)
-	if err := <-started; err != nil {
-		return nil, err
-	}
 	defer browser.Close()
-	browser.SetAllowedHosts(current.AllowedHosts)
-	if serversErr != nil {
-		return nil, serversErr
-	}
 
 	c.servers.assign(ctx, jobs, c.BaseURL)
 	ctx, release := engines.UntilFailure(ctx)

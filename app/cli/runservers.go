@@ -5,19 +5,26 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"strings"
 
+	"porthole/app/engines"
+	"porthole/app/errors/traces"
 	"porthole/app/home"
 	"porthole/app/project"
 	"porthole/app/project/devserver"
 	"porthole/app/project/samedata"
 	"porthole/app/workspace"
+	"porthole/browserpane"
 	"porthole/journeys"
 	"porthole/journeys/replay"
 )
 
-// runServers are the servers of one `porthole run`. Typing that in a project is trusting it, as typing `make test` is.
+// runServers are the servers of one `porthole run` or `porthole verify`. Typing that in a project is trusting it, as typing `make test` is.
 type runServers struct {
-	log  io.Writer
+	log io.Writer
+	// withTraces has the servers send their spans here.
+	withTraces bool
+
 	host *workspace.Host
 	site *workspace.Site
 }
@@ -28,7 +35,16 @@ func (s *runServers) start(ctx context.Context, dir, named string) error {
 	if err != nil {
 		return err
 	}
-	s.host = newHost(dirs, devserver.Options{Progress: s.log})
+	options := devserver.Options{Progress: s.log}
+	var receiver *traces.Receiver
+	if s.withTraces {
+		if receiver, err = traces.Listen(workspace.OTLPAddress); err != nil {
+			return err
+		}
+		options.Env = func(_, server string) []string { return receiver.Env(server) }
+	}
+	s.host = newHost(dirs, options)
+	s.host.Traces = receiver
 	s.site = s.host.Site(dir, func() string { return "" }, samedata.Trusted)
 	for _, round := range s.host.Data.Rounds() {
 		if round.State == samedata.CutShort && round.Dir == project.RealPath(dir) {
@@ -60,11 +76,46 @@ func (s *runServers) assign(ctx context.Context, jobs []replay.Job, named string
 		o.Wrap = func(ctx context.Context, run func(context.Context) error) error {
 			return s.site.SameDataAt(ctx, o.Base, run)
 		}
-		o.CheckSite = func(ctx context.Context, origin string) error {
-			if origin == journeys.Origin(named) {
-				return nil
-			}
-			return s.site.CheckSite(ctx, origin)
-		}
+		o.CheckSite = s.checkSite(named)
 	}
+}
+
+// checkSite refuses another checkout's server, unless --base-url names it.
+func (s *runServers) checkSite(named string) replay.SiteCheck {
+	return func(ctx context.Context, origin string) error {
+		if journeys.Origin(origin) == journeys.Origin(named) {
+			return nil
+		}
+		return s.site.CheckSite(ctx, origin)
+	}
+}
+
+// startWithBrowser starts a browser while the servers do.
+func (s *runServers) startWithBrowser(ctx context.Context, dir, named string) (*browserpane.Browser, error) {
+	current, err := currentSettings()
+	if err != nil {
+		return nil, err
+	}
+	started := make(chan error, 1)
+	go func() { started <- s.start(ctx, dir, named) }()
+	browser, err := engines.NewBrowser()
+	if serversErr := <-started; err != nil {
+		return nil, err
+	} else if serversErr != nil {
+		browser.Close()
+		return nil, serversErr
+	}
+	browser.SetAllowedHosts(current.AllowedHosts)
+	return browser, nil
+}
+
+// baseURL checks the value of --base-url, and gives it a scheme.
+func baseURL(given string) (string, error) {
+	if given != "" && !strings.Contains(given, "://") {
+		given = "http://" + given
+	}
+	if given != "" && journeys.Origin(given) == "" {
+		return "", fmt.Errorf("--base-url must be an address such as http://localhost:3000, not %q", given)
+	}
+	return given, nil
 }

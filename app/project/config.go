@@ -24,6 +24,7 @@ type Config struct {
 	Mailpit  string   `json:"mailpit,omitempty"`
 	Data     Data     `json:"data,omitzero"`
 	Worktree Worktree `json:"worktree,omitzero"`
+	Verify   Verify   `json:"verify,omitzero"`
 }
 
 // A Server is one process of the running app. The first that has a URL is the site.

@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 )
 
 // CopyFiles copies the files that w names from the project's folder into a new worktree, keeping any that it has.
@@ -49,4 +50,25 @@ func copyFile(source, target *os.Root, name string) error {
 	}
 	_, err = io.Copy(out, in)
 	return errors.Join(err, out.Close())
+}
+
+// LinkPackages lets a temporary worktree use the packages that are installed in the project's folder. Caches stay apart,
+// since two dev servers would undo each other's.
+func LinkPackages(from, to string) error {
+	manifests := Match(from, []string{"package.json", "*/package.json", "*/*/package.json"})
+	for _, manifest := range manifests {
+		folder := filepath.Join(filepath.Dir(manifest), "node_modules")
+		entries, _ := os.ReadDir(filepath.Join(from, folder))
+		if strings.Contains(manifest, "node_modules/") || len(entries) == 0 || os.Mkdir(filepath.Join(to, folder), 0o755) != nil {
+			continue
+		}
+		for _, entry := range entries {
+			if name := entry.Name(); name[0] != '.' || name == ".bin" {
+				if err := os.Symlink(filepath.Join(from, folder, name), filepath.Join(to, folder, name)); err != nil {
+					return err
+				}
+			}
+		}
+	}
+	return nil
 }

@@ -3,6 +3,7 @@ package workspace
 import (
 	"context"
 	"errors"
+	"sync"
 	"sync/atomic"
 
 	"porthole/app/errors/recordingproxy"
@@ -13,13 +14,20 @@ import (
 	"porthole/journeys/workbench"
 )
 
-// A checkout is what the threads in one folder share: its journeys' results, and its recording proxy.
+// A checkout is what the threads in one folder share: its journeys' results, its baseline and its recording proxy.
 type checkout struct {
 	shared         *Shared
 	projectID, dir string
 	secrets        *secrets.Store
 	stopWatching   func()
 	proxy          atomic.Pointer[recordingproxy.Proxy]
+
+	walks walks
+	// baselining is held while the baseline is taken, which awake asks for.
+	baselining     sync.Mutex
+	takingBaseline atomic.Bool
+	awake          chan struct{}
+	stopBaseline   func()
 }
 
 func (s *Shared) checkoutOf(thread threads.Thread) *checkout {
@@ -36,6 +44,10 @@ func (s *Shared) checkoutOf(thread threads.Thread) *checkout {
 	if logFailure("watch "+c.dir, err); err == nil {
 		c.stopWatching = stop
 	}
+	ctx, cancel := context.WithCancel(context.Background())
+	var keeping sync.WaitGroup
+	c.awake, c.stopBaseline = make(chan struct{}, 1), func() { cancel(); keeping.Wait() }
+	keeping.Go(func() { c.keepBaseline(ctx) })
 	s.checkouts[c.dir] = c
 	return c
 }
@@ -52,6 +64,7 @@ func (s *Shared) closeCheckouts(which func(dir string) bool) {
 	s.mu.Unlock()
 	for _, c := range closing {
 		c.stopWatching()
+		c.stopBaseline()
 		c.setProxy(nil)
 	}
 }

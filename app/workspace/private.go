@@ -2,7 +2,6 @@ package workspace
 
 import (
 	"context"
-	"crypto/sha256"
 	"errors"
 	"fmt"
 	"sync"
@@ -12,7 +11,6 @@ import (
 	"porthole/browserpane"
 	"porthole/journeys/library"
 	"porthole/journeys/replay"
-	"porthole/journeys/workbench"
 )
 
 // IdleLimit is how long a private page is kept without a call.
@@ -28,6 +26,7 @@ type Private struct {
 	mu      sync.Mutex
 	browser *browserpane.Browser
 	pane    *browserpane.Pane
+	spare   *replay.PagePool
 	users   int
 	idle    *time.Timer
 	closed  bool
@@ -52,8 +51,13 @@ func (h *Host) Private(dir string, browsers Browsers, idleLimit time.Duration) (
 			return p.browser
 		},
 		approved: func(context.Context, *library.Plan) bool { return false },
-		journeys: workbench.Config{Background: p.background},
-		backlog:  h.backlog(fmt.Sprintf("%x", sha256.Sum256([]byte(dir)))),
+		spare: func() *replay.PagePool {
+			p.mu.Lock()
+			defer p.mu.Unlock()
+			return p.spare
+		},
+		verifies: func() bool { return false },
+		backlog:  h.backlog(keyOf(dir)),
 	})
 }
 
@@ -63,23 +67,6 @@ func (p *Private) allowTrusted(_ context.Context, commands []project.Command) er
 		return errors.New("the project's commands have not been trusted: replay a journey once in the Porthole window")
 	}
 	return nil
-}
-
-// background gives the workspace's own page, since nobody is looking at it.
-func (p *Private) background(ctx context.Context, shared bool) (*browserpane.Page, func(), error) {
-	guard, err := p.guard(ctx)
-	if err != nil {
-		return nil, nil, err
-	}
-	own, err := guard.Drive(ctx, "a replay")
-	if err != nil {
-		return nil, nil, err
-	}
-	page, release, err := replay.InPage(own)(ctx, shared)
-	if err != nil {
-		own.Release()
-	}
-	return page, func() { release(); own.Release() }, err
 }
 
 // Warm starts the page in the background, so that the first call does not wait for all of that.
@@ -112,7 +99,7 @@ func (p *Private) Use(ctx context.Context) (*browserpane.Pane, error) {
 			browser.Close()
 			return nil, err
 		}
-		p.browser = browser
+		p.browser, p.spare = browser, replay.NewPagePool(browser)
 	}
 	p.browser.SetAllowedHosts(p.host.Settings().AllowedHosts)
 	p.users++
@@ -137,6 +124,7 @@ func (p *Private) ReleaseIfUnused() {
 // Close ends the calls, and frees the browser for good.
 func (p *Private) Close() {
 	p.Gateway.Close()
+	p.flows.writing.Wait()
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.closed = true
@@ -147,6 +135,7 @@ func (p *Private) Close() {
 func (p *Private) releaseLocked() {
 	if p.browser != nil {
 		p.Journeys.EndMending()
+		p.spare.Close()
 		p.browser.Close()
 		p.browser, p.pane = nil, nil
 	}

@@ -62,18 +62,6 @@ func (t *Thread) drive(use func(*browserpane.Page) error) error {
 	return use(page)
 }
 
-// background gives pages out of sight. One that shares storage is in the profile of the thread's own pane.
-func (t *Thread) background(ctx context.Context, shared bool) (*browserpane.Page, func(), error) {
-	if !shared {
-		return t.shared.spare.Clean(ctx)
-	}
-	pane, err := t.Pane()
-	if err != nil {
-		return nil, nil, err
-	}
-	return t.shared.spare.InProfile(ctx, pane.State().Profile)
-}
-
 // hooks are those of a replay that the person started: it passes gates, and asks them for codes.
 func (t *Thread) hooks() replay.Hooks {
 	return replay.Hooks{Code: func(ctx context.Context, name string) (string, error) {

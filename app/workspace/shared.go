@@ -24,8 +24,8 @@ import (
 	"porthole/journeys/secrets"
 )
 
-// otlpAddress is OTLP's standard one, where a server that the person starts sends its spans unless told otherwise.
-const otlpAddress = "127.0.0.1:4318"
+// OTLPAddress is OTLP's standard one, where a server that the person starts sends its spans unless told otherwise.
+const OTLPAddress = "127.0.0.1:4318"
 
 // Options are what the app's workspaces work with. All are required.
 type Options struct {
@@ -75,7 +75,7 @@ func Start(o Options) (s *Shared, err error) {
 	}
 	s.Window, s.spare = panes.NewWindow(s.Browser, o.Threads, o.Store, o.Bus, s.panes), replay.NewPagePool(s.Browser)
 	s.closers = append(s.closers, s.Browser.Close, s.spare.Close)
-	if s.Traces, err = traces.Listen(otlpAddress); err != nil {
+	if s.Traces, err = traces.Listen(OTLPAddress); err != nil {
 		return s, err
 	}
 	s.closers = append(s.closers, s.Traces.Close, s.Servers.Close)

@@ -15,6 +15,7 @@ import (
 	"porthole/browserpane"
 	"porthole/gateway"
 	"porthole/journeys/draft"
+	"porthole/journeys/replay"
 	"porthole/journeys/workbench"
 )
 
@@ -57,9 +58,10 @@ func (s *Shared) Open(thread threads.Thread) (*Thread, error) {
 			return pane.Raw(), err
 		},
 		browser:  func() *browserpane.Browser { return s.Browser },
-		approved: t.gatesApproved,
+		spare:    func() *replay.PagePool { return s.spare },
+		approved: t.gatesApproved, verifies: t.verifies, interruptible: t.checkout.walks.begin,
 		journeys: workbench.Config{
-			Background: t.background, Secrets: t.checkout.secrets, Results: t.checkout, Draft: kept, OnResult: t.announce,
+			Secrets: t.checkout.secrets, Results: t.checkout, Draft: kept, OnResult: t.announce,
 			OnChange: func() { JourneysChanged.Publish(o.Bus, t.ID) },
 			KeepDraft: func(d draft.Draft) {
 				logFailure("keep the draft", o.Store.SaveJourneyDraft(t.ID, d))
@@ -90,6 +92,7 @@ func (t *Thread) Pane() (pane *panes.Pane, err error) {
 	defer t.mu.Unlock()
 	if t.pane == nil && t.ctx.Err() == nil {
 		t.pane, err = t.shared.Window.NewPane(t.ID, t.paneChanged)
+		go t.followPerson()
 	}
 	return t.pane, cmp.Or(err, t.ctx.Err())
 }
@@ -104,6 +107,9 @@ func (t *Thread) OpenPane() *panes.Pane {
 func (t *Thread) paneChanged(pane *browserpane.Pane, change browserpane.Change) {
 	t.collectErrors(pane, change)
 	if change.Kind == browserpane.PersonInput {
+		if pane.State().Local {
+			t.checkout.walks.end(errInUse)
+		}
 		// The person gets their data back as soon as they use a site on which a replay runs.
 		go t.endRounds(t.ctx, pane, pane.LastInput(), "")
 	}
@@ -129,7 +135,9 @@ func (t *Thread) closePane() {
 func (t *Thread) Close() {
 	t.end()
 	t.Gateway.Close()
+	t.Journeys.RememberPerson(nil, false)
 	t.closePane()
+	t.flows.writing.Wait()
 }
 
 func logFailure(what string, err error) {

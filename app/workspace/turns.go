@@ -8,6 +8,8 @@ import (
 	"porthole/app/afterturn/pictures"
 	"porthole/app/store"
 	"porthole/app/threads"
+	"porthole/journeys"
+	"porthole/journeys/verify"
 )
 
 // The cards that follow a turn.
@@ -31,6 +33,8 @@ func (t *Thread) SetReplaysAfterTurns(on bool) error {
 
 // BeginTurn is called before the agent gets a message.
 func (t *Thread) BeginTurn(ctx context.Context, turn *threads.Turn) {
+	t.checkout.yield()
+	t.Journeys.FinishPersonStep()
 	t.pictures.Before(ctx, t.OpenPane().Raw())
 	t.AfterTurn.Begin(ctx, t.kindOf(turn))
 	go func() {
@@ -49,7 +53,7 @@ func (t *Thread) EndTurn(ctx context.Context, turn *threads.Turn) {
 }
 
 func (t *Thread) kindOf(turn *threads.Turn) afterturn.Turn {
-	return afterturn.Turn{Test: t.ReplaysAfterTurns(), Automatic: turn.Message.Automatic, Completed: turn.Outcome == threads.Completed}
+	return afterturn.Turn{Test: t.ReplaysAfterTurns(), Verify: t.verifies(), Automatic: turn.Message.Automatic, Completed: turn.Outcome == threads.Completed}
 }
 
 func (t *Thread) turnOutput(kind store.Kind) afterturn.Output {
@@ -63,8 +67,9 @@ func (t *Thread) turnOutput(kind store.Kind) afterturn.Output {
 			}
 			return name, st.PicturePath(name)
 		},
-		AfterPicture: func(ctx context.Context) {
-			if comparison, ok := t.pictures.After(ctx); ok {
+		AfterPicture: func(ctx context.Context, verified verify.Result) {
+			// The page is reloaded in any case. Its pictures are shown only if they could add to the evidence.
+			if comparison, ok := t.pictures.After(ctx); ok && !verified.Compared(journeys.Relative(comparison.URL, comparison.URL)) {
 				_, err := PicturesCard.Post(t.threads, t.ID, comparison)
 				logFailure("post the before and after pictures", err)
 			}

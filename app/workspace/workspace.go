@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"porthole/app/afterturn"
+	"porthole/app/afterturn/evidence"
 	"porthole/app/afterturn/resend"
 	"porthole/app/errors/server"
 	"porthole/app/version"
@@ -17,6 +18,7 @@ import (
 	"porthole/gateway"
 	"porthole/journeys/library"
 	"porthole/journeys/replay"
+	"porthole/journeys/verify"
 	"porthole/journeys/workbench"
 )
 
@@ -27,8 +29,11 @@ type Workspace struct {
 	Gateway      *gateway.Thread
 	ServerErrors *server.Errors
 	AfterTurn    *afterturn.Runner
+	// Turns keeps the baseline that follows the folder's turns.
+	Turns evidence.Keeper
 
 	parts parts
+	flows *rememberer
 }
 
 // parts are what the two kinds supply in their own ways.
@@ -37,6 +42,12 @@ type parts struct {
 	pane func(ctx context.Context) (*browserpane.Pane, error)
 	// browser is the one that the page is in, or nil while there is none.
 	browser func() *browserpane.Browser
+	// spare gives the pool of that browser's pages that nobody is looking at.
+	spare func() *replay.PagePool
+	// verifies reports whether each turn is verified.
+	verifies func() bool
+	// interruptible gives the context of a walk, which ends when someone else uses the app. It may be nil.
+	interruptible func(context.Context) (context.Context, func())
 	// approved reports whether a replay that nobody asked for may pass a plan's gates.
 	approved func(context.Context, *library.Plan) bool
 
@@ -51,11 +62,14 @@ func (w *Workspace) assemble(site *Site, p parts) (err error) {
 	host := site.host
 
 	p.journeys.Dir, p.journeys.Base, p.journeys.CheckSite, p.journeys.Wrap = w.Dir, w.Base, w.CheckSite, w.SameData
+	w.flows = host.rememberer(w.Dir)
+	p.journeys.Background, p.journeys.Remember = w.background, w.flows.remember
 	w.Journeys = workbench.New(p.journeys)
+	w.Turns = w.Evidence(TurnBaseline, w.walk(func(o *verify.Options) { o.JourneysJudged = true }))
 
 	w.ServerErrors = server.New(server.Options{Dir: w.Dir, Servers: host.Servers, Traces: host.Traces, Redactor: w})
 	w.AfterTurn = afterturn.New(afterturn.Options{
-		Dir: w.Dir, Backlog: p.backlog, Servers: host.Servers, Errors: w.ServerErrors, Output: p.output,
+		Dir: w.Dir, Backlog: p.backlog, Servers: host.Servers, Errors: w.ServerErrors, Evidence: turnEvidence{w.Turns, p.interruptible}, Output: p.output,
 		Redact: w.Redact, Allow: w.allow, Base: w.Base, SameData: w.SameDataAt, Session: w.session, Replay: w.ReplayAutomatically,
 		FixAttempts: func() int { return host.Settings().FixAttempts },
 		MapStack: func(ctx context.Context, stack string) string {
@@ -68,6 +82,7 @@ func (w *Workspace) assemble(site *Site, p parts) (err error) {
 
 	p.gateway.Version, p.gateway.ProjectDir, p.gateway.Journeys, p.gateway.Browser = version.Number, w.Dir, w.Journeys, w.guard
 	p.gateway.BaseURL = func(ctx context.Context) string { return w.Base(ctx, "") }
+	p.gateway.Verify = w.verifyForAgent
 	p.gateway.Off = func() bool { return host.Settings().GatewayOff }
 	w.Gateway, err = gateway.NewThread(p.gateway)
 	return err
@@ -79,6 +94,18 @@ func (w *Workspace) guard(ctx context.Context) (*browserpane.Guard, error) {
 		return nil, err
 	}
 	return pane.Guard(), nil
+}
+
+// background gives pages out of sight. One that shares storage is in the profile of the workspace's own page.
+func (w *Workspace) background(ctx context.Context, shared bool) (*browserpane.Page, func(), error) {
+	pane, err := w.parts.pane(ctx)
+	if err != nil {
+		return nil, nil, err
+	}
+	if shared {
+		return w.parts.spare().InProfile(ctx, pane.State().Profile)
+	}
+	return w.parts.spare().Clean(ctx)
 }
 
 // Redact removes the secrets that the workspace's browser knows.

@@ -53,6 +53,9 @@ type Item struct {
 	// Submits is set if the step sent a form or a writing request, and Destroys if that request was a DELETE.
 	Submits  bool `json:"submits,omitempty"`
 	Destroys bool `json:"destroys,omitempty"`
+	// Requests is set if the step sent any request, and Writes if one was not a GET.
+	Requests bool `json:"requests,omitempty"`
+	Writes   bool `json:"writes,omitempty"`
 	// Wording is what the control, or the dialog that it opened, said.
 	Wording string `json:"wording,omitempty"`
 	// Took is what an extract read.

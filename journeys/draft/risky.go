@@ -35,3 +35,18 @@ func risky(items []Item, i int) bool {
 	}
 	return destroys || riskyWords.MatchString(wording)
 }
+
+// Risky reports whether item i, counted from 0, destroys or pays.
+func (d Draft) Risky(i int) bool { return risky(d.Items, i) }
+
+// SoundsRisky reports whether a control's words say that it destroys or pays.
+func SoundsRisky(wording string) bool { return riskyWords.MatchString(wording) }
+
+// Effect is item i with the requests of the dialog that it opened, if any.
+func (d Draft) Effect(i int) Item {
+	item := d.Items[i]
+	if i+1 < len(d.Items) && d.Items[i+1].Step.Action == journeys.Dialog {
+		item.Requests, item.Writes = item.Requests || d.Items[i+1].Requests, item.Writes || d.Items[i+1].Writes
+	}
+	return item
+}

@@ -91,8 +91,8 @@ func askKeyring(ctx context.Context, call func() (string, error)) (string, error
 	}
 }
 
-// projectKey is the project's real path, or that of the same folder in the main checkout if it is in a worktree.
-func projectKey(dir string) string {
+// ProjectKey is the project's real path, or that of the same folder in the main checkout if it is in a worktree.
+func ProjectKey(dir string) string {
 	dir, _ = filepath.Abs(dir)
 	if real, err := filepath.EvalSymlinks(dir); err == nil {
 		dir = real

@@ -40,7 +40,7 @@ type Store struct {
 
 // Open returns the store of the project in dir. A git worktree shares its main checkout's.
 func Open(dir string) *Store {
-	return &Store{keyring: keyringOf{project: projectKey(dir)}, unstored: map[string]string{}}
+	return &Store{keyring: keyringOf{project: ProjectKey(dir)}, unstored: map[string]string{}}
 }
 
 var validName = regexp.MustCompile(`^\w+$`)

@@ -90,7 +90,8 @@ func (w *Workbench) performJourney(ctx context.Context, p journeys.Performer, st
 }
 
 func (w *Workbench) add(item draft.Item) {
-	w.finishPersonStep()
+	w.FinishPersonStep()
+	w.editTrail(func(d *draft.Draft) { d.Record(item) })
 	_ = w.Edit(func(d *draft.Draft) error {
 		if w.mending == nil {
 			d.Record(item)

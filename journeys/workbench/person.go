@@ -21,7 +21,8 @@ type personRecording struct {
 
 	pane     *browserpane.Pane
 	recorder *browserpane.Recorder
-	on       bool
+	// on is set while their steps go into the draft, and remembered while they go into the trail.
+	on, remembered bool
 	// suspended counts the steps and replays under way, whose input the page cannot tell from the person's.
 	suspended int
 	// open is set while the last item is the person's and requests may still follow from it. seq is its history position.
@@ -32,11 +33,24 @@ type personRecording struct {
 // StartRecording puts what the person does in a pane into the draft.
 func (w *Workbench) StartRecording(pane *browserpane.Pane) {
 	w.switchRecording(func(p *personRecording) {
-		if p.pane != pane {
-			p.pane, p.recorder = pane, pane.NewRecorder(func(did browserpane.Observed) { w.observe(pane.Guard(), did) })
-		}
+		w.listenTo(pane)
 		p.on = true
 	})
+}
+
+// listenTo is called with the lock held.
+func (w *Workbench) listenTo(pane *browserpane.Pane) {
+	if p := &w.person; p.pane != pane {
+		p.pane, p.recorder = pane, pane.NewRecorder(func(did browserpane.Observed) { w.observe(pane.Guard(), did) })
+	}
+}
+
+// listener is the recorder that should be on, or nil.
+func (p *personRecording) listener() *browserpane.Recorder {
+	if (p.on || p.remembered) && p.suspended == 0 {
+		return p.recorder
+	}
+	return nil
 }
 
 // StopRecording returns once the person's last step is in the draft.
@@ -52,13 +66,21 @@ func (w *Workbench) switchRecording(edit func(*personRecording)) {
 	p.switching.Lock()
 	defer p.switching.Unlock()
 	w.mu.Lock()
-	wasOn, listened := p.on, p.on && p.suspended == 0
+	wasOn, listened := p.on, p.listener()
 	edit(p)
-	on, listens, recorder := p.on, p.on && p.suspended == 0, p.recorder
+	on, listens := p.on, p.listener()
+	// Stopping a recorder hands over the steps that it still holds, which belong where the earlier ones went.
+	p.on = wasOn
 	w.mu.Unlock()
-	if listens != listened {
-		recorder.Set(listens)
-		w.finishPersonStep()
+	if listened != nil && (listens != listened || on != wasOn) {
+		listened.Set(false)
+		w.FinishPersonStep()
+	}
+	w.mu.Lock()
+	p.on = on
+	w.mu.Unlock()
+	if listens != nil && (listens != listened || on != wasOn) {
+		listens.Set(true)
 	}
 	if on != wasOn {
 		w.update(func() {})
@@ -94,15 +116,14 @@ func (w *Workbench) observe(guard *browserpane.Guard, did browserpane.Observed) 
 		}
 	}
 	if item.Step.Validate() != nil {
-		w.noteMissed(did.Action + " " + browserpane.Quote(guard.RedactText(subject.Wording)))
+		if w.State().Recording {
+			w.noteMissed(did.Action + " " + browserpane.Quote(guard.RedactText(subject.Wording)))
+		}
 		return
 	}
 	item.Viewport = viewportFor(item.Step, guard)
 	item = w.withoutSecrets(context.Background(), guard, item, subject)
-	_ = w.Edit(func(d *draft.Draft) error {
-		if w.mending != nil {
-			return nil
-		}
+	w.editByPerson(func(d *draft.Draft) {
 		for range did.Replaces {
 			if last := len(d.Items) - 1; last >= 0 && d.Items[last].ByPerson && d.Items[last].Step.Action == journeys.Click {
 				d.Items = d.Items[:last]
@@ -110,8 +131,20 @@ func (w *Workbench) observe(guard *browserpane.Guard, did browserpane.Observed) 
 		}
 		d.Record(item)
 		w.person.open, w.person.seq = true, did.Seq
-		return nil
 	})
+}
+
+// editByPerson edits the trail, and the draft too while the person is recording.
+func (w *Workbench) editByPerson(edit func(*draft.Draft)) {
+	w.mu.Lock()
+	on, remembered := w.person.on && w.mending == nil, w.person.remembered
+	w.mu.Unlock()
+	if remembered {
+		w.editTrail(edit)
+	}
+	if on {
+		_ = w.Edit(func(d *draft.Draft) error { edit(d); return nil })
+	}
 }
 
 func (w *Workbench) lacksFile(name string) bool {
@@ -120,15 +153,15 @@ func (w *Workbench) lacksFile(name string) bool {
 }
 
 func (w *Workbench) editOpenItem(edit func(*draft.Item)) {
-	_ = w.Edit(func(d *draft.Draft) error {
+	w.editByPerson(func(d *draft.Draft) {
 		if last := len(d.Items) - 1; w.person.open && last >= 0 && d.Items[last].ByPerson && !d.Items[last].Reviewed {
 			edit(&d.Items[last])
 		}
-		return nil
 	})
 }
 
-func (w *Workbench) finishPersonStep() { w.finishPersonStepUpTo(math.MaxInt) }
+// FinishPersonStep notes what has come of the person's last step.
+func (w *Workbench) FinishPersonStep() { w.finishPersonStepUpTo(math.MaxInt) }
 
 // finishPersonStepUpTo marks the person's last step with the requests and downloads that followed it, up to seq.
 func (w *Workbench) finishPersonStepUpTo(seq int) {
@@ -146,6 +179,8 @@ func (w *Workbench) finishPersonStepUpTo(seq int) {
 		if downloaded && item.Step.Action == journeys.Click && item.Step.X == nil {
 			item.Step, item.Idle = download, false
 		}
-		w.person.open = false
 	})
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.person.open = false
 }

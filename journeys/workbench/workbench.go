@@ -33,6 +33,8 @@ type Config struct {
 	// Draft is the draft to carry on with, and KeepDraft stores it after each change.
 	Draft     draft.Draft
 	KeepDraft func(draft.Draft)
+	// Remember is given all that has been done in the browser, after each step. It must not block.
+	Remember func(draft.Draft)
 	// OnChange is called when State has changed.
 	OnChange func()
 	// OnResult is called after each replay that someone asked for.
@@ -47,6 +49,7 @@ type Workbench struct {
 
 	mu    sync.Mutex
 	draft draft.Draft
+	trail draft.Draft
 	// typed holds, by secret name, the passwords in the draft. They reach the keyring only if it is saved.
 	typed map[string]string
 	// seen holds the revision of each file as the agent last read it.
@@ -134,7 +137,6 @@ func (w *Workbench) Edit(edit func(*draft.Draft) error) error {
 		}
 		if len(edited.Items) == 0 {
 			edited = draft.Draft{}
-			clear(w.typed)
 			clear(w.described)
 		}
 		w.draft = edited

@@ -143,3 +143,26 @@ func traceOf(spans []Span, e history.Request) string {
 	}
 	return nearest.Trace
 }
+
+// exportGap is a little more than the delay that [Receiver.Env] asks of an SDK.
+const exportGap = 250 * time.Millisecond
+
+// Queries returns what counts the SQL statements that began between two moments. It waits for those still on their way.
+func (r *Receiver) Queries(ctx context.Context) func(from, to time.Time) int {
+	spans, _ := r.current()
+	if len(spans) > 0 {
+		select {
+		case <-time.After(exportGap):
+		case <-ctx.Done():
+		}
+		spans, _ = r.current()
+	}
+	return func(from, to time.Time) (n int) {
+		for _, s := range spans {
+			if s.Query != "" && s.Start.After(from) && s.Start.Before(to) {
+				n++
+			}
+		}
+		return n
+	}
+}

@@ -59,6 +59,15 @@ func (r Round) run(ctx context.Context, line, snapshot string) error {
 	return nil
 }
 
+// CopySQLite gives another checkout a copy of the SQLite file of the project in dir.
+func CopySQLite(ctx context.Context, dir, other string, data project.Data) error {
+	path := filepath.Join(other, data.SQLite)
+	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
+		return err
+	}
+	return Round{Dir: dir, Data: data}.save(ctx, path)
+}
+
 type backer interface {
 	NewBackup(uri string) (*sqlite.Backup, error)
 	NewRestore(uri string) (*sqlite.Backup, error)

@@ -34,6 +34,30 @@ func Add(ctx context.Context, projectDir, root, branch string) (folder string, e
 	return filepath.Join(root, prefix), nil
 }
 
+// AddTemporary checks out a commit on no branch. It returns the folder that corresponds to projectDir, and the commit's id.
+func AddTemporary(ctx context.Context, projectDir, ref string) (folder, commit string, remove func(), err error) {
+	prefix, err := git(ctx, projectDir, "rev-parse", "--show-prefix")
+	if err != nil {
+		return "", "", nil, errors.New("this project is in no git repository")
+	}
+	if commit, err = git(ctx, projectDir, "rev-parse", "--verify", "--quiet", "--end-of-options", ref+"^{commit}"); err != nil {
+		return "", "", nil, errors.New("git knows no such commit; in CI, fetch it first")
+	}
+	root, err := os.MkdirTemp("", "porthole-against-")
+	if err != nil {
+		return "", "", nil, err
+	}
+	remove = func() {
+		_, _ = git(context.WithoutCancel(ctx), projectDir, "worktree", "remove", "--force", root) // it may never have been added
+		_ = os.RemoveAll(root)
+	}
+	if _, err := git(ctx, projectDir, "-c", "core.hooksPath=/dev/null", "worktree", "add", "--quiet", "--detach", root, commit); err != nil {
+		remove()
+		return "", "", nil, err
+	}
+	return filepath.Join(root, prefix), commit, remove, nil
+}
+
 // Unsaved lists what removing the worktree would lose: changed and new files, and commits that are on no branch.
 func Unsaved(ctx context.Context, root string) ([]string, error) {
 	if _, err := os.Stat(root); errors.Is(err, fs.ErrNotExist) {

@@ -1,5 +1,6 @@
 // The script that runs in every frame, in a world that the page cannot see.
 import * as aim from "./aim";
+import * as audit from "./audit/index";
 import { connect } from "./bridge";
 import * as conceal from "./conceal";
 import * as departures from "./departures";
@@ -45,6 +46,7 @@ if (!("porthole" in globalThis)) {
   connect(
     {
       ...aim.commands,
+      ...audit.commands,
       ...conceal.commands,
       ...departures.commands,
       ...fields.commands,

@@ -1,0 +1,183 @@
+// Package evidence keeps a folder's baseline in step with its files, and compares the running app with it.
+package evidence
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+
+	"porthole/app/project"
+	"porthole/internal/files"
+	"porthole/journeys/verify"
+)
+
+// A Keeper holds one baseline of the project in Dir.
+type Keeper struct {
+	Dir string
+	// Store is the baseline's folder.
+	Store string
+	// Options says how to walk the app as it now runs, or why it cannot be.
+	Options func(context.Context) (verify.Options, error)
+}
+
+// ErrEdited means that a baseline was thrown away, since it shows no one version of the app.
+var ErrEdited = errors.New("the project's files changed while the baseline was being taken")
+
+func (k Keeper) files(ctx context.Context) string {
+	tree, _ := project.Survey(ctx, k.Dir) // without it, no change is seen between baselines
+	return tree.Fingerprint()
+}
+
+// data is a fingerprint of the project's SQLite file. Other data has none.
+func (k Keeper) data() string {
+	config, _ := project.Load(k.Dir)
+	if config.Data.SQLite == "" {
+		return ""
+	}
+	return project.Stat(k.Dir, []string{config.Data.SQLite, config.Data.SQLite + "-wal"}).Fingerprint()
+}
+
+func (k Keeper) options(ctx context.Context) (verify.Options, error) {
+	o, err := k.Options(ctx)
+	refused := k.refused()
+	o.Ignore = slices.DeleteFunc(o.Ignore, func(i verify.Ignored) bool { return slices.Contains(refused, project.Ignored(i)) })
+	return o, err
+}
+
+// Record takes a new baseline. What was broken in keep, which may be nil, stays broken.
+func (k Keeper) Record(ctx context.Context, keep *verify.Baseline) (*verify.Baseline, error) {
+	b := verify.NewBaseline(keep)
+	return b, k.extend(ctx, b, k.files(ctx))
+}
+
+func (k Keeper) extend(ctx context.Context, b *verify.Baseline, files string) error {
+	o, err := k.options(ctx)
+	if err == nil {
+		err = b.Extend(ctx, o)
+	}
+	if err != nil {
+		return err
+	}
+	if k.files(ctx) != files {
+		return ErrEdited
+	}
+	b.Files, b.Data = files, k.data()
+	return b.Save(k.Store)
+}
+
+// Refresh makes sure that the baseline is of the files and the data as they are, and has every flow.
+func (k Keeper) Refresh(ctx context.Context) error {
+	b, err := verify.Load(k.Store)
+	files := k.files(ctx)
+	if err != nil || b.Files != files || b.Data != k.data() {
+		_, err = k.Record(ctx, b)
+		return err
+	}
+	o, err := k.options(ctx)
+	if err != nil || !b.Lacks(o) {
+		return err
+	}
+	return k.extend(ctx, b, files)
+}
+
+// State changes whenever Refresh would have something to do, apart from new flows. It is cheap enough to poll.
+func (k Keeper) State(ctx context.Context) string { return k.files(ctx) + k.data() }
+
+// Compare compares the app with the baseline, and leaves that as it is.
+func (k Keeper) Compare(ctx context.Context) verify.Result {
+	b, err := verify.Load(k.Store)
+	if err != nil {
+		return verify.Undecided(err.Error() + ": take one with `porthole verify --baseline` before the change, or pass --against REF")
+	}
+	result, _ := k.CompareWith(ctx, b)
+	return result
+}
+
+// CompareWith compares the app with a baseline. next is nil if that could not be done.
+func (k Keeper) CompareWith(ctx context.Context, b *verify.Baseline) (result verify.Result, next *verify.Baseline) {
+	files := k.files(ctx)
+	o, err := k.options(ctx)
+	if err == nil {
+		result, next, err = b.Compare(ctx, o)
+	}
+	if err != nil {
+		return verify.Undecided(err.Error()), nil
+	}
+	if result.Files, next.Files = files, files; k.files(ctx) != files {
+		result.Notes, next = append(result.Notes, "The project's files changed during the walk."), nil
+	}
+	if result.Verdict == verify.Changed && !o.Restores {
+		result.Notes = append(result.Notes, "A change may come from the app's data, which is not put back."+project.DataAdvice(k.Dir))
+	}
+	return result, next
+}
+
+// AfterTurn compares the app with the baseline, and moves that on. began is the fingerprint of the files before the turn.
+// Without a baseline it takes one, and lists the faults that it shows.
+func (k Keeper) AfterTurn(ctx context.Context, began string) verify.Result {
+	b, missing := verify.Load(k.Store)
+	if missing != nil {
+		b, err := k.Record(ctx, nil)
+		if err != nil {
+			return verify.Undecided(err.Error())
+		}
+		result := b.Summary(verify.Unknown)
+		result.Notes = []string{fmt.Sprintf("Before this turn, %s. One of %s has been taken for the next turn.", missing, result.Walked)}
+		return result
+	}
+	dataChanged := b.Data != k.data()
+	result, next := k.CompareWith(ctx, b)
+	if len(result.Findings) > 0 && b.Files != began && !b.Broken() {
+		result.Notes = append(result.Notes, "Files changed outside this turn too, so not every finding need be its doing.")
+	}
+	if result.Verdict == verify.Changed && dataChanged {
+		result.Notes = append(result.Notes, "The app's data has been written since the baseline was taken, which may explain a change.")
+	}
+	if next != nil {
+		next.Data = k.data()
+		if err := next.Save(k.Store); err != nil {
+			result.Notes = append(result.Notes, err.Error())
+		}
+	}
+	return result
+}
+
+// Accept lets the baseline move on past a broken finding. It is for the person only.
+func (k Keeper) Accept(key string) error {
+	b, err := verify.Load(k.Store)
+	if err != nil {
+		return err
+	}
+	b.Accepted = append(b.Accepted, key)
+	return b.Save(k.Store)
+}
+
+// Ignore leaves something out for good, in the project's settings. It is for the person only.
+func (k Keeper) Ignore(ignored project.Ignored) error {
+	if refused := k.refused(); slices.Contains(refused, ignored) {
+		return k.writeRefused(slices.DeleteFunc(refused, func(i project.Ignored) bool { return i == ignored }))
+	}
+	return project.Ignore(k.Dir, ignored)
+}
+
+// Refuse keeps what an agent has added to the ignored things from taking effect.
+func (k Keeper) Refuse(added []project.Ignored) error {
+	if len(added) == 0 {
+		return nil
+	}
+	return k.writeRefused(append(k.refused(), added...))
+}
+
+func (k Keeper) refused() (list []project.Ignored) {
+	data, _ := os.ReadFile(k.Store + ".refused.json") // there is seldom one
+	_ = json.Unmarshal(data, &list)
+	return list
+}
+
+func (k Keeper) writeRefused(list []project.Ignored) error {
+	data, _ := json.Marshal(list)
+	return errors.Join(os.MkdirAll(k.Store, 0o700), files.WritePrivate(k.Store+".refused.json", data))
+}

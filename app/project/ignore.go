@@ -1,0 +1,47 @@
+package project
+
+import (
+	"encoding/json"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"porthole/internal/files"
+	"porthole/internal/jsonc"
+)
+
+// Verify holds the settings of `porthole verify`.
+type Verify struct {
+	Ignore []Ignored `json:"ignore,omitempty"`
+}
+
+// An Ignored is something that keeps raising false alarms. In both patterns * stands for anything.
+type Ignored struct {
+	Element string `json:"element"`
+	Page    string `json:"page,omitempty"`
+}
+
+// Ignore adds to the settings of the project in dir, and keeps their comments and layout.
+func Ignore(dir string, ignored Ignored) error {
+	data, err := jsonc.ReadFile(filepath.Join(dir, ConfigFile))
+	if errors.Is(err, fs.ErrNotExist) {
+		data, err = []byte("{}\n"), nil
+	}
+	item, _ := json.Marshal(ignored)
+	if err == nil {
+		data, err = jsonc.Prepend(ConfigFile, data, string(item), "verify", "ignore")
+	}
+	if err != nil {
+		return err
+	}
+	root, err := os.OpenRoot(dir)
+	if err != nil {
+		return err
+	}
+	defer root.Close()
+	if err := root.MkdirAll(filepath.Dir(ConfigFile), 0o755); err != nil {
+		return err
+	}
+	return files.WriteIn(root, ConfigFile, data)
+}

@@ -1,0 +1,49 @@
+package browserpane
+
+import (
+	"context"
+	"encoding/json"
+
+	"porthole/browserpane/engine"
+	"porthole/browserpane/inpage"
+)
+
+// Audit reads how the settled page is drawn, without its frames. With scroll it also tries the controls that are out
+// of view, which the page can notice.
+func (pg *Page) Audit(ctx context.Context, scroll bool) (inpage.Audit, error) {
+	return read(ctx, pg, func(a *action) (inpage.Audit, error) {
+		audit, err := a.scriptWithin(outlinePatience, nil).Audit(scroll)
+		for i := range audit.Marks {
+			mark := &audit.Marks[i]
+			if mark.Label = a.RedactText(mark.Label); mark.Content != "" {
+				mark.Content = a.Redact(mark.Content)
+			}
+		}
+		for i, link := range audit.Links {
+			audit.Links[i] = inpage.Link{Path: a.Redact(link.Path), Text: a.RedactText(link.Text)}
+		}
+		for i := range audit.Defects {
+			defect := &audit.Defects[i]
+			defect.Label, defect.Detail = a.RedactText(defect.Label), a.RedactText(defect.Detail)
+		}
+		return audit, err
+	})
+}
+
+// AccessibilityViolations names the rules of axe-core that the settled page breaks. It gives none of the page's text.
+func (pg *Page) AccessibilityViolations(ctx context.Context) ([]string, error) {
+	return read(ctx, pg, func(a *action) (rules []string, err error) {
+		view := locked(a.pane, func() engine.View { return a.tab.view })
+		if view == nil {
+			return nil, engine.ErrDocumentGone
+		}
+		err = a.watched(outlinePatience, func(ctx context.Context) error {
+			answer, err := view.Call(ctx, `if (location.origin !== arg) return "[]";`+inpage.Axe+"\nreturn findViolations()", a.origin)
+			if err != nil {
+				return err
+			}
+			return json.Unmarshal([]byte(answer), &rules)
+		})
+		return rules, err
+	})
+}

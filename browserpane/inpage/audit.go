@@ -1,0 +1,49 @@
+package inpage
+
+import _ "embed" // for the script
+
+// Axe runs axe-core in the isolated world. It is large, so it is sent only to the pages that are checked.
+//
+//go:embed dist/axe.js
+var Axe string
+
+// An Audit is how a page is drawn, where it links to, and what is wrong with its layout.
+type Audit struct {
+	Marks []Mark `json:"marks"`
+	// Styles are the looks that marks refer to, each as "name: value" pairs between semicolons.
+	Styles  []string `json:"styles"`
+	Links   []Link   `json:"links"`
+	Defects []Defect `json:"defects"`
+	// Structure is a hash of all that axe-core's findings depend on.
+	Structure string `json:"structure"`
+}
+
+// A Mark is one thing that is drawn: a text, a control, a picture or a decorated box. Its keys are short, since a page
+// has many.
+type Mark struct {
+	Label string `json:"l"`
+	// Box is x, y, width and height, in the document's CSS pixels.
+	Box []int `json:"b"`
+	// Style is its index in Audit.Styles, or -1 while it is hovered or animated.
+	Style int `json:"s"`
+	// Content is a link's path, or a hash of a picture.
+	Content string `json:"c,omitempty"`
+}
+
+// A Link leads to another page of the same origin.
+type Link struct {
+	Path string `json:"path"`
+	Text string `json:"text"`
+}
+
+// A Defect is something that makes part of a page unusable.
+type Defect struct {
+	// Kind is covered, cut, unreadable or overflow.
+	Kind   string `json:"kind"`
+	Label  string `json:"label"`
+	Detail string `json:"detail,omitempty"`
+	Box    []int  `json:"box"`
+}
+
+// Audit reads the frame. With scroll, it also tries the controls that are out of view, and scrolls back.
+func (s Script) Audit(scroll bool) (Audit, error) { return ask[Audit](s, "audit", scroll) }

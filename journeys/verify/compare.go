@@ -1,0 +1,305 @@
+package verify
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"net/http"
+	"regexp"
+	"slices"
+	"strings"
+
+	"porthole/browserpane/inpage"
+	"porthole/browserpane/outline"
+)
+
+// A comparer holds what a whole baseline says of noise and of old faults.
+type comparer struct {
+	patterns patterns
+	// known holds the keys of the faults that the baseline has anywhere.
+	known map[string]bool
+	// linked holds the paths that the app now links to.
+	linked map[string]bool
+}
+
+func newComparer(records []Record) *comparer {
+	c := &comparer{patterns: learnPatterns(records), known: map[string]bool{}, linked: map[string]bool{}}
+	each(records, func(_ Flow, o *Observation) {
+		for _, fault := range o.Faults {
+			c.known[fault.key()] = true
+		}
+	})
+	return c
+}
+
+// A stepComparison collects the findings of one step.
+type stepComparison struct {
+	*comparer
+	record   Record
+	before   []*Observation
+	after    *Observation
+	findings []Finding
+}
+
+// add notes a finding. Those with the same kind and subject are one, wherever they are seen.
+func (s *stepComparison) add(verdict Verdict, kind, subject, says string) *Finding {
+	f := Finding{
+		Verdict: verdict, Kind: kind, Flow: s.record.Flow.Name, Step: s.after.Step, URL: s.after.URL, FlowID: s.record.Flow.ID,
+		Key: digest(kind + " " + withoutNoise(subject)), Element: subject, Message: s.after.URL + ": " + says, afterPicture: s.after.Picture,
+	}
+	if s.after.After != "" {
+		f.Message = fmt.Sprintf("%s, after %s: %s", s.after.URL, s.after.After, says)
+	}
+	if len(s.before) > 0 {
+		f.beforePicture = s.before[0].Picture
+	}
+	s.findings = append(s.findings, f)
+	return &s.findings[len(s.findings)-1]
+}
+
+// compare returns how a walk differs from the baseline's record of its flow, which has no walks if the flow is new.
+func (c *comparer) compare(record Record, walk Walk) (findings []Finding) {
+	for i := range walk.Seen {
+		s := &stepComparison{comparer: c, record: record, before: record.at(walk.Seen[i].Step), after: &walk.Seen[i]}
+		s.faults()
+		s.deadLink()
+		// Data that a journey left behind would be blamed on the code.
+		if len(s.before) > 0 && len(s.findings) == 0 && !walk.Wrote {
+			if i > 0 {
+				s.deadControl(&walk.Seen[i-1])
+			}
+			s.differences()
+		}
+		findings = append(findings, s.findings...)
+		// What comes after a fault follows from it.
+		if slices.ContainsFunc(s.findings, func(f Finding) bool { return f.Verdict == Broken && !slices.Contains(layoutFaults, f.Kind) }) {
+			return append(findings, c.journeyFailure(record, walk, i)...)
+		}
+	}
+	return findings
+}
+
+// journeyFailure keeps a journey's own verdict, which comes with its last step, when the steps after i are left out.
+func (c *comparer) journeyFailure(record Record, walk Walk, i int) []Finding {
+	s := &stepComparison{comparer: c, record: record, after: &walk.Seen[len(walk.Seen)-1]}
+	if i < len(walk.Seen)-1 {
+		s.before = record.at(s.after.Step)
+		s.faults()
+	}
+	return slices.DeleteFunc(s.findings, func(f Finding) bool { return f.Kind != journeyFault })
+}
+
+// These kinds of fault leave the rest of a flow as it was.
+var layoutFaults = []string{"covered", "cut", "unreadable", "overflow", "unnamed"}
+
+const journeyFault = "journey"
+
+func (s *stepComparison) faults() {
+	old := map[string]bool{}
+	each([]Record{s.record}, func(_ Flow, o *Observation) {
+		for _, fault := range o.Faults {
+			old[fault.key()] = true
+		}
+	})
+	for _, fault := range s.after.Faults {
+		isNew := !old[fault.key()]
+		switch {
+		case fault.Kind == journeyFault:
+		case len(s.before) == 0:
+			isNew = isNew && !s.known[fault.key()] && (fault.Kind == "overflow" || !slices.Contains(layoutFaults, fault.Kind))
+		case fault.Kind == "covered" || fault.Kind == "unreadable":
+			// Something new may lie under a menu, or over a picture, on purpose.
+			isNew = isNew && slices.ContainsFunc(s.before[0].Marks, func(m inpage.Mark) bool { return m.Label == fault.Subject })
+		case fault.Kind == "nonsense":
+			isNew = isNew && !slices.ContainsFunc(s.before, func(o *Observation) bool { return count(o, "nonsense") >= count(s.after, "nonsense") })
+		case fault.Kind == "cut":
+			isNew = isNew && !slices.ContainsFunc(s.before, func(o *Observation) bool { return count(o, "cut") >= count(s.after, "cut") })
+		}
+		if isNew {
+			f := s.add(Broken, fault.Kind, fault.Subject, fault.Message)
+			f.Box, f.Cause = fault.Box, fault.cause
+		}
+	}
+}
+
+func count(o *Observation, kind string) (n int) {
+	for _, fault := range o.Faults {
+		if fault.Kind == kind {
+			n++
+		}
+	}
+	return n
+}
+
+func (s *stepComparison) deadLink() {
+	isMissing := func(o *Observation) bool { return o.Status == http.StatusNotFound || o.Status == http.StatusGone }
+	if !isMissing(s.after) || slices.ContainsFunc(s.before, isMissing) {
+		return
+	}
+	if s.after.After != "" || s.linked[s.after.URL] || s.after.URL == "/" {
+		s.add(Broken, "dead-link", s.after.URL, "a link leads here, and the server answers 404")
+	} else {
+		s.add(Changed, "page-gone", s.after.URL, "the page is gone, and nothing links to it")
+	}
+}
+
+// deadControl finds a step that did something, and now does nothing at all.
+func (s *stepComparison) deadControl(previous *Observation) {
+	didNothing := func(from, to *Observation) bool {
+		return len(to.Requests) == 0 && to.URL == from.URL && to.Status == 0 && len(s.patterns.edits([]*Observation{from}, to)) == 0 &&
+			!slices.ContainsFunc(restylesBetween(from, to), func(r restyle) bool { return !strings.Contains(r.mark.Label, s.after.After) })
+	}
+	if s.after.After == "" || s.after.Stopped != "" || !didNothing(previous, s.after) {
+		return
+	}
+	for _, walk := range s.record.Walks {
+		from, to := walk.at(previous.Step), walk.at(s.after.Step)
+		if from == nil || to == nil || len(to.Requests) == 0 && to.URL == from.URL && len(s.patterns.edits([]*Observation{from}, to)) == 0 {
+			return
+		}
+	}
+	// A control may do nothing because the page already was as it would have left it.
+	if len(s.patterns.edits(s.before, s.after)) > 0 || s.before[0].URL != s.after.URL || slices.ContainsFunc(slices.Collect(maps.Keys(s.before[0].Requests)), isWrite) {
+		s.add(Broken, "dead-control", s.after.After, "nothing happens any more")
+	}
+}
+
+func isWrite(request string) bool { return !strings.HasPrefix(request, "GET ") }
+
+func (s *stepComparison) differences() {
+	if len(s.findings) > 0 {
+		return
+	}
+	if s.after.Stopped != "" {
+		if !slices.ContainsFunc(s.before, func(o *Observation) bool { return o.Stopped != "" }) {
+			s.add(Changed, "flow-ended", s.after.After, "the flow ends here: "+s.after.Stopped)
+		}
+		return
+	}
+	if s.before[0].Stopped != "" {
+		return
+	}
+	if s.differs("address", func(o *Observation) string { return o.URL }) {
+		return // all else differs too
+	}
+	s.differs("title", func(o *Observation) string { return fmt.Sprintf("%q", o.Title) })
+	edits := s.patterns.edits(s.before, s.after)
+	for _, e := range edits {
+		if control, lost := e.lostName(); lost {
+			s.add(Broken, "unnamed", control.String(), control.String()+" has lost its name")
+			continue
+		}
+		f := s.add(Changed, "content", e.says(), e.says())
+		f.Element, f.Box = e.pattern(), s.boxOf(e.added)
+	}
+	for _, r := range restyles(s.before, s.after) {
+		if r.kind == "layout" && len(edits) > 0 || r.mark.Label == "box" && len(edits) > 0 {
+			continue
+		}
+		name, subject := strings.Replace(r.mark.Label, "box", "a box", map[bool]int{true: 1}[r.mark.Label == "box"]), r.what
+		if r.kind != "style" {
+			subject = r.mark.Label + " " + r.what
+		}
+		f := s.add(Changed, r.kind, subject, name+" "+r.what)
+		f.Element, f.Box = r.mark.Label, r.mark.Box
+	}
+	s.requests()
+	for _, line := range newOnes(s.before, s.after, func(o *Observation) []string { return o.Logged }) {
+		s.add(Changed, "console", line, "new console error: "+line)
+	}
+	if s.before[0].Structure != "" {
+		for _, rule := range newOnes(s.before, s.after, func(o *Observation) []string { return o.Violations }) {
+			s.add(Changed, "accessibility", rule, "new accessibility problem: "+rule)
+		}
+	}
+}
+
+// differs reports a value that was the same in each of the baseline's walks, and now is another.
+func (s *stepComparison) differs(what string, of func(*Observation) string) bool {
+	was, is := of(s.before[0]), of(s.after)
+	pattern := withoutNoise(was)
+	for _, other := range s.before[1:] {
+		pattern = patternOf(pattern, withoutNoise(of(other)))
+	}
+	if matches(pattern, withoutNoise(is)) {
+		return false
+	}
+	says := fmt.Sprintf("the %s %s is now %s", what, was, is)
+	s.add(Changed, what, says, says).Element = what + " " + patternOf(was, is)
+	return true
+}
+
+func newOnes(before []*Observation, after *Observation, of func(*Observation) []string) []string {
+	return slices.DeleteFunc(slices.Clone(of(after)), func(line string) bool {
+		return slices.ContainsFunc(before, func(o *Observation) bool {
+			return slices.ContainsFunc(of(o), func(old string) bool { return withoutNoise(old) == withoutNoise(line) })
+		})
+	})
+}
+
+var controlRole = regexp.MustCompile(`^(button|link|textbox|searchbox|combobox|checkbox|radio|switch|slider|spinbutton|tab|menuitem|listbox)$`)
+
+// lostName finds a control that had a name, and is still there without one.
+func (e edit) lostName() (outline.Line, bool) {
+	unnamed := func(lines []outline.Line, role string) bool {
+		return slices.ContainsFunc(lines, func(l outline.Line) bool { return l.Role == role && l.Name == "" })
+	}
+	for _, line := range e.gone {
+		stillNamed := slices.ContainsFunc(e.added, func(l outline.Line) bool { return l.Role == line.Role && l.Name == line.Name })
+		if controlRole.MatchString(line.Role) && line.Name != "" && !stillNamed && unnamed(e.added, line.Role) && !unnamed(e.gone, line.Role) {
+			return outline.Line{Role: line.Role, Name: line.Name}, true
+		}
+	}
+	return outline.Line{}, false
+}
+
+// boxOf finds where the first of some lines is drawn.
+func (s *stepComparison) boxOf(lines []outline.Line) []int {
+	for _, line := range lines {
+		for _, mark := range slices.Backward(s.after.Marks) {
+			if _, name, _ := strings.Cut(mark.Label, " "); line.Name != "" && strings.Trim(name, `"`) == line.Name {
+				return mark.Box
+			}
+		}
+	}
+	return nil
+}
+
+// flood is by how much requests or queries must rise, besides doubling, to be a fault.
+const flood = 20
+
+func (s *stepComparison) requests() {
+	span := func(of func(*Observation) int) (least, most int) {
+		least, most = of(s.before[0]), of(s.before[0])
+		for _, o := range s.before {
+			least, most = min(least, of(o)), max(most, of(o))
+		}
+		return least, most
+	}
+	total := func(o *Observation) (sum int) {
+		for _, n := range o.Requests {
+			sum += n
+		}
+		return sum
+	}
+	for what, of := range map[string]func(*Observation) int{"requests": total, "queries": func(o *Observation) int { return o.Queries }} {
+		if _, most := span(of); of(s.after) >= max(2*most, most+flood) {
+			s.add(Broken, what, what+" of "+routeOf(s.after.URL), fmt.Sprintf("%d %s, where there were %d", of(s.after), what, most))
+			return
+		}
+	}
+	all := maps.Clone(s.before[0].Requests)
+	if all == nil {
+		all = map[string]int{}
+	}
+	maps.Copy(all, s.after.Requests)
+	for _, request := range slices.Sorted(maps.Keys(all)) {
+		now := s.after.Requests[request]
+		// A count that varies by itself is a poll's.
+		if least, most := span(func(o *Observation) int { return o.Requests[request] }); least == most && now != most {
+			says := cmp.Or(map[int]string{now: "no longer sends " + request}[0], map[int]string{most: "now sends " + request}[0],
+				fmt.Sprintf("sends %s %d times, not %d", request, now, most))
+			s.add(Changed, "request", says, says).Element = request
+		}
+	}
+}

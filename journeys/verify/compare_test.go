@@ -1,0 +1,147 @@
+package verify
+
+import (
+	"errors"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"pgregory.net/rapid"
+
+	"porthole/browserpane/outline"
+	"porthole/journeys"
+	"porthole/journeys/draft"
+)
+
+var noon = time.Date(2030, 5, 6, 12, 0, 0, 0, time.UTC)
+
+// saw makes a walk of one page, whose lines of text are separated by "|".
+func saw(lines string, later time.Duration) Walk {
+	seen := Observation{Step: 1, URL: "/", At: noon.Add(later)}
+	for name := range strings.SplitSeq(lines, "|") {
+		seen.Lines = append(seen.Lines, outline.Line{Role: "text", Name: name})
+	}
+	return Walk{Seen: []Observation{seen}}
+}
+
+func recordOf(walks ...string) Record {
+	record := Record{Flow: pageFlow("/", false)}
+	for _, lines := range walks {
+		record.add(saw(lines, 0))
+	}
+	return record
+}
+
+func messages(findings []Finding) (list []string) {
+	for _, f := range findings {
+		list = append(list, string(f.Verdict)+" "+f.Message)
+	}
+	return list
+}
+
+func TestNoiseIsMaskedAndChangesAreNot(t *testing.T) {
+	for name, c := range map[string]struct {
+		before []string
+		after  string
+		want   string
+	}{
+		"a total":               {[]string{"Cart|Total $18.00"}, "Cart|Total $20.00", `changed /: "Total $18.00" is now "Total $20.00"`},
+		"a line gone":           {[]string{"Cart|Tea|Pay"}, "Cart|Pay", `changed /: gone: "Tea"`},
+		"shapes":                {[]string{"now|Page: 3ms|commit 3fa9c1d|id 1700000000123"}, "20 minutes ago|Page: 12ms|commit 77be0aa|id 1700000999123", ""},
+		"a clock":               {[]string{"It is 11:59:58 AM"}, "It is 12:20:01 PM", ""},
+		"opening hours":         {[]string{"Opens at 9:00"}, "Opens at 10:00", `changed /: "Opens at 9:00" is now "Opens at 10:00"`},
+		"a date, on the day":    {[]string{"Due 2030-06-01"}, "Due 2030-06-02", `changed /: "Due 2030-06-01" is now "Due 2030-06-02"`},
+		"a counter":             {[]string{"Cart|17 visitors today", "Cart|18 visitors today"}, "Cart|40 visitors today", ""},
+		"the counter's wording": {[]string{"17 visitors today", "18 visitors today"}, "40 guests today", `changed /: "17 visitors today" is now "40 guests today"`},
+		"a bare number":         {[]string{"Seen|17|Total|18", "Seen|21|Total|18"}, "Seen|40|Total|20", `changed /: "18" is now "20"`},
+		"a random list":         {[]string{"Try|a|b|End", "Try|c|d|e|End"}, "Try|f|End", ""},
+	} {
+		record := recordOf(c.before...)
+		got := messages(newComparer([]Record{record}).compare(record, saw(c.after, 20*time.Minute)))
+		if strings.Join(got, "\n") != c.want {
+			t.Errorf("%s: got %q, want %q", name, got, c.want)
+		}
+	}
+}
+
+func TestNoiseIsLearnedAcrossPages(t *testing.T) {
+	steady, varying := recordOf("Teas|Served by node 1"), recordOf("Cart|Served by node 1", "Cart|Served by node 2")
+	if got := newComparer([]Record{steady, varying}).compare(steady, saw("Teas|Served by node 3", 0)); got != nil {
+		t.Errorf("got %q", messages(got))
+	}
+}
+
+func TestWhatTheBaselineSawIsNeverAFindingAndAnEditAlwaysIs(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		lines := rapid.SliceOfNDistinct(rapid.StringMatching(`[g-m]{3,6}( [g-m]{3,6}){0,3}`), 2, 30, rapid.ID).Draw(t, "lines")
+		noisy := rapid.IntRange(0, len(lines)-1).Draw(t, "noisy")
+		edited := (noisy + rapid.IntRange(1, len(lines)-1).Draw(t, "edited")) % len(lines)
+		with := func(count string, edit bool) string {
+			all := slices.Clone(lines)
+			if all[noisy] += " seen " + count; edit {
+				all[edited] = "something else"
+			}
+			return strings.Join(all, "|")
+		}
+		record := recordOf(with("1", false), with("2", false))
+		c := newComparer([]Record{record})
+		if same, changed := c.compare(record, saw(with("3", false), 0)), c.compare(record, saw(with("3", true), 0)); len(same) != 0 || len(changed) != 1 {
+			t.Fatalf("unchanged: %q; edited: %q", messages(same), messages(changed))
+		}
+	})
+}
+
+func TestRequestsMustDoubleAndRiseByTwenty(t *testing.T) {
+	sending := func(n int) Walk {
+		return Walk{Seen: []Observation{{Step: 1, URL: "/", Requests: map[string]int{"GET /api/teas/:id 200": n}, Queries: 1}}}
+	}
+	record := Record{Flow: pageFlow("/", false), Walks: []Walk{sending(15)}}
+	for n, want := range map[int]Verdict{34: Changed, 35: Broken} {
+		if got := newComparer(nil).compare(record, sending(n)); len(got) != 1 || got[0].Verdict != want {
+			t.Errorf("%d: %q", n, messages(got))
+		}
+	}
+}
+
+func TestRememberedFlowsAreMergedBoundedAndForgotten(t *testing.T) {
+	memory := Memory{Dir: t.TempDir()}
+	keep := func(session string, clicks ...string) {
+		var done draft.Draft
+		for _, name := range clicks {
+			item := draft.Item{Page: "http://localhost:3000/cart", Step: journeys.Step{Action: journeys.Click}, Requests: true}
+			item.Step.Name = name
+			done.Items = append(done.Items, item, draft.Item{Step: journeys.Step{Action: journeys.Expect}})
+		}
+		if err := memory.Keep(session, FlowsOf(done)); err != nil {
+			t.Fatal(err)
+		}
+	}
+	keep("one", "Add")
+	keep("two", "Add", "Pay now")
+	keep("three", "Add", "Pay now")
+	flows, _ := memory.Flows()
+	if len(flows) != 1 || flows[0].Name != "/cart › Add › Pay now" || len(flows[0].Steps) != 3 || flows[0].Steps[1].Gated || !flows[0].Steps[2].Gated {
+		t.Fatalf("got %+v", flows)
+	}
+	for n := range 2 * keptSessions {
+		keep(strings.Repeat("s", n+1), strings.Repeat("x", n+1))
+	}
+	if flows, _ = memory.Flows(); len(flows) != MaxFlows || len(memory.sessions()) != keptSessions || memory.Forget(flows[0].ID) != nil {
+		t.Fatalf("%d flows in %d files", len(flows), len(memory.sessions()))
+	}
+	if _, err := memory.Find(flows[0].ID); err == nil {
+		t.Error("a forgotten flow is back")
+	}
+}
+
+func TestAPagesTextStaysTextInReports(t *testing.T) {
+	result := Result{Verdict: Changed, Findings: []Finding{{Verdict: Changed, Message: "`` <script>\n# @ann"}}}
+	var markdown, html strings.Builder
+	if err := errors.Join(result.Markdown(&markdown), result.HTML(&html)); err != nil {
+		t.Fatal(err)
+	}
+	if !strings.Contains(markdown.String(), "- ``` `` <script> # @ann ```\n") || strings.Contains(html.String(), "<script>") {
+		t.Errorf("got\n%s\n%s", &markdown, &html)
+	}
+}

@@ -1,0 +1,113 @@
+package verify
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+
+	"porthole/internal/text"
+	"porthole/journeys"
+)
+
+// A Kind says where a flow comes from.
+type Kind string
+
+// The kinds of flow.
+const (
+	Journey    Kind = "journey"
+	Remembered Kind = "flow"
+	Page       Kind = "page"
+)
+
+// A Flow is something to walk. Unless it is a journey it claims nothing, and is only compared.
+type Flow struct {
+	ID   string `json:"id"`
+	Kind Kind   `json:"kind"`
+	Name string `json:"name"`
+	// File is a journey's.
+	File string `json:"file,omitempty"`
+	// Origin is where a remembered flow was made.
+	Origin   string `json:"origin,omitempty"`
+	Viewport string `json:"viewport,omitempty"`
+	// SignedIn is set if it follows the baseline's sign-in.
+	SignedIn bool   `json:"signedIn,omitempty"`
+	Steps    []Step `json:"steps,omitempty"`
+}
+
+// A Step is one of a flow's, with what it was seen to do when it was first made.
+type Step struct {
+	Do journeys.Step `json:"do"`
+	// Writes is set if it sent anything but a GET.
+	Writes bool `json:"writes,omitempty"`
+	// Gated is set if it destroys or pays, and sent a request.
+	Gated bool `json:"gated,omitempty"`
+}
+
+func digest(value any) string {
+	data, _ := json.Marshal(value) // flows and observations hold nothing that could fail
+	return fmt.Sprintf("%x", sha256.Sum256(data))[:12]
+}
+
+func pageFlow(path string, signedIn bool) Flow {
+	name := "Page " + path
+	if signedIn {
+		name += " (signed in)"
+	}
+	return Flow{ID: digest(name), Kind: Page, Name: name, SignedIn: signedIn, Steps: []Step{{Do: journeys.Step{Action: journeys.Open, URL: path}.Literal()}}}
+}
+
+func rememberedFlow(steps []Step, viewport string) Flow {
+	var names []string
+	for _, step := range steps {
+		if name := label(step.Do); step.Do.Action == journeys.Click || len(names) == 0 {
+			names = append(names, name)
+		}
+	}
+	return Flow{ID: digest(steps), Kind: Remembered, Name: text.ClipRunes(strings.Join(slices.Compact(names), " › "), 80), Viewport: viewport, Steps: steps}
+}
+
+// label is what a person would call a step: "Apply", not `click button "Apply"`.
+func label(step journeys.Step) string {
+	switch name := cmp.Or(step.Name, step.Label, step.Text); {
+	case step.Action == journeys.Open:
+		return step.URL
+	case step.Action == journeys.Click && name != "":
+		return name
+	}
+	return step.String()
+}
+
+func (f Flow) writes() bool {
+	return f.Kind == Journey || slices.ContainsFunc(f.Steps, func(s Step) bool { return s.Writes || s.Do.Action == journeys.Login })
+}
+
+// JourneySteps are the flow's steps as a journey holds them.
+func (f Flow) JourneySteps() (steps []journeys.Step) {
+	for _, step := range f.Steps {
+		step.Do.Gate = step.Do.Gate || step.Gated
+		steps = append(steps, step.Do)
+	}
+	return steps
+}
+
+// signInOf returns the part of some steps that signs in: a login, or from the page with a password to what sends it.
+func signInOf(steps []Step) []Step {
+	start, typed := 0, false
+	for i, step := range steps {
+		_, isSecret := step.Do.Credential()
+		switch action := step.Do.Action; {
+		case action == journeys.Login:
+			return steps[i : i+1]
+		case action == journeys.Open:
+			start, typed = i, false
+		case isSecret:
+			typed = true
+		case typed && (action == journeys.Click || action == journeys.Press):
+			return steps[start : i+1]
+		}
+	}
+	return nil
+}

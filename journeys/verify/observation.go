@@ -1,0 +1,128 @@
+package verify
+
+import (
+	"time"
+
+	"porthole/browserpane"
+	"porthole/browserpane/inpage"
+	"porthole/browserpane/outline"
+)
+
+// An Observation is what was seen after one step. It holds no secret, and its addresses are paths.
+type Observation struct {
+	// Step counts from 1.
+	Step int       `json:"step"`
+	At   time.Time `json:"at"`
+	// After names the step, unless it opened a page.
+	After string `json:"after,omitempty"`
+	URL   string `json:"url"`
+	Title string `json:"title,omitempty"`
+	// Status is that of the document, if the step loaded one.
+	Status int `json:"status,omitempty"`
+	// Renamed is the control that stood in for the step's own.
+	Renamed *browserpane.Target `json:"renamed,omitempty"`
+	// Stopped says why the step could not be done, which ended the flow.
+	Stopped string `json:"stopped,omitempty"`
+
+	Lines []outline.Line `json:"lines,omitempty"`
+	// Requests counts each "METHOD /path/:id STATUS". Scripts, styles and pictures that loaded are left out.
+	Requests map[string]int `json:"requests,omitempty"`
+	Queries  int            `json:"queries,omitempty"`
+	// Logged are the console's errors.
+	Logged []string `json:"logged,omitempty"`
+	Faults []Fault  `json:"faults,omitempty"`
+
+	Marks  []inpage.Mark `json:"marks,omitempty"`
+	Styles []string      `json:"styles,omitempty"`
+	Links  []inpage.Link `json:"links,omitempty"`
+	// Structure is set where axe-core's Violations are known.
+	Structure  string   `json:"structure,omitempty"`
+	Violations []string `json:"violations,omitempty"`
+	// Picture names one of the whole page.
+	Picture string `json:"picture,omitempty"`
+
+	began time.Time
+}
+
+// A Fault is wrong by any standard.
+type Fault struct {
+	Kind string `json:"kind"`
+	// Subject tells it from others of its kind, and stays the same while the fault does.
+	Subject string `json:"subject"`
+	Message string `json:"message"`
+	Box     []int  `json:"box,omitempty"`
+
+	// cause has the details of an error, for whoever is to fix it.
+	cause *Cause
+}
+
+func (f Fault) key() string { return f.Kind + " " + withoutNoise(f.Subject) }
+
+// A Walk is one pass through a flow.
+type Walk struct {
+	Seen []Observation `json:"seen,omitempty"`
+	// Skipped says what was left out, and why.
+	Skipped []string `json:"skipped,omitempty"`
+	// Wrote is set if it changed data that was not put back.
+	Wrote bool `json:"wrote,omitempty"`
+}
+
+func (w Walk) at(step int) *Observation {
+	for i := range w.Seen {
+		if w.Seen[i].Step == step {
+			return &w.Seen[i]
+		}
+	}
+	return nil
+}
+
+// sameAs reports whether two walks saw the very same.
+func (w Walk) sameAs(other Walk) bool {
+	bare := func(w Walk) string {
+		var seen []Observation
+		for _, o := range w.Seen {
+			o.At, o.Picture = time.Time{}, ""
+			seen = append(seen, o)
+		}
+		return digest(seen)
+	}
+	return bare(w) == bare(other)
+}
+
+// A Record is a flow and its walks on one version of the app. What differs between them is noise.
+type Record struct {
+	Flow  Flow   `json:"flow"`
+	Walks []Walk `json:"walks"`
+	// Broken is set while the app has a fault here that these walks did not have.
+	Broken bool `json:"broken,omitempty"`
+}
+
+func (r *Record) add(walk Walk) {
+	for _, earlier := range r.Walks {
+		if earlier.sameAs(walk) {
+			return
+		}
+	}
+	r.Walks = append(r.Walks, walk)
+}
+
+// at lists what each walk saw at a step.
+func (r Record) at(step int) (seen []*Observation) {
+	for _, walk := range r.Walks {
+		if o := walk.at(step); o != nil {
+			seen = append(seen, o)
+		}
+	}
+	return seen
+}
+
+// each visits every observation of some records.
+func each(records []Record, visit func(Flow, *Observation)) {
+	for _, record := range records {
+		for _, walk := range record.Walks {
+			for i := range walk.Seen {
+				visit(record.Flow, &walk.Seen[i])
+			}
+		}
+	}
+}

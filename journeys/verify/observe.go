@@ -1,0 +1,203 @@
+package verify
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"image"
+	"net/http"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"porthole/browserpane"
+	"porthole/browserpane/history"
+	"porthole/browserpane/inpage"
+	"porthole/browserpane/outline"
+	"porthole/internal/text"
+	"porthole/journeys"
+)
+
+const (
+	phoneWidth = 390
+	maxLines   = 3000
+	maxErrors  = 20
+)
+
+// An observer reads a page after each step of one walk.
+type observer struct {
+	*walker
+	page *browserpane.Page
+	// known is the baseline's record of the flow, whose findings of axe-core hold while the markup is the same.
+	known Record
+	// seq and since are where the last observation left off.
+	seq   int
+	since time.Time
+	walk  Walk
+}
+
+func (w *walker) observer(page *browserpane.Page, known Record) *observer {
+	return &observer{walker: w, page: page, known: known, seq: page.Seq(), since: time.Now()}
+}
+
+// observe adds what the page is like now. A thorough look disturbs the page, so it is for the last step only.
+func (o *observer) observe(ctx context.Context, step int, after string, thorough bool) *Observation {
+	state := o.page.State()
+	seen := Observation{Step: step, After: after, URL: o.path(o.page.Redact(state.URL)), began: o.since}
+	if state.Dialog != nil {
+		seen.Logged = []string{"a dialog: " + o.page.RedactText(state.Dialog.Message)}
+	} else if err := o.look(ctx, &seen, thorough); err != nil {
+		if _, crashed := errors.AsType[*browserpane.CrashError](err); crashed || state.LoadError != "" {
+			seen.Faults = append(seen.Faults, Fault{Kind: "crash", Subject: "page", Message: err.Error()})
+		}
+	}
+	o.readLogs(&seen)
+	if thorough && len(seen.Marks) > 0 {
+		o.lookAsPhone(ctx, &seen)
+	}
+	seen.At, o.seq, o.since = time.Now(), o.page.Seq(), time.Now()
+	o.walk.Seen = append(o.walk.Seen, seen)
+	return &o.walk.Seen[len(o.walk.Seen)-1]
+}
+
+var nonsense = regexp.MustCompile(`\bNaN\b|\bundefined\b|\[object Object\]|\bInvalid Date\b`)
+
+func (o *observer) look(ctx context.Context, seen *Observation, thorough bool) error {
+	page, err := o.page.Outline(ctx, browserpane.Target{})
+	if err != nil {
+		return err
+	}
+	seen.Title, seen.Lines = o.portable(page.Title), plainLines(page.Lines[:min(len(page.Lines), maxLines)])
+	for i := range seen.Lines {
+		line := &seen.Lines[i]
+		line.Name, line.Value = o.portable(line.Name), o.portable(line.Value)
+		if nonsense.MatchString(line.Name + " " + line.Value) {
+			seen.Faults = append(seen.Faults, Fault{Kind: "nonsense", Subject: line.String(), Message: "the page shows " + brief(*line, outline.Line{})})
+		}
+	}
+	if o.withPictures {
+		seen.Picture = o.picture(ctx)
+	}
+	audit, err := o.page.Audit(ctx, thorough)
+	if err != nil {
+		return err
+	}
+	seen.Marks, seen.Styles, seen.Links = audit.Marks, audit.Styles, audit.Links
+	for i, mark := range seen.Marks {
+		seen.Marks[i].Label, seen.Marks[i].Content = o.portable(mark.Label), o.portable(mark.Content)
+	}
+	seen.Faults = append(seen.Faults, defects(audit, "")...)
+	if len(seen.Lines) == 0 && !slices.ContainsFunc(seen.Marks, func(m inpage.Mark) bool { return m.Label != "box" }) {
+		seen.Faults = append(seen.Faults, Fault{Kind: "blank", Subject: "page", Message: "the page is blank"})
+	}
+	if thorough {
+		o.checkAccessibility(ctx, seen, audit.Structure)
+	}
+	return nil
+}
+
+// checkAccessibility runs axe-core, which is slow, only on markup that it has not seen.
+func (o *observer) checkAccessibility(ctx context.Context, seen *Observation, structure string) {
+	rules, known := o.violations[structure]
+	if !known {
+		var err error
+		if rules, err = o.page.AccessibilityViolations(ctx); err != nil {
+			return
+		}
+		o.violations[structure] = rules
+	}
+	seen.Structure, seen.Violations = structure, rules
+}
+
+func defects(audit inpage.Audit, where string) (faults []Fault) {
+	for _, d := range audit.Defects {
+		message := map[string]string{
+			"covered": d.Label + " is covered by " + d.Detail, "cut": d.Label + " is cut off",
+			"unreadable": d.Label + " cannot be read against its background", "overflow": "the page is " + d.Detail + " too wide",
+		}[d.Kind]
+		if where == "" {
+			faults = append(faults, Fault{Kind: d.Kind, Subject: d.Label, Message: message, Box: d.Box})
+		} else if d.Kind == "overflow" || d.Kind == "cut" {
+			faults = append(faults, Fault{Kind: d.Kind, Subject: d.Label + where, Message: message + where})
+		}
+	}
+	return faults
+}
+
+func (o *observer) lookAsPhone(ctx context.Context, seen *Observation) {
+	size := o.page.Viewport()
+	if size.X <= phoneWidth {
+		return
+	}
+	if _, err := o.page.SetViewport(ctx, image.Pt(phoneWidth, size.Y)); err != nil {
+		return
+	}
+	if audit, err := o.page.Audit(ctx, false); err == nil {
+		seen.Faults = append(seen.Faults, defects(audit, fmt.Sprintf(" at %d px", phoneWidth))...)
+	}
+	_, _ = o.page.SetViewport(ctx, size) // the next page reports a browser that is gone
+}
+
+var (
+	code   = regexp.MustCompile(`\.([cm]?[jt]sx?|css|s[ac]ss|vue|svelte|wasm)$|^/@`)
+	assets = regexp.MustCompile(`javascript|css|image/|font|audio/|video/|wasm|manifest`)
+)
+
+func (o *observer) readLogs(seen *Observation) {
+	fault := func(kind, subject, message string, cause Cause) {
+		if len(seen.Faults) < 5*maxErrors && !slices.ContainsFunc(seen.Faults, func(f Fault) bool { return f.Subject == subject }) {
+			cause.Line = message
+			seen.Faults = append(seen.Faults, Fault{Kind: kind, Subject: subject, Message: message, cause: &cause})
+		}
+	}
+	for _, entry := range o.page.Console(o.seq) {
+		// WebKit says "Load failed" of every fetch that a navigation cuts off.
+		switch line := text.FirstLine(o.portable(entry.Text), 300); {
+		case !entry.IsError() || strings.HasSuffix(line, "Load failed"):
+		case entry.Uncaught:
+			fault("exception", line, "uncaught "+line, Cause{Console: &entry})
+		case len(seen.Logged) < maxErrors && !slices.Contains(seen.Logged, line):
+			seen.Logged = append(seen.Logged, line)
+		}
+	}
+	for _, event := range o.page.Events(o.seq) {
+		if event.Kind == history.OverlayEvent {
+			fault("compile-error", "overlay", text.Clip(text.Collapse(o.portable(event.Text)), 500), Cause{})
+		}
+	}
+	for _, r := range o.page.Requests(o.seq) {
+		if o.page.CheckAddress(r.URL) != nil || r.Cancelled || r.Status == 0 && r.Error == "" || r.Status == http.StatusSwitchingProtocols {
+			continue
+		}
+		address := o.path(r.URL)
+		path, _, _ := strings.Cut(address, "?")
+		name := r.Method + " " + routeOf(path)
+		if address, _, _ := strings.Cut(seen.URL, "#"); address == o.path(r.URL) && r.Status/100 != 3 && seen.Status == 0 {
+			seen.Status = r.Status
+		}
+		o.walk.Wrote = o.walk.Wrote || r.IsWrite() && r.Status != 0 && !o.Restores
+		switch whole := func() *history.Request { r, _ := o.page.Request(r.Seq); return &r }; {
+		case r.Error == browserpane.WriteRefused:
+			seen.Stopped = "it sends " + name + ", and writes are not allowed"
+		case r.Status >= http.StatusInternalServerError:
+			fault("server-error", name, fmt.Sprintf("%s %s answers %d", r.Method, path, r.Status), Cause{Request: whole()})
+		case r.Failed() && code.MatchString(path):
+			fault("missing-file", name, fmt.Sprintf("the script or style %s is missing: %s", path, r.Outcome()), Cause{})
+		case r.Failed() || r.Status < 400 && !assets.MatchString(r.MIME) && !code.MatchString(path) && !strings.HasPrefix(path, "/__") && r.Status != http.StatusNotModified:
+			if seen.Requests == nil {
+				seen.Requests = map[string]int{}
+			}
+			seen.Requests[name+" "+cmp.Or(map[bool]string{true: "failed"}[r.Error != ""], fmt.Sprint(r.Status))]++
+		}
+	}
+}
+
+func (w *walker) path(address string) string { return journeys.Relative(address, w.Replay.Base) }
+
+// portable takes the site's address out of a text, since the baseline may have run on another port.
+func (w *walker) portable(text string) string {
+	_, host, _ := strings.Cut(w.Replay.Base, "://")
+	return strings.ReplaceAll(strings.ReplaceAll(text, w.Replay.Base+"/", "/"), host, "{host}")
+}

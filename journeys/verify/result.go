@@ -1,0 +1,245 @@
+package verify
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"porthole/internal/text"
+	"porthole/journeys/replay"
+)
+
+// A Verdict is what a comparison comes to.
+type Verdict string
+
+// The verdicts.
+const (
+	Broken  Verdict = "broken"
+	Changed Verdict = "changed"
+	Same    Verdict = "same"
+	Unknown Verdict = "unknown"
+)
+
+// maxFindings bounds a result. The rest are counted.
+const maxFindings = 30
+
+// A Cause is one of a page's errors, with its details.
+type Cause = replay.Cause
+
+// A Result is what `porthole verify --json` prints.
+type Result struct {
+	Verdict  Verdict   `json:"verdict"`
+	Findings []Finding `json:"findings"`
+	Walked   Walked    `json:"walked"`
+	Skipped  []Skipped `json:"skipped"`
+	// More counts the findings that did not fit.
+	More int `json:"more,omitempty"`
+	// Existing are the faults that the baseline has too.
+	Existing []string `json:"existing,omitempty"`
+	// Notes say what may make the result mean less than it seems, or why it is Unknown.
+	Notes []string `json:"notes,omitempty"`
+	// Files and BaselineFiles are the fingerprints of the project now and then.
+	Files         string `json:"files,omitempty"`
+	BaselineFiles string `json:"baselineFiles,omitempty"`
+
+	addresses map[string]bool
+}
+
+// Walked counts what was looked at.
+type Walked struct {
+	Journeys int `json:"journeys"`
+	Flows    int `json:"flows"`
+	Pages    int `json:"pages"`
+}
+
+// Skipped is something that was not.
+type Skipped struct {
+	Flow string `json:"flow"`
+	Why  string `json:"why"`
+}
+
+// A Finding is one difference, wherever it shows.
+type Finding struct {
+	Verdict Verdict `json:"verdict"`
+	Kind    string  `json:"kind"`
+	Flow    string  `json:"flow"`
+	Step    int     `json:"step"`
+	URL     string  `json:"url"`
+	Message string  `json:"message"`
+	// Also lists the other addresses that have it.
+	Also []string `json:"also,omitempty"`
+	// Steps lead to it.
+	Steps []string `json:"steps,omitempty"`
+	// Element is what [Ignored] matches.
+	Element string `json:"element,omitempty"`
+	// Box is where it is in the picture after: x, y, width and height.
+	Box    []int  `json:"box,omitempty"`
+	Key    string `json:"key"`
+	FlowID string `json:"flowId"`
+
+	// Before and After are PNGs of the whole page. Either may be nil.
+	Before []byte `json:"-"`
+	After  []byte `json:"-"`
+	Cause  *Cause `json:"-"`
+
+	beforePicture, afterPicture string
+}
+
+// Undecided is the result when nothing could be compared.
+func Undecided(why string) Result {
+	return Result{Verdict: Unknown, Findings: []Finding{}, Skipped: []Skipped{}, Notes: []string{why}}
+}
+
+// Summary describes a baseline that has just been taken. There is nothing to compare it with, but its faults are listed.
+func (b *Baseline) Summary(verdict Verdict) Result {
+	result := Result{Verdict: verdict, Findings: []Finding{}, Skipped: []Skipped{}, Files: b.Files}
+	for _, record := range b.Records {
+		result.count(record, record.Walks[0])
+	}
+	result.Skipped = append(result.Skipped, b.Skipped...)
+	return result
+}
+
+func (r *Result) count(record Record, walk Walk) {
+	if len(walk.Seen) > 0 {
+		*map[Kind]*int{Journey: &r.Walked.Journeys, Remembered: &r.Walked.Flows, Page: &r.Walked.Pages}[record.Flow.Kind]++
+	}
+	for _, why := range walk.Skipped {
+		skipped := Skipped{record.Flow.Name, why}
+		if record.Flow.Kind == Page && record.Flow.SignedIn && strings.HasPrefix(why, "signing in") {
+			skipped.Flow = "The pages behind the sign-in"
+		}
+		if !slices.Contains(r.Skipped, skipped) {
+			r.Skipped = append(r.Skipped, skipped)
+		}
+	}
+	if r.addresses == nil {
+		r.addresses = map[string]bool{}
+	}
+	for _, seen := range walk.Seen {
+		r.addresses[seen.URL] = true
+		for _, fault := range seen.Faults {
+			old := slices.ContainsFunc(record.at(seen.Step), func(o *Observation) bool {
+				return slices.ContainsFunc(o.Faults, func(f Fault) bool { return f.key() == fault.key() })
+			})
+			// What only looks like a fault in layout is common on healthy pages, and counts only when it is new.
+			said := slices.ContainsFunc(r.Existing, func(line string) bool { return strings.HasSuffix(line, fault.Message) })
+			if old && !said && len(r.Existing) < maxFindings && (fault.Kind == "overflow" || !slices.Contains(layoutFaults, fault.Kind)) {
+				r.Existing = append(r.Existing, seen.URL+": "+fault.Message)
+			}
+		}
+	}
+}
+
+// Compared reports whether the page at a path was among those that were compared.
+func (r Result) Compared(path string) bool { return r.Verdict != Unknown && r.addresses[path] }
+
+// StoppedAtAWrite reports whether something was left out only because writes were not allowed.
+func (r Result) StoppedAtAWrite() bool {
+	return slices.ContainsFunc(r.Skipped, func(s Skipped) bool { return strings.HasSuffix(s.Why, writesForbidden) })
+}
+
+// worstFirst orders the kinds of finding. A cause comes before what follows from it.
+var worstFirst = []string{"compile-error", "server-error", "crash", "missing-file", "exception", "blank", journeyFault, "dead-link", "dead-control", "nonsense", "address", "content"}
+
+// finish merges the findings that are the same, and gives the verdict.
+func (r *Result) finish(baseline, next *Baseline) {
+	merged := []Finding{}
+	// The shortest way to a finding is the one to show.
+	slices.SortStableFunc(r.Findings, func(a, b Finding) int { return len(a.Steps) - len(b.Steps) })
+	for _, f := range r.Findings {
+		i := slices.IndexFunc(merged, func(other Finding) bool { return other.Key == f.Key })
+		if i < 0 {
+			merged = append(merged, f)
+		} else if first := &merged[i]; f.URL != first.URL && !slices.Contains(first.Also, f.URL) {
+			first.Also = append(first.Also, f.URL)
+		}
+	}
+	rank := func(f Finding) int {
+		return cmp.Or(slices.Index(worstFirst, f.Kind)+1, len(worstFirst)+1) + map[Verdict]int{Changed: 100}[f.Verdict]
+	}
+	slices.SortStableFunc(merged, func(a, b Finding) int { return rank(a) - rank(b) })
+	r.Findings, r.More = merged[:min(len(merged), maxFindings)], max(0, len(merged)-maxFindings)
+	for i := range r.Findings {
+		f := &r.Findings[i]
+		f.Before, f.After = next.pictures.get(f.beforePicture), next.pictures.get(f.afterPicture)
+	}
+	r.Skipped, r.BaselineFiles = append([]Skipped{}, r.Skipped...), baseline.Files
+	switch {
+	case len(merged) > 0:
+		r.Verdict = merged[0].Verdict
+	case r.Walked == Walked{}:
+		r.Verdict, r.Notes = Unknown, append(r.Notes, "Nothing could be walked.")
+	default:
+		r.Verdict = Same
+	}
+}
+
+// String reads "14 pages, 3 flows and 2 journeys".
+func (w Walked) String() string {
+	parts := []string{text.Plural(w.Pages, "page")}
+	if w.Flows > 0 {
+		parts = append(parts, text.Plural(w.Flows, "flow"))
+	}
+	if w.Journeys > 0 {
+		parts = append(parts, text.Plural(w.Journeys, "journey"))
+	}
+	if last := len(parts) - 1; last > 0 {
+		return strings.Join(parts[:last], ", ") + " and " + parts[last]
+	}
+	return parts[0]
+}
+
+// Headline is the result in one line.
+func (r Result) Headline() string {
+	broken := len(slices.DeleteFunc(slices.Clone(r.Findings), func(f Finding) bool { return f.Verdict != Broken }))
+	changed := len(r.Findings) - broken + r.More
+	switch {
+	case r.Verdict == Unknown:
+		return "Nothing could be compared"
+	case r.Verdict == Same:
+		return "Nothing changed on " + r.Walked.String()
+	case broken == 0:
+		return fmt.Sprintf("%s on %s", text.Plural(changed, "change"), r.Walked)
+	case changed == 0:
+		return fmt.Sprintf("%d broken on %s", broken, r.Walked)
+	}
+	return fmt.Sprintf("%d broken and %d changed on %s", broken, changed, r.Walked)
+}
+
+// Line is the finding's message, with how many other pages have it.
+func (f Finding) Line() string {
+	if len(f.Also) > 0 {
+		return fmt.Sprintf("%s (also on %s)", f.Message, text.Plural(len(f.Also), "other page"))
+	}
+	return f.Message
+}
+
+// Lines give the result below its headline, with up to most of each list. They quote the pages.
+func (r Result) Lines(most int) (lines []string) {
+	list := func(prefix string, items []string, more int) {
+		for _, item := range items[:min(most, len(items))] {
+			lines = append(lines, prefix+item)
+		}
+		if more += max(0, len(items)-most); more > 0 {
+			lines = append(lines, fmt.Sprintf("%sand %d more", prefix, more))
+		}
+	}
+	var findings, skipped []string
+	for _, f := range r.Findings {
+		line := string(f.Verdict) + ": " + f.Line()
+		if f.Verdict == Broken && len(f.Steps) > 1 {
+			line += "\n  to see it: " + strings.Join(f.Steps, "; ")
+		}
+		findings = append(findings, line)
+	}
+	for _, s := range r.Skipped {
+		skipped = append(skipped, s.Flow+": "+s.Why)
+	}
+	list("", findings, r.More)
+	list("already there: ", r.Existing, 0)
+	list("not walked: ", skipped, 0)
+	list("note: ", r.Notes, 0)
+	return lines
+}

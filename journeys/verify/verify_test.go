@@ -1,0 +1,160 @@
+package verify
+
+import (
+	"errors"
+	"net/http"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync/atomic"
+	"testing"
+
+	"porthole/browserpane"
+	"porthole/browserpane/browsertest"
+	"porthole/journeys"
+	"porthole/journeys/library"
+	"porthole/journeys/replay"
+	"porthole/journeys/secrets"
+)
+
+func TestMain(m *testing.M) { browsertest.Main(m) }
+
+const front = `<html lang="en"><title>Teas</title><style>p { color: #222 }</style><script src="/app.js"></script>
+	<a href="/about">About</a> <a href="/logout">Leave</a> <a href="/teas/1/delete">Bin</a>
+	<button onclick="total.textContent = 'Total ' + 18">Apply</button> <button onclick="fetch('/save', {method: 'POST'})">Save</button>
+	<p id="total">Total 20</p> <p id="luck"></p> <canvas id="chart" height="40"></canvas>
+	<div style="height: 1500px"></div> <p id="low">Free delivery</p> <input aria-label="Email">
+	<script>luck.textContent = "Lucky number " + Math.random(); chart.getContext("2d").fillRect(0, 0, 300 * Math.random(), 40 * Math.random())</script>`
+
+type app struct {
+	t       *testing.T
+	options Options
+	edit    atomic.Pointer[strings.Replacer]
+	harm    atomic.Int32
+}
+
+func click(name string) Step {
+	return Step{Do: journeys.Step{Action: journeys.Click, Target: browserpane.Target{Role: "button", Name: name}}}
+}
+
+func startApp(t *testing.T) *app {
+	t.Parallel()
+	a := &app{t: t}
+	a.edit.Store(strings.NewReplacer())
+	site := browsertest.ServeHandler(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		w.Header().Set("Cache-Control", "no-store")
+		switch r.URL.Path {
+		case "/":
+			browsertest.HTML(a.edit.Load().Replace(front))(w, r)
+		case "/about":
+			browsertest.HTML(a.edit.Load().Replace("<title>About</title><h1>Since 1999</h1>"))(w, r)
+		case "/app.js":
+			w.Header().Set("Content-Type", "text/javascript")
+		case "/logout", "/teas/1/delete", "/save":
+			a.harm.Add(1)
+		case "/boom":
+			w.WriteHeader(http.StatusInternalServerError)
+		default:
+			http.NotFound(w, r)
+		}
+	}))
+	pool := replay.NewPagePool(browsertest.New(t))
+	t.Cleanup(pool.Close)
+	dir, save := t.TempDir(), click("Save")
+	save.Writes = true
+	a.options = Options{
+		Replay: replay.Options{Library: library.New(dir), Secrets: secrets.Open(dir), Base: site}, Pages: pool.Page,
+		Flows: []Flow{rememberedFlow([]Step{{Do: journeys.Step{Action: journeys.Open, URL: "/"}}, click("Apply"), save}, "")},
+	}
+	return a
+}
+
+func (a *app) baseline() *Baseline {
+	b, dir := NewBaseline(nil), a.t.TempDir()
+	err := errors.Join(b.Extend(a.t.Context(), a.options), b.Save(dir))
+	if err == nil {
+		b, err = Load(dir)
+	}
+	if err != nil {
+		a.t.Fatal(err)
+	}
+	return b
+}
+
+func (a *app) after(b *Baseline, edits ...string) (Result, *Baseline) {
+	a.t.Helper()
+	a.edit.Store(strings.NewReplacer(edits...))
+	result, next, err := b.Compare(a.t.Context(), a.options)
+	if err != nil {
+		a.t.Fatal(err)
+	}
+	if a.harm.Load() > 0 {
+		a.t.Fatal("the walk signed out, deleted or wrote")
+	}
+	return result, next
+}
+
+func (a *app) want(result Result, verdict Verdict, lines ...string) {
+	a.t.Helper()
+	got := strings.Join(result.Lines(20), "\n")
+	if result.Verdict != verdict || slices.ContainsFunc(lines, func(line string) bool { return !strings.Contains(got, line) }) {
+		a.t.Errorf("want %s with %q, got %s:\n%s", verdict, lines, result.Verdict, got)
+	}
+}
+
+func TestChangesAreToldFromNoiseAndRefactors(t *testing.T) {
+	a := startApp(t)
+	b := a.baseline()
+	result, _ := a.after(b, `<p id="low">Free delivery</p>`, `<div class="wrap"><p id="low" class="note">Free delivery</p></div>`)
+	if a.want(result, Same, "stops before step 3"); result.Headline() != "Nothing changed on 2 pages and 1 flow" {
+		t.Error(result.Headline())
+	}
+
+	result, next := a.after(b, "+ 18", "+ 19", ">Apply<", ">Redeem<", `id="low"`, `id="low" style="color: green"`)
+	a.want(result, Changed, `/, after Apply: "Total 18" is now "Total 19"`, `button "Apply" is now button "Redeem"`, `text "Free delivery" has color rgb(0, 128, 0)`)
+	if f := result.Findings[0]; f.Before == nil || f.After == nil {
+		t.Errorf("%s lacks a picture", f.Message)
+	}
+	result, _ = a.after(next, "+ 18", "+ 19", ">Apply<", ">Redeem<", `id="low"`, `id="low" style="color: green"`)
+	a.want(result, Same)
+}
+
+func TestFaultsAreBrokenUntilFixedOrAccepted(t *testing.T) {
+	a := startApp(t)
+	b := a.baseline()
+	result, _ := a.after(b, `id="low"`, `id="low" style="color: #fff; width: 600px"`, `aria-label="Email">`, `><div style="position: relative; top: -30px; height: 40px"></div>`,
+		`href="/about"`, `href="/abuot"`, "<h1>Since", `<h1 style="width: 40px; overflow: hidden; white-space: nowrap">Since`)
+	a.want(result, Broken, "cannot be read against", "too wide at 390 px", "/abuot: a link leads here", `"Since 1999" is cut off`)
+	result, _ = a.after(b, `aria-label="Email"`, "", "Since 1999", "<img src=/boom><script src=/gone.js></script>NaN<script>null.x</script>", "total.textContent =", "")
+	a.want(result, Broken, `textbox "Email" has lost its name`, "GET /boom answers 500", "/gone.js is missing", `shows heading "NaN"`, "uncaught TypeError")
+
+	dead := []string{"total.textContent =", ""}
+	result, next := a.after(b, dead...)
+	a.want(result, Broken, "after Apply: nothing happens any more", `to see it: open /; click button "Apply"`)
+	result, next = a.after(next, dead...)
+	a.want(result, Broken, "nothing happens")
+	next.Accepted = []string{result.Findings[0].Key}
+	if result, next = a.after(next, dead...); result.Verdict != Same || next.Broken() {
+		t.Errorf("after accepting: %q", result.Lines(5))
+	}
+}
+
+func TestAStepThatHasBegunToWriteIsStopped(t *testing.T) {
+	a := startApp(t)
+	result, _ := a.after(a.baseline(), "total.textContent =", "fetch('/save', {method: 'PUT'}).catch(() => {}); total.textContent =")
+	a.want(result, Changed, "it sends PUT /save, and writes are not allowed")
+}
+
+func TestADamagedBaselineIsNoticed(t *testing.T) {
+	dir := t.TempDir()
+	if _, err := Load(dir); !errors.Is(err, ErrNoBaseline) || NewBaseline(nil).Save(dir) != nil {
+		t.Fatal(err)
+	}
+	data, _ := os.ReadFile(filepath.Join(dir, baselineFile))
+	data[len(data)/2]++
+	_ = os.WriteFile(filepath.Join(dir, baselineFile), data, 0o600)
+	if _, err := Load(dir); !errors.Is(err, ErrDamaged) {
+		t.Error(err)
+	}
+}

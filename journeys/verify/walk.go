@@ -1,0 +1,337 @@
+package verify
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"porthole/browserpane"
+	"porthole/browserpane/outline"
+	"porthole/journeys"
+	"porthole/journeys/draft"
+	"porthole/journeys/library"
+	"porthole/journeys/replay"
+	"porthole/journeys/secrets"
+)
+
+// targetPatience is how long a remembered step waits for its target. The page has settled by then.
+const targetPatience = 2 * time.Second
+
+// A walker takes flows through a browser.
+type walker struct {
+	Options
+	baseline *Baseline
+	// violations holds axe-core's findings by the structure of the page.
+	violations   map[string][]string
+	withPictures bool
+}
+
+// errNoServer ends a pass, since nothing more can be learned.
+var errNoServer = errors.New("nothing answers")
+
+// pass walks each record's flow once, with the data put back after each that writes. The records' walks are those of
+// the baseline. more is asked for further pages each time that those of a sign-in run out.
+func (w *walker) pass(ctx context.Context, records []Record, more func(signedIn bool) []Record, done func(Record, Walk)) error {
+	pick := func(keep func(Flow) bool) []Record {
+		return slices.DeleteFunc(slices.Clone(records), func(r Record) bool { return !keep(r.Flow) })
+	}
+	walkEach := func(ctx context.Context, records []Record) error {
+		for _, record := range records {
+			walk, err := w.walkFlow(ctx, record)
+			if err != nil {
+				return err
+			}
+			done(record, walk)
+		}
+		return nil
+	}
+	pages := func(ctx context.Context, signedIn bool) error {
+		return w.walkPages(ctx, pick(func(f Flow) bool { return f.Kind == Page && f.SignedIn == signedIn }), signedIn, more, done)
+	}
+	writes := func(f Flow) bool { return f.Kind == Remembered && w.Restores && (f.writes() || f.SignedIn) }
+	for _, record := range pick(writes) {
+		if err := w.sameData(ctx, func(ctx context.Context) error { return walkEach(ctx, []Record{record}) }); err != nil {
+			return err
+		}
+	}
+	// Even a GET may count a view or open a session.
+	err := w.sameData(ctx, func(ctx context.Context) error {
+		err := walkEach(ctx, pick(func(f Flow) bool { return f.Kind == Remembered && !writes(f) }))
+		if err == nil {
+			err = pages(ctx, false)
+		}
+		if err == nil && w.baseline.SignIn != nil {
+			err = pages(ctx, true)
+		}
+		return err
+	})
+	for _, record := range pick(func(f Flow) bool { return f.Kind == Journey }) {
+		if err != nil {
+			break
+		}
+		var walk Walk
+		if walk, err = w.walkJourney(ctx, record); err == nil {
+			done(record, walk)
+		}
+	}
+	return err
+}
+
+func (w *walker) sameData(ctx context.Context, work func(context.Context) error) error {
+	if w.Replay.Wrap == nil {
+		return work(ctx)
+	}
+	return w.Replay.Wrap(ctx, work)
+}
+
+func (w *walker) mayWrite() bool { return w.Restores || w.AllowWrites }
+
+// A session is one clean page, and the run that takes steps on it.
+type session struct {
+	page *browserpane.Page
+	run  *replay.Run
+}
+
+// begin gives a page on which a flow's steps can run, signed in if it asks for that. A refusal says why it cannot.
+func (w *walker) begin(ctx context.Context, flow Flow) (s session, release func(), refusal string, err error) {
+	steps := flow.Steps
+	if flow.SignedIn {
+		steps = slices.Concat(w.baseline.SignIn, steps)
+	}
+	// A plan needs a step, and what goes wrong is for the comparison to judge.
+	j := &journeys.Journey{Name: flow.Name, Viewport: flow.Viewport, ErrorsOnlyWarn: true, Steps: append(Flow{Steps: steps}.JourneySteps(), journeys.Step{Action: journeys.Reload})}
+	options := w.Replay
+	options.Login, options.Sessions, options.Gate = "", new(replay.Sessions), nil
+	plan, err := options.Library.Plan(library.Entry{File: flow.Name, Name: flow.Name, Journey: j})
+	if err == nil {
+		s.run, err = replay.New(plan, options)
+	}
+	if err != nil {
+		return s, func() {}, err.Error(), nil
+	}
+	if s.page, release, err = w.Pages(ctx, false); err != nil {
+		return s, func() {}, "", err
+	}
+	s.run.Attach(s.page)
+	if err = s.run.Size(ctx, s.page); err != nil || !flow.SignedIn {
+		return s, release, "", err
+	}
+	for i, step := range w.baseline.SignIn {
+		if stop := s.run.Do(ctx, i+1, patient(step.Do)); stop != nil {
+			return s, release, "signing in failed at " + step.Do.String() + ": " + stop.Reason, fatal(stop)
+		}
+	}
+	return s, release, "", nil
+}
+
+func patient(step journeys.Step) journeys.Step {
+	if step.Gate = false; !step.Target.Empty() {
+		step.Timeout = int(targetPatience.Milliseconds())
+	}
+	return step
+}
+
+// fatal returns the error that ends the whole pass, if a step's failure is one.
+func fatal(stop *replay.Stop) error {
+	switch {
+	case stop.Interrupted:
+		return stop.Cause
+	case stop.NoServer && strings.Contains(stop.Reason, "connection refused"):
+		return fmt.Errorf("%w: %s", errNoServer, stop.Reason)
+	}
+	return nil
+}
+
+func (w *walker) walkFlow(ctx context.Context, record Record) (Walk, error) {
+	flow := record.Flow
+	w.progress(flow)
+	s, release, refusal, err := w.begin(ctx, flow)
+	defer release()
+	if refusal != "" || err != nil {
+		return Walk{Skipped: []string{refusal}}, err
+	}
+	defer s.page.RefuseWrites(false)
+	o, skipping := w.observer(s.page, record), false
+	for i, step := range flow.Steps {
+		n, opens := i+1, step.Do.Action == journeys.Open
+		if skipping = skipping && !opens; skipping {
+			continue
+		}
+		if why := w.forbids(step); why != "" {
+			o.walk.Skipped, skipping = append(o.walk.Skipped, fmt.Sprintf("stops before step %d, %s: %s", n, step.Do, why)), true
+			continue
+		}
+		// A step that was safe when it was remembered may write now.
+		s.page.RefuseWrites(!w.mayWrite() && step.Do.Asks() && step.Do.Action != journeys.Login)
+		done := o.healed(ctx, n, step.Do)
+		stop := s.run.Do(ctx, n, patient(done))
+		if stop != nil && fatal(stop) != nil {
+			return o.walk, fatal(stop)
+		}
+		after := ""
+		if !opens {
+			after = label(step.Do)
+		}
+		last := n == len(flow.Steps)
+		if last && stop == nil {
+			_, _ = s.page.With(browserpane.StepOptions{Timeout: targetPatience}).Finish(ctx) // what is late is not compared
+		}
+		seen := o.observe(ctx, n, after, last && stop == nil)
+		if done.Name != step.Do.Name {
+			seen.Renamed = &done.Target
+		}
+		if stop != nil {
+			seen.Stopped = stop.Reason
+			if covered, ok := errors.AsType[*browserpane.CoveredError](stop.Cause); ok {
+				seen.Faults = append(seen.Faults, Fault{Kind: "blocked", Subject: step.Do.String(), Message: step.Do.Target.String() + " is covered by " + covered.Cover})
+			}
+		}
+		if seen.Stopped == "" {
+			continue
+		}
+		// Where the baseline stopped too, both go on from the next page. Otherwise all that follows would differ.
+		if before := record.at(n); len(before) > 0 && before[0].Stopped == "" {
+			break
+		}
+		o.walk.Skipped, skipping = append(o.walk.Skipped, fmt.Sprintf("stops at step %d, %s: %s", n, step.Do, withAdvice(stop, seen.Stopped))), true
+	}
+	return o.walk, context.Cause(ctx)
+}
+
+func withAdvice(stop *replay.Stop, reason string) string {
+	if stop != nil {
+		if missing, ok := errors.AsType[*secrets.MissingError](stop.Cause); ok {
+			return fmt.Sprintf("passwords are not remembered; run `porthole journey secret %s`, or set %s%[1]s", missing.Name, secrets.EnvPrefix)
+		}
+	}
+	return reason
+}
+
+const writesForbidden = `it writes; set "data" in the project's settings, or pass --allow-writes`
+
+func (w *walker) forbids(step Step) string {
+	switch {
+	case step.Gated:
+		return "it destroys or pays"
+	case step.Writes && !w.mayWrite() && step.Do.Action != journeys.Login:
+		return writesForbidden
+	}
+	return ""
+}
+
+// healed returns a step whose control was renamed, aimed at the one that stands in its place. Any other is left as it is.
+func (o *observer) healed(ctx context.Context, n int, step journeys.Step) journeys.Step {
+	if before := o.known.at(n); len(before) > 0 && before[0].Renamed != nil {
+		step.Target = *before[0].Renamed
+	}
+	name := cmp.Or(step.Name, step.Label, step.Text)
+	if name == "" || len(o.walk.Seen) == 0 || len(o.known.at(n)) == 0 || o.known.at(n)[0].Stopped != "" {
+		return step
+	}
+	now := o.walk.Seen[len(o.walk.Seen)-1]
+	before := o.known.at(now.Step)
+	isTarget := func(l outline.Line) bool {
+		return l.Name == name && (step.Role == "" || l.Role == step.Role) && l.Role != "text"
+	}
+	if len(before) == 0 || slices.ContainsFunc(now.Lines, isTarget) {
+		return step
+	}
+	for _, e := range patterns(nil).edits(before, &now) {
+		at := slices.IndexFunc(e.gone, isTarget)
+		if at < 0 {
+			continue
+		}
+		was := e.gone[at]
+		alike := func(lines []outline.Line) []outline.Line {
+			return slices.DeleteFunc(slices.Clone(lines), func(l outline.Line) bool { return l.Role != was.Role })
+		}
+		gone, added := alike(e.gone), alike(e.added)
+		if len(gone) != len(added) {
+			return step
+		}
+		renamed := step
+		renamed.Target = browserpane.Target{Role: was.Role, Name: added[slices.Index(gone, was)].Name, Within: step.Within, Nth: step.Nth}
+		renamed.Value = nil
+		renamed = renamed.Literal()
+		renamed.Value = step.Value
+		if count, err := o.page.Count(ctx, renamed.Target, true); err == nil && count == 1 && renamed.Name != "" && !draft.SoundsRisky(renamed.Name) {
+			return renamed
+		}
+	}
+	return step
+}
+
+// walkJourney replays a journey as strictly as ever, and looks at the page between its steps.
+func (w *walker) walkJourney(ctx context.Context, record Record) (Walk, error) {
+	w.progress(record.Flow)
+	entry := w.Replay.Library.Read(record.Flow.File)
+	plan, err := w.Replay.Library.Plan(entry)
+	if err != nil {
+		return Walk{Seen: []Observation{{Faults: []Fault{{Kind: journeyFault, Subject: entry.File, Message: "the journey cannot be read: " + err.Error()}}}}}, nil
+	}
+	var o *observer
+	begun := 0
+	observe := func(ctx context.Context, last bool) {
+		if step := plan.Journey.Steps[max(0, begun-1)]; begun > 0 && (last || !step.IsCheck()) {
+			o.observe(ctx, begun, map[bool]string{false: label(step)}[step.Action == journeys.Open || step.IsCheck()], last)
+		}
+	}
+	options := w.Replay
+	options.Sessions = new(replay.Sessions)
+	options.BeforeStep = func(ctx context.Context, at journeys.Position, _ string) error {
+		if len(at) == 1 && at[0] > begun {
+			observe(ctx, false)
+			begun = at[0]
+		}
+		return nil
+	}
+	result := replay.Play(ctx, plan, func(ctx context.Context, shared bool) (*browserpane.Page, func(), error) {
+		page, release, err := w.Pages(ctx, shared)
+		if err != nil {
+			return nil, nil, err
+		}
+		o = w.observer(page, record)
+		return page, func() { observe(ctx, true); release() }, nil
+	}, options)
+	switch {
+	case result.NoServer:
+		return Walk{}, fmt.Errorf("%w: %s", errNoServer, result.Failure.Message)
+	case result.Interrupted && !errors.Is(result.Failure.Cause, ErrGate):
+		return Walk{}, cmp.Or(context.Cause(ctx), result.Failure.Cause, errors.New(result.Failure.Message))
+	case o == nil || len(o.walk.Seen) == 0:
+		return Walk{Skipped: []string{result.Failure.Message}}, nil
+	}
+	walk := o.walk
+	for i := range walk.Seen {
+		seen := &walk.Seen[i]
+		seen.Faults = slices.DeleteFunc(seen.Faults, func(f Fault) bool { return f.cause != nil && allows(plan.Journey, f) })
+	}
+	switch last := &walk.Seen[len(walk.Seen)-1]; {
+	case result.Status == replay.Error:
+		walk.Seen, walk.Skipped = walk.Seen[:len(walk.Seen)-1], []string{result.Failure.Message}
+	case result.Status == replay.Failed && !w.JourneysJudged:
+		last.Faults = append(last.Faults, Fault{Kind: journeyFault, Subject: fmt.Sprint(entry.File, " at step ", result.Failure.Step), Message: "the journey fails. " + result.Failure.Message})
+	}
+	return walk, nil
+}
+
+// ErrGate is for a Gate hook that leaves the rest of a journey out.
+var ErrGate = errors.New("it has a gate, which is not passed here")
+
+func allows(j *journeys.Journey, fault Fault) bool {
+	said := fault.Message
+	if r := fault.cause.Request; r != nil {
+		said += fmt.Sprintf("\n%s %s %d\n%[1]s %[4]s %[3]d", r.Method, r.URL, r.Status, r.Address().RequestURI())
+	}
+	return j.ErrorsOnlyWarn || slices.ContainsFunc(j.AllowErrors, func(allowed string) bool { return strings.Contains(said, allowed) })
+}
+
+func (w *walker) progress(flow Flow) {
+	if w.Progress != nil {
+		w.Progress(flow.Name)
+	}
+}
