@@ -21,10 +21,18 @@ import (
 // WebKit and its processes read the C library's environment. Go keeps its own copy, which agents and servers get.
 // Every change must come before GTK starts: adding a variable frees the list that GTK's threads read.
 
+var busSocket = regexp.MustCompile(`^unix:path=([^,;%]+)(,|$)`)
+
 func prepareEnvironment() error {
 	for _, variable := range os.Environ() {
 		if name, _, _ := strings.Cut(variable, "="); strings.HasPrefix(name, "PORTHOLE_SECRET_") {
 			unsetNativeEnv(name)
+		}
+	}
+	// The sandbox aborts over a bus whose folder is gone, as in a container or an old tmux session.
+	if socket := busSocket.FindStringSubmatch(os.Getenv("DBUS_SESSION_BUS_ADDRESS")); socket != nil {
+		if _, err := os.Stat(socket[1]); err != nil {
+			setNativeEnv("DBUS_SESSION_BUS_ADDRESS", "disabled:")
 		}
 	}
 	setNativeEnv(ownerVariable, ownerMark)

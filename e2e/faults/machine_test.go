@@ -124,14 +124,14 @@ func TestToolsThatLoseTheirDisplaySaySo(t *testing.T) {
 	a.fails("browser_open", opening(site.URL), "display (Xvfb) has ended", "restart porthole mcp")
 }
 
-func TestViewTransitionsWorkInTheWindowAsOnNvidia(t *testing.T) {
+func TestViewTransitionsWorkInTheWindowOnNvidiaAndWithoutABus(t *testing.T) {
 	t.Parallel()
 	site, project := startSite(t), t.TempDir()
 	const automatic = `<style>@view-transition { navigation: auto }</style>`
 	site.Page("/one", automatic+`<button onclick="document.startViewTransition(() => next.hidden = false)">Go</button>
 		<a id="next" hidden href="/two">Next</a>`)
 	site.Page("/two", automatic+`Second page`)
-	w := ui.Open(t, ui.Options{Project: project, Env: []string{"WEBKIT_DISABLE_DMABUF_RENDERER=1"}})
+	w := ui.Open(t, ui.Options{Project: project, Env: []string{"WEBKIT_DISABLE_DMABUF_RENDERER=1", "DBUS_SESSION_BUS_ADDRESS=unix:path=/gone/bus"}})
 	a := join(t, w, project)
 	a.call("browser_open", opening(site.URL+"/one"))
 	a.call("browser_act", `{"steps": [{"action": "click", "text": "Go"}, {"action": "click", "text": "Next"},
