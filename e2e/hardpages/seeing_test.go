@@ -146,6 +146,13 @@ func TestADraftIsNotShownUntilTheAppShowsIt(t *testing.T) {
 	p.do(`click text:"Post"`, `expect text:"Hello", count:1`, `click text:"Next"`, `expect text:"Another note"`)
 }
 
+func TestWhatIsTypedInACodeEditorIsADraft(t *testing.T) {
+	t.Parallel()
+	p := open(t, `<div class=monaco-editor><textarea aria-label=Code oninput="lines.textContent = value"></textarea><pre id=lines></pre></div>`)
+	p.do(`fill label:"Code", value:"print"`, `expect selector:".monaco-editor", text:"print"`)
+	p.fails(`expect text:"print", timeout:1`, "as a draft")
+}
+
 func TestAnUnknownRoleProvesNothing(t *testing.T) {
 	t.Parallel()
 	p := open(t, goButton+`<p role=toast>Saved</p>`)

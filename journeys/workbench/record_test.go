@@ -52,6 +52,7 @@ func TestDurableTargets(t *testing.T) {
 		{`<table><tr><th>Green tea<td>Ann<td>` + twin + `<tr><th>Tea<td>Bob<td><button data-it>Go</button></table>`, `button "Go" in row with "Bob"`, "may not identify"},
 		{twin + `<button data-it class="port-hovered jp-mod-selected isOpen out-port">Go</button>`, `selector "button.out-port"`, "CSS"},
 		{twin + `<button data-it class="port-hovered">Go</button>`, `selector "button:nth-child(2)"`, "position"},
+		{`<form><input type="hidden" name="labels"><input data-it aria-label="Search"></form>`, `label "Search"`, ""},
 		{`<div contenteditable data-it><p>package main</p></div>`, `textbox`, ""},
 		{twin + `<button data-it class="Button_root__a1B2c primary">Go</button>`, `selector "button.primary"`, "CSS"},
 		{twin + `<button data-it>Go</button>`, `selector "button:nth-child(2)"`, "position"},

@@ -67,9 +67,15 @@ function isOpaqueAt({ element, style, pseudo, box }: Layer, point: Point): boole
 
 const layerOf = (element: Element): Layer => ({ element, style: styleOf(element), box: boxOf(element) });
 
-function viewport(): Region {
-  return { left: 0, top: 0, right: visualViewport?.width ?? innerWidth, bottom: visualViewport?.height ?? innerHeight };
-}
+const viewportOf = remembered(
+  (_: Document): Region => ({
+    left: 0,
+    top: 0,
+    right: visualViewport?.width ?? innerWidth,
+    bottom: visualViewport?.height ?? innerHeight,
+  }),
+);
+const viewport = () => viewportOf(document);
 
 /** A pseudo-element has no box to ask for, so only one that is simply placed is understood. */
 function pseudoLayer(element: Element, pseudo: string): Layer[] {
@@ -90,7 +96,9 @@ function pseudoLayer(element: Element, pseudo: string): Layer[] {
 
 const pseudoLayersAround: (element: Element) => Layer[] = remembered((element: Element): Layer[] => {
   const parent = parentOf(element);
-  const own = ["::before", "::after"].flatMap((pseudo) => pseudoLayer(element, pseudo));
+  // Their styles are slow to ask for, and a veil is drawn over a positioned box or over the whole app.
+  const mayVeil = positionOf(element) !== "static" || !parent || [element, parent].includes(document.body);
+  const own = mayVeil ? ["::before", "::after"].flatMap((pseudo) => pseudoLayer(element, pseudo)) : [];
   return parent ? [...own, ...pseudoLayersAround(parent)] : own;
 });
 

@@ -1,5 +1,6 @@
 // What has been typed into an editor is a draft, like a field's value, although it is text in the DOM.
-import { closest, parentOf } from "./tree";
+import { remembered } from "./layout";
+import { parentOf } from "./tree";
 
 // These draw their own text beside a hidden textarea.
 const CODE_EDITORS = ".monaco-editor, .CodeMirror, .ace_editor";
@@ -10,9 +11,12 @@ const edited = new WeakMap<Element, string>();
 const isEditable = (element: Element | null) => element instanceof HTMLElement && element.isContentEditable;
 
 /** The rich text or code editor that an element is, or is part of. */
-export function editorOf(element: Element): Element | null {
-  return closest(element, (at) => at.matches(CODE_EDITORS) || (isEditable(at) && !isEditable(parentOf(at))));
-}
+export const editorOf: (element: Element) => Element | null = remembered((element: Element): Element | null => {
+  const parent = parentOf(element);
+  const editable = element.hasAttribute("contenteditable") || element === document.body;
+  if (element.matches(CODE_EDITORS) || (editable && isEditable(element) && !isEditable(parent))) return element;
+  return parent && editorOf(parent);
+});
 
 export function watchDrafts(): void {
   const note = (event: Event) => {
@@ -27,7 +31,7 @@ export function watchDrafts(): void {
 
 /** False again once the editor is read-only, or the app has put another document into it. */
 export function isDraft(element: Element): boolean {
-  const editor = closest(element, (at) => edited.has(at));
-  if (!editor || !(isEditable(element) || editor.matches(CODE_EDITORS))) return false;
+  const editor = editorOf(element);
+  if (!editor || !edited.has(editor) || !(isEditable(element) || editor.matches(CODE_EDITORS))) return false;
   return editor.textContent.includes(edited.get(editor) ?? "");
 }

@@ -3,9 +3,9 @@ import { roleOf } from "../aria";
 import { editorOf } from "../drafts";
 import { isVisible, remembered } from "../layout";
 import { textOf, tidy } from "../text";
-import { childrenOf, closest, descendants, isText, parentOf } from "../tree";
+import { childrenOf, closest, descendants, isElement, isText, parentOf } from "../tree";
 
-const NEIGHBOURS = 20;
+const NEIGHBOURS = 10;
 const ELEMENTS_READ = 60;
 
 /** A piece of an element's text. */
@@ -29,11 +29,15 @@ export function chunksOf(element: Element): Chunk[] {
     });
 }
 
+const elementsIn = (parent?: Element | null) => (parent ? childrenOf(parent).filter(isElement) : []);
+
 function neighboursOf(item: Element): Element[] {
   const alike = (at: Element) => at.localName === item.localName && at.classList[0] === item.classList[0];
-  const all = [...(item.parentElement?.children ?? [])];
-  const from = Math.max(0, all.indexOf(item) - NEIGHBOURS / 2);
-  return all.slice(from, from + NEIGHBOURS).filter((at) => at !== item && (alike(at) || roleOf(at) === "row"));
+  const near: Element[] = [];
+  for (const side of ["previousElementSibling", "nextElementSibling"] as const) {
+    for (let at = item[side], left = NEIGHBOURS; at && left > 0; at = at[side], left--) near.push(at);
+  }
+  return near.filter((at) => alike(at) || roleOf(at) === "row");
 }
 
 function isItem(element: Element): boolean {
@@ -47,7 +51,7 @@ function isItem(element: Element): boolean {
 function counterpart(holder: Element, item: Element, other: Element): Element | undefined {
   const parent = parentOf(holder);
   if (holder === item || !parent) return other;
-  return counterpart(parent, item, other)?.children[[...parent.children].indexOf(holder)];
+  return elementsIn(counterpart(parent, item, other))[elementsIn(parent).indexOf(holder)];
 }
 
 /** A status or a category repeats down its column, even if this row happens to be alone with its value. */
