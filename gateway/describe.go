@@ -15,7 +15,7 @@ import (
 func (b *batch) describe(step journeys.Step) string {
 	step.Target = b.named(step.Target)
 	if step.To != nil {
-		step.To = new(b.named(*step.To))
+		step.To = &journeys.Destination{Target: b.named(step.To.Target), X: step.To.X, Y: step.To.Y}
 	}
 	if step.Value != nil && (step.Action == journeys.Expect || step.Action == journeys.Wait) {
 		step.Value = new("…") // it may be checked against a password field
@@ -53,7 +53,7 @@ func (b *batch) question(page *browserpane.Page) (Question, error) {
 	outline, err := page.Outline(b.ctx, browserpane.Target{})
 	_, notLocal := errors.AsType[*browserpane.NotLocalError](err)
 	first := b.steps[0]
-	if needsPage := first.Asks() && first.Action != journeys.Login && first.Action != journeys.Use; needsPage && (notLocal || errors.Is(err, browserpane.ErrNoPage)) {
+	if needsPage := first.Asks() && first.Action != journeys.Login && first.Action != journeys.Use && first.Action != journeys.Mock; needsPage && (notLocal || errors.Is(err, browserpane.ErrNoPage)) {
 		return Question{}, err
 	}
 	if outline != nil {

@@ -82,8 +82,9 @@ func actTool() tool {
 		name: "browser_act",
 		description: "Run up to 24 steps in order, up to a failure. Actions, with T a target as in browser_click: " +
 			"open url; back; forward; reload; click|hover T or x,y; fill T value; type [T] value (key by key); press [T] keys; " +
-			"scroll T or by x,y; drag T to; upload T files; download T; dialog accept [value]; tab value (new|close|last|number); " +
-			"viewport value (390x844); expect|wait T [state|value|count], or url, title, request, file [text]; " +
+			"paste T [value]; scroll T or by x,y; drag T [x,y] to; upload T files; download T; dialog accept [value]; tab value (new|close|last|number); " +
+			"viewport value (390x844); emulate with; mock request [with] (none ends it); " +
+			"expect|wait T [state|value|count], or url, title, request, file [text]; " +
 			"extract T [attribute] or urlPattern; login value; use value [params] (a journey).",
 		schema:     schema.Of(schema.List("steps", stepSchema()).Required(), findArg()),
 		positional: []string{"steps"},
@@ -112,11 +113,20 @@ func stepSchema() schema.Property {
 	step := targetAnd(
 		schema.String("url"), schema.String("value"), schema.Strings("values"), schema.String("keys").Doc("Enter, Ctrl+a, Tab Tab"),
 		schema.Number("x"), schema.Number("y"), schema.String("button"), schema.Integer("clicks"), schema.Strings("modifiers"),
-		schema.Object("to", simpleTargetFields()...), schema.Strings("files"), schema.Boolean("accept"),
+		schema.Object("to", append(simpleTargetFields(), schema.Number("x"), schema.Number("y"))...), withSchema(),
+		schema.Strings("files"), schema.Boolean("accept"),
 		schema.Choice("state", journeys.States()...).Doc("absent: never since the last input"), schema.Integer("count"), schema.String("title"),
 		schema.String("request").Doc("POST /orders 201"), schema.String("file"), schema.String("attribute"), schema.String("urlPattern"),
 		schema.String("as"), schema.Object("params"), schema.Integer("timeout").Doc("ms"), schema.Strings("background").Doc("Requests not to wait for"),
 	)
 	step.Fields = append([]schema.Property{schema.String("action").Required()}, step.Fields...)
 	return step
+}
+
+func withSchema() schema.Property {
+	return schema.Object("with",
+		schema.String("colorScheme"), schema.String("reducedMotion"), schema.String("locale"), schema.String("timezone"),
+		schema.String("time").Doc("ISO"), schema.String("location").Doc("59.9,10.7"), schema.Boolean("touch"),
+		schema.Integer("status"), schema.String("body"), schema.Object("headers"), schema.Integer("delay").Doc("ms"), schema.Boolean("fail"),
+	)
 }

@@ -39,7 +39,12 @@ func (s Step) MapText(change func(Field, string) string) Step {
 		}
 	}
 	s.Target = *mapTarget(&s.Target, apply)
-	s.To = mapTarget(s.To, apply)
+	if s.To != nil {
+		s.To = &Destination{Target: *mapTarget(&s.To.Target, apply), X: s.To.X, Y: s.To.Y}
+	}
+	if s.With != nil {
+		s.With = s.With.mapText(apply)
+	}
 	if s.Value != nil {
 		s.Value = new(*s.Value)
 		apply("value", Content, s.Value)

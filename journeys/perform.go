@@ -119,7 +119,7 @@ func (p Performer) act(ctx context.Context, page *browserpane.Page, step Step) (
 	case Scroll:
 		return page.Scroll(ctx, step.Target, step.point())
 	case Drag:
-		return page.Drag(ctx, step.Target, *step.To)
+		return page.Drag(ctx, step.Target, step.To.Target)
 	case Upload:
 		paths, err := uploadPaths(p.ProjectDir, step.Files)
 		if err != nil {

@@ -37,6 +37,10 @@ func stepsSchema(description string) schema {
 	return described(description, schema{"type": "array", "minItems": 1, "items": schema{"$ref": "#/definitions/step"}})
 }
 
+func objectSchema(properties schema) schema {
+	return schema{"type": "object", "additionalProperties": false, "properties": properties}
+}
+
 func targetProperties() schema {
 	return schema{
 		"testid":      textSchema("The element's data-testid."),
@@ -54,6 +58,29 @@ func targetProperties() schema {
 	}
 }
 
+func destinationProperties() schema {
+	properties := targetProperties()
+	properties["x"], properties["y"] = typed("number", "Pixels from the left."), typed("number", "Pixels from the top.")
+	return properties
+}
+
+func withProperties() schema {
+	return schema{
+		"colorScheme":   textSchema("emulate: light or dark."),
+		"reducedMotion": textSchema("emulate: reduce or no-preference."),
+		"locale":        textSchema("emulate: a language tag, such as de-DE."),
+		"timezone":      textSchema("emulate: a time zone, such as Asia/Tokyo."),
+		"time":          textSchema("emulate: the time that the clock runs on from, such as 2030-01-31T09:00:00Z."),
+		"location":      textSchema("emulate: latitude and longitude, such as 59.9,10.7."),
+		"touch":         typed("boolean", "emulate: whether the page has a touch screen."),
+		"status":        countSchema("mock: the answer's status, 200 by default."),
+		"body":          described("mock: the answer's body, as text or as JSON.", schema{}),
+		"headers":       paramsSchema("mock: the answer's headers."),
+		"delay":         countSchema("mock: milliseconds before the answer. Alone, it delays the server's own."),
+		"fail":          typed("boolean", "mock: end the request with a network error."),
+	}
+}
+
 func stepProperties() schema {
 	properties := schema{
 		"action":        described("What the step does.", schema{"enum": Actions()}),
@@ -66,13 +93,14 @@ func stepProperties() schema {
 		"button":        schema{"enum": []string{"left", "middle", "right"}},
 		"clicks":        countSchema("2 for a double click."),
 		"modifiers":     listSchema("Keys to hold: Ctrl, Shift, Alt, Meta."),
-		"to":            schema{"$ref": "#/definitions/target"},
+		"to":            described("Where a drag ends.", objectSchema(destinationProperties())),
+		"with":          described("The settings of emulate or mock.", objectSchema(withProperties())),
 		"files":         listSchema("Paths inside the project."),
 		"accept":        typed("boolean", "Whether to accept the dialog."),
 		"state":         described("hidden: not shown once the page is quiet. absent: not shown at any time since the last input.", schema{"enum": States()}),
 		"count":         countSchema("How many elements must match."),
 		"title":         textSchema("The page's title."),
-		"request":       textSchema("A request since the last input, such as POST /orders 201."),
+		"request":       textSchema("A request since the last input, such as POST /orders 201; or those to mock, such as GET /api/items."),
 		"file":          textSchema("A downloaded file, whose content text then checks."),
 		"attribute":     textSchema("The attribute to extract."),
 		"urlPattern":    textSchema("A regular expression with one group, applied to the address."),
@@ -107,12 +135,9 @@ func actionRules() []schema {
 
 // Schema is the JSON Schema of journey files, for editors.
 func Schema() []byte {
-	object := func(properties schema) schema {
-		return schema{"type": "object", "additionalProperties": false, "properties": properties}
-	}
-	step := object(stepProperties())
+	step := objectSchema(stepProperties())
 	step["required"], step["allOf"] = []string{"action"}, actionRules()
-	root := object(schema{
+	root := objectSchema(schema{
 		"$schema":     schema{"type": "string"},
 		"version":     described("The file format.", schema{"const": Version}),
 		"name":        textSchema("The journey's name. Without one, the file's name serves."),
@@ -129,7 +154,7 @@ func Schema() []byte {
 	maps.Copy(root, schema{
 		"$schema": "http://json-schema.org/draft-07/schema#", "title": "Porthole journey", "required": []string{"steps"},
 		"allowComments": true, "allowTrailingCommas": true,
-		"definitions": schema{"step": step, "target": object(targetProperties())},
+		"definitions": schema{"step": step, "target": objectSchema(targetProperties())},
 	})
 	data, _ := json.MarshalIndent(root, "", "  ") // maps of strings and numbers always encode
 	return append(data, '\n')

@@ -22,6 +22,7 @@ const (
 	Fill     Action = "fill"
 	Type     Action = "type"
 	Press    Action = "press"
+	Paste    Action = "paste"
 	Scroll   Action = "scroll"
 	Drag     Action = "drag"
 	Upload   Action = "upload"
@@ -29,6 +30,8 @@ const (
 	Dialog   Action = "dialog"
 	Tab      Action = "tab"
 	Viewport Action = "viewport"
+	Emulate  Action = "emulate"
+	Mock     Action = "mock"
 	Expect   Action = "expect"
 	Wait     Action = "wait"
 	Extract  Action = "extract"
@@ -43,18 +46,18 @@ type Step struct {
 	Action Action `json:"action"`
 	browserpane.Target
 
-	URL       string              `json:"url,omitempty"`
-	Value     *string             `json:"value,omitempty"`
-	Values    []string            `json:"values,omitempty"`
-	Keys      string              `json:"keys,omitempty"`
-	X         *float64            `json:"x,omitempty"`
-	Y         *float64            `json:"y,omitempty"`
-	Button    string              `json:"button,omitempty"`
-	Clicks    int                 `json:"clicks,omitempty"`
-	Modifiers []string            `json:"modifiers,omitempty"`
-	To        *browserpane.Target `json:"to,omitempty"`
-	Files     []string            `json:"files,omitempty"`
-	Accept    *bool               `json:"accept,omitempty"`
+	URL       string       `json:"url,omitempty"`
+	Value     *string      `json:"value,omitempty"`
+	Values    []string     `json:"values,omitempty"`
+	Keys      string       `json:"keys,omitempty"`
+	X         *float64     `json:"x,omitempty"`
+	Y         *float64     `json:"y,omitempty"`
+	Button    string       `json:"button,omitempty"`
+	Clicks    int          `json:"clicks,omitempty"`
+	Modifiers []string     `json:"modifiers,omitempty"`
+	To        *Destination `json:"to,omitempty"`
+	Files     []string     `json:"files,omitempty"`
+	Accept    *bool        `json:"accept,omitempty"`
 
 	State   string `json:"state,omitempty"`
 	Count   *int   `json:"count,omitempty"`
@@ -62,6 +65,8 @@ type Step struct {
 	Request string `json:"request,omitempty"`
 	// File is a download to check. Text then names its content rather than an element.
 	File string `json:"file,omitempty"`
+
+	With *With `json:"with,omitempty"`
 
 	Attribute  string `json:"attribute,omitempty"`
 	URLPattern string `json:"urlPattern,omitempty"`
@@ -81,6 +86,24 @@ type Step struct {
 	Note          string   `json:"note,omitempty"`
 }
 
+// A Destination is where a drag ends: on a target, at a position in it, or at a position in the viewport.
+type Destination struct {
+	browserpane.Target
+	X *float64 `json:"x,omitempty"`
+	Y *float64 `json:"y,omitempty"`
+}
+
+func (d Destination) String() string {
+	if d.X == nil && d.Y == nil {
+		return d.Target.String()
+	}
+	position := number(d.X) + "," + number(d.Y)
+	if d.Empty() {
+		return position
+	}
+	return d.Target.String() + " at " + position
+}
+
 // Val is the step's value, or "" if it has none.
 func (s Step) Val() string {
 	if s.Value == nil {
@@ -92,7 +115,7 @@ func (s Step) Val() string {
 // Asks reports whether the step needs the person's permission: all but reading, navigating and checking do.
 func (s Step) Asks() bool {
 	switch s.Action {
-	case Open, Back, Forward, Reload, Tab, Scroll, Hover, Viewport, Expect, Wait, Extract:
+	case Open, Back, Forward, Reload, Tab, Scroll, Hover, Viewport, Emulate, Expect, Wait, Extract:
 		return false
 	}
 	return true
@@ -138,6 +161,17 @@ func (s Step) String() string {
 		add("", s.URL)
 	case Tab, Viewport:
 		add("", s.Val())
+	case Emulate:
+		if s.With != nil {
+			add("", s.With.String())
+		}
+	case Mock:
+		add("", s.Request)
+		if s.With == nil {
+			add("", "off")
+		} else {
+			add("with ", s.With.String())
+		}
 	case Use, Login:
 		quoted("", s.Val())
 	case Dialog:

@@ -30,13 +30,16 @@ var (
 		Fill:     {required: "target", optional: "value values"},
 		Type:     {required: "value", optional: "target"},
 		Press:    {required: "keys", optional: "target"},
+		Paste:    {optional: "target value"},
 		Scroll:   {optional: "target x y"},
-		Drag:     {required: "target to"},
+		Drag:     {required: "to", optional: "target x y"},
 		Upload:   {required: "target files"},
 		Download: {required: "target", optional: "as"},
 		Dialog:   {optional: "accept value"},
 		Tab:      {required: "value"},
 		Viewport: {required: "value"},
+		Emulate:  {required: "with"},
+		Mock:     {required: "request", optional: "with"},
 		Expect:   checkGrammar,
 		Wait:     checkGrammar,
 		Extract:  {optional: "target attribute urlPattern as"},
@@ -49,8 +52,8 @@ var (
 // Actions lists every action, in the order of the docs.
 func Actions() []Action {
 	return []Action{
-		Open, Back, Forward, Reload, Click, Hover, Fill, Type, Press, Scroll, Drag, Upload, Download, Dialog, Tab,
-		Viewport, Expect, Wait, Extract, Group, Use, Login,
+		Open, Back, Forward, Reload, Click, Hover, Fill, Type, Press, Paste, Scroll, Drag, Upload, Download, Dialog, Tab,
+		Viewport, Emulate, Mock, Expect, Wait, Extract, Group, Use, Login,
 	}
 }
 
@@ -94,8 +97,26 @@ func (s Step) Validate() error {
 			return fmt.Errorf("to: %w", err)
 		}
 	}
+	if s.With != nil {
+		if err := s.With.validate(s.Action); err != nil {
+			return err
+		}
+	}
 	return s.validateCombination()
 }
+
+// Validate reports a destination that could never be found.
+func (d Destination) Validate() error {
+	switch {
+	case (d.X == nil) != (d.Y == nil):
+		return errHalfPosition
+	case d.X != nil && d.Empty():
+		return nil
+	}
+	return d.Target.Validate()
+}
+
+var errHalfPosition = errors.New("x and y go together")
 
 var errBlankBackground = errors.New("an empty entry in background would name every request")
 
@@ -116,7 +137,7 @@ func (s Step) fields() []string {
 		"modifiers": len(s.Modifiers) > 0, "to": s.To != nil, "files": len(s.Files) > 0, "accept": s.Accept != nil,
 		"state": s.State != "", "count": s.Count != nil, "title": s.Title != "", "request": s.Request != "",
 		"file": s.File != "", "attribute": s.Attribute != "", "urlPattern": s.URLPattern != "", "as": s.As != "",
-		"params": len(s.Params) > 0, "steps": len(s.Steps) > 0,
+		"params": len(s.Params) > 0, "steps": len(s.Steps) > 0, "with": s.With != nil,
 	} {
 		if set {
 			present = append(present, field)
@@ -129,10 +150,10 @@ func (s Step) fields() []string {
 func (s Step) validateCombination() error {
 	hasTarget := !s.Target.Empty()
 	switch s.Action {
-	case Click, Hover:
+	case Click, Hover, Drag:
 		switch {
 		case (s.X == nil) != (s.Y == nil):
-			return errors.New("x and y go together")
+			return errHalfPosition
 		case !hasTarget && s.X == nil:
 			return fmt.Errorf("%s needs %s, or x and y", s.Action, fieldName("target"))
 		case s.Clicks < 0 || s.Clicks > 3:
@@ -231,7 +252,7 @@ func (s Step) ValidateForFile() error {
 	}
 	for _, name := range names {
 		if _, hidden := parseCredential(name); hidden {
-			return fmt.Errorf("{{%s}} may only be the whole value of fill, type or dialog", name)
+			return fmt.Errorf("{{%s}} may only be the whole value of fill, type, paste or dialog", name)
 		}
 	}
 	return nil

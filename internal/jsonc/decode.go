@@ -113,6 +113,8 @@ func (d decoder) list(v *Value, out reflect.Value, what string) error {
 func (d decoder) scalar(v *Value, out reflect.Value, what string) error {
 	text := strings.TrimSpace(v.Text)
 	switch {
+	case out.Type() == reflect.TypeFor[Text]() && (v.Kind == Array || v.Kind == Object):
+		out.SetString(v.JSON())
 	case out.Kind() == reflect.String:
 		if v.Kind == Array || v.Kind == Object {
 			return d.mismatch(v, what, String.String())

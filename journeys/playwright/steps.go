@@ -54,7 +54,7 @@ func (e *exporter) step(plan *library.Plan, s journeys.Step) error {
 	case journeys.Scroll:
 		e.scroll(s, target)
 	case journeys.Drag:
-		e.line("await %s.dragTo(%s);", target, e.locator(*s.To, false))
+		e.line("await %s.dragTo(%s);", target, e.locator(s.To.Target, false))
 	case journeys.Upload:
 		e.line("await upload(%s, %s);", target, e.list(s.Files))
 		e.note("files to upload are relative to the folder that Playwright runs in")

@@ -107,7 +107,7 @@ func (w *Workbench) observe(guard *browserpane.Guard, did browserpane.Observed) 
 		item.Step.Target, item.Warning = subject.Targets[0].Target, subject.Targets[0].Warning
 	}
 	if did.To != nil && len(did.To.Targets) > 0 {
-		item.Step.To = &did.To.Targets[0].Target
+		item.Step.To = &journeys.Destination{Target: did.To.Targets[0].Target}
 	}
 	if item.Step.Action == journeys.Upload {
 		item.Step.Files, item.Step.Values = did.Values, nil

@@ -168,12 +168,13 @@ func (w *Workbench) item(ctx context.Context, t *pendingStep) (item draft.Item, 
 	case atPoint:
 		step.X, step.Y = nil, nil
 	}
-	if step.To != nil {
-		found, ok := w.durable(ctx, t, *step.To, 1)
+	if step.To != nil && !step.To.Empty() {
+		found, ok := w.durable(ctx, t, step.To.Target, 1)
 		if !ok {
 			return item, false
 		}
-		step.To, item.Warning = &found.Target, cmp.Or(item.Warning, found.Warning)
+		step.To = &journeys.Destination{Target: found.Target, X: step.To.X, Y: step.To.Y}
+		item.Warning = cmp.Or(item.Warning, found.Warning)
 	}
 	step.Files = slices.Clone(step.Files)
 	for i, file := range step.Files {
