@@ -114,8 +114,13 @@ func (s *scanner) word(start, end int) {
 		s.assignment(name, next+1, true, false)
 	case c == ':' || c == '=':
 		s.assignment(name, s.skipSpace(next+1), false, quotedName)
-	case next > end && !quotedName && (strings.EqualFold(name, "bearer") || strings.HasPrefix(name, "--")):
-		s.report(name, max(kindOf(name), map[bool]nameKind{true: tokenName}[name[0] != '-']), s.bare(next), false)
+	case next == end || quotedName:
+	case strings.EqualFold(name, "bearer"):
+		s.report(name, tokenName, s.bare(next), false)
+	case strings.HasPrefix(name, "--"):
+		s.report(name, kindOf(name), s.bare(next), false)
+	case name[0]|0x20 == 'p' && kindOf(name) == passwordName: // as from console.log("password", value)
+		s.report(name, maybeName, s.bare(next), false)
 	}
 }
 

@@ -93,7 +93,7 @@ func (r *Redactor) Headers(header http.Header) http.Header {
 				if hasAttributes {
 					values[i] += ";" + attributes
 				}
-			case isSecretHeader(name, value):
+			case isSecretHeader(name, value), strings.HasPrefix(name, "X-") && !isPlainName(name) && r.wasEntered(value):
 				values[i] = Hidden
 			default:
 				values[i] = r.Data(value)

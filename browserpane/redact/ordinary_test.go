@@ -26,6 +26,8 @@ func TestAnOrdinaryPasswordIsHiddenOnlyWhereItServesAsOne(t *testing.T) {
 		want(t, r.Text(with("Hello, $")), with("Hello, $"))
 		want(t, r.Address(with("/$/?tab=$&auth=login&geheim=$")), with("/$/?tab=$&auth=login&geheim=*"))
 		want(t, r.Data(with(`{"owner":"$","p":"$"} password: $`)), with(`{"owner":"$","p":"$"} password: *`))
+		want(t, r.Data(with("user $ password $")), with("user $ password *"))
+		want(t, fmt.Sprint(r.Headers(http.Header{"X-Login": {password}, "X-P": {password}})), with("map[X-Login:[$] X-P:[*]]"))
 		want(t, r.Sent(with(`{"username":"$","p":"$"}`)), with(`{"username":"$","p":"*"}`))
 	}
 }
@@ -53,7 +55,7 @@ func TestTokensAreLearnedFromBodiesAndHeaders(t *testing.T) {
 	for _, body := range []string{`{"key":"$"}`, `{"token":{"value":"$"}}`, `<a><secret>$</secret></a>`, `<meta name=csrf-token content=$>`, `/a#id_token=$`} {
 		var r Redactor
 		r.Learn(strings.ReplaceAll(body, "$", token))
-		want(t, r.Text(body+token+" "+token[:14]+"… "+token[:20]), body+"[hidden] [hidden]… [hidden]")
+		want(t, r.Text(body+token+" "+token[:7]+"… "+token[:20]), body+"[hidden] [hidden]… [hidden]")
 	}
 	for name, value := range map[string]string{"X-Auth-Key": token, "Sec-Websocket-Protocol": "chat, " + token, "Authorization": "Token " + token, "Cookie": "flash=info%3D" + token + "%26a%3Db"} {
 		var r Redactor

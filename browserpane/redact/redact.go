@@ -249,7 +249,7 @@ func (r *Redactor) spans(text string, u use) (spans []span) {
 		found := func(s span) { spans = append(spans, l.original(s)) }
 		r.index.find(l.text, func(n needle, match span) bool {
 			size, cutShort := match.end-match.start, strings.HasPrefix(l.text[match.end:], "…")
-			return size == len(n.text) || cutShort && size >= min(n.enough, 12) || size >= n.enough && (u >= data || !n.secret.entered)
+			return size == len(n.text) || cutShort && !isOrdinaryPassword(n.text[:size]) || size >= n.enough && (u >= data || !n.secret.entered)
 		}, found)
 		findEvident(l.text, found)
 		if u >= address {
@@ -262,6 +262,12 @@ func (r *Redactor) spans(text string, u use) (spans []span) {
 		}
 	}
 	return merged(spans)
+}
+
+func (r *Redactor) wasEntered(value string) bool {
+	r.mu.RLock()
+	defer r.mu.RUnlock()
+	return r.enteredLocked(value) != nil
 }
 
 func (r *Redactor) enteredLocked(value string) *secret {
