@@ -5,7 +5,8 @@
 //
 //   - They open, read, picture and act on local pages and local frames alone.
 //   - A link, form, redirect or popup that would take them elsewhere is stopped and reported.
-//   - What they return holds no password, cookie value or token, and neither do their errors.
+//   - What they return holds no password, cookie value or token, and neither do their errors. The one exception is
+//     [Extracted.Real]. Package redact says what counts as a secret.
 //   - A pane has one driver at a time, whom the person can stop between any two inputs.
 package browserpane
 
