@@ -122,6 +122,7 @@ func (f *fixture) expectSquare(c pictures.Comparison) {
 }
 
 func TestTheSecondPictureIsOfTheSamePlace(t *testing.T) {
+	t.Parallel()
 	f := setUp(t)
 	if c := f.turn(func() {}); len(c.Regions) > 0 || c.Problem+c.Note+c.Before != "" || f.loads.Load() != 2 {
 		t.Errorf("without a change: %+v after %d loads", c, f.loads.Load())
@@ -154,9 +155,10 @@ func TestTheSecondPictureIsOfTheSamePlace(t *testing.T) {
 }
 
 func TestTheSecondPictureWaitsForARebuild(t *testing.T) {
+	t.Parallel()
 	f := setUp(t)
 	f.expectSquare(f.turn(func() {
-		build := exec.Command("node", "-e", `while (process.cpuUsage().user < 900_000); fs.writeFileSync("colour", "blue")`)
+		build := exec.Command("node", "-e", `while (performance.now() < 1500); fs.writeFileSync("colour", "blue")`)
 		build.Dir = f.dir
 		running, err := process.Start(build)
 		pt.Must(t, err)
@@ -165,6 +167,7 @@ func TestTheSecondPictureWaitsForARebuild(t *testing.T) {
 }
 
 func TestAPageWithSomethingToLoseIsNotReloaded(t *testing.T) {
+	t.Parallel()
 	for step, why := range map[string]string{"Note": "unsent input", "Ask": "open dialog", "Send": "POST", "Guard": "asks before it is left"} {
 		t.Run(step, func(t *testing.T) {
 			f := setUp(t)
