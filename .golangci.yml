@@ -52,13 +52,18 @@ linters:
         webkit:
           files:
             [
-              "!${base-path}/app/**",
+              "!${base-path}/app/engines/webkit.go",
+              "!${base-path}/app/desktop/**",
               "!${base-path}/e2e/**",
               "!${base-path}/browserpane/webkit/**",
               "!${base-path}/browserpane/browsertest/**",
             ]
           deny:
-            - { pkg: porthole/browserpane/webkit, desc: only app chooses the engine }
+            - { pkg: porthole/browserpane/webkit, desc: only app/engines chooses the engine }
+        desktop:
+          files: ["!${base-path}/app/cli/window.go", "!${base-path}/e2e/**"]
+          deny:
+            - { pkg: porthole/app/desktop, desc: the window needs cgo and the rest builds without }
         wails:
           files: ["!${base-path}/app/desktop/**"]
           deny:
