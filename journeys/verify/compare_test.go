@@ -1,6 +1,7 @@
 package verify
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 	"strings"
@@ -143,5 +144,26 @@ func TestAPagesTextStaysTextInReports(t *testing.T) {
 	}
 	if !strings.Contains(markdown.String(), "- ``` `` <script> # @ann ```\n") || strings.Contains(html.String(), "<script>") {
 		t.Errorf("got\n%s\n%s", &markdown, &html)
+	}
+}
+
+func TestASignInIsTakenWithoutWhatCameBeforeIt(t *testing.T) {
+	item := func(page string, action journeys.Action, name string, writes bool) draft.Item {
+		step := journeys.Step{Action: action}
+		if step.Name = name; action == journeys.Fill {
+			step.Value = new(map[bool]string{true: "{{secret.PASSWORD}}", false: "ann"}[name == "Password"])
+		}
+		return draft.Item{Page: "http://localhost" + page, Step: step, Requests: writes, Writes: writes}
+	}
+	flow := FlowsOf(draft.Draft{Items: []draft.Item{
+		item("/", journeys.Click, "Delete", false), item("/", journeys.Click, "Yes", true), item("/", journeys.Click, "Sign in", false),
+		item("/login", journeys.Fill, "User", false), item("/login", journeys.Fill, "Password", false), item("/login", journeys.Click, "Go", true),
+	}})[0]
+	var way []string
+	for _, step := range signInOf(flow.Steps) {
+		way = append(way, cmp.Or(step.Do.URL, step.Do.Name))
+	}
+	if !slices.Equal(way, []string{"/login", "User", "Password", "Go"}) || flow.Steps[1].Gated || !flow.Steps[2].Gated || flow.Steps[3].Gated {
+		t.Errorf("signs in by %q, in %+v", way, flow.Steps)
 	}
 }

@@ -40,6 +40,8 @@ type Flow struct {
 // A Step is one of a flow's, with what it was seen to do when it was first made.
 type Step struct {
 	Do journeys.Step `json:"do"`
+	// Page is the path that it was made on, if that is known.
+	Page string `json:"page,omitempty"`
 	// Writes is set if it sent anything but a GET.
 	Writes bool `json:"writes,omitempty"`
 	// Gated is set if it destroys or pays, and sent a request.
@@ -56,7 +58,7 @@ func pageFlow(path string, signedIn bool) Flow {
 	if signedIn {
 		name += " (signed in)"
 	}
-	return Flow{ID: digest(name), Kind: Page, Name: name, SignedIn: signedIn, Steps: []Step{{Do: journeys.Step{Action: journeys.Open, URL: path}.Literal()}}}
+	return Flow{ID: digest(name), Kind: Page, Name: name, SignedIn: signedIn, Steps: []Step{opening(path)}}
 }
 
 func rememberedFlow(steps []Step, viewport string) Flow {
@@ -93,20 +95,28 @@ func (f Flow) JourneySteps() (steps []journeys.Step) {
 	return steps
 }
 
+func opening(path string) Step { return Step{Do: journeys.Step{Action: journeys.Open, URL: path}.Literal()} }
+
 // signInOf returns the part of some steps that signs in: a login, or from the page with a password to what sends it.
 func signInOf(steps []Step) []Step {
-	start, typed := 0, false
+	var way []Step
+	typed := false
 	for i, step := range steps {
 		_, isSecret := step.Do.Credential()
-		switch action := step.Do.Action; {
+		action := step.Do.Action
+		switch {
 		case action == journeys.Login:
 			return steps[i : i+1]
 		case action == journeys.Open:
-			start, typed = i, false
-		case isSecret:
-			typed = true
-		case typed && (action == journeys.Click || action == journeys.Press):
-			return steps[start : i+1]
+			way, typed = nil, false
+		case step.Page != "" && !typed && (i == 0 || steps[i-1].Page != step.Page):
+			way = []Step{opening(step.Page)}
+		}
+		if typed && (action == journeys.Click || action == journeys.Press) && (step.Writes || step.Page == "") {
+			return append(way, step)
+		}
+		if typed = typed || isSecret; !step.Writes && !step.Gated && !step.Do.Gate && !step.Do.IsCheck() {
+			way = append(way, step)
 		}
 	}
 	return nil

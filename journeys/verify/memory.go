@@ -33,7 +33,7 @@ type Memory struct{ Dir string }
 func FlowsOf(done draft.Draft) (flows []Flow) {
 	origin := mostUsed(done.Items)
 	var steps, signIn []Step
-	viewport := ""
+	viewport, asked := "", false
 	end := func() {
 		if slices.ContainsFunc(steps, func(s Step) bool { return s.Do.Action != journeys.Open }) {
 			flows = append(flows, rememberedFlow(steps, viewport))
@@ -49,7 +49,9 @@ func FlowsOf(done draft.Draft) (flows []Flow) {
 	}
 	for i, item := range done.Items {
 		step, opens := item.Step, item.Step.Action == journeys.Open
-		step.URL = journeys.Relative(step.URL, origin)
+		if opens {
+			step.URL = journeys.Relative(step.URL, origin)
+		}
 		if opens && len(steps) >= flowLength {
 			end()
 		}
@@ -61,12 +63,19 @@ func FlowsOf(done draft.Draft) (flows []Flow) {
 			if journeys.Origin(item.Page) == "" {
 				continue
 			}
-			steps = append(steps, Step{Do: journeys.Step{Action: journeys.Open, URL: journeys.Relative(item.Page, origin)}.Literal()})
+			steps = append(steps, opening(journeys.Relative(item.Page, origin)))
 		}
 		viewport = cmp.Or(viewport, item.Viewport)
-		gated, effect := step.Gate || done.Risky(i), done.Effect(i)
+		effect := done.Effect(i)
+		// What only asks "Are you sure?" passes its gate on to the step that answers.
+		gated := step.Gate || done.Risky(i) || asked && !opens
+		asked = gated && !effect.Writes && (!asked || step.Action != journeys.Click)
 		step.Gate, step.Note, step.Timeout = false, "", 0
-		steps = append(steps, Step{step, effect.Writes || step.Action == journeys.Use, gated && effect.Requests})
+		kept := Step{Do: step, Writes: effect.Writes || step.Action == journeys.Use, Gated: gated && effect.Requests}
+		if !opens && journeys.Origin(item.Page) != "" {
+			kept.Page = journeys.Relative(item.Page, origin)
+		}
+		steps = append(steps, kept)
 	}
 	end()
 	for i := range flows {

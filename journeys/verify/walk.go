@@ -155,20 +155,32 @@ func (w *walker) walkFlow(ctx context.Context, record Record) (Walk, error) {
 		return Walk{Skipped: []string{refusal}}, err
 	}
 	defer s.page.RefuseWrites(false)
-	o, skipping := w.observer(s.page, record), false
+	o, skipping, omitted := w.observer(s.page, record), false, false
 	for i, step := range flow.Steps {
 		n, opens := i+1, step.Do.Action == journeys.Open
 		if skipping = skipping && !opens; skipping {
 			continue
 		}
 		if why := w.forbids(step); why != "" {
-			o.walk.Skipped, skipping = append(o.walk.Skipped, fmt.Sprintf("stops before step %d, %s: %s", n, step.Do, why)), true
+			// What follows a write needs it. What follows a removal or a payment seldom does.
+			skipping, omitted = !step.Gated, true
+			o.walk.Skipped = append(o.walk.Skipped, fmt.Sprintf("%s step %d, %s: %s", map[bool]string{true: "stops before", false: "leaves out"}[skipping], n, step.Do, why))
 			continue
 		}
+		if omitted && step.Do.Action == journeys.Dialog {
+			continue
+		}
+		if omitted && step.Page != "" && step.Page != w.path(s.page.State().URL) {
+			_ = s.run.Do(ctx, n, opening(step.Page).Do) // the step itself then says what is wrong
+		}
+		omitted = false
 		// A step that was safe when it was remembered may write now.
 		s.page.RefuseWrites(!w.mayWrite() && step.Do.Asks() && step.Do.Action != journeys.Login)
-		done := o.healed(ctx, n, step.Do)
-		stop := s.run.Do(ctx, n, patient(done))
+		done := patient(o.healed(ctx, n, step.Do))
+		if before := record.at(n); len(before) > 0 && before[0].Stopped != "" && done.Timeout > 0 {
+			done.Timeout = 1 // it was not there in the baseline either
+		}
+		stop := s.run.Do(ctx, n, done)
 		if stop != nil && fatal(stop) != nil {
 			return o.walk, fatal(stop)
 		}
