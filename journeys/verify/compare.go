@@ -190,7 +190,9 @@ func (s *stepComparison) differences() {
 			continue
 		}
 		f := s.add(Changed, "content", e.says(), e.says())
-		f.Element, f.Box = e.pattern(), s.boxOf(e.added)
+		if f.Element, f.Box = e.pattern(), boxOf(s.after, e.added); f.Box == nil {
+			f.Box = boxOf(s.before[0], e.gone)
+		}
 	}
 	for _, r := range restyles(s.before, s.after) {
 		if r.kind == "layout" && len(edits) > 0 || r.mark.Label == "box" && len(edits) > 0 {
@@ -254,9 +256,9 @@ func (e edit) lostName() (outline.Line, bool) {
 }
 
 // boxOf finds where the first of some lines is drawn.
-func (s *stepComparison) boxOf(lines []outline.Line) []int {
+func boxOf(seen *Observation, lines []outline.Line) []int {
 	for _, line := range lines {
-		for _, mark := range slices.Backward(s.after.Marks) {
+		for _, mark := range slices.Backward(seen.Marks) {
 			if _, name, _ := strings.Cut(mark.Label, " "); line.Name != "" && strings.Trim(name, `"`) == line.Name {
 				return mark.Box
 			}

@@ -299,6 +299,9 @@ func (b *Baseline) Compare(ctx context.Context, o Options) (result Result, next 
 		return Result{}, nil, err
 	}
 	result.Skipped, result.Notes = append(result.Skipped, b.Skipped...), slices.Clone(o.Notes)
+	if next.Broken() {
+		next.Accepted = b.Accepted
+	}
 	result.finish(b, next)
 	return result, next, nil
 }
