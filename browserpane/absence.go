@@ -49,7 +49,7 @@ func (t *tab) noteLocked(event pageEvent) {
 	case "devReload":
 		t.devReloadAt = time.Now()
 	case "sightings":
-		if json.Unmarshal(event.Data, &sightings) == nil && len(p.sightings) < mostSightings && t.drivenAt.Equal(p.lastInputAt) && !t.asked {
+		if json.Unmarshal(event.Data, &sightings) == nil && len(p.sightings) < mostSightings && t.drivenAt.Equal(p.lastInputAt) && !p.navigated {
 			p.sightings = append(p.sightings, sightings...)
 		}
 	}
@@ -58,9 +58,10 @@ func (t *tab) noteLocked(event pageEvent) {
 // past says what became of a target that no local frame has a match for.
 func (a *action) past(target Target) (all inpage.Past, err error) {
 	paths, err := a.localFrames(nil)
+	since := locked(a.pane, func() time.Duration { return time.Since(a.pane.lastInputAt) })
 	earlier := locked(a.pane, func() []inpage.Sighting { return slices.Clone(a.pane.sightings) })
 	for _, path := range paths {
-		past, err := a.script(path).Past(target, earlier)
+		past, err := a.script(path).Past(target, earlier, since.Milliseconds())
 		if err != nil {
 			return all, err
 		}

@@ -93,9 +93,11 @@ func (t *tab) receiveLocked(event pageEvent, reply func(string)) bool {
 			go func() { _ = t.within(time.Second, mainFrame).Offline(true) }()
 		}
 	case "parsed":
-		t.parsed = time.Now()
-		p.wakeLocked()
-		if p.guarded {
+		if event.Frame == mainFrame {
+			t.parsed = time.Now()
+			p.wakeLocked()
+		}
+		if p.guarded && p.browser.hosts.allLocal(event.Origins) {
 			reply("driven")
 			return true
 		}

@@ -20,8 +20,10 @@ func (p *Pane) Guard() *Guard { return &Guard{p} }
 
 // A lease is the right to drive a pane, which one driver has at a time.
 type lease struct {
-	name    string
-	began   time.Time
+	name  string
+	began time.Time
+	// givenUp is the history's Seq at the start, or when a quiet wait last gave up on a write that the page does not follow.
+	givenUp int
 	stopped context.Context
 	stop    context.CancelCauseFunc
 	// acted is set once it has navigated or sent input. The pane's mutex guards it.
@@ -60,7 +62,7 @@ func (g *Guard) grant(name string) (*Page, error) {
 		<-p.leased
 		return nil, engine.ErrClosed
 	}
-	d := &lease{name: name, began: time.Now()}
+	d := &lease{name: name, began: time.Now(), givenUp: p.history.Seq()}
 	d.stopped, d.stop = context.WithCancelCause(context.Background())
 	p.lease = d
 	p.stateChangedLocked()

@@ -70,6 +70,7 @@ func (a *action) navigate(start func() error) error {
 	p := a.pane
 	a.beginInput()
 	p.mu.Lock()
+	p.navigated = true
 	err := start()
 	t := p.active
 	asked, explicit := t.navigations, t.wanted != ""

@@ -113,8 +113,8 @@ func (o *observer) Loaded(load engine.Load) {
 			t.wanted = cmp.Or(t.wanted, load.URL)
 		case engine.LoadCommitted:
 			byStep := p.acting && time.Since(t.devReloadAt) > loadPatience
-			unasked := !t.asked && !byStep && withoutFragment(t.url) == withoutFragment(load.URL)
-			t.asked = false
+			unasked := !byStep && withoutFragment(t.url) == withoutFragment(load.URL)
+			t.devReloadAt = time.Time{}
 			t.forgetDocumentLocked()
 			t.overtaken = t.navigations
 			t.provisional, t.url, t.wanted, t.method = false, load.URL, "", "GET"

@@ -303,7 +303,7 @@ func (a *action) beginInput() {
 	p.guarded, a.lease.acted = a.Err() == nil, true
 	a.lease.settled = progress{}
 	p.lastInput, p.lastInputAt = p.history.Seq(), time.Now()
-	p.acting, p.sightings, p.active.drivenAt = true, nil, p.lastInputAt
+	p.acting, p.navigated, p.sightings, p.active.drivenAt = true, false, nil, p.lastInputAt
 }
 
 // shown reports whether the person can see the page.

@@ -62,6 +62,8 @@ type Pane struct {
 	personInputAt time.Time
 	// acting is set from a step's first input until its end.
 	acting bool
+	// navigated is set if the last input was a navigation step, so that the page before it does not count.
+	navigated bool
 	// sightings are what the documents that have been left since the last input showed after it.
 	sightings []inpage.Sighting
 	// background names requests that no step waits for.

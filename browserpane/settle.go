@@ -238,12 +238,29 @@ func (a *action) awaitResources(watched []string, wait inpage.Wait, deadline tim
 		return list
 	}
 	awaited := func(r *resource) bool { return r.logged == nil || time.Since(r.started) <= remotePatience }
-	idle := func() bool { return len(open(awaited)) == 0 && p.downloading == 0 }
+	// Only the proxy knows of a beacon, or of a write that has outlived its page.
+	strayWrites := func() (list []*history.Request) {
+		for _, r := range p.history.Requests(a.lease.givenUp) {
+			if wait.Quiet && r.IsWrite() && r.Status == 0 && r.Ended.IsZero() && r.Proxied() &&
+				!slices.Contains(watched, r.URL) && !isBackground(wait.Background, r.Method, r.URL) {
+				list = append(list, r)
+			}
+		}
+		return list
+	}
+	idle := func() bool { return len(open(awaited)) == 0 && p.downloading == 0 && len(strayWrites()) == 0 }
+	name := func(method, address string) {
+		label := method + " " + strings.TrimPrefix(withoutQuery(address), a.origin)
+		a.pending = append(a.pending, inpage.Pending{Label: label, Address: method + " " + address})
+	}
 	giveUp := func() bool {
+		for _, r := range strayWrites() {
+			a.lease.givenUp = r.Seq
+			name(r.Method, r.URL)
+		}
 		for _, r := range open(func(*resource) bool { return true }) {
 			r.outlasted, r.endless = true, wait.Quiet || r.logged != nil
-			label := r.method + " " + strings.TrimPrefix(withoutQuery(r.url), a.origin)
-			a.pending = append(a.pending, inpage.Pending{Label: label, Address: r.method + " " + r.url})
+			name(r.method, r.url)
 		}
 		if p.downloading > 0 {
 			a.pending = append(a.pending, inpage.Pending{Label: "a download"})

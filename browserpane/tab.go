@@ -57,8 +57,6 @@ type tab struct {
 	health health
 	// drivenAt is when a step last sent it input.
 	drivenAt time.Time
-	// asked is set from when a step or the toolbar asks for a navigation until its document arrives.
-	asked bool
 	// devReloadAt is when a dev server last told the page to reload.
 	devReloadAt time.Time
 
@@ -250,7 +248,7 @@ func (t *tab) prepareToLeaveLocked() {
 	if t.answerDialogLocked(false, "") == nil {
 		t.partingDialogs = 1
 	}
-	t.failure, t.crashed, t.asked = nil, "", true
+	t.failure, t.crashed = nil, ""
 }
 
 func (t *tab) travelLocked(move func(engine.View)) error {

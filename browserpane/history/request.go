@@ -75,6 +75,9 @@ func (r Request) IsWrite() bool {
 // Offline is the Error of a request that was made while its pane was set offline.
 const Offline = "offline"
 
+// Proxied reports whether the proxy has recorded the request, and not only the engine.
+func (r *Request) Proxied() bool { return r.sent != "" }
+
 // fault tells apart the requests that have failed on the server's side, and the writes that still may.
 func (r *Request) fault() string {
 	if r.Status < http.StatusInternalServerError && (!r.IsWrite() || r.Status != 0 && r.Error == "") {
@@ -163,7 +166,7 @@ func (h *History) Proxied(method, address string, since time.Time) bool {
 		if r.Started.Before(since) {
 			break
 		}
-		if r.sent != "" && r.URL == address && (r.Method == method || r.Method == "GET") {
+		if r.Proxied() && r.URL == address && (r.Method == method || r.Method == "GET") {
 			return true
 		}
 	}

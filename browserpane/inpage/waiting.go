@@ -60,8 +60,8 @@ func (s Script) Begin() error { return s.do("begin") }
 func (s Script) Settle(wait Wait) (Settled, error) { return ask[Settled](s, "settle", wait) }
 
 // Past looks for a target among what has gone. earlier is what the documents before this one showed.
-func (s Script) Past(target Target, earlier []Sighting) (Past, error) {
-	return ask[Past](s, "past", target, earlier)
+func (s Script) Past(target Target, earlier []Sighting, sinceInputMs int64) (Past, error) {
+	return ask[Past](s, "past", target, earlier, sinceInputMs)
 }
 
 // Watched returns Settled.Watched without waiting.

@@ -52,6 +52,8 @@ func TestAbsenceWaitsForAllThatCouldShowIt(t *testing.T) {
 		"a debounce":             {`setTimeout(show, 900)`},
 		"a debounce by interval": {`let id = setInterval(() => { clearInterval(id); show() }, 700)`},
 		"a countdown":            {`let n = 3; (function tick() { --n ? setTimeout(tick, 550) : show() })()`},
+		"a run of sleeps":        {`for (let n = 0; n < 6; n++) await new Promise((done) => setTimeout(done, 200)); show()`},
+		"polling a job":          {`let n = 6; (async function ask() { await fetch("/"); --n ? setTimeout(ask, 200) : show() })()`},
 		"a retry":                {`let n = 2; (function send() { fetch("/busy").then(() => --n ? setTimeout(send, 2200) : show()) })()`},
 		"two slow saves":         {`for (let n of [1, 2]) await fetch("/slow", {method: "POST"}); show()`},
 		"a socket":               {`ws.onmessage = (e) => e.data == "failed" && show(); ws.send("go")`, `socket("/late").then((s) => ws = s)`},
@@ -113,6 +115,7 @@ func TestGivingUpIsSaidAndCanBeAvoided(t *testing.T) {
 	t.Parallel()
 	each(t, map[string][3]string{
 		"a request": {``, `fetch("/updates?since=0")`, `"GET /updates"`},
+		"polling":   {`(async function ask() { if (await fetch("/jobs")) setTimeout(ask, 300) })()`, ``, `"GET /jobs"`},
 		"a socket":  {`ws.send("hi")`, `socket("/mute").then((s) => ws = s)`, `"/mute"`},
 	}, func(t *testing.T, c [3]string) {
 		p := working(t, c[0], c[1])
@@ -140,6 +143,8 @@ func TestWhatCameAndWentIsNotAbsent(t *testing.T) {
 	each(t, map[string][2]string{
 		"by a class":        {`plain.hidden = false; await fetch("/slow"); plain.hidden = true`, `plain.hidden = true; show()`},
 		"before a redirect": {`show(); await fetch("/slow"); location.href = "/?next"`},
+		"in a frame":        {`show(frames[0].document.body); await fetch("/slow"); hide(frames[0].document.body)`, `list.innerHTML = "<iframe src=/missing></iframe>"`},
+		"for a moment":      {`show(); setTimeout(hide, 60)`},
 		"from before":       {`await fetch("/slow"); hide(toast)`, `show(toast)`},
 	}, func(t *testing.T, script [2]string) {
 		p := working(t, script[0], script[1])
@@ -159,6 +164,11 @@ func TestWhatWasNeverVisibleIsAbsent(t *testing.T) {
 			t.Error(warning)
 		}
 	})
+}
+
+func TestANavigationStepForgetsThePageBefore(t *testing.T) {
+	t.Parallel()
+	working(t, `show(); await fetch("/slow"); hide()`, ``).do(clickGo, `open url:"/?again"`, neverShown, `back`, neverShown)
 }
 
 func TestWatchingThePageThrowsNothingIntoIt(t *testing.T) {

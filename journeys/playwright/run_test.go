@@ -4,12 +4,14 @@ package playwright_test
 
 import (
 	"encoding/json"
+	"net/http"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
 
+	"porthole/browserpane/browsertest"
 	"porthole/journeys/journeytest"
 )
 
@@ -90,4 +92,23 @@ func TestExportedChecksOfAddressesAndRequestsMeanTheSame(t *testing.T) {
 	}
 	p.Journey("missing", `{"action": "open", "url": "/nowhere"}`, `{"action": "expect", "request": "GET /nowhere", "timeout": 500}`)
 	journeytest.WantText(t, runInPlaywright(t, p, app, "missing"), "toBe")
+}
+
+func TestAnExportedCheckOfAbsenceLooksBack(t *testing.T) {
+	t.Parallel()
+	site := &journeytest.App{URL: browsertest.ServeHandler(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.URL.Path == "/updates" {
+			<-r.Context().Done()
+		}
+		browsertest.HTML(`<button onclick="note.textContent = 'Oops'; setTimeout(() => note.textContent = '', 200)">Bad</button>
+			<button onclick="fetch('/updates', {method: 'POST'})">Good</button><p id=note>`)(w, r)
+	}))}
+	for button, want := range map[string]string{"Bad": "shown since the last input", "Good": ""} {
+		p := journeytest.NewProject(t)
+		p.JourneyWith("absent", `"background": ["POST /updates"],`, `{"action": "open", "url": "/"}`,
+			`{"action": "click", "text": "`+button+`"}`, `{"action": "expect", "text": "Oops", "state": "absent"}`)
+		if failure := runInPlaywright(t, p, site, "absent"); !strings.Contains(failure, want) || want == "" && failure != "" {
+			t.Errorf("after %s: %s", button, failure)
+		}
+	}
 }

@@ -51,6 +51,7 @@ func TestAPassIsTheLastWord(t *testing.T) {
 		text           string
 	}{
 		"a late 500":        {`post("/answer/500/1500")`, ``, replay.Failed, "After step 3 of 3"},
+		"a beacon":          {`navigator.sendBeacon("/answer/500/1500")`, ``, replay.Failed, "POST /answer/500/1500 500"},
 		"a late exception":  {`setTimeout(() => missing(), 1500)`, ``, replay.Failed, "uncaught exception"},
 		"a write is reset":  {`post("/reset").catch(() => {})`, ``, replay.Failed, "POST /reset failed"},
 		"that is allowed":   {`post("/reset").catch(() => {})`, `"allowErrors": ["/reset"],`, replay.Passed, "page error: POST /reset failed"},

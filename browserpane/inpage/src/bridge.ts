@@ -71,17 +71,10 @@ async function awaitCommands(): Promise<void> {
 export function connect(all: Commands, driven: () => void): void {
   commands = all;
   Object.assign(globalThis, { porthole: (text: string) => run(JSON.parse(text)) });
+  const parsed = async () => (await post("parsed", null)) && driven();
+  addEventListener("DOMContentLoaded", () => void parsed().catch(() => {}), true);
   if (window === top) {
     emit("ready", location.href);
-    addEventListener(
-      "DOMContentLoaded",
-      () =>
-        post("parsed", null).then(
-          (reply) => reply && driven(),
-          () => {},
-        ),
-      true,
-    );
   } else {
     addEventListener("pagehide", () => emit("gone"), true);
     awaitCommands().catch(() => {});

@@ -51,9 +51,11 @@ function timedOut({ gone, since, alert, text, place }: Seen, alertLifetime: numb
   return gone.at - since >= (alert ? alertLifetime : LIFETIME.other);
 }
 
-function pastOf(target: Target, earlier: Sighting[] | null): Past {
+function pastOf(target: Target, earlier: Sighting[] | null, sinceInputMs: number): Past {
   if (target.ref || target.nth) return { shown: false, timedOut: false, missed: false, unsure: false };
-  const { began, gone, shown, unseen } = past();
+  const { began: ownInput, gone, shown, unseen } = past();
+  // The last input may have gone to another frame.
+  const began = Math.max(ownInput, performance.now() - sinceInputMs);
   const found = matching(target, [...gone, ...shown]).filter(
     (seen) => !seen.gone || seen.since >= began || (!seen.gone.direct && seen.gone.at - began > AT_ONCE),
   );

@@ -1,5 +1,5 @@
-// Remembers what has been shown, so that a check can ask about something that is gone. Small changes are looked at in
-// the next frame. Large ones cost too much for that, and are looked at once the page has been left alone for a moment.
+// Remembers what has been shown, so that a check can ask about something that is gone. Small changes are looked at
+// at once. Large ones cost too much for that, and are looked at once the page has been left alone for a moment.
 import { CONTROLS, labelsOf, nameOf, placeholderOf, roleOf } from "./aria";
 import { emit } from "./bridge";
 import type { Origin } from "./channel";
@@ -39,7 +39,10 @@ type Change = Origin & { at: number };
 const SIZE = { context: 25, small: 120, large: 1500 };
 const MOST_KEPT = 5000;
 const MOST_AT_ONCE = 200;
+const SOON = 12;
 const LATER = 250;
+/** Looking takes at most a fifth of the time, beyond a burst of this many ms. */
+const BURST = 100;
 /** Large changes are looked at for this long after an input. */
 const ATTENTION = 15_000;
 
@@ -65,9 +68,9 @@ let removal: Change | undefined;
 let began = 0;
 let readAt = 0;
 let waitedUntil = Infinity;
-let frameAsked = false;
+let firstChangeAt: number | undefined;
 let timer: ReturnType<typeof setTimeout> | undefined;
-let restUntil = 0;
+let restUntil = -Infinity;
 let inert: Document | undefined;
 
 const observer = new MutationObserver(note);
@@ -91,13 +94,10 @@ const merged = (first: Change | undefined, next: Change): Change =>
 function mark(element: Element | null, change: Change): void {
   const root = changed.size < MOST_AT_ONCE ? element : document.documentElement;
   if (root) changed.set(root, merged(changed.get(root), change));
-  if (frameAsked) return;
-  frameAsked = true;
-  requestAnimationFrame(() => {
-    frameAsked = false;
-    if (performance.now() >= restUntil) look(false);
-    else lookLater();
-  });
+  if (firstChangeAt !== undefined) return;
+  firstChangeAt = performance.now();
+  // Unlike a frame, a timer comes before the page's own later ones however busy the machine is.
+  setTimeout(() => (performance.now() >= restUntil ? look(false) : lookLater()), SOON);
 }
 
 const changeNow = (): Change => ({ promptedAt: 0, direct: false, ...ask("origin", null), at: performance.now() });
@@ -123,7 +123,8 @@ function note(records: MutationRecord[]): void {
     }
     for (const node of removedNodes) {
       removal = merged(removal, change);
-      const known = added.has(node) || lookedAt.has(isElement(node) || !element ? node : element);
+      const fleeting = change.at - (firstChangeAt ?? change.at) <= SOON;
+      const known = added.has(node) ? fleeting : lookedAt.has(isElement(node) || !element ? node : element);
       if (!known && !change.direct && unseen.length < MOST_AT_ONCE) unseen.push(node);
     }
     const crowded = changed.size >= MOST_AT_ONCE;
@@ -215,6 +216,7 @@ function look(large: boolean): void {
   }
   if (large) postponed.clear();
   changed.clear();
+  firstChangeAt = undefined;
   added = new WeakSet();
   forgetLayout();
   let alerted = false;
@@ -233,12 +235,12 @@ function look(large: boolean): void {
   if (removal) for (const seen of shown.values()) if (!seen.place.element.isConnected) end(seen, removal, false);
   removal = undefined;
   tellOfAlerts(gone.slice(firstGone ? gone.lastIndexOf(firstGone) + 1 : 0), alerted);
-  // What fades in is still transparent in its first frame.
+  // What fades in is still transparent at first.
   if (!large && roots.size && document.getAnimations().some((animation) => animation.id !== "porthole")) {
     for (const [root, change] of roots) postponed.set(root, change);
   }
   if (postponed.size) lookLater();
-  restUntil = performance.now() + 4 * (performance.now() - started);
+  restUntil = Math.max(restUntil, started - 5 * BURST) + 5 * (performance.now() - started);
 }
 
 function lookLater(): void {

@@ -157,7 +157,7 @@ async function settle({ limitMs, frames, quiet, background }: Wait): Promise<Set
   flushConsole();
   changed ||= changes.takeRecords().length > 0;
   const worthTelling = (work: PendingWork) =>
-    quiet || (work.own && (work.timer ? !changed : !work.optional && work.waiting));
+    quiet || (work.own && (work.timer ? !changed && began > 0 : !work.optional && work.waiting));
   const pending = (quiet ? pendingWork() : (ask("pending", null) ?? [])).filter(worthTelling);
   if (quiet && pending.length) {
     ask("abandon", null);

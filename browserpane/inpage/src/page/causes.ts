@@ -16,6 +16,8 @@ export interface Cause {
   /** When the input, answer or message came that this descends from. */
   promptedAt: number;
   answered?: boolean;
+  /** The last request on the way here. */
+  request?: Pick<Work, "label" | "address">;
   /** How many requests in a row have failed on the way here. */
   failures?: number;
   /** Milliseconds of timers, and the number of timers and frames, between the input and this work. */

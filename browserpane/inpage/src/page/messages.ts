@@ -29,6 +29,8 @@ interface Inbox {
 /** A message to a port that has been closed or handed to a worker never arrives. */
 const LOST_AFTER = 1000;
 
+const NEXT_MESSAGE = 100;
+
 const twins = new WeakMap<MessagePort, MessagePort>();
 const inboxes = new WeakMap<MessagePort, Inbox>();
 const started = new WeakSet<MessagePort>();
@@ -63,7 +65,20 @@ function inboxOf(port: MessagePort): Inbox {
 
 const isHeard = (port: MessagePort) => !!port.onmessage || started.has(port);
 
+/** Wrapping window.postMessage would change the sender that a message names, so only its arrival is seen. */
+function trackWindowMessages(): void {
+  let last: Work | undefined;
+  listen(window, "message", (event) => {
+    if ((event as MessageEvent).source !== window) return;
+    const abandoned = !!last?.dropped && last.until >= now();
+    release(last);
+    const cause = { ...currentCause(), wait: LATE, background: abandoned };
+    last = hold(cause, "rendering", { until: now() + NEXT_MESSAGE, optional: true });
+  });
+}
+
 export function trackMessages(): void {
+  trackWindowMessages();
   window.MessageChannel = new Proxy(MessageChannel, {
     construct(target, args, subclass) {
       const channel = construct(target, args, subclass) as MessageChannel;

@@ -21,6 +21,8 @@ const STREAM_TYPE = /event-stream|x-ndjson|x-mixed-replace/;
 const POLL_TIME = 400;
 /** Stands for the status of a request that the page gave up. */
 const ABORTED = 499;
+/** The page never hears of a beacon again. By this time Go has seen it. */
+const BEACON_TIME = 300;
 const LONGEST_BODY = 30_000;
 
 const inFlight: Record<string, number | undefined> = Object.create(null);
@@ -70,6 +72,7 @@ function track(method: string, address: string): Tracked {
   return {
     answered: (status) => ({
       ...answerTo(causeAfter(work)),
+      request: { label: key, address: work.address },
       failures: isWorthRetrying(status) ? (cause.failures ?? 0) + 1 : 0,
       poll: status > 0 && status < 400 && now() - started > POLL_TIME ? { key, answers: answers + 1 } : undefined,
     }),
@@ -185,6 +188,10 @@ export function trackRequests(): void {
     const request = open() as IDBOpenDBRequest;
     holdUntil(request, "IndexedDB", ["success", "error", "blocked"]);
     return request;
+  });
+  wrap(Navigator.prototype, "sendBeacon", (send) => {
+    hold({ ...currentCause(), wait: LATE }, "a beacon", { until: now() + BEACON_TIME, optional: true });
+    return send();
   });
   trackXHR();
 }

@@ -24,6 +24,7 @@ const MOST_RETRIES = 5;
 /** Timers this fast, and frames, make a loop: an animation, or rendering in slices. */
 const FAST = 50;
 const LONGEST_LOOP = 2000;
+const LONGEST_POLLING = 3000;
 const LOOP = "a script's animation or loop";
 /** A timer that has fired this often in a row is a clock. */
 const CLOCK_TICKS = 3;
@@ -95,12 +96,16 @@ function trackTimeout(start: () => unknown, args: unknown[]): unknown {
   const repeats = repeatsOf(signature, parent);
   const looping = fast && (repeats >= CLOCK_TICKS || (next.loop?.ticks ?? 0) > SHORT_CHAIN.timers);
   if (signature && !looping) next.timers = { signature, before: parent.timers };
+  const repeating = followed && !retry && isClock(parent, signature, source, delay);
+  // What an input starts may be a countdown, or may ask about a job until that is done.
+  const mayEnd = repeating && !!knownCause() && parent.input > 0;
+  const polled = repeats > 0 && !retry ? parent.request : undefined;
   const isTicker = () =>
-    isClock(parent, signature, source, delay) ||
+    (repeating && !(mayEnd && (parent.request || next.waited <= LONGEST_LOOP))) ||
     (delay > 0 && isEndless(callback.name, source, parent.input > 0, !!parent.answered)) ||
     (fast ? looping && !mayBeAnimation(parent) : isOverdue(parent) || chainLength(parent) > LONGEST_CHAIN);
   next.background = !followed || (!retry && isTicker());
-  if (delay > SHORT_TIMER || looping || next.waited > SHORT_CHAIN.ms || next.depth > SHORT_CHAIN.timers)
+  if (delay > SHORT_TIMER || looping || repeating || next.waited > SHORT_CHAIN.ms || next.depth > SHORT_CHAIN.timers)
     next.wait = LATE;
   args[0] = function (this: unknown, ...rest: unknown[]) {
     if (signature) ticks[signature] = (ticks[signature] ?? 0) + 1;
@@ -111,12 +116,12 @@ function trackTimeout(start: () => unknown, args: unknown[]): unknown {
   };
   const id = start();
   const key = `t${id}`;
-  const work =
-    looping && next.loop
-      ? hold(next, LOOP, { until: next.loop.since + LONGEST_LOOP })
-      : hold(next, retry ? "a timer after a failed request" : `a timer of ${delay} ms`, {
-          timer: !retry && delay > SHORT_TIMER,
-        });
+  const until = mayEnd && next.waited > LONGEST_POLLING ? 0 : Infinity;
+  let work: Work;
+  if (looping && next.loop) work = hold(next, LOOP, { until: next.loop.since + LONGEST_LOOP });
+  else if (polled) work = hold(next, polled.label, { address: polled.address, timer: true, until });
+  else if (retry) work = hold(next, "a timer after a failed request");
+  else work = hold(next, `a timer of ${delay} ms`, { timer: delay > SHORT_TIMER || repeating });
   scheduled[key] = work;
   if (!isAwaited(next) && !parent.background && !parent.input && parent.depth < 2 && delay <= LATE_START)
     lateStarts[key] = true;
