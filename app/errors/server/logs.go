@@ -45,10 +45,15 @@ func (l *logMarks) measure(stale time.Duration) []mark {
 	if time.Since(l.searched) >= stale {
 		config, _ := project.Load(l.dir)
 		l.names, l.searched = config.LogFiles(l.dir), time.Now()
+		for _, path := range devserver.OutputFiles(l.dir) {
+			if inside, err := filepath.Rel(l.dir, path); err != nil || !slices.Contains(l.names, inside) {
+				l.names = append(l.names, path)
+			}
+		}
 	}
 	sizes := map[string]int64{}
 	for _, name := range l.names {
-		if info, err := os.Stat(filepath.Join(l.dir, name)); err == nil && info.Mode().IsRegular() {
+		if info, err := os.Stat(filepath.Join(l.rootOf(name), name)); err == nil && info.Mode().IsRegular() {
 			sizes[name] = info.Size()
 		}
 	}
@@ -78,13 +83,21 @@ func (l *logMarks) written(from, to time.Time) map[string]string {
 		if offset > size { // it was rotated
 			offset = 0
 		}
-		texts[name] = readRange(l.dir, name, offset, size)
+		texts[name] = readRange(l.rootOf(name), name, offset, size)
 	}
 	return texts
 }
 
+// rootOf keeps the logs that a project names inside it. A server's own output may go anywhere.
+func (l *logMarks) rootOf(name string) string {
+	if filepath.IsAbs(name) {
+		return "/"
+	}
+	return l.dir
+}
+
 func readRange(dir, name string, from, to int64) string {
-	file, err := os.OpenInRoot(dir, name)
+	file, err := os.OpenInRoot(dir, strings.TrimPrefix(name, "/"))
 	if err != nil {
 		return ""
 	}

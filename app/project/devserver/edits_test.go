@@ -103,6 +103,9 @@ func TestCrashUnderAWatcherIsReportedWithItsOutput(t *testing.T) {
 	dir, m := pt.New(t, nodeApp), newManager(t)
 	address, _ := startNode(t, dir, "node --watch server.js >server.out 2>&1")
 	running := Listening(dir, address)[0]
+	if files := OutputFiles(dir); len(files) != 1 || !strings.HasSuffix(files[0], "/server.out") {
+		t.Errorf("its output goes to %q", files)
+	}
 
 	stale := freshen(t, m, dir, pt.Files{"lib/greet.js": "not javascript ("})
 	down, _ := errors.AsType[*DownError](m.AwaitReturn(t.Context(), running))
@@ -110,8 +113,15 @@ func TestCrashUnderAWatcherIsReportedWithItsOutput(t *testing.T) {
 		t.Fatalf("got %#v, and %v is stale", down, stale)
 	}
 
+	// As Django does, it says why it gave up and goes on polling its files.
+	pt.Write(t, dir, pt.Files{"lib/greet.js": `console.log("SyntaxError: line 7"); for (;;) { Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 20) }`})
+	pt.Await(t, "it has given up", func() bool { text, _ := m.printedSince(running); return strings.Contains(text, "line 7") })
+	if down, _ = errors.AsType[*DownError](m.AwaitReturn(t.Context(), running)); down == nil || !strings.HasPrefix(down.Reason, "has stopped") {
+		t.Fatalf("got %#v", down)
+	}
+
 	// It sits idle before it listens, as one does that waits for its database.
-	pt.Write(t, dir, pt.Files{"server.out": "", "lib/greet.js": `Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 5000)`})
+	pt.Write(t, dir, pt.Files{"lib/greet.js": `Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 5000)`})
 	pt.Must(t, m.AwaitReturn(t.Context(), running))
 }
 

@@ -68,12 +68,7 @@ func (s survey) running(address string, l ports.Listener) Running {
 		p := &process.Process{Pid: int32(l.PID)}
 		r.group, _ = syscall.Getpgid(l.PID)
 		r.command, _ = p.Cmdline()
-		open, _ := p.OpenFiles()
-		for _, file := range open {
-			if file.Fd == 1 || file.Fd == 2 {
-				paths = append(paths, file.Path)
-			}
-		}
+		paths = append(paths, outputFiles(l)...)
 	}
 	for _, path := range paths {
 		if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() {
@@ -81,6 +76,27 @@ func (s survey) running(address string, l ports.Listener) Running {
 		}
 	}
 	return r
+}
+
+func outputFiles(l ports.Listener) (paths []string) {
+	open, _ := (&process.Process{Pid: int32(l.PID)}).OpenFiles()
+	for _, file := range open {
+		if info, err := os.Stat(file.Path); (file.Fd == 1 || file.Fd == 2) && err == nil && info.Mode().IsRegular() {
+			paths = append(paths, file.Path)
+		}
+	}
+	return slices.Compact(paths)
+}
+
+// OutputFiles lists the files to which the servers that run from dir send their output, as under nohup.
+func OutputFiles(dir string) (paths []string) {
+	s := takeSurvey(dir)
+	for _, l := range s.listeners {
+		if s.own(l) {
+			paths = append(paths, outputFiles(l)...)
+		}
+	}
+	return paths
 }
 
 // AwaitReturn waits until a server answers again. It gives a [*DownError] as soon as nothing is bringing it back.
@@ -94,9 +110,15 @@ func (m *Manager) AwaitReturn(ctx context.Context, r Running) error {
 			return answered
 		}
 		now := activityIn(waiting, r.dir).only(r.concerns)
-		// A new process that sits idle may be waiting for its database, unless it has printed why it gave up.
-		starting := now.any(func(w work) bool { return w.command == r.command }) && !crashReport.MatchString(m.printedSince(r))
-		if starting || now.busySince(last) {
+		output, printed := m.printedSince(r)
+		// A new process may sit idle while it waits for its database, or poll its files long after it has given up.
+		// What it printed last tells the two apart.
+		gaveUp := crashReport.MatchString(output) && !now.any(func(w work) bool { return w.started.After(printed) })
+		replaced := now.any(func(w work) bool { return w.command == r.command && time.Since(w.started) < RestartLimit })
+		switch {
+		case gaveUp && printed.After(lastSign):
+			lastSign = printed
+		case !gaveUp && (replaced || now.busySince(last)):
 			lastSign = time.Now()
 		}
 		last = now
@@ -108,32 +130,45 @@ func (m *Manager) AwaitReturn(ctx context.Context, r Running) error {
 	if answered || ctx.Err() != nil {
 		return context.Cause(ctx)
 	}
-	down := &DownError{Name: "at " + r.URL, Reason: fmt.Sprintf("did not answer within %v", RestartLimit), Output: m.printedSince(r)}
-	if gone {
-		down.Reason = fmt.Sprintf("has stopped (%s)", r.command)
+	down := &DownError{Name: "at " + r.URL, Reason: fmt.Sprintf("did not answer within %v", RestartLimit)}
+	if down.Output, _ = m.printedSince(r); gone {
+		down.Reason = "has stopped"
+	}
+	if r.command != "" {
+		down.Reason += " (" + r.command + ")"
 	}
 	return down
 }
 
-var crashReport = regexp.MustCompile(`(?m)^(Traceback|panic:|\w*(Error|Exception)\b)`)
+var crashReport = regexp.MustCompile(`(?m)^(Traceback|panic:|[\w.]*(Error|Exception)\b).*(\n.*){0,20}\z`) // among the last lines
 
 // concerns picks the processes that could be restarting the server: those that were started with it, and new ones.
 func (r Running) concerns(w work) bool { return w.group == r.group || w.started.After(r.seen) }
 
-// printedSince returns the end of what the server has printed since it was seen, as far as Porthole can read that.
-func (m *Manager) printedSince(r Running) string {
+// printedSince returns the end of what the server has printed since it was seen, as far as Porthole can read that,
+// and when it last did.
+func (m *Manager) printedSince(r Running) (text string, last time.Time) {
 	var all Output
+	note := func(at time.Time) {
+		if at.After(last) {
+			last = at
+		}
+	}
 	for _, output := range m.Outputs(r.dir) {
 		for _, line := range output.Lines() {
 			if line.At.After(r.seen) {
 				fmt.Fprintln(&all, line.Text)
+				note(line.At)
 			}
 		}
 	}
 	for _, path := range slices.Sorted(maps.Keys(r.logs)) {
-		copyEnd(&all, path, r.logs[path])
+		if info, err := os.Stat(path); err == nil {
+			copyEnd(&all, path, r.logs[path])
+			note(info.ModTime())
+		}
 	}
-	return strings.TrimSpace(all.Tail(crashLines))
+	return strings.TrimSpace(all.Tail(crashLines)), last
 }
 
 // copyEnd copies the last of what was added to a file after offset.
