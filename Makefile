@@ -64,10 +64,10 @@ SLOWEST_FIRST := ./e2e/... ./...
 # The race detector needs a second build of all that it covers. These layers are quick to build; app and e2e bring in
 # SQLite and Wails, and are left to test-full. So are webkit's own tests, which would compile its C once more, and
 # reply's, which only encode large pictures.
-RACED := $$(go list -e ./gateway/... ./browserpane/... ./journeys/... ./internal/... | grep -vE '/(webkit|reply)$$')
+RACED := $$(go list ./gateway/... ./browserpane/... ./journeys/... ./internal/... | grep -vE '/(webkit|reply)$$')
 test: lint build $(TEST_DEPS)
 	$(GO_TEST) -race -timeout 14m $(RACED)
-	$(GO_TEST) -timeout 14m $$(go list -e $(SLOWEST_FIRST) | grep -vxF "$(RACED)")
+	$(GO_TEST) -timeout 14m $$(go list $(SLOWEST_FIRST) | grep -vxF "$(RACED)")
 
 # Slow tests carry the build tag `full`. A race in a process that a test starts fails that test too.
 test-full: lint build-race $(TEST_DEPS) $(FULL_DEPS)

@@ -2,10 +2,13 @@ package afterturn
 
 import (
 	"context"
+	"errors"
+	"fmt"
 	"slices"
 	"strings"
 
 	"porthole/app/project"
+	"porthole/internal/text"
 	"porthole/journeys/replay"
 	"porthole/journeys/verify"
 )
@@ -18,15 +21,64 @@ type Evidence struct {
 	Skipped  []verify.Skipped `json:"skipped,omitempty"`
 	Existing []string         `json:"existing,omitempty"`
 	Notes    []string         `json:"notes,omitempty"`
+	// WantsData is set if more could be walked were the app's data put back.
+	WantsData bool `json:"wantsData,omitempty"`
+	// Postponed is set if someone's use of the app ended the walk.
+	Postponed bool `json:"postponed,omitempty"`
 }
+
+// ErrInUse is the cause with which a walk ends when someone uses the app.
+var ErrInUse = errors.New("the app is being used")
+
+// A Choice is what the person has made of a finding.
+type Choice string
+
+// The choices.
+const (
+	Accepted Choice = "accepted"
+	Ignored  Choice = "ignored"
+	Sent     Choice = "sent"
+)
 
 // A Finding has the names of its pictures.
 type Finding struct {
 	verify.Finding
 	BeforePicture string `json:"beforePicture,omitempty"`
 	AfterPicture  string `json:"afterPicture,omitempty"`
-	// Settled is "accepted" or "ignored" once the person has said so.
-	Settled string `json:"settled,omitempty"`
+	Choice        Choice `json:"choice,omitempty"`
+}
+
+// Finding returns the card's finding with a key, or nil.
+func (r Results) Finding(key string) *Finding {
+	for _, line := range r.Lines {
+		if e := line.Evidence; e != nil {
+			if i := slices.IndexFunc(e.Findings, func(f Finding) bool { return f.Key == key }); i >= 0 {
+				return &e.Findings[i]
+			}
+		}
+	}
+	return nil
+}
+
+// KeepChoices copies what the person chose on an earlier copy of the card.
+func (r Results) KeepChoices(earlier Results) {
+	for _, line := range r.Lines {
+		for i := 0; line.Evidence != nil && i < len(line.Evidence.Findings); i++ {
+			if f := earlier.Finding(line.Evidence.Findings[i].Key); f != nil {
+				line.Evidence.Findings[i].Choice = f.Choice
+			}
+		}
+	}
+}
+
+// Postponed is the index of the line whose comparison has yet to be made, or -1.
+func (r Results) Postponed() int {
+	return slices.IndexFunc(r.Lines, func(l Line) bool { return l.Evidence != nil && l.Evidence.Postponed })
+}
+
+// PersonIgnores keeps what the person ignores during a turn from being taken for the agent's doing.
+func (r *Runner) PersonIgnores(ignored project.Ignored) {
+	r.note(func(b *backlog) { b.Ignored = append(slices.Clip(b.Ignored), ignored) })
 }
 
 // mostPictured bounds the findings of one turn whose pictures are kept.
@@ -38,7 +90,8 @@ func (r *round) verifyApp(ctx context.Context) {
 		return
 	}
 	config, _ := project.Load(r.options.Dir)
-	added := slices.DeleteFunc(config.Verify.Ignore, func(i project.Ignored) bool { return slices.Contains(r.memory.Ignored, i) })
+	known := r.remember(func(*memory) {}).Ignored
+	added := slices.DeleteFunc(config.Verify.Ignore, func(i project.Ignored) bool { return slices.Contains(known, i) })
 	if len(added) > 0 && r.memory.Tests != nil && r.options.Evidence.Refuse(added) == nil {
 		r.card.show(Line{State: Warning, Text: "This turn told Porthole to ignore ", Code: added[0].Element, Detail: "That has no effect until you ignore it yourself."})
 	}
@@ -49,24 +102,46 @@ func (r *round) verifyApp(ctx context.Context) {
 		return
 	}
 	r.verified = result
-	line := Line{Text: result.Headline(), Evidence: r.evidence(result)}
-	switch result.Verdict {
-	case verify.Broken:
-		r.fail(line, r.brokenText(ctx, result), result.Findings[0].After...)
+	line := r.EvidenceLine(result)
+	if line.State != Failed {
+		r.card.show(line)
 		return
-	case verify.Same:
-		line.State = Passed
-	case verify.Changed:
-		line.State = Changed
-	default:
-		line.State, line.Detail = Warning, strings.Join(result.Notes, " ")
-		line.Evidence.Notes = nil
 	}
-	r.card.show(line)
+	r.fail(line, r.brokenText(ctx, result), result.Findings[0].After...)
 }
 
-func (r *round) evidence(result verify.Result) *Evidence {
-	e := &Evidence{Verdict: result.Verdict, More: result.More, Skipped: result.Skipped, Existing: result.Existing, Notes: result.Notes}
+// EvidenceLine is a result as a card shows it. It keeps the pictures.
+func (r *Runner) EvidenceLine(result verify.Result) Line {
+	line := Line{Text: result.Headline(), Evidence: r.evidence(result)}
+	switch {
+	case result.Verdict != verify.Unknown:
+		line.State = map[verify.Verdict]State{verify.Broken: Failed, verify.Changed: Changed, verify.Same: Passed}[result.Verdict]
+		return line
+	case slices.Contains(result.Notes, ErrInUse.Error()):
+		line.State, line.Text, line.Evidence.Postponed = Note, "Not compared yet, since the app is in use", true
+		line.Detail = "That is done once it is left alone, or after the next turn."
+	case result.Walked == verify.Walked{}:
+		line.State, line.Detail = Warning, strings.Join(result.Notes, " ")
+	default:
+		line.State, line.Text = Note, fmt.Sprintf("A first look at %s found no faults", result.Walked)
+		if len(result.Existing) > 0 {
+			line.State, line.Text = Warning, fmt.Sprintf("A first look at %s found %s", result.Walked, text.Plural(len(result.Existing), "fault"))
+		}
+		line.Detail = strings.Join(result.Notes, " ")
+	}
+	line.Evidence.Notes = nil
+	return line
+}
+
+func (r *Runner) evidence(result verify.Result) *Evidence {
+	e := &Evidence{
+		Verdict: result.Verdict, More: result.More, Existing: result.Existing, Notes: result.Notes,
+		WantsData: result.StoppedAtAWrite(),
+	}
+	for _, skipped := range result.Skipped {
+		skipped.Why = strings.TrimSuffix(skipped.Why, ", or pass --allow-writes") // a turn has no flags
+		e.Skipped = append(e.Skipped, skipped)
+	}
 	saved := map[string]string{}
 	save := func(png []byte) string {
 		if _, done := saved[string(png)]; !done && png != nil && r.options.SavePicture != nil && len(e.Findings) < mostPictured {

@@ -5,7 +5,6 @@ import (
 
 	"porthole/app/home"
 	"porthole/app/project/devserver"
-	"porthole/journeys"
 	"porthole/journeys/library"
 	"porthole/journeys/verify"
 )
@@ -71,10 +70,7 @@ func (c *flowSaveCmd) Run(std *streams) error {
 	if err != nil {
 		return err
 	}
-	check := journeys.Step{Action: journeys.Expect}
-	check.Text = c.Expect
-	j := &journeys.Journey{Version: journeys.Version, Name: c.Name, Origin: flow.Origin, Viewport: flow.Viewport, Steps: append(flow.JourneySteps(), check.Literal())}
-	entry, err := lib.Write(library.FileFor(library.JourneysDir, c.Name), j, "")
+	entry, err := lib.Write(library.FileFor(library.JourneysDir, c.Name), flow.Journey(c.Name, c.Expect), "")
 	if err == nil {
 		fmt.Fprintln(std.stdout, "Saved", entry.File)
 	}

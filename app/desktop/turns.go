@@ -10,7 +10,7 @@ import (
 	"porthole/app/workspace"
 )
 
-// replaySwitched carries the project for which "Replay after each turn" was switched.
+// replaySwitched carries the project whose [TurnSetup] the person has changed.
 var replaySwitched = events.NewTopic[string]("turns.switched")
 
 // TurnsAPI is what happens after each turn, and to the project's data meanwhile.
@@ -25,16 +25,27 @@ type TurnSetup struct {
 	Checks      []string `json:"checks"`
 	// Data names what is put back after a replay, if anything is.
 	Data string `json:"data"`
+	// FoundSQLite is a file that could be put back, if nothing is.
+	FoundSQLite string `json:"foundSqlite"`
 }
 
 // Setup describes that. A mistake in the project's settings is shown with its servers.
 func (t *TurnsAPI) Setup(w *workspace.Thread) TurnSetup {
 	config, _ := project.Load(w.Dir)
-	setup := TurnSetup{w.ReplaysAfterTurns(), t.app.Settings.Get().FixAttempts, config.Checks, config.Data.SQLite}
+	setup := TurnSetup{w.ReplaysAfterTurns(), t.app.Settings.Get().FixAttempts, config.Checks, config.Data.SQLite, ""}
 	if config.Data.Restore != "" {
 		setup.Data = "the database"
 	}
+	if setup.Data == "" {
+		setup.FoundSQLite = project.FindSQLite(w.Dir)
+	}
 	return setup
+}
+
+// SetSQLite has a file of a thread's project put back after each replay.
+func (t *TurnsAPI) SetSQLite(w *workspace.Thread, file string) error {
+	defer replaySwitched.Publish(t.app.Bus, w.ProjectID)
+	return project.SetSQLite(w.Dir, file)
 }
 
 // SetEnabled switches "Replay after each turn" for a thread's project.

@@ -1,11 +1,15 @@
 package project
 
 import (
+	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"os"
 	"path/filepath"
 	"strings"
+
+	"porthole/internal/jsonc"
 )
 
 // FindSQLite returns a SQLite file near the top of the project in dir, or "".
@@ -26,6 +30,19 @@ func isSQLite(path string) bool {
 	defer file.Close()
 	header, _ := io.ReadAll(io.LimitReader(file, 15))
 	return string(header) == "SQLite format 3"
+}
+
+// SetSQLite names the SQLite file in the settings of the project in dir, and keeps their comments and layout.
+func SetSQLite(dir, name string) error {
+	if config, err := Load(dir); err != nil {
+		return err
+	} else if config.Data != (Data{}) {
+		return errors.New(ConfigFile + ` has "data" already`)
+	}
+	quoted, _ := json.Marshal(name)
+	return editConfig(dir, func(data []byte) ([]byte, error) {
+		return jsonc.PrependMember(ConfigFile, data, `"sqlite": `+string(quoted), "data")
+	})
 }
 
 // DataAdvice is a sentence, after a space, on how to have the data of the project in dir put back. It is "" if the

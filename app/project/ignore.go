@@ -24,13 +24,19 @@ type Ignored struct {
 
 // Ignore adds to the settings of the project in dir, and keeps their comments and layout.
 func Ignore(dir string, ignored Ignored) error {
+	item, _ := json.Marshal(ignored)
+	return editConfig(dir, func(data []byte) ([]byte, error) {
+		return jsonc.Prepend(ConfigFile, data, string(item), "verify", "ignore")
+	})
+}
+
+func editConfig(dir string, edit func([]byte) ([]byte, error)) error {
 	data, err := jsonc.ReadFile(filepath.Join(dir, ConfigFile))
 	if errors.Is(err, fs.ErrNotExist) {
 		data, err = []byte("{}\n"), nil
 	}
-	item, _ := json.Marshal(ignored)
 	if err == nil {
-		data, err = jsonc.Prepend(ConfigFile, data, string(item), "verify", "ignore")
+		data, err = edit(data)
 	}
 	if err != nil {
 		return err

@@ -17,10 +17,6 @@ func (s *Service) Send(threadID, text string) error {
 	if len(text) > maxMessageBytes {
 		return errors.New("A message can hold up to 1 MB of text. Put the rest in a file and mention that.")
 	}
-	thread, err := s.Get(threadID)
-	if err != nil {
-		return err
-	}
 	draft, err := s.Draft(threadID)
 	if err != nil {
 		return err
@@ -29,11 +25,24 @@ func (s *Service) Send(threadID, text string) error {
 		return errors.New("There is nothing to send.")
 	}
 	message := Message{ID: store.NewID(), Text: text, Attachments: draft.Attachments}
+	return s.send(threadID, message, func(d *store.Draft) { clearSent(d, message) })
+}
+
+// SendReadyMade sends a message that the person asked for with a button, and leaves what they are writing as it is.
+func (s *Service) SendReadyMade(threadID, text string, attachments ...store.Attachment) error {
+	return s.send(threadID, Message{ID: store.NewID(), Text: text, Attachments: attachments}, func(*store.Draft) {})
+}
+
+func (s *Service) send(threadID string, message Message, onSent func(*store.Draft)) error {
+	thread, err := s.Get(threadID)
+	if err != nil {
+		return err
+	}
 	if thread.Kind == store.Terminal {
-		return s.sendToTerminal(threadID, message)
+		return s.sendToTerminal(threadID, message, onSent)
 	}
 	err = s.editDraft(threadID, func(d *store.Draft) {
-		clearSent(d, message)
+		onSent(d)
 		d.Queue = append(slices.DeleteFunc(d.Queue, isAutomatic), message)
 	})
 	if err != nil {
@@ -58,7 +67,7 @@ func clearSent(draft *store.Draft, sent Message) {
 	})
 }
 
-func (s *Service) sendToTerminal(threadID string, message Message) error {
+func (s *Service) sendToTerminal(threadID string, message Message, onSent func(*store.Draft)) error {
 	deliver := s.currentHooks().terminalMessage
 	if deliver == nil {
 		return errors.New("No agent is connected to this thread.")
@@ -66,7 +75,7 @@ func (s *Service) sendToTerminal(threadID string, message Message) error {
 	if err := deliver(threadID, message); err != nil {
 		return notSent(err)
 	}
-	err := s.editDraft(threadID, func(d *store.Draft) { clearSent(d, message) })
+	err := s.editDraft(threadID, onSent)
 	if err == nil {
 		_, err = MessageCard.Post(s, threadID, message)
 	}

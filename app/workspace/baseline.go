@@ -4,41 +4,76 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"sync"
+	"slices"
 	"time"
 
+	"porthole/app/afterturn"
 	"porthole/app/afterturn/evidence"
 	"porthole/app/events"
+	"porthole/app/project"
+	"porthole/app/project/samedata"
 	"porthole/app/threads"
+	"porthole/journeys/verify"
 )
 
-// BaselineChanged carries a folder whose [Thread.TakingBaseline] has changed.
-var BaselineChanged = events.NewTopic[string]("verify.baseline")
+// VerifyChanged carries a folder whose [VerifyState] or remembered flows have changed.
+var VerifyChanged = events.NewTopic[string]("verify.changed")
 
 const (
 	verifyPreference = "verifyAfterTurn/"
+	// uncomparedPreference holds the fingerprint of a folder's files from before the turns that have had no verdict.
+	uncomparedPreference = "verifyUncompared/"
 	// idleInterval is how often an idle project is looked at, and how long it must have been left alone.
 	idleInterval = 5 * time.Second
+	// elsewhereInterval is that time for an app that is being used from another browser, which cannot end a walk.
+	elsewhereInterval = 2 * time.Minute
 )
 
-var errInUse = errors.New("the app is being used")
+// VerifyState is what verify is doing for a thread.
+type VerifyState struct {
+	// Answer is "on" or "off" once the person has said whether the project is verified after each turn.
+	Answer         string `json:"answer"`
+	TakingBaseline bool   `json:"takingBaseline"`
+	Comparing      bool   `json:"comparing"`
+	// Showing is the finding that the browser shows, or "". Reached is set once its steps have run.
+	Showing string `json:"showing"`
+	Reached bool   `json:"reached"`
+}
 
-// VerifyAnswer is "on" or "off" once the person has said whether the project is verified after each turn.
-func (t *Thread) VerifyAnswer() string {
+// VerifyState returns that.
+func (t *Thread) VerifyState() VerifyState {
+	state := VerifyState{Answer: t.verifyAnswer(), TakingBaseline: t.checkout.takingBaseline.Load(), Comparing: t.checkout.comparisons.Load() > 0}
+	if s := t.showing.Load(); s != nil {
+		state.Showing, state.Reached = s.message, s.reached.Err() != nil
+	}
+	return state
+}
+
+func (c *checkout) verifyChanged() { VerifyChanged.Publish(c.shared.options.Bus, c.dir) }
+
+func (t *Thread) verifyAnswer() string {
 	value, _ := t.shared.options.Store.Preference(verifyPreference + t.ProjectID)
 	return value
 }
 
-func (t *Thread) verifies() bool { return t.VerifyAnswer() == "on" }
+func (t *Thread) verifies() bool { return t.verifyAnswer() == "on" }
 
-// SetVerifies switches that on or off, and with it the remembering of what the person does in local pages.
+// CanVerify reports whether the folder has a running site to walk.
+func (t *Thread) CanVerify(ctx context.Context) bool {
+	_, err := t.Turns.Options(ctx)
+	return err == nil
+}
+
+// SetVerifies switches verify on or off for the project, and with it the remembering of what the person does in local pages.
 func (t *Thread) SetVerifies(on bool) error {
 	err := t.shared.options.Store.SetPreference(verifyPreference+t.ProjectID, map[bool]string{true: "on", false: "off"}[on])
 	for _, other := range t.shared.options.Open() {
-		if other.ProjectID == t.ProjectID {
+		if c := other.checkout; other.ProjectID == t.ProjectID {
 			other.followPerson()
-			other.checkout.walks.end(errInUse)
-			other.checkout.wake()
+			c.walks.end()
+			c.setUncompared("")
+			c.verifyChanged()
+			c.wake()
 		}
 	}
 	return err
@@ -46,48 +81,37 @@ func (t *Thread) SetVerifies(on bool) error {
 
 func (t *Thread) followPerson() { t.Journeys.RememberPerson(t.OpenPane().Raw(), t.verifies()) }
 
-// TakingBaseline reports whether the folder's app is being walked while it is idle.
-func (t *Thread) TakingBaseline() bool { return t.checkout.takingBaseline.Load() }
-
-// walks are those under way in one folder.
-type walks struct {
-	mu     sync.Mutex
-	cancel map[*int]context.CancelCauseFunc
-	// used is when they were last ended.
-	used time.Time
+func (c *checkout) files(ctx context.Context) string {
+	tree, _ := project.Survey(ctx, c.dir) // without it, no change is seen
+	return tree.Fingerprint()
 }
 
-// begin returns a context that ends as soon as anyone uses the app.
-func (w *walks) begin(ctx context.Context) (context.Context, func()) {
-	ctx, cancel := context.WithCancelCause(ctx)
-	key := new(int)
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	if w.cancel == nil {
-		w.cancel = map[*int]context.CancelCauseFunc{}
-	}
-	w.cancel[key] = cancel
-	return ctx, func() {
-		cancel(nil)
-		w.mu.Lock()
-		defer w.mu.Unlock()
-		delete(w.cancel, key)
+func (c *checkout) uncompared() string {
+	files, _ := c.shared.options.Store.Preference(uncomparedPreference + c.dir)
+	return files
+}
+
+func (c *checkout) setUncompared(files string) {
+	logFailure("note what is still to be compared", c.shared.options.Store.SetPreference(uncomparedPreference+c.dir, files))
+}
+
+// noteUncompared keeps the baseline as it is until the turn that begins has had a verdict. Otherwise the faults of a
+// turn that was stopped would go into the next baseline, and never be reported.
+func (t *Thread) noteUncompared(ctx context.Context) {
+	if c := t.checkout; t.verifies() && c.uncompared() == "" {
+		c.setUncompared(c.files(ctx))
 	}
 }
 
-func (w *walks) end(cause error) {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	w.used = time.Now()
-	for _, cancel := range w.cancel {
-		cancel(cause)
+// noteCompared lets the baseline move on if a turn has had its verdict, or needs none.
+func (t *Thread) noteCompared(results afterturn.Results) {
+	c := t.checkout
+	judged := slices.ContainsFunc(results.Lines, func(l afterturn.Line) bool { return l.Evidence != nil && l.Evidence.Verdict != verify.Unknown })
+	if before := c.uncompared(); before != "" {
+		if b, err := verify.Load(t.Turns.Store); judged || err != nil || slices.Contains([]string{before, b.Files}, c.files(t.ctx)) {
+			c.setUncompared("")
+		}
 	}
-}
-
-func (w *walks) leftAlone() bool {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	return time.Since(w.used) >= idleInterval
 }
 
 func (c *checkout) wake() {
@@ -97,12 +121,12 @@ func (c *checkout) wake() {
 	}
 }
 
-// idle returns a workspace of the folder, if its turns are verified and none is under way.
+// idle returns a workspace of the folder, if its turns are verified and nothing is under way.
 func (c *checkout) idle() (found *Thread) {
 	busy := false
 	c.each(func(t *Thread) {
 		state := t.Journeys.State()
-		found, busy = t, busy || t.stored().Status != threads.Idle || state.Replaying != nil || state.Mending != nil
+		found, busy = t, busy || t.stored().Status != threads.Idle || state.Replaying != nil || state.Mending != nil || state.Recording
 	})
 	if busy || found == nil || !found.verifies() {
 		return nil
@@ -114,7 +138,9 @@ func (c *checkout) idle() (found *Thread) {
 func (c *checkout) keepBaseline(ctx context.Context) {
 	tick := time.NewTicker(idleInterval)
 	defer tick.Stop()
-	var seen, taken string
+	var b idleBaseline
+	var flows string
+	memory := c.shared.Flows(c.dir)
 	for {
 		asked := false
 		select {
@@ -124,47 +150,107 @@ func (c *checkout) keepBaseline(ctx context.Context) {
 		case <-c.awake:
 			asked = true
 		}
+		if now := memory.State(); now != flows {
+			flows = now
+			c.verifyChanged()
+		}
 		t := c.idle()
-		if t == nil || !asked && !c.walks.leftAlone() {
+		if t == nil || !asked && time.Since(c.walks.lastUse()) < idleInterval {
 			continue
 		}
-		state := func() string { return t.Turns.State(ctx) + t.host.Flows(c.dir).State() }
-		// Someone who is editing would interrupt one walk after another.
-		before, now := seen, state()
-		if seen = now; now == taken || now != before && !asked {
-			continue
-		}
-		if err := c.refresh(ctx, t.Turns); err == nil {
-			taken = state()
-		} else if !errors.Is(err, ErrNoSite) && !errors.Is(err, errInUse) && !errors.Is(err, evidence.ErrEdited) {
-			taken = now // it would fail in the same way again; the next turn's card says why
+		c.each(func(t *Thread) { t.Journeys.FinishPersonStep() })
+		if c.uncompared() == "" {
+			b.look(ctx, t, asked)
+		} else {
+			c.each(func(t *Thread) { t.comparePostponed(ctx) })
 		}
 	}
 }
 
-func (c *checkout) refresh(ctx context.Context, keeper evidence.Keeper) error {
+// An idleBaseline decides when a baseline is due. A state is a fingerprint of the files, the data and the flows.
+type idleBaseline struct {
+	seen, taken     string
+	seenAt, takenAt time.Time
+	takenFiles      string
+	// edited counts the walks in a row during which files changed.
+	edited int
+}
+
+func (b *idleBaseline) look(ctx context.Context, t *Thread, asked bool) {
+	c := t.checkout
+	state := func() string { return t.Turns.State(ctx) + t.host.Flows(c.dir).State() }
+	// Someone who is editing would interrupt one walk after another.
+	if now := state(); now != b.seen {
+		if b.seen, b.seenAt = now, time.Now(); !asked {
+			return
+		}
+	}
+	if b.seen == b.taken && !asked {
+		return
+	}
+	// Putting the data back would undo what is written from another browser.
+	if !asked && c.walks.lastUse().Before(b.takenAt) && time.Since(b.seenAt) < elsewhereInterval && c.files(ctx) == b.takenFiles {
+		return
+	}
+	err := c.whileIdle(ctx, t, asked, func(ctx context.Context) error {
+		defer c.verifyChanged()
+		defer c.takingBaseline.Store(false)
+		c.takingBaseline.Store(true)
+		c.verifyChanged()
+		return t.Turns.Refresh(samedata.ForVerify(ctx))
+	})
+	switch {
+	case errors.Is(err, ErrNoSite), errors.Is(err, errNotTrusted), errors.Is(err, afterturn.ErrInUse), errors.Is(err, samedata.ErrInterrupted):
+	// An app that writes into its own folder would be walked without end.
+	case errors.Is(err, evidence.ErrEdited) && b.edited == 0:
+		b.edited++
+	default:
+		// Any other failure would come again. The next turn's card says why.
+		*b = idleBaseline{taken: state(), takenAt: time.Now(), takenFiles: c.files(ctx)}
+	}
+}
+
+// whileIdle does a walk that nobody waits for. Unless the person has just asked for it, it asks them no question.
+func (c *checkout) whileIdle(ctx context.Context, t *Thread, asked bool, walk func(context.Context) error) error {
 	c.baselining.Lock()
 	defer c.baselining.Unlock()
 	ctx, done := c.walks.begin(ctx)
 	defer done()
-	if c.idle() == nil {
-		return errInUse
+	if c.idle() == nil || !asked && time.Since(c.walks.lastUse()) < idleInterval {
+		return afterturn.ErrInUse
 	}
-	if _, err := keeper.Options(ctx); err != nil {
-		return err
+	if !asked && !t.trustsDataCommands() {
+		return errNotTrusted
 	}
-	announce := func(taking bool) {
-		c.takingBaseline.Store(taking)
-		BaselineChanged.Publish(c.shared.options.Bus, c.dir)
+	_, err := t.Turns.Options(ctx)
+	if err == nil {
+		err = walk(ctx)
 	}
-	announce(true)
-	defer announce(false)
-	return cmp.Or(context.Cause(ctx), keeper.Refresh(ctx), context.Cause(ctx))
+	return cmp.Or(context.Cause(ctx), err)
 }
 
-// yield ends the folder's walks, and returns once the idle one has put the data back.
-func (c *checkout) yield() {
-	c.walks.end(errInUse)
-	c.baselining.Lock()
-	defer c.baselining.Unlock()
+func (t *Thread) trustsDataCommands() bool {
+	config, _ := project.Load(t.Dir)
+	projectDir, err := t.projectDir()
+	return err == nil && len(t.host.Trust.Untrusted(projectDir, project.Commands(t.Dir, config.Data.Snapshot, config.Data.Restore))) == 0
+}
+
+// comparePostponed gives the thread's last card the verdict that someone's use of the app put off.
+func (t *Thread) comparePostponed(ctx context.Context) {
+	c := t.checkout
+	entry, _ := t.shared.options.Store.LastEntry(t.ID, resultsKind) // there may be none
+	results, _ := ResultsCard.Read(entry)
+	at := results.Postponed()
+	if at < 0 || c.uncompared() == "" {
+		return
+	}
+	_ = c.whileIdle(ctx, t, false, func(ctx context.Context) error {
+		result := turnEvidence{t.Turns, c.beginComparison}.AfterTurn(ctx, c.uncompared())
+		if ctx.Err() == nil || result.Verdict != verify.Unknown {
+			results.Lines[at] = t.AfterTurn.EvidenceLine(result)
+			t.shared.resultsCard(t.ID, entry.ID)(results)
+			t.noteCompared(results)
+		}
+		return nil
+	})
 }

@@ -26,6 +26,7 @@ type checkout struct {
 	// baselining is held while the baseline is taken, which awake asks for.
 	baselining     sync.Mutex
 	takingBaseline atomic.Bool
+	comparisons    atomic.Int32
 	awake          chan struct{}
 	stopBaseline   func()
 }

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"log/slog"
 	"sync"
+	"sync/atomic"
 
 	"porthole/app/afterturn/pictures"
 	"porthole/app/errors/page"
@@ -37,6 +38,8 @@ type Thread struct {
 	declined sync.Map
 	// cards keeps two calls that end together from overwriting each other's steps.
 	cards sync.Mutex
+	// showing is the finding that stands in place of the thread's own pages, or nil.
+	showing atomic.Pointer[showing]
 
 	mu   sync.Mutex
 	pane *panes.Pane
@@ -53,13 +56,16 @@ func (s *Shared) Open(thread threads.Thread) (*Thread, error) {
 	t.ctx, t.end = context.WithCancel(context.Background())
 	t.pictures = pictures.Pair{Dir: thread.Folder, Servers: s.Servers, Browser: s.Browser, Save: s.Window.PictureSaver(t.ID)}
 	err = t.assemble(s.Site(thread.Folder, func() string { return t.stored().URL }, t.allowCommands), parts{
-		pane: func(context.Context) (*browserpane.Pane, error) {
+		pane: func(ctx context.Context) (*browserpane.Pane, error) {
+			if !isUnattended(ctx) {
+				t.makeWay()
+			}
 			pane, err := t.Pane()
 			return pane.Raw(), err
 		},
 		browser:  func() *browserpane.Browser { return s.Browser },
 		spare:    func() *replay.PagePool { return s.spare },
-		approved: t.gatesApproved, verifies: t.verifies, interruptible: t.checkout.walks.begin,
+		approved: t.gatesApproved, verifies: t.verifies, interruptible: t.checkout.beginComparison,
 		journeys: workbench.Config{
 			Secrets: t.checkout.secrets, Results: t.checkout, Draft: kept, OnResult: t.announce,
 			OnChange: func() { JourneysChanged.Publish(o.Bus, t.ID) },
@@ -108,7 +114,7 @@ func (t *Thread) paneChanged(pane *browserpane.Pane, change browserpane.Change) 
 	t.collectErrors(pane, change)
 	if change.Kind == browserpane.PersonInput {
 		if pane.State().Local {
-			t.checkout.walks.end(errInUse)
+			t.checkout.walks.end()
 		}
 		// The person gets their data back as soon as they use a site on which a replay runs.
 		go t.endRounds(t.ctx, pane, pane.LastInput(), "")
@@ -122,6 +128,7 @@ func (t *Thread) ClosePage() error {
 }
 
 func (t *Thread) closePane() {
+	t.EndShowing()
 	t.mu.Lock()
 	pane := t.pane
 	t.pane = nil

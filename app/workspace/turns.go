@@ -18,7 +18,11 @@ var (
 	PicturesCard = threads.NewCard[pictures.Comparison]("before-after")
 )
 
-const replayPreference = "replayAfterTurn/"
+const (
+	replayPreference = "replayAfterTurn/"
+	// resultsKind is that of ResultsCard.
+	resultsKind = "turn"
+)
 
 // ReplaysAfterTurns reports whether the project's checks and journeys run after each turn.
 func (t *Thread) ReplaysAfterTurns() bool {
@@ -33,7 +37,8 @@ func (t *Thread) SetReplaysAfterTurns(on bool) error {
 
 // BeginTurn is called before the agent gets a message.
 func (t *Thread) BeginTurn(ctx context.Context, turn *threads.Turn) {
-	t.checkout.yield()
+	t.makeWay()
+	t.noteUncompared(ctx)
 	t.Journeys.FinishPersonStep()
 	t.pictures.Before(ctx, t.OpenPane().Raw())
 	t.AfterTurn.Begin(ctx, t.kindOf(turn))
@@ -49,7 +54,8 @@ func (t *Thread) BeginTurn(ctx context.Context, turn *threads.Turn) {
 
 // EndTurn is called once the agent has finished.
 func (t *Thread) EndTurn(ctx context.Context, turn *threads.Turn) {
-	t.AfterTurn.End(ctx, t.kindOf(turn))
+	results := t.AfterTurn.End(unattended(ctx), t.kindOf(turn))
+	t.noteCompared(results)
 }
 
 func (t *Thread) kindOf(turn *threads.Turn) afterturn.Turn {
@@ -59,7 +65,14 @@ func (t *Thread) kindOf(turn *threads.Turn) afterturn.Turn {
 func (t *Thread) turnOutput(kind store.Kind) afterturn.Output {
 	st := t.shared.options.Store
 	output := afterturn.Output{
-		NewCard: func() func(afterturn.Results) { return t.shared.resultsCard(t.ID, 0) },
+		NewCard: func() func(afterturn.Results) {
+			save := t.shared.resultsCard(t.ID, 0)
+			return func(results afterturn.Results) {
+				t.cards.Lock()
+				defer t.cards.Unlock()
+				save(results)
+			}
+		},
 		SavePicture: func(png []byte) (name, path string) {
 			name, err := st.SavePicture(t.ID, png)
 			if logFailure("keep a picture", err); err != nil {
@@ -69,7 +82,7 @@ func (t *Thread) turnOutput(kind store.Kind) afterturn.Output {
 		},
 		AfterPicture: func(ctx context.Context, verified verify.Result) {
 			// The page is reloaded in any case. Its pictures are shown only if they could add to the evidence.
-			if comparison, ok := t.pictures.After(ctx); ok && !verified.Compared(journeys.Relative(comparison.URL, comparison.URL)) {
+			if comparison, ok := t.pictures.After(ctx); ok && addsTo(verified, comparison) {
 				_, err := PicturesCard.Post(t.threads, t.ID, comparison)
 				logFailure("post the before and after pictures", err)
 			}
@@ -79,6 +92,13 @@ func (t *Thread) turnOutput(kind store.Kind) afterturn.Output {
 		output.SendBack = t.sendBack
 	}
 	return output
+}
+
+func addsTo(verified verify.Result, pair pictures.Comparison) bool {
+	if verified.Compared(journeys.Relative(pair.URL, pair.URL)) {
+		return false
+	}
+	return len(pair.Regions) > 0 || pair.Problem != "" || verified.Verdict == ""
 }
 
 // earlier introduces a failure that goes along with the person's next message.
@@ -103,6 +123,10 @@ func (s *Shared) resultsCard(threadID string, id int64) func(afterturn.Results) 
 		if id == 0 {
 			id, err = ResultsCard.Post(s.options.Threads, threadID, results)
 		} else {
+			// The person may act on a finding while later stages still run.
+			stored, _ := s.options.Store.Entry(id)
+			earlier, _ := ResultsCard.Read(stored)
+			results.KeepChoices(earlier)
 			err = ResultsCard.Update(s.options.Threads, id, results)
 		}
 		logFailure("save a turn's results", err)

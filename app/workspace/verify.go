@@ -130,7 +130,11 @@ func (e turnEvidence) AfterTurn(ctx context.Context, filesBefore string) verify.
 		ctx, done = e.interruptible(ctx)
 		defer done()
 	}
-	return e.Keeper.AfterTurn(ctx, filesBefore)
+	result := e.Keeper.AfterTurn(ctx, filesBefore)
+	if cause := context.Cause(ctx); cause != nil && result.Verdict == verify.Unknown {
+		return verify.Undecided(cause.Error())
+	}
+	return result
 }
 
 // verifyForAgent compares the app with how it was when the turn began, or else with the baseline that the agent took.

@@ -66,18 +66,18 @@ func (w *Workbench) switchRecording(edit func(*personRecording)) {
 	p.switching.Lock()
 	defer p.switching.Unlock()
 	w.mu.Lock()
-	wasOn, listened := p.on, p.listener()
+	wasOn, wasRemembered, listened := p.on, p.remembered, p.listener()
 	edit(p)
-	on, listens := p.on, p.listener()
+	on, remembered, listens := p.on, p.remembered, p.listener()
 	// Stopping a recorder hands over the steps that it still holds, which belong where the earlier ones went.
-	p.on = wasOn
+	p.on, p.remembered = wasOn, wasRemembered
 	w.mu.Unlock()
 	if listened != nil && (listens != listened || on != wasOn) {
 		listened.Set(false)
 		w.FinishPersonStep()
 	}
 	w.mu.Lock()
-	p.on = on
+	p.on, p.remembered = on, remembered
 	w.mu.Unlock()
 	if listens != nil && (listens != listened || on != wasOn) {
 		listens.Set(true)
@@ -181,6 +181,10 @@ func (w *Workbench) finishPersonStepUpTo(seq int) {
 		}
 	})
 	w.mu.Lock()
-	defer w.mu.Unlock()
 	w.person.open = false
+	remembered := w.person.remembered
+	w.mu.Unlock()
+	if remembered {
+		w.editTrail(func(*draft.Draft) {}) // the step was held back until now
+	}
 }

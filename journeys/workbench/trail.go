@@ -24,7 +24,26 @@ func (w *Workbench) editTrail(edit func(*draft.Draft)) {
 	w.trail.Origin = "about:blank"
 	edit(&w.trail)
 	w.trail.Items = w.trail.Items[max(0, len(w.trail.Items)-trailLength):]
-	w.config.Remember(w.trail.Clone())
+	done := w.trail.Clone()
+	// Until its requests are known, a step that pays would look like one that is safe to repeat.
+	if last := len(done.Items) - 1; w.person.open && last >= 0 && done.Items[last].ByPerson {
+		done.Items = done.Items[:last]
+	}
+	w.config.Remember(done)
+}
+
+// RestartTrail empties the trail. Nothing is remembered while meanwhile runs.
+func (w *Workbench) RestartTrail(meanwhile func()) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.trail = draft.Draft{}
+	meanwhile()
+}
+
+// Unrecorded does steps that are not the person's, though the page cannot tell.
+func (w *Workbench) Unrecorded(steps func() error) error {
+	defer w.suspendRecording()()
+	return steps()
 }
 
 // RememberPerson adds what the person does in a pane to the trail, or stops that. The pane may be nil.

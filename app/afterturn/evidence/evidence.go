@@ -125,7 +125,7 @@ func (k Keeper) AfterTurn(ctx context.Context, began string) verify.Result {
 			return verify.Undecided(err.Error())
 		}
 		result := b.Summary(verify.Unknown)
-		result.Notes = []string{fmt.Sprintf("Before this turn, %s. One of %s has been taken for the next turn.", missing, result.Walked)}
+		result.Notes = []string{fmt.Sprintf("Nothing was compared, since %s. The next turn is compared with the app as it is now.", missing)}
 		return result
 	}
 	dataChanged := b.Data != k.data()

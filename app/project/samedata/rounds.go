@@ -42,6 +42,8 @@ type Round struct {
 	State    State        `json:"state"`
 	ByPerson bool         `json:"byPerson"` // an Undo or a recovery, not a replay
 	Declined bool         `json:"declined"` // it was cut short, and the person kept the data as it then was
+	// Verify is set for the many small rounds of a walk by verify.
+	Verify bool `json:"verify,omitempty"`
 }
 
 // Active reports whether the round holds its database.
@@ -132,10 +134,11 @@ func (k Keeper) Rounds() []Round {
 	return rounds
 }
 
-func (k Keeper) prune(database string) {
+// prune counts the rounds of verify apart, or a few walks would push out all that the person may want to undo.
+func (k Keeper) prune(latest Round) {
 	count, size := 0, int64(0)
 	for _, round := range k.Rounds() {
-		if round.State != Restored || round.database() != database {
+		if round.State != Restored || round.database() != latest.database() || round.Verify != latest.Verify {
 			continue
 		}
 		if info, err := os.Stat(k.path(round.ID, displacedFile)); err == nil {

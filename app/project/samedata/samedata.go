@@ -45,6 +45,11 @@ type Allow func(context.Context, []project.Command) error
 // Trusted is the [Allow] for commands that the person has asked for by what they typed or clicked.
 func Trusted(context.Context, []project.Command) error { return nil }
 
+type verifyKey struct{}
+
+// ForVerify returns a context whose rounds are marked as those of verify.
+func ForVerify(ctx context.Context) context.Context { return context.WithValue(ctx, verifyKey{}, true) }
+
 // Round waits for its turn, saves the data of the project in dir, whose app is at site, does the work and puts the
 // data back. For a project that names no data, it only does the work.
 func (k Keeper) Round(ctx context.Context, dir, site string, allow Allow, work func(context.Context) error) error {
@@ -55,7 +60,7 @@ func (k Keeper) Round(ctx context.Context, dir, site string, allow Allow, work f
 	if config.Data == (project.Data{}) {
 		return work(ctx)
 	}
-	r, err := k.open(ctx, Round{Dir: project.RealPath(dir), Data: config.Data, Site: site}, allow)
+	r, err := k.open(ctx, Round{Dir: project.RealPath(dir), Data: config.Data, Site: site, Verify: ctx.Value(verifyKey{}) != nil}, allow)
 	if err != nil {
 		return err
 	}
@@ -161,7 +166,7 @@ func (r *liveRound) finish() error {
 		return err
 	}
 	_ = os.Remove(r.keeper.path(r.ID, beforeFile))
-	r.keeper.prune(r.database())
+	r.keeper.prune(r.Round)
 	return nil
 }
 

@@ -4,7 +4,7 @@ import { useEffect, useState } from "react";
 import { api } from "../bridge";
 import { Composer } from "../composer/Composer";
 import { copy } from "../shell/clipboard";
-import type { ThreadProps } from "../shell/features";
+import { Slot, type ThreadProps } from "../shell/features";
 import { setLayout, useShell } from "../shell/state";
 import { askToDelete, askToRename } from "../sidebar/dialogs";
 import { IconButton, Menu } from "../ui";
@@ -29,6 +29,7 @@ export function ThreadView({ thread }: ThreadProps) {
         <span className="mono muted grow truncate" title={thread.folder}>
           {branch}
         </span>
+        <Slot name="threadStatus" thread={thread} />
         <Usage thread={thread} />
         <Menu
           align="end"

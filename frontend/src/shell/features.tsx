@@ -30,6 +30,8 @@ interface Parts {
   toolTabs: Part<ThreadProps> & { id: string; title: string };
   contextSections: Part<ThreadProps>;
   aboveComposer: Part<ThreadProps>;
+  /** A few quiet words beside the thread's title. */
+  threadStatus: Part<ThreadProps>;
   pageBars: Part<ThreadProps>;
   toolbarButtons: Part<ThreadProps>;
   browserEmpty: Part<ThreadProps>;
@@ -67,9 +69,8 @@ export function cardFor(kind: string) {
   return cards.find(Boolean) as ComponentType<CardProps<keyof Cards>> | undefined;
 }
 
-type SlotProps =
-  | ({ name: "contextSections" | "aboveComposer" | "pageBars" | "toolbarButtons" | "browserEmpty" } & ThreadProps)
-  | ({ name: "welcome" | "overlays" } & Partial<ThreadProps>);
+type ThreadSlot = "contextSections" | "aboveComposer" | "threadStatus" | "pageBars" | "toolbarButtons" | "browserEmpty";
+type SlotProps = ({ name: ThreadSlot } & ThreadProps) | ({ name: "welcome" | "overlays" } & Partial<ThreadProps>);
 
 /** Renders what the features put in one slot. */
 export function Slot({ name, thread }: SlotProps) {

@@ -3,17 +3,22 @@ import { api, attempt } from "../bridge";
 import type { samedata } from "../bridge/api.gen";
 import type { ThreadProps } from "../shell/features";
 import { Button, Disclosure, Row, Section } from "../ui";
+import { VerifySwitch } from "../verify/Offer";
+import { DataOffer } from "./DataOffer";
 import { ReplaySwitch } from "./ReplaySwitch";
 import { useRounds, when } from "./rounds";
 import { useTurnSetup } from "./setup";
 
 export function AfterTurnSection({ thread }: ThreadProps) {
   const data = useTurnSetup(thread.id);
-  const [latest, ...earlier] = useRounds().filter((round) => round.dir === thread.folder && round.state === "restored");
+  const restored = useRounds().filter((round) => round.dir === thread.folder && round.state === "restored");
+  const [latest, ...earlier] = restored.filter((round) => !round.verify);
+  const byVerify = restored.filter((round) => round.verify);
   if (!data) return null;
 
   return (
     <Section title="After each turn">
+      <VerifySwitch thread={thread} />
       <ReplaySwitch threadId={thread.id} setup={data} />
       <div>
         <Row
@@ -21,21 +26,31 @@ export function AfterTurnSection({ thread }: ThreadProps) {
           title={data.checks.length > 0 ? <code>{data.checks.join(", ")}</code> : "No checks"}
           detail={data.checks.length === 0 && 'List commands under "checks" in .porthole/config.json.'}
         />
-        <Row
-          icon={Database}
-          title={data.data ? `Replays leave ${data.data} as it was` : "Replays write to your dev database"}
-          detail={!data.data && 'Set "data" in .porthole/config.json to have it put back after each.'}
-        />
+        {data.foundSqlite ? (
+          <DataOffer threadId={thread.id} />
+        ) : (
+          <Row
+            icon={Database}
+            title={data.data ? `Replays leave ${data.data} as it was` : "Replays write to your dev database"}
+            detail={!data.data && 'Set "data" in .porthole/config.json to have it put back after each.'}
+          />
+        )}
         {latest && <Displaced threadId={thread.id} round={latest} />}
       </div>
-      {earlier.length > 0 && (
-        <Disclosure summary={`${earlier.length} earlier`}>
-          {earlier.map((round) => (
-            <Displaced key={round.id} threadId={thread.id} round={round} />
-          ))}
-        </Disclosure>
-      )}
+      <Folded threadId={thread.id} summary={`${earlier.length} earlier`} rounds={earlier} />
+      <Folded threadId={thread.id} summary="Data put back while verifying" rounds={byVerify} />
     </Section>
+  );
+}
+
+function Folded({ threadId, summary, rounds }: { threadId: string; summary: string; rounds: samedata.Round[] }) {
+  if (rounds.length === 0) return null;
+  return (
+    <Disclosure summary={summary}>
+      {rounds.map((round) => (
+        <Displaced key={round.id} threadId={threadId} round={round} />
+      ))}
+    </Disclosure>
   );
 }
 

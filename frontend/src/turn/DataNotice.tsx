@@ -3,14 +3,19 @@ import { useState } from "react";
 import { api, attempt } from "../bridge";
 import type { ThreadProps } from "../shell/features";
 import { Button, Dialog } from "../ui";
+import { useVerify } from "../verify/state";
 import { useRounds, when } from "./rounds";
+import { useTurnSetup } from "./setup";
 
 export function DataNotice({ thread }: ThreadProps) {
   const replaying = useRounds().some(
-    (round) =>
-      round.dir === thread.folder && !round.byPerson && (round.state === "saving" || round.state === "running"),
+    ({ dir, byPerson, verify, state }) =>
+      dir === thread.folder && !byPerson && !verify && (state === "saving" || state === "running"),
   );
-  if (!replaying) return null;
+  // A comparison is many short rounds, and the notice must not blink with each.
+  const comparing = useVerify(thread.id)?.comparing;
+  const restores = useTurnSetup(thread.id)?.data;
+  if (!replaying && !(comparing && restores)) return null;
   return (
     <div role="status" className="data-notice hstack">
       <Database className="tone-warn" aria-hidden />

@@ -1,40 +1,45 @@
-import { Check, Info, TriangleAlert, X } from "lucide-react";
+import { Check, Diff, Info, TriangleAlert, X } from "lucide-react";
 import { pictureUrl } from "../bridge";
 import type { afterturn } from "../bridge/api.gen";
 import type { CardProps } from "../shell/features";
 import { Card, Code, Disclosure, Patch, Spinner, seconds } from "../ui";
+import { Evidence, isSettled } from "../verify/Evidence";
 
 const marks = {
   running: <Spinner />,
   passed: <Check className="tone-ok" role="img" aria-label="Passed" />,
   failed: <X className="tone-error" role="img" aria-label="Failed" />,
   warning: <TriangleAlert className="tone-warn" role="img" aria-label="Warning" />,
+  changed: <Diff className="tone-changed" role="img" aria-label="Changed" />,
   note: <Info className="muted" aria-hidden />,
 };
 
-export function ResultsCard({ payload }: CardProps<"turn">) {
+export function ResultsCard({ payload, thread, entry }: CardProps<"turn">) {
   if (payload.lines.length === 0) return null;
   return (
     <Card label="Results of the turn">
       {payload.lines.map((line, index) => (
-        <Result key={index} line={line} />
+        <Result key={index} line={line} threadId={thread.id} entryId={entry.id} />
       ))}
     </Card>
   );
 }
 
-function Result({ line }: { line: afterturn.Line }) {
+function Result({ line, threadId, entryId }: { line: afterturn.Line; threadId: string; entryId: number }) {
+  const { evidence } = line;
+  const settled = !evidence?.more && evidence?.findings?.every(isSettled);
   return (
     <div className="turn-line">
-      {marks[line.state]}
-      <span className={line.state === "note" ? "muted" : undefined}>
+      {settled ? <Check className="muted" role="img" aria-label="Settled" /> : marks[line.state]}
+      <span className={settled || (line.state === "note" && !evidence) ? "muted" : undefined}>
         {line.text}
         {line.code && <code>{line.code}</code>}
         {line.rest}
       </span>
       <span className="muted">{line.aside ?? (line.ms ? seconds(line.ms) : "")}</span>
       {line.detail && <p className="turn-detail muted">{line.detail}</p>}
-      {(line.output || line.picture || line.diff) && (
+      {evidence && <Evidence evidence={evidence} threadId={threadId} entryId={entryId} />}
+      {!evidence && (line.output || line.picture || line.diff) && (
         <div className="turn-detail">
           <Disclosure summary={line.diff ? "The change" : "Details"} defaultOpen={!!line.diff && line.state !== "note"}>
             {line.diff && <Patch text={line.diff} />}
