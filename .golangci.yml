@@ -49,6 +49,23 @@ linters:
             - { pkg: porthole/gateway$, desc: "replies, schemas and transports know no tools" }
             - { pkg: porthole/journeys, desc: "replies, schemas and transports know no journeys" }
             - { pkg: porthole/browserpane, desc: "replies, schemas and transports know no browser" }
+        after-turn:
+          files:
+            - ${base-path}/app/afterturn/**
+            - ${base-path}/app/errors/**
+            - ${base-path}/app/project/**
+          deny:
+            - { pkg: porthole/app/store, desc: these run without a database }
+            - { pkg: porthole/app/threads, desc: these run without a thread }
+            - { pkg: porthole/app/workspace, desc: the workspace calls these }
+        threads:
+          files: ["${base-path}/app/threads/**", "!$test"]
+          deny:
+            - { pkg: porthole/app/workspace, desc: threads declare interfaces that the workspace supplies }
+        core:
+          files: ["!${base-path}/app/desktop/**", "!${base-path}/app/cli/**", "!$test"]
+          deny:
+            - { pkg: porthole/app/core, desc: only the window and the command put the app together }
         webkit:
           files:
             [
