@@ -5,8 +5,10 @@ import (
 	"os"
 
 	"porthole/app/cli"
+	"porthole/journeys/secrets"
 )
 
 func main() {
+	secrets.FindBus()
 	os.Exit(cli.Main(os.Args[1:]))
 }

@@ -26,7 +26,7 @@ var busSocket = regexp.MustCompile(`^unix:path=([^,;%]+)(,|$)`)
 func prepareEnvironment() error {
 	for _, variable := range os.Environ() {
 		if name, _, _ := strings.Cut(variable, "="); strings.HasPrefix(name, "PORTHOLE_SECRET_") {
-			unsetNativeEnv(name)
+			setNativeEnv(name, "")
 		}
 	}
 	// The sandbox aborts over a bus whose folder is gone, as in a container or an old tmux session.

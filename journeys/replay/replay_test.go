@@ -17,9 +17,12 @@ import (
 	"porthole/journeys/secrets"
 )
 
+const wrong = "wr0ng & Tea!"
+
 func TestMain(m *testing.M) {
 	os.Setenv(secrets.EnvPrefix+"PASSWORD", journeytest.Password)
 	os.Setenv(secrets.EnvPrefix+"SEED", journeytest.Seed)
+	os.Setenv(secrets.EnvPrefix+"WRONG", wrong)
 	browsertest.Main(m)
 }
 
@@ -212,8 +215,6 @@ func TestALoginIsReusedUntilItExpires(t *testing.T) {
 
 func TestNoSecretReachesAResult(t *testing.T) {
 	f := setUp(t)
-	const wrong = "wr0ng & Tea!"
-	t.Setenv("PORTHOLE_SECRET_WRONG", wrong)
 	f.options.Code = func(context.Context, string) (string, error) { return "code-9931", nil }
 	f.app.Page("/echo", `<input aria-label="Key" oninput="out.textContent += ' ' + this.value; console.error(this.value);
 		history.replaceState(null, '', '?k=' + encodeURIComponent(this.value))"><p id="out">Echo</p>`)

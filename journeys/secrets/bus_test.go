@@ -13,8 +13,8 @@ func TestTheBusIsFoundWithoutItsVariable(t *testing.T) {
 	if err := os.MkdirAll(filepath.Join(runtime, "bus"), 0o700); err != nil {
 		t.Fatal(err)
 	}
-	err := findBus()
-	if got := os.Getenv("DBUS_SESSION_BUS_ADDRESS"); err != nil || got != "unix:path="+filepath.Dir(runtime)+"/a%3bb/bus" {
-		t.Errorf("the address is %q: %v", got, err)
+	FindBus()
+	if got := os.Getenv("DBUS_SESSION_BUS_ADDRESS"); got != "unix:path="+filepath.Dir(runtime)+"/a%3bb/bus" {
+		t.Errorf("the address is %q", got)
 	}
 }

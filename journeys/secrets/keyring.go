@@ -53,23 +53,22 @@ func (k keyringOf) delete(ctx context.Context, key string) error {
 
 var errNoBus = errors.New("there is no desktop session")
 
-// findBus names the session bus if the environment does not: Codex removes these variables from its MCP servers. Asked
-// with no bus, the D-Bus library would start one and leave it running.
-func findBus() error {
-	if runtime.GOOS == "darwin" || os.Getenv("DBUS_SESSION_BUS_ADDRESS") != "" { // the Keychain needs no bus
-		return nil
-	}
+const busVariable = "DBUS_SESSION_BUS_ADDRESS"
+
+// FindBus names the session bus if the environment does not: Codex removes these variables from its MCP servers. Call
+// it as the program starts, because a variable that is added while GTK's threads read the environment can crash them.
+func FindBus() {
 	bus := filepath.Join(cmp.Or(os.Getenv("XDG_RUNTIME_DIR"), fmt.Sprint("/run/user/", os.Getuid())), "bus")
-	if _, err := os.Stat(bus); err != nil {
-		return errNoBus
+	if _, err := os.Stat(bus); err == nil && os.Getenv(busVariable) == "" {
+		os.Setenv(busVariable, "unix:path="+dbus.EscapeBusAddressValue(bus))
 	}
-	return os.Setenv("DBUS_SESSION_BUS_ADDRESS", "unix:path="+dbus.EscapeBusAddressValue(bus))
 }
 
 // askKeyring bounds a call that may wait for ever on a locked keyring.
 func askKeyring(ctx context.Context, call func() (string, error)) (string, error) {
-	if err := findBus(); err != nil {
-		return "", &KeyringError{err}
+	// Asked with no bus, the D-Bus library would start one and leave it running. The Keychain needs none.
+	if runtime.GOOS != "darwin" && os.Getenv(busVariable) == "" {
+		return "", &KeyringError{errNoBus}
 	}
 	ctx, cancel := context.WithTimeoutCause(ctx, unlockTime, errors.New("it stayed locked"))
 	defer cancel()

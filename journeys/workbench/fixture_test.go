@@ -1,6 +1,7 @@
 package workbench_test
 
 import (
+	"os"
 	"strings"
 	"testing"
 
@@ -14,7 +15,12 @@ import (
 	"porthole/journeys/workbench"
 )
 
-func TestMain(m *testing.M) { browsertest.Main(m) }
+func TestMain(m *testing.M) {
+	// Tests may change these, but must not add them while GTK's threads read the environment.
+	os.Setenv("PORTHOLE_SECRET_PASSWORD", "")
+	os.Setenv("PORTHOLE_SECRET_SEED", "")
+	browsertest.Main(m)
+}
 
 type fixture struct {
 	*workbench.Workbench
