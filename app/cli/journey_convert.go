@@ -55,7 +55,7 @@ func (c *journeyImportCmd) importOne(lib library.Library, file string, out io.Wr
 	if c.Name != "" {
 		j.Name = c.Name
 	}
-	destination, revision := library.FileFor(library.JourneysDir, j.Name), ""
+	destination, revision := lib.FileFor(library.JourneysDir, j.Name), ""
 	if c.Overwrite {
 		revision = lib.Read(destination).Revision
 	}

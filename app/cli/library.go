@@ -64,7 +64,7 @@ func (f projectFlag) choose(names []string) (library.Library, []library.Entry, e
 }
 
 func namedEntry(lib library.Library, name string) library.Entry {
-	if strings.Contains(name, "/") || strings.EqualFold(filepath.Ext(name), ".json") {
+	if strings.Contains(name, "/") || library.HasExtension(name) {
 		for _, path := range []string{name, filepath.Join(lib.Dir(), name)} {
 			if info, err := os.Stat(path); err == nil && !info.IsDir() {
 				folder, _ := existingFolder(filepath.Dir(path)) // it has just been seen to exist

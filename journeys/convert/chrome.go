@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 
+	"porthole/browserpane"
 	"porthole/internal/jsonc"
 	"porthole/journeys"
 )
@@ -20,6 +21,8 @@ type chromeImport struct {
 	source  *jsonc.Value
 	// held lists the modifier keys that are down.
 	held []string
+	// changes has the steps that enter a value, by their selectors.
+	changes map[string]*jsonc.Value
 }
 
 func fromChrome(file string, root *jsonc.Value) (j *journeys.Journey, labels, notes []string, err error) {
@@ -28,7 +31,7 @@ func fromChrome(file string, root *jsonc.Value) (j *journeys.Journey, labels, no
 		return nil, nil, nil, err
 	}
 	j.Description = "Imported from a Chrome DevTools recording."
-	c := &chromeImport{journey: j}
+	c := &chromeImport{journey: j, changes: changesBySelector(root.Get("steps").Items)}
 	for i, source := range root.Get("steps").Items {
 		c.source = source
 		steps, err := c.convert()
@@ -43,6 +46,12 @@ func fromChrome(file string, root *jsonc.Value) (j *journeys.Journey, labels, no
 	}
 	if len(j.Steps) == 0 {
 		return nil, nil, nil, jsonc.Errorf(file, root.Line, "none of its steps can be converted")
+	}
+	if journeys.Any(j.Steps, func(s journeys.Step) bool { return s.Action == journeys.Click }) {
+		c.notes = append(c.notes, `Chrome does not record dialogs: if a click opens an alert, confirm or prompt, the replay stops there until you add {"action": "dialog", "accept": true} after it`)
+	}
+	if journeys.Any(j.Steps, func(s journeys.Step) bool { return s.Action == journeys.Click && s.X == nil }) {
+		c.notes = append(c.notes, `a click on something with a name or text lands at its middle; where the recorded offset matters, as on a slider, add "x" and "y"`)
 	}
 	return j, labels, c.notes, nil
 }
@@ -93,12 +102,20 @@ func (c *chromeImport) convert() ([]journeys.Step, error) {
 		}
 		step = journeys.Step{Action: journeys.Viewport, Value: new(journeys.SizeText(size))}
 		if c.field("isMobile") == "true" || c.field("hasTouch") == "true" {
-			c.note("the size is kept, but not touch or mobile emulation")
+			c.note("the size and a touch screen are kept, but clicks stay those of a mouse, and the user agent a desktop's")
+			return []journeys.Step{step, {Action: journeys.Emulate, With: &journeys.With{Touch: new(true)}}}, nil
 		}
 	case "click", "doubleClick", "hover":
+		if _, isFile := chosenFile(c.changeOf(c.source)); isFile {
+			return nil, nil // the upload step opens the chooser itself
+		}
 		step, err = c.pointer(kind)
 	case "change":
 		step = journeys.Step{Action: journeys.Fill, Value: new(c.field("value"))}
+		if name, isFile := chosenFile(c.source); isFile {
+			step = journeys.Step{Action: journeys.Upload, Files: []string{name}}
+			c.note("Chrome records only the name of a chosen file; put %q in the project's folder, or give its path in the upload step", name)
+		}
 		step.Target, err = c.target()
 	case "keyDown", "keyUp":
 		if step = c.key(kind == "keyDown"); step.Keys == "" {
@@ -125,7 +142,9 @@ func (c *chromeImport) navigations() []journeys.Step {
 	var checks []journeys.Step
 	for _, event := range c.source.Get("assertedEvents").List() {
 		if address := event.Get("url").Scalar(); event.Get("type").Scalar() == "navigation" && address != "" {
-			checks = append(checks, journeys.Step{Action: journeys.Expect, URL: journeys.Relative(address, c.journey.Origin)})
+			if check, ok := c.arrival(address); ok {
+				checks = append(checks, check)
+			}
 		}
 	}
 	return checks
@@ -150,13 +169,16 @@ func (c *chromeImport) pointer(kind string) (step journeys.Step, err error) {
 	default:
 		return step, fmt.Errorf("unknown button %q", button)
 	}
-	if step.Target, err = c.target(); strings.Contains(step.Selector, "canvas") {
+	if step.Target, err = c.target(); c.source.Get("offsetX") != nil && c.isSurface() {
 		step.X, step.Y = new(float64(integer(c.source.Get("offsetX")))), new(float64(integer(c.source.Get("offsetY"))))
 	}
 	return step, err
 }
 
 var chromeModifiers = map[string]string{"Control": "Ctrl", "Shift": "Shift", "Alt": "Alt", "Meta": "Meta"}
+
+// These only change what other keys type, which the recording has as a change.
+var composingKeys = []string{"AltGraph", "CapsLock", "NumLock", "ScrollLock", "Fn", "Dead", "Compose", "Process", "Unidentified"}
 
 // key returns a press when a key other than a modifier goes down.
 func (c *chromeImport) key(down bool) journeys.Step {
@@ -165,8 +187,12 @@ func (c *chromeImport) key(down bool) journeys.Step {
 		if c.held = slices.DeleteFunc(c.held, func(m string) bool { return m == modifier }); down {
 			c.held = append(c.held, modifier)
 		}
-	} else if down {
+	} else if down && !slices.Contains(composingKeys, c.field("key")) {
 		step.Keys = strings.Join(append(slices.Clone(c.held), keyName(c.field("key"))), "+")
+		if _, err := browserpane.ParseKeys(step.Keys); err != nil {
+			c.note("the key %q is left out: it cannot be pressed", c.field("key"))
+			step.Keys = ""
+		}
 	}
 	return step
 }

@@ -31,17 +31,27 @@ func (c *chromeImport) target() (browserpane.Target, error) {
 			inner.Within, rank = target, min(rank, innerRank)
 			target = &inner
 		}
-		if target != nil && rank > bestRank {
+		if target != nil && rank > bestRank && !c.isFleeting(*target) {
 			best, bestRank = target, rank
 		}
 	}
 	if best == nil {
 		return browserpane.Target{}, errors.New("it has no CSS, ARIA or text selector (XPath cannot be converted)")
 	}
+	// Chrome leaves out the role where a name is unique to it. Here a row and its cell can share one.
+	if best.Name != "" && best.Role == "" && !c.isField() {
+		best.Selector = tagOf(c.source)
+	}
 	if bestRank == rankCSS {
 		c.note("only the CSS selector %q was recorded; it may break when the page changes", best.Selector)
 	}
 	return *best, nil
+}
+
+// isFleeting is true of a target that quotes a field's value, or Chrome's own words for a file input.
+func (c *chromeImport) isFleeting(target browserpane.Target) bool {
+	_, isFile := chosenFile(c.source)
+	return target.Text != "" && c.isField() || target.Name != "" && isFile && len(ownSelectors(c.source)) > 1
 }
 
 const (

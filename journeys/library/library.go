@@ -78,7 +78,13 @@ func (l Library) scan(folder string) []Entry {
 
 // isJourneyFile leaves out hidden files: editors' locks, and writes in progress.
 func isJourneyFile(name string) bool {
-	return strings.EqualFold(filepath.Ext(name), ".json") && !strings.HasPrefix(name, ".")
+	return HasExtension(name) && !strings.HasPrefix(name, ".")
+}
+
+// HasExtension reports whether a name ends as a journey's file does.
+func HasExtension(name string) bool {
+	extension := strings.ToLower(filepath.Ext(name))
+	return extension == ".json" || extension == ".jsonc"
 }
 
 func stem(file string) string { return strings.TrimSuffix(filepath.Base(file), filepath.Ext(file)) }

@@ -39,6 +39,15 @@ func Slug(name string) string {
 // FileFor is the file in folder that a journey of this name is saved to.
 func FileFor(folder, name string) string { return filepath.Join(folder, Slug(name)+".json") }
 
+// FileFor is the function FileFor, except that a journey which is kept as .jsonc stays so.
+func (l Library) FileFor(folder, name string) string {
+	file := FileFor(folder, name)
+	if _, err := os.Stat(l.path(file + "c")); err == nil {
+		return file + "c"
+	}
+	return file
+}
+
 // ConflictError reports a file that is not as the writer last saw it. Nothing was written.
 type ConflictError struct {
 	File string

@@ -85,7 +85,7 @@ func (w *Workbench) destination(d draft.Draft, request SaveRequest) (file, expec
 	if request.Login {
 		folder = library.LoginsDir
 	}
-	file = library.FileFor(folder, request.Name)
+	file = w.library.FileFor(folder, request.Name)
 	if source := d.Source; source != nil && strings.HasPrefix(source.File, folder+string(filepath.Separator)) &&
 		(source.File == file || source.Header.Name == strings.TrimSpace(request.Name)) {
 		return source.File, source.Revision

@@ -32,7 +32,7 @@ func (w *Workbench) SaveSignIn(ctx context.Context, page *browserpane.Page, name
 		Name: name, Description: "Signed in by hand.", Origin: origin, ByHand: true,
 		Steps: []journeys.Step{journeys.Step{Action: journeys.Open, URL: path}.Literal(), check},
 	}
-	file, revision := library.FileFor(library.LoginsDir, name), ""
+	file, revision := w.library.FileFor(library.LoginsDir, name), ""
 	if old := w.library.Read(file); old.Journey != nil && old.Journey.ByHand {
 		revision = old.Revision // saving again is how an expired one is renewed
 	}
