@@ -17,6 +17,7 @@ import (
 	"golang.org/x/text/transform"
 
 	"porthole/browserpane/engine"
+	"porthole/internal/local"
 )
 
 // MaxSize is far above the few thousand cookies of a browser in daily use.
@@ -36,13 +37,31 @@ type entry struct {
 }
 
 type storageState struct {
-	Cookies []entry `json:"cookies"`
-	Origins []any   `json:"origins"`
+	Cookies []entry  `json:"cookies"`
+	Origins []origin `json:"origins"`
+}
+
+type origin struct {
+	Origin       string `json:"origin"`
+	LocalStorage []struct {
+		Name  string `json:"name"`
+		Value string `json:"value"`
+	} `json:"localStorage"`
+	IndexedDB []any `json:"indexedDB"`
+}
+
+// Contents are what a file holds.
+type Contents struct {
+	Cookies []engine.Cookie
+	// Storage has each origin's localStorage.
+	Storage map[string]map[string]string
+	// HasIndexedDB is set if the file also has databases, which are not read.
+	HasIndexedDB bool
 }
 
 // Format writes cookies as a Playwright storage state.
 func Format(cookies []engine.Cookie) ([]byte, error) {
-	state := storageState{Cookies: []entry{}, Origins: []any{}}
+	state := storageState{Cookies: []entry{}, Origins: []origin{}}
 	for _, c := range cookies {
 		expires := -1.0
 		if !c.Expires.IsZero() {
@@ -58,40 +77,53 @@ func Format(cookies []engine.Cookie) ([]byte, error) {
 }
 
 // Parse reads a Playwright storage state, a JSON list of cookies or a Netscape cookies.txt. It returns all of the
-// file's cookies or an error, which never quotes a value.
-func Parse(data []byte) ([]engine.Cookie, error) {
+// file's contents or an error, which never quotes a value.
+func Parse(data []byte) (none Contents, _ error) {
 	if len(data) > MaxSize {
-		return nil, fmt.Errorf("it is larger than %d MB", MaxSize>>20)
+		return none, fmt.Errorf("it is larger than %d MB", MaxSize>>20)
 	}
 	data, _, err := transform.Bytes(encoding.BOMOverride(transform.Nop), data)
 	if err != nil || !utf8.Valid(data) {
-		return nil, errors.New("it is not UTF-8 or UTF-16 text")
+		return none, errors.New("it is not UTF-8 or UTF-16 text")
 	}
 	data = []byte(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(data)))
 	var entries []entry
+	var state storageState
 	switch start := bytes.TrimSpace(data); {
 	case bytes.HasPrefix(start, []byte("[")):
 		err = decode(data, &entries)
 	case bytes.HasPrefix(start, []byte("{")):
-		var state storageState
 		err = decode(data, &state)
 		entries = state.Cookies
 	default:
 		entries, err = parseNetscape(string(data))
 	}
 	if err != nil {
-		return nil, err
+		return none, err
 	}
-	if len(entries) == 0 {
-		return nil, errors.New("it holds no cookies")
-	}
-	cookies := make([]engine.Cookie, len(entries))
+	contents := Contents{Cookies: make([]engine.Cookie, len(entries)), Storage: map[string]map[string]string{}}
 	for i, e := range entries {
-		if cookies[i], err = e.cookie(); err != nil {
-			return nil, fmt.Errorf("cookie %d %w", i+1, err)
+		if contents.Cookies[i], err = e.cookie(); err != nil {
+			return none, fmt.Errorf("cookie %d %w", i+1, err)
 		}
 	}
-	return cookies, nil
+	for i, o := range state.Origins {
+		site := local.Origin(o.Origin)
+		if site == "" {
+			return none, fmt.Errorf("origin %d is not an address such as http://localhost:3000", i+1)
+		}
+		contents.HasIndexedDB = contents.HasIndexedDB || len(o.IndexedDB) > 0
+		for _, item := range o.LocalStorage {
+			if contents.Storage[site] == nil {
+				contents.Storage[site] = map[string]string{}
+			}
+			contents.Storage[site][item.Name] = item.Value
+		}
+	}
+	if len(entries)+len(contents.Storage) == 0 {
+		return none, errors.New("it holds no cookies and no localStorage")
+	}
+	return contents, nil
 }
 
 func decode(data []byte, into any) error {

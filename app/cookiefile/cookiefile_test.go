@@ -29,7 +29,7 @@ func TestEveryFormatGivesTheSameCookies(t *testing.T) {
 	} {
 		utf16, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(text)
 		for _, saved := range []string{text, "\uFEFF" + text, utf16, strings.ReplaceAll(text, "\n", "\r\n"), strings.TrimSpace(text)} {
-			if got, err := Parse([]byte(saved)); err != nil || !slices.Equal(got, jar) {
+			if got, err := Parse([]byte(saved)); err != nil || !slices.Equal(got.Cookies, jar) {
 				t.Errorf("%s: got %+v, %v from %q", name, got, err, saved)
 			}
 		}
@@ -51,5 +51,12 @@ func TestBadFilesNameTheCause(t *testing.T) {
 		if _, err := Parse([]byte(text)); err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "hunter2") {
 			t.Errorf("%q: got %v, want %q", text, err, want)
 		}
+	}
+}
+
+func TestAStorageStateKeepsItsLocalStorage(t *testing.T) {
+	got, err := Parse([]byte(`{"cookies": [], "origins": [{"origin": "http://LocalHost:3000", "localStorage": [{"name": "jwt", "value": "a.b"}]}]}`))
+	if err != nil || got.Storage["http://localhost:3000"]["jwt"] != "a.b" {
+		t.Errorf("got %+v, %v", got, err)
 	}
 }

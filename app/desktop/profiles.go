@@ -3,19 +3,15 @@ package desktop
 import (
 	"context"
 	"fmt"
-	"io"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/wailsapp/wails/v2/pkg/runtime"
 
 	"porthole/app/cookiefile"
 	"porthole/app/workspace/panes"
 	"porthole/browserpane"
-	"porthole/browserpane/engine"
 	"porthole/internal/text"
 )
 
@@ -64,36 +60,15 @@ func (p *ProfilesAPI) ExportCookies(ctx context.Context, name string) (string, e
 	return fmt.Sprintf("Saved %s to %s", text.Plural(len(cookies), "cookie"), path), nil
 }
 
-// ImportCookies adds the cookies of a file that the person chooses. It says what it did, or "" if they cancel.
+// ImportCookies adds the cookies and localStorage of a file that the person chooses. It says what it did, or "" if they cancel.
 func (p *ProfilesAPI) ImportCookies(ctx context.Context, name string) (string, error) {
 	path, err := runtime.OpenFileDialog(p.ctx, runtime.OpenDialogOptions{Title: "Import cookies"})
 	if err != nil || path == "" {
 		return "", err
 	}
-	cookies, err := readCookies(path)
-	inFile := len(cookies)
-	cookies = slices.DeleteFunc(cookies, func(c engine.Cookie) bool { return !c.Expires.IsZero() && c.Expires.Before(time.Now()) })
-	if err == nil {
-		err = p.app.Shared.Browser.ImportCookies(ctx, name, cookies)
-	}
+	said, err := cookiefile.Import(ctx, p.app.Shared.Browser, name, path)
 	if err != nil {
 		return "", fmt.Errorf("Cannot import %s: %w", filepath.Base(path), err)
 	}
-	if expired := inFile - len(cookies); expired > 0 {
-		return fmt.Sprintf("Imported %s; %d had expired", text.Plural(len(cookies), "cookie"), expired), nil
-	}
-	return "Imported " + text.Plural(len(cookies), "cookie"), nil
-}
-
-func readCookies(path string) ([]engine.Cookie, error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	data, err := io.ReadAll(io.LimitReader(file, cookiefile.MaxSize+1))
-	if err != nil {
-		return nil, err
-	}
-	return cookiefile.Parse(data)
+	return said, nil
 }
