@@ -21,19 +21,18 @@ var (
 func ResolveAddress(typed string) string {
 	typed = strings.TrimSpace(typed)
 	if hasScheme.MatchString(typed) {
-		return typed
+		return onLocalhost(typed)
 	}
 	if onlyPort.MatchString(typed) {
 		return "http://localhost" + typed
 	}
-	if u, err := url.Parse("http://" + typed); err == nil && u.User == nil {
+	if u, err := local.ParseURL("http://" + typed); err == nil && u.User == nil {
 		host := local.Normalize(u.Hostname())
 		ip, err := netip.ParseAddr(host)
 		isIP := err == nil
 		switch {
 		case isIP && ip.IsUnspecified():
-			// Servers print 0.0.0.0 to say that they listen everywhere.
-			return "http://localhost" + strings.TrimPrefix(strings.TrimPrefix(typed, "0.0.0.0"), "[::]")
+			return onLocalhost("http://" + typed)
 		case local.IsLocalName(host), isIP && ip.IsPrivate(),
 			!isIP && u.Port() != "" && host != "" && !strings.Contains(host, "."):
 			return "http://" + typed
@@ -44,13 +43,27 @@ func ResolveAddress(typed string) string {
 	return "https://duckduckgo.com/?q=" + url.QueryEscape(typed)
 }
 
+var unspecifiedHost = regexp.MustCompile(`(?i)^(https?://)(?:0\.0\.0\.0|\[::\])([:/?#]|$)`)
+
+// onLocalhost replaces 0.0.0.0, which servers print to say that they listen everywhere.
+func onLocalhost(address string) string {
+	return unspecifiedHost.ReplaceAllString(address, "${1}localhost$2")
+}
+
 // originOf writes an address's origin as the page's location.origin does.
 func originOf(address string) string {
-	u, err := url.Parse(strings.TrimPrefix(address, "blob:"))
+	u, err := local.ParseURL(strings.TrimPrefix(address, "blob:"))
 	if err != nil {
 		return ""
 	}
 	return u.Scheme + "://" + u.Host
+}
+
+var defaultPort = regexp.MustCompile(`^(http://.*):80$|^(https://.*):443$`)
+
+// canonicalOrigin is originOf for an address that someone has written, and that a browser has yet to tidy.
+func canonicalOrigin(address string) string {
+	return defaultPort.ReplaceAllString(strings.ToLower(originOf(address)), "$1$2")
 }
 
 func withoutFragment(address string) string {
@@ -59,7 +72,7 @@ func withoutFragment(address string) string {
 }
 
 func hostOf(address string) string {
-	u, err := url.Parse(address)
+	u, err := local.ParseURL(address)
 	if err != nil {
 		return ""
 	}

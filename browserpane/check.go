@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"net/http"
 	"net/url"
 	"os"
 	"path/filepath"
@@ -16,6 +17,7 @@ import (
 
 	"porthole/browserpane/history"
 	"porthole/browserpane/inpage"
+	"porthole/internal/local"
 	"porthole/internal/text"
 )
 
@@ -136,8 +138,8 @@ func addressMatches(address, pattern string) bool {
 	if !strings.HasPrefix(pattern, "/") && !hasScheme.MatchString(pattern) {
 		return strings.Contains(address, pattern)
 	}
-	has, err := url.Parse(address)
-	wants, wantsErr := url.Parse(pattern)
+	has, err := local.ParseURL(address)
+	wants, wantsErr := local.ParseURL(pattern)
 	if err != nil || wantsErr != nil {
 		return address == pattern
 	}
@@ -181,7 +183,7 @@ func checkRequest(a *action, c Condition) error {
 			continue
 		}
 		code := strconv.Itoa(r.Status)
-		answered := status == "" && r.Status > 0 && !r.Failed() || status != "" && strings.HasPrefix(code, strings.TrimRight(status, "x")) && r.Error == ""
+		answered := status == "" && r.Status > 0 && !r.Failed() && (!r.Mocked || r.Status < http.StatusBadRequest) || status != "" && strings.HasPrefix(code, strings.TrimRight(status, "x")) && r.Error == ""
 		if answered && (method == "" || strings.EqualFold(method, r.Method)) {
 			return nil
 		}

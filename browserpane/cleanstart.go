@@ -53,6 +53,7 @@ func (t *tab) empty(ctx context.Context) error {
 	}
 	p.rearrange(func() { t.url, t.failure = "", nil })
 	profile.touched.Store(false)
+	profile.basicAuth.Clear()
 	return profile.session.Clear(ctx)
 }
 
@@ -69,6 +70,7 @@ func (pg *Page) Reset(ctx context.Context) error {
 				p.closeTabLocked(t)
 			}
 			p.offline, p.autoDismiss, p.viewport, p.background = false, false, image.Point{}, nil
+			p.overrides = overrides{}
 		})
 		if t := p.current(); !locked(p, t.reusableLocked) || t.empty(a.ctx) != nil {
 			p.rearrange(func() {
@@ -97,7 +99,8 @@ func (pg *Page) SetAside() (giveBack func()) {
 		p.tabs[0], p.active, p.private = ready.tab, ready.tab, ready.profile
 	}
 	active.arrangeLocked()
-	p.viewport, p.zoom = image.Point{}, 1
+	parked := p.overrides
+	p.viewport, p.zoom, p.overrides = image.Point{}, 1, overrides{}
 	p.activateLocked(p.active)
 	return func() {
 		p.mu.Lock()
@@ -108,7 +111,7 @@ func (pg *Page) SetAside() (giveBack func()) {
 		p.active = active
 		p.keepSpareLocked()
 		p.tabs, p.private, p.viewport, p.zoom, p.offline = tabs, private, viewport, zoom, offline
-		p.background, tabs = background, nil
+		p.background, p.overrides, tabs = background, parked, nil
 		if p.closed {
 			p.unloadAllLocked()
 		} else {

@@ -121,6 +121,9 @@ func (g *Guard) State() State {
 			state.URL, state.Title = info.URL, info.Title
 		}
 	}
+	for i, line := range state.Mocks {
+		state.Mocks[i] = b.Redact(line)
+	}
 	if d := state.Dialog; d != nil && state.Local {
 		state.Dialog = &engine.Dialog{Kind: d.Kind, Message: b.Redact(d.Message), Default: b.Redact(d.Default)}
 	} else {

@@ -1,7 +1,6 @@
 package browserpane
 
 import (
-	"net/url"
 	"slices"
 	"strings"
 
@@ -16,7 +15,7 @@ type hosts struct {
 
 // check returns a *NotLocalError for an address that tools may not use. Unless wait is set it never blocks.
 func (h *hosts) check(address string, wait bool) error {
-	u, err := url.Parse(strings.TrimPrefix(address, "blob:"))
+	u, err := local.ParseURL(strings.TrimPrefix(address, "blob:"))
 	switch {
 	case err != nil:
 		return &NotLocalError{URL: address, Reason: "it is not a valid address"}

@@ -19,6 +19,7 @@ const MaxViewport = 4096
 
 // Open loads a local address. If the person has another site open, that stays as it is, in its own tab.
 func (pg *Page) Open(ctx context.Context, address string) (Effect, error) {
+	address = onLocalhost(address)
 	return pg.do(ctx, func(a *action) error {
 		p := a.pane
 		if err := a.CheckAddress(address); err != nil {

@@ -53,6 +53,9 @@ type Pane struct {
 	zoom     float64
 
 	offline, autoDismiss bool
+	overrides            overrides
+	// savesInline is set while a download step waits for its file.
+	savesInline bool
 	// guarded is set from an agent's first action until the person's next: navigation elsewhere is then stopped.
 	guarded bool
 	lease   *lease

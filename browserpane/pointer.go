@@ -203,6 +203,7 @@ func (pg *Page) Scroll(ctx context.Context, target Target, by *Point) (Effect, e
 
 // Download clicks a target, and returns the path of the file that this saves.
 func (pg *Page) Download(ctx context.Context, target Target) (path string, effect Effect, err error) {
+	defer pg.pane.saveInline()()
 	effect, err = pg.do(ctx, func(a *action) error {
 		if err := a.clickSpot(Spot{Target: target}, ClickOptions{}); err != nil {
 			return err

@@ -24,10 +24,13 @@ import (
 type profile struct {
 	name string
 	// dir is empty if nothing is kept.
-	dir          string
-	session      engine.Session
-	proxy        *proxy.Proxy
-	mendsCookies bool
+	dir     string
+	session engine.Session
+	proxy   *proxy.Proxy
+	// jar is nil unless Secure cookies must be mended.
+	jar *proxy.Jar
+	// basicAuth holds, by origin, the "user:password" of HTTP basic sign-in. It is never written to disk.
+	basicAuth sync.Map
 	// unreachable holds, by host, why the last secure connection failed. The engine only sees that the proxy refused.
 	unreachable sync.Map
 	// restored is closed once the profile is whole, and the cookies of the last run are back.
@@ -55,21 +58,25 @@ func (b *Browser) profile(name string) (*profile, error) {
 	if err := b.checkProfileLocked(name); err != nil {
 		return nil, err
 	}
-	p := &profile{name: name, mendsCookies: b.quirks.DropsSecureCookies, restored: make(chan struct{})}
+	p := &profile{name: name, restored: make(chan struct{})}
 	if name != PrivateProfile {
 		p.dir = b.profileDir(name)
 	}
+	if b.quirks.DropsSecureCookies {
+		stored := func(ctx context.Context) ([]engine.Cookie, error) { return p.session.Cookies(ctx) }
+		p.jar = &proxy.Jar{NoneNeedsSecure: b.quirks.NoneNeedsSecure, Cookies: stored}
+	}
 	var err error
 	p.proxy, err = proxy.Start(proxy.Options{
-		MendCookies: b.quirks.DropsSecureCookies,
-		Dial:        b.hosts.DialAny,
-		Inspects:    func(host string) bool { return b.hosts.IsDev(host, true) },
+		Jar:      p.jar,
+		Dial:     b.hosts.DialAny,
+		Inspects: func(host string) bool { return b.hosts.IsDev(host, true) },
 		Trust: func(host string, pem []byte) {
 			<-p.restored
 			p.session.TrustCertificate(host, pem)
 		},
 		Unreachable: func(host string, err error) { p.unreachable.Store(host, proxy.Explain(err)) },
-		Admit: func(tag int, r *http.Request) (proxy.Recorder, error) {
+		Admit: func(tag int, r *http.Request) proxy.Admission {
 			<-p.restored
 			return b.admit(p, tag, r)
 		},
@@ -93,15 +100,16 @@ func (b *Browser) profile(name string) (*profile, error) {
 
 var errOffline = errors.New(history.Offline)
 
-func (b *Browser) admit(from *profile, tag int, r *http.Request) (proxy.Recorder, error) {
+func (b *Browser) admit(from *profile, tag int, r *http.Request) proxy.Admission {
 	if r.Header.Get("Service-Worker") != "" {
 		from.hasWorker.Store(true)
 	}
+	from.addBasicAuth(r)
 	b.mu.Lock()
 	pane := b.panes[tag]
 	b.mu.Unlock()
 	if pane == nil {
-		return nil, nil
+		return proxy.Admission{}
 	}
 	// A replay's clean profile makes no request of the person's until they touch its page.
 	if b.options.BeforeRequest != nil && (from.name != PrivateProfile || from.touched.Load()) {
@@ -111,12 +119,18 @@ func (b *Browser) admit(from *profile, tag int, r *http.Request) (proxy.Recorder
 	defer pane.mu.Unlock()
 	recorder := &requestRecorder{pane: pane, profile: from}
 	if pane.offline {
-		return recorder, errOffline
+		return proxy.Admission{Recorder: recorder, Refusal: errOffline}
 	}
-	if pane.lease != nil && pane.lease.refusesWrites && (history.Request{Method: r.Method}).IsWrite() {
-		return recorder, errWriteRefused
+	pane.overrides.emulation.applyTo(r.Header)
+	admission := proxy.Admission{Recorder: recorder}
+	if b.hosts.IsDev(r.URL.Hostname(), false) {
+		admission.Mock = pane.mockForLocked(r)
 	}
-	return recorder, nil
+	recorder.mocked = admission.Mock.Replaces()
+	if !recorder.mocked && pane.lease != nil && pane.lease.refusesWrites && (history.Request{Method: r.Method}).IsWrite() {
+		admission.Refusal = errWriteRefused
+	}
+	return admission
 }
 
 func (p *profile) close() {
@@ -139,8 +153,8 @@ func (p *profile) cookies(ctx context.Context) ([]engine.Cookie, error) {
 func (p *profile) setCookies(ctx context.Context, cookies []engine.Cookie) error {
 	defer p.cookiesChanged()
 	for _, cookie := range cookies {
-		if p.mendsCookies {
-			cookie = proxy.ToJar(cookie)
+		if p.jar != nil {
+			cookie = p.jar.Plain(cookie)
 		}
 		if err := p.session.SetCookie(ctx, cookie); err != nil {
 			return err

@@ -74,6 +74,7 @@ type requestRecorder struct {
 	entry   *history.Request
 	// repeats is the unanswered request that the engine is sending again.
 	repeats *history.Request
+	mocked  bool
 }
 
 func (r *requestRecorder) Began(method, address string, header http.Header) {
@@ -87,7 +88,7 @@ func (r *requestRecorder) Began(method, address string, header http.Header) {
 		last.Ended = time.Now()
 		return
 	}
-	r.entry = p.addRequestLocked(&history.Request{Method: strings.Clone(method), URL: address, Local: true})
+	r.entry = p.addRequestLocked(&history.Request{Method: strings.Clone(method), URL: address, Local: true, Mocked: r.mocked})
 	r.entry.SetRequestHeaders(header)
 }
 
@@ -101,7 +102,7 @@ func keptBody(body proxy.Body) history.Body {
 	return history.Body{Text: string(body.Data), Size: body.Size, Partial: body.Partial}
 }
 
-func (r *requestRecorder) Answered(status int, header http.Header, request proxy.Body) {
+func (r *requestRecorder) Answered(status int, protocol string, header http.Header, request proxy.Body) {
 	p := r.pane
 	p.browser.secrets.LearnHeaders(header)
 	if len(header["Set-Cookie"]) > 0 {
@@ -112,7 +113,8 @@ func (r *requestRecorder) Answered(status int, header http.Header, request proxy
 	if r.repeats != nil {
 		r.entry, r.repeats.Error, r.repeats.Ended = r.repeats, "", time.Time{}
 	}
-	r.entry.Status, r.entry.RequestBody = status, keptBody(request)
+	r.entry.Status, r.entry.Protocol, r.entry.RequestBody = status, protocol, keptBody(request)
+	p.noteChallengeLocked(r.entry, header)
 	r.entry.SetResponseHeaders(header)
 	r.entry.MIME, _, _ = mime.ParseMediaType(header.Get("Content-Type"))
 	p.requestChangedLocked(r.entry, false)
@@ -133,7 +135,7 @@ func (r *requestRecorder) Ended(request, response proxy.Body, err error) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	entry := r.entry
-	entry.Ended = time.Now()
+	entry.Ended, entry.DecodedSize = time.Now(), response.Decoded
 	if entry.Cancelled = errors.Is(err, context.Canceled); err != nil && !entry.Cancelled {
 		entry.Error = proxy.Explain(err)
 		if entry.Status == 0 && entry.Seq != 0 {

@@ -17,6 +17,8 @@ type SignIn struct {
 	Cookies []engine.Cookie   `json:"cookies,omitempty"`
 	Local   map[string]string `json:"local,omitempty"`
 	Session map[string]string `json:"session,omitempty"`
+	// Basic is the "user:password" of HTTP basic sign-in.
+	Basic string `json:"basic,omitempty"`
 }
 
 func cookieReaches(cookie engine.Cookie, host string) bool {
@@ -48,7 +50,10 @@ func (pg *Page) SignIn(ctx context.Context) (SignIn, error) {
 		}
 		s.Local, s.Session = storage.Local, storage.Session
 		s.URL = locked(a.pane, func() string { return a.tab.url })
-		_, s.Cookies, err = a.localCookies()
+		var profile *profile
+		if profile, s.Cookies, err = a.localCookies(); err == nil {
+			s.Basic = profile.basicAuthFor(s.URL)
+		}
 		s.Cookies = slices.DeleteFunc(s.Cookies, func(c engine.Cookie) bool { return !cookieReaches(c, hostOf(s.URL)) })
 		return s, err
 	})
@@ -73,6 +78,9 @@ func (pg *Page) RestoreSignIn(ctx context.Context, s SignIn) error {
 		}
 		if err != nil {
 			return none, err
+		}
+		if s.Basic != "" {
+			a.useBasicAuth(profile, s.URL, s.Basic)
 		}
 		cookies := slices.DeleteFunc(slices.Clone(s.Cookies), func(c engine.Cookie) bool { return a.checkDomain(c.Domain) != nil })
 		for _, cookie := range cookies {

@@ -29,6 +29,9 @@ type State struct {
 	Tabs     []TabInfo      `json:"tabs"`
 	Profile  string         `json:"profile"`
 	Offline  bool           `json:"offline"`
+	// Mocks describes each mock in force, and Emulation what the pages are made to believe.
+	Mocks     []string `json:"mocks"`
+	Emulation string   `json:"emulation"`
 	// AutoDismiss is set while dialogs are dismissed as they open.
 	AutoDismiss bool    `json:"autoDismiss"`
 	Driver      string  `json:"driver"`
@@ -56,6 +59,7 @@ func (p *Pane) State() State {
 		Loading: t.loading, CanGoBack: t.status.CanGoBack || t.failure != nil && !isBlank(t.url), CanGoForward: t.status.CanGoForward,
 		Crashed: t.crashed, Method: t.method, Unloaded: t.view == nil && !isBlank(t.url), Profile: t.profileName,
 		Offline: p.offline, AutoDismiss: p.autoDismiss, Zoom: p.zoom, Viewport: p.viewport,
+		Mocks: p.overrides.mockLines(), Emulation: p.overrides.emulation.String(),
 	}
 	for i, each := range p.tabs {
 		info := TabInfo{Number: i + 1, URL: each.addressLocked(), Title: each.status.Title, Profile: each.profileName, Active: each == t}

@@ -25,6 +25,8 @@ type tab struct {
 	profile *profile
 	// laidOut is the layout last given to the view, so that only changes are sent.
 	laidOut layout
+	// emulated is the emulation last given to the view.
+	emulated Emulation
 
 	// url is that of the document in the view. wanted is where a navigation under way is going.
 	url, wanted string
@@ -138,7 +140,7 @@ func (t *tab) makeViewLocked() error {
 	observer := &observer{tab: t}
 	observer.view, err = profile.session.NewView(engine.ViewOptions{
 		Observer: observer, Size: size, UserAgentSuffix: proxy.UserAgentTag(p.id),
-		IsolatedScript: inpage.Isolated, PageScript: inpage.PageWorld(p.browser.quirks),
+		IsolatedScript: inpage.Isolated, PageScript: inpage.PageWorld(p.browser.quirks, inpage.Emulation{}),
 	})
 	if err != nil {
 		return err
@@ -148,7 +150,7 @@ func (t *tab) makeViewLocked() error {
 }
 
 func (t *tab) adoptLocked(view engine.View, profile *profile) {
-	t.view, t.profile, t.laidOut = view, profile, layout{zoom: 1}
+	t.view, t.profile, t.laidOut, t.emulated = view, profile, layout{zoom: 1}, Emulation{}
 	t.resources, t.frames, t.calls = map[uint64]*resource{}, map[string]*frame{}, map[int]chan string{}
 	t.arrangeLocked()
 }
@@ -158,6 +160,7 @@ func (t *tab) arrangeLocked() {
 		return
 	}
 	p := t.pane
+	t.emulateLocked()
 	old := t.laidOut
 	embedded, inWindow := t.view.(engine.Embedded)
 	size, scale := fit(p.viewport, p.place.Size())

@@ -56,6 +56,7 @@ func (c *call) showPage(page *browserpane.Page, how pageView) (changed bool) {
 // showEvents adds the errors and events that the agent has not been told of.
 func (c *call) showEvents(guard *browserpane.Guard, callStart int, failed error) {
 	after := c.thread.seen.markReported(callStart, guard.Seq())
+	c.showMocks(guard)
 	var lines []string
 	for _, event := range guard.Events(after) {
 		if worthReporting(event, guard, failed) {
@@ -86,6 +87,17 @@ func (c *call) showEvents(guard *browserpane.Guard, callStart int, failed error)
 			return
 		}
 		c.reply.Quotef("%s", line)
+	}
+}
+
+// showMocks repeats the mocks in force, lest the agent take their answers for the server's.
+func (c *call) showMocks(guard *browserpane.Guard) {
+	var mocks []string
+	for _, mock := range guard.Mocks() {
+		mocks = append(mocks, fmt.Sprintf("%s (%s so far)", mock.Text, text.Plural(mock.Hits, "request")))
+	}
+	if len(mocks) > 0 {
+		c.reply.Quotef("mocked: %s", text.Clip(strings.Join(mocks, "; "), maxEventLine))
 	}
 }
 

@@ -109,6 +109,12 @@ func listTabs(c *call, _ contextArguments) error {
 	if state.Offline {
 		c.reply.Linef("offline: on")
 	}
+	if state.Emulation != "" {
+		c.reply.Linef("emulated: %s", state.Emulation)
+	}
+	for _, mock := range state.Mocks {
+		c.reply.Quotef("mocked: %s", text.Clip(mock, maxEventLine))
+	}
 	if state.AutoDismiss {
 		c.reply.Linef("auto_dismiss: on")
 	}

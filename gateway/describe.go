@@ -13,6 +13,7 @@ import (
 
 // describe names a step for the person, with names for its refs and without what it types.
 func (b *batch) describe(step journeys.Step) string {
+	step = step.WithAccountAsValue()
 	step.Target = b.named(step.Target)
 	if step.To != nil {
 		step.To = &journeys.Destination{Target: b.named(step.To.Target), X: step.To.X, Y: step.To.Y}
@@ -73,7 +74,11 @@ func (b *batch) question(page *browserpane.Page) (Question, error) {
 		sentences = append(sentences, text.Clip(page.Redact(sentence), 200))
 	}
 	detail := strings.Join(sentences, ", then ")
-	return agentWants("click and type"+b.onSites(page), strings.ToUpper(detail[:1])+detail[1:]), nil
+	what := "click and type"
+	if slices.ContainsFunc(b.steps, func(s journeys.Step) bool { return s.Action == journeys.Mock }) {
+		what = "click, type and mock requests"
+	}
+	return agentWants(what+b.onSites(page), strings.ToUpper(detail[:1])+detail[1:]), nil
 }
 
 // onSites names the hosts that the steps will act on, such as " on localhost:5173".

@@ -109,6 +109,9 @@ func requestLine(r history.Request, site string) string {
 	case r.Status == 0:
 		outcome = "pending"
 	}
+	if r.Mocked {
+		outcome += " (mocked)"
+	}
 	return fmt.Sprintf("#%d %s %s %s", r.Seq, r.Method, text.Clip(address, 200), outcome)
 }
 
@@ -126,7 +129,7 @@ func (c *call) showRequest(guard *browserpane.Guard, id int) error {
 		return failure(fmt.Errorf("there is no request #%d", id), "call browser_network without id to list them")
 	}
 	var serverSide string
-	if explain := c.thread.config.ServerSide; explain != nil && r.Status >= http.StatusInternalServerError {
+	if explain := c.thread.config.ServerSide; explain != nil && !r.Mocked && r.Status >= http.StatusInternalServerError {
 		serverSide = text.Clip(guard.Redact(explain(c.ctx, r)), 5000)
 	}
 	section := func(name, body string, limit int) {

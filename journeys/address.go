@@ -3,11 +3,13 @@ package journeys
 import (
 	"net/url"
 	"strings"
+
+	"porthole/internal/local"
 )
 
 // Origin returns the scheme, host and port of an http or https address, and "" for anything else.
 func Origin(address string) string {
-	u, err := url.Parse(address)
+	u, err := local.ParseURL(address)
 	if err != nil || u.Host == "" || u.Scheme != "http" && u.Scheme != "https" {
 		return ""
 	}
@@ -17,7 +19,7 @@ func Origin(address string) string {
 
 // Relative shortens an address on the given origin to its path, and leaves others whole.
 func Relative(address, origin string) string {
-	u, err := url.Parse(address)
+	u, err := url.Parse(local.MaskPercents(address))
 	if err != nil || origin == "" || Origin(address) != Origin(origin) || strings.HasPrefix(u.Path, "//") {
 		return address
 	}
@@ -26,5 +28,5 @@ func Relative(address, origin string) string {
 		return "/" + strings.TrimPrefix(rest[strings.IndexAny(rest+"/", "/?#"):], "/")
 	}
 	u.Scheme, u.Host, u.User = "", "", nil
-	return "/" + strings.TrimPrefix(u.String(), "/")
+	return "/" + strings.TrimPrefix(local.UnmaskPercents(u.String()), "/")
 }

@@ -12,6 +12,7 @@ import (
 
 	"porthole/browserpane"
 	"porthole/browserpane/engine"
+	"porthole/internal/local"
 )
 
 // A Performer executes single steps, from tools and replays alike.
@@ -82,11 +83,19 @@ var buttons = map[string]engine.Button{"left": engine.Left, "middle": engine.Mid
 func (p Performer) act(ctx context.Context, page *browserpane.Page, step Step) (none browserpane.Effect, _ error) {
 	switch step.Action {
 	case Open:
+		step = step.WithAccountAsValue()
 		address, err := p.Address(step.URL)
 		if err != nil {
 			return none, err
 		}
+		if step.Val() != "" {
+			return page.OpenAs(ctx, address, step.Val())
+		}
 		return page.Open(ctx, address)
+	case Emulate:
+		return page.Emulate(ctx, step.With.emulation())
+	case Mock:
+		return page.Mock(ctx, step.Request, step.With.mock())
 	case Back:
 		return page.Back(ctx)
 	case Forward:
@@ -168,15 +177,14 @@ func parseSize(text string) (image.Point, error) {
 
 var (
 	// Such as "localhost:3000/cart", whose start would otherwise read as a scheme.
-	bareHost   = regexp.MustCompile(`^(?:(?:localhost|[\w-]+(?:\.[\w-]+)+|\[[\da-fA-F:]+\])(?::\d+)?|[\w-]+:\d+)(?:[/?#]|$)`)
-	pageFile   = regexp.MustCompile(`^[\w-]+\.(html?|php|aspx?|jsp)([?#]|$)`)
-	anyScheme  = regexp.MustCompile(`^[a-zA-Z][a-zA-Z\d+.-]*:`)
-	badPercent = regexp.MustCompile(`%([^\da-fA-F]|[\da-fA-F][^\da-fA-F]|.?$)`)
+	bareHost  = regexp.MustCompile(`^(?:(?:localhost|[\w-]+(?:\.[\w-]+)+|\[[\da-fA-F:]+\])(?::\d+)?|[\w-]+:\d+)(?:[/?#]|$)`)
+	pageFile  = regexp.MustCompile(`^[\w-]+\.(html?|php|aspx?|jsp)([?#]|$)`)
+	anyScheme = regexp.MustCompile(`^[a-zA-Z][a-zA-Z\d+.-]*:`)
 )
 
 // Address turns an open step's url, a path or an address with or without its scheme, into a whole address.
 func (p Performer) Address(text string) (string, error) {
-	text = badPercent.ReplaceAllString(strings.TrimSpace(text), "%25$1")
+	text = strings.TrimSpace(text)
 	switch {
 	case bareHost.MatchString(text) && !pageFile.MatchString(text):
 		return "http://" + text, nil
@@ -193,12 +201,12 @@ func (p Performer) Address(text string) (string, error) {
 			Advice: "give a whole address, such as http://localhost:3000/",
 		}
 	}
-	parsed, err := url.Parse(base)
+	parsed, err := url.Parse(local.MaskPercents(base))
 	if err == nil {
-		parsed, err = parsed.Parse(text)
+		parsed, err = parsed.Parse(local.MaskPercents(text))
 	}
 	if err != nil {
 		return "", invalid(err)
 	}
-	return parsed.String(), nil
+	return local.UnmaskPercents(parsed.String()), nil
 }

@@ -85,7 +85,7 @@ func stepProperties() schema {
 	properties := schema{
 		"action":        described("What the step does.", schema{"enum": Actions()}),
 		"url":           textSchema("A path, or a local address."),
-		"value":         textSchema("What to enter or check; a tab, a size such as 390x844, or the journey or login to run."),
+		"value":         textSchema("What to enter or check; a tab, a size such as 390x844, the journey or login to run; or user:password for open."),
 		"values":        listSchema("Several options of a select."),
 		"keys":          textSchema("Such as Enter, Ctrl+a or Tab Tab Enter."),
 		"x":             typed("number", "Pixels from the left, or to scroll by."),

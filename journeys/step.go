@@ -158,7 +158,7 @@ func (s Step) String() string {
 	}
 	switch s.Action {
 	case Open:
-		add("", s.URL)
+		add("", s.WithAccountAsValue().URL)
 	case Tab, Viewport:
 		add("", s.Val())
 	case Emulate:

@@ -21,7 +21,7 @@ var (
 	pointerGrammar = grammar{optional: "target x y button clicks modifiers"}
 	checkGrammar   = grammar{optional: "target state value count url title request file"}
 	grammars       = map[Action]grammar{
-		Open:     {required: "url"},
+		Open:     {required: "url", optional: "value"},
 		Back:     {},
 		Forward:  {},
 		Reload:   {},
@@ -250,9 +250,13 @@ func (s Step) ValidateForFile() error {
 			return err
 		}
 	}
+	allowed := s.AddressCredentials()
 	for _, name := range names {
-		if _, hidden := parseCredential(name); hidden {
-			return fmt.Errorf("{{%s}} may only be the whole value of fill, type, paste or dialog", name)
+		credential, hidden := parseCredential(name)
+		if i := slices.Index(allowed, credential); hidden && i >= 0 {
+			allowed = slices.Delete(allowed, i, i+1)
+		} else if hidden {
+			return fmt.Errorf("{{%s}} may only be the whole value of fill, type, paste, dialog or open, or a query value or the password in open's url", name)
 		}
 	}
 	return nil

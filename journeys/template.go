@@ -30,7 +30,10 @@ type Credential struct {
 	Name string
 }
 
-func (c Credential) String() string { return "{{" + string(c.Kind) + "." + c.Name + "}}" }
+func (c Credential) String() string { return "{{" + c.Key() + "}}" }
+
+// Key is the name under which [Step.Expand] looks for its value. No parameter can have it.
+func (c Credential) Key() string { return string(c.Kind) + "." + c.Name }
 
 var (
 	plainName      = regexp.MustCompile(`^[\pL\pN_][\pL\pM\pN_-]*$`)
@@ -48,7 +51,7 @@ func parseCredential(name string) (Credential, bool) {
 // Credential returns the credential that is the step's whole value, if it may have one.
 func (s Step) Credential() (Credential, bool) {
 	parts, _ := SplitTemplate(s.Val())
-	if len(parts) != 1 || !slices.Contains([]Action{Fill, Type, Paste, Dialog}, s.Action) {
+	if len(parts) != 1 || !slices.Contains([]Action{Open, Fill, Type, Paste, Dialog}, s.Action) {
 		return Credential{}, false
 	}
 	return parseCredential(parts[0].Name)
@@ -67,6 +70,9 @@ func ValidateName(name string) error {
 
 // A Part of a template is literal Text, or the Name of a placeholder.
 type Part struct{ Text, Name string }
+
+// Credential returns the credential that the part stands for, if it does.
+func (p Part) Credential() (Credential, bool) { return parseCredential(p.Name) }
 
 // SplitTemplate parses text with {{placeholders}}, in which {{{{ is a literal {{.
 func SplitTemplate(template string) ([]Part, error) {
@@ -142,7 +148,7 @@ func (e *BlankError) Error() string {
 }
 
 // Expand replaces the placeholders in the step's own fields, once, escaping each value as its field needs.
-// A credential is left in place.
+// A credential is left in place, except one in an address whose value is given.
 func (s Step) Expand(values map[string]string) (Step, error) {
 	var invalid, blank error
 	_, hidden := s.Credential()
@@ -159,6 +165,10 @@ func (s Step) Expand(values map[string]string) (Step, error) {
 				continue
 			}
 			value, known := values[part.Name]
+			if credential, hidden := parseCredential(part.Name); hidden && !known && field.Name == "url" {
+				text.WriteString(credential.String())
+				continue
+			}
 			if !known && invalid == nil {
 				invalid = &UnknownNameError{part.Name, slices.Sorted(maps.Keys(values))}
 			}

@@ -4,9 +4,12 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"net/http"
 	"slices"
 	"strings"
+	"time"
 
+	"porthole/browserpane"
 	"porthole/internal/jsonc"
 )
 
@@ -85,6 +88,8 @@ func (w With) validate(action Action) error {
 		}
 	}
 	switch {
+	case action == Emulate && !strings.Contains(w.String(), "{{"):
+		return w.emulation().Validate()
 	case w.Status != 0 && (w.Status < 200 || w.Status > 599):
 		return fmt.Errorf("status is from 200 to 599, not %d", w.Status)
 	case w.Delay < 0 || w.Delay > MaxTimeout:
@@ -112,4 +117,23 @@ func (w With) mapText(apply func(string, Syntax, *string)) *With {
 		w.Headers[name] = value
 	}
 	return &w
+}
+
+func (w With) emulation() browserpane.EmulateOptions {
+	return browserpane.EmulateOptions{
+		ColorScheme: w.ColorScheme, ReducedMotion: w.ReducedMotion, Locale: w.Locale, Timezone: w.Timezone,
+		Time: w.Time, Location: w.Location, Touch: w.Touch,
+	}
+}
+
+// mock is nil for the step that ends one.
+func (w *With) mock() *browserpane.Mock {
+	if w == nil {
+		return nil
+	}
+	header := http.Header{}
+	for name, value := range w.Headers {
+		header.Add(name, value)
+	}
+	return &browserpane.Mock{Status: w.Status, Body: (*string)(w.Body), Header: header, Delay: time.Duration(w.Delay) * time.Millisecond, Fail: w.Fail}
 }

@@ -93,6 +93,12 @@ func (b *BrowserAPI) AnswerDialog(p *panes.Pane, accept bool, text string) error
 // ReleaseViewport lets a page whose size an agent has set follow the panel again.
 func (b *BrowserAPI) ReleaseViewport(p *panes.Pane) { p.SetViewport(image.Point{}) }
 
+// EndMocks lets the servers answer what an agent has mocked.
+func (b *BrowserAPI) EndMocks(p *panes.Pane) { p.EndMocks() }
+
+// EndEmulation takes effect with the page's next load.
+func (b *BrowserAPI) EndEmulation(p *panes.Pane) { p.EndEmulation() }
+
 // AllowHost lets agents and replays use a host.
 func (b *BrowserAPI) AllowHost(host string) error { return panes.AllowHost(b.app.Settings, host) }
 

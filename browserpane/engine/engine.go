@@ -29,7 +29,7 @@ type Engine interface {
 type SessionOptions struct {
 	// Dir keeps cookies and storage between runs. If empty, nothing is written to disk.
 	Dir string
-	// Proxy is the address of an HTTP proxy for all traffic, loopback included.
+	// Proxy is the address of an HTTP proxy for all traffic, loopback included. It also speaks SOCKS 5.
 	Proxy string
 	// DownloadPath chooses the file for a download. It must not block.
 	DownloadPath func(suggestedName string) (string, error)
@@ -43,6 +43,8 @@ type Session interface {
 	DeleteCookie(context.Context, Cookie) error
 	// Clear removes cookies, storage, caches and service workers.
 	Clear(context.Context) error
+	// ClearCache makes the next request for any address reach the proxy.
+	ClearCache(context.Context) error
 	// DropServiceWorkers unregisters service workers and empties their caches.
 	DropServiceWorkers(context.Context) error
 	// TrustCertificate accepts a PEM certificate for one host name. It blocks until that has taken effect.
@@ -88,6 +90,9 @@ type View interface {
 	// Picture renders the viewport, or the whole document, as it is now.
 	Picture(ctx context.Context, wholeDocument bool) (*image.RGBA, error)
 	PrintPDF(ctx context.Context, path string) error
+
+	// SetPageScript replaces ViewOptions.PageScript, from the next document on.
+	SetPageScript(string)
 
 	// FixSize holds the viewport at a size, also while shown. The zero size lets it follow Embedded.Show again.
 	FixSize(image.Point)

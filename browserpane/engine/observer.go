@@ -30,6 +30,14 @@ type PersonObserver interface {
 	Shortcut(KeyEvent) bool
 	// PersonInput reports each key and button that is pressed, before the page sees it.
 	PersonInput()
+	// Attended reports whether the page is the person's at the moment, so that they may be asked for a password.
+	Attended() bool
+}
+
+// A ResponseObserver is an Observer that can have a document downloaded, although the engine could show it.
+type ResponseObserver interface {
+	// WantsDownload is asked when the main frame's request has been answered without an error.
+	WantsDownload(mime string) bool
 }
 
 // FrameKind says which frame a navigation is for.

@@ -7,6 +7,8 @@ type Quirks struct {
 	Name string `json:"-"`
 	// DropsSecureCookies is set if Secure cookies are lost over http://localhost. They are then stored as plain ones.
 	DropsSecureCookies bool `json:"dropsSecureCookies"`
+	// NoneNeedsSecure is set if such a plain cookie is dropped too when it has SameSite=None.
+	NoneNeedsSecure bool `json:"noneNeedsSecure"`
 	// RepeatsUnanswered is set if a request whose connection closes unanswered is sent again on each idle connection.
 	RepeatsUnanswered bool `json:"-"`
 	// KeepsServiceWorkers is set if Session.Clear leaves the service workers of a session that has no Dir.

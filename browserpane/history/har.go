@@ -2,12 +2,15 @@ package history
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"maps"
 	"net/http"
 	"net/url"
 	"slices"
 	"time"
+
+	"porthole/internal/local"
 )
 
 type object = map[string]any
@@ -29,11 +32,11 @@ func HAR(requests []Request) []byte {
 
 func harEntry(r Request) object {
 	var query url.Values
-	if u, err := url.Parse(r.URL); err == nil {
+	if u, err := local.ParseURL(r.URL); err == nil {
 		query = u.Query()
 	}
 	message := func(headers http.Header, body Body) object {
-		return object{"httpVersion": "HTTP/1.1", "headers": harPairs(headers), "cookies": []object{}, "headersSize": -1, "bodySize": body.Size}
+		return object{"httpVersion": cmp.Or(r.Protocol, "HTTP/1.1"), "headers": harPairs(headers), "cookies": []object{}, "headersSize": -1, "bodySize": body.Size}
 	}
 	request := message(r.RequestHeaders, r.RequestBody)
 	request["method"], request["url"], request["queryString"] = r.Method, r.URL, harPairs(query)
@@ -42,7 +45,8 @@ func harEntry(r Request) object {
 	}
 	response := message(r.ResponseHeaders, r.ResponseBody)
 	response["status"], response["statusText"], response["redirectURL"] = r.Status, http.StatusText(r.Status), r.ResponseHeaders.Get("Location")
-	response["content"] = object{"size": r.ResponseBody.Size, "mimeType": r.MIME, "text": r.ResponseBody.Text}
+	size := cmp.Or(r.DecodedSize, r.ResponseBody.Size)
+	response["content"] = object{"size": size, "compression": size - r.ResponseBody.Size, "mimeType": r.MIME, "text": r.ResponseBody.Text}
 	if r.Error != "" {
 		response["_error"] = r.Error
 	}
@@ -50,6 +54,9 @@ func harEntry(r Request) object {
 	entry := object{
 		"startedDateTime": r.Started.Format(time.RFC3339Nano), "time": ms, "request": request, "response": response,
 		"cache": object{}, "timings": object{"send": 0, "wait": ms, "receive": 0},
+	}
+	if r.Mocked {
+		entry["comment"] = "answered by a mock"
 	}
 	// These are Chrome's names, which other viewers read too.
 	var messages []object

@@ -61,6 +61,8 @@ const (
 	TabEvent        EventKind = "tab"
 	BlockedEvent    EventKind = "blocked"
 	ChooserEvent    EventKind = "chooser"
+	// SignInEvent is a server's demand for HTTP basic sign-in.
+	SignInEvent EventKind = "sign-in"
 	// AlertEvent has the text of an alert or a toast that came and went without being read.
 	AlertEvent EventKind = "alert"
 	// OverlayEvent has the text of a dev server's error overlay.

@@ -32,6 +32,11 @@ type Request struct {
 	Ended time.Time `json:"ended,omitzero"`
 	// Local is set if it went to a local host, or came from a local page.
 	Local bool `json:"local"`
+	// Mocked is set if a mock step answered in the server's place.
+	Mocked bool `json:"mocked,omitempty"`
+	// Protocol is such as "HTTP/2.0", and DecodedSize the response's size once decompressed. Only the proxy knows them.
+	Protocol    string `json:"protocol,omitempty"`
+	DecodedSize int64  `json:"decodedSize,omitempty"`
 
 	RequestHeaders  http.Header   `json:"requestHeaders,omitempty"`
 	ResponseHeaders http.Header   `json:"responseHeaders,omitempty"`
@@ -62,9 +67,9 @@ type SocketFrame struct {
 // Browsers ask for these by themselves, and most apps in development have none.
 var iconPath = regexp.MustCompile(`/(favicon|apple-touch-icon)[^/?]*\.(ico|png|svg)(\?|$)`)
 
-// Failed reports whether the request is an error. A missing favicon is none, nor is a cancelled request.
+// Failed reports whether the request is an error. A missing favicon is none, nor is a cancelled or a mocked request.
 func (r Request) Failed() bool {
-	return (r.Error != "" || r.Status >= http.StatusBadRequest) && !iconPath.MatchString(r.URL)
+	return (r.Error != "" || r.Status >= http.StatusBadRequest) && !r.Mocked && !iconPath.MatchString(r.URL)
 }
 
 // IsWrite reports whether the request is meant to change something.
@@ -90,6 +95,9 @@ func (r *Request) fault() string {
 // Outcome is the status, or what came in its place.
 func (r Request) Outcome() string {
 	switch {
+	case r.Mocked:
+		r.Mocked = false
+		return r.Outcome() + " (mocked)"
 	case r.Error != "":
 		return "failed (" + r.Error + ")"
 	case r.Status != 0:

@@ -22,9 +22,22 @@ var Isolated string
 var pageWorld string
 
 // PageWorld returns the script that runs beside the page's own.
-func PageWorld(quirks engine.Quirks) string {
-	data, _ := json.Marshal(quirks) // it holds only strings and flags
-	return fmt.Sprintf("{const quirks = %s; %s}", data, pageWorld)
+func PageWorld(quirks engine.Quirks, emulation Emulation) string {
+	data, _ := json.Marshal([]any{quirks, emulation}) // they hold only strings, finite numbers and flags
+	return fmt.Sprintf("{const [quirks, emulation] = %s; %s}", data, pageWorld)
+}
+
+// Emulation is what src/page/emulate.ts has a page believe. The zero value changes nothing.
+type Emulation struct {
+	ColorScheme   string `json:"colorScheme,omitempty"`
+	ReducedMotion string `json:"reducedMotion,omitempty"`
+	Locale        string `json:"locale,omitempty"`
+	Timezone      string `json:"timezone,omitempty"`
+	// ClockAhead is in milliseconds.
+	ClockAhead int64 `json:"clockAhead,omitempty"`
+	// Location is a latitude and a longitude with a comma between.
+	Location string `json:"location,omitempty"`
+	Touch    bool   `json:"touch,omitempty"`
 }
 
 // A Script sends a command to the isolated script of one frame, and decodes its answer into result.

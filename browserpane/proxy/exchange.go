@@ -1,9 +1,7 @@
 package proxy
 
 import (
-	"bytes"
 	"cmp"
-	"compress/gzip"
 	"context"
 	"errors"
 	"io"
@@ -26,6 +24,8 @@ type Body struct {
 	Data []byte
 	// Size counts every byte that was sent.
 	Size int64
+	// Decoded counts them once decompressed.
+	Decoded int64
 	// Partial is set if Data is not all of it.
 	Partial bool
 }
@@ -36,29 +36,30 @@ var worthKeeping = regexp.MustCompile(`(?i)^$|json|xml|urlencoded|graphql|^text/
 type exchange struct {
 	recorder          Recorder
 	request, response capture
-	mendsCookies      bool
-	gzipped           bool
-	complete          bool
-	err               error
+	// jar is set if Secure cookies must be mended.
+	jar      *Jar
+	host     string
+	complete bool
+	err      error
 }
 
-func (x *exchange) begin(recorder Recorder, r *http.Request, mendCookies bool) {
+func (x *exchange) begin(recorder Recorder, r *http.Request, jar *Jar) {
 	x.recorder = recorder
-	x.mendsCookies = mendCookies && r.URL.Scheme == "http" && local.IsLoopback(r.URL.Hostname())
-	restoreCookieNames(r.Header)
-	// Only what can be read back is offered to the server.
-	r.Header.Del("Sec-Websocket-Extensions")
-	if strings.Contains(r.Header.Get("Accept-Encoding"), "gzip") {
-		r.Header.Set("Accept-Encoding", "gzip")
+	if jar != nil && r.URL.Scheme == "http" && local.IsLoopback(r.URL.Hostname()) {
+		x.jar, x.host = jar, r.URL.Hostname()
+		jar.addWithheld(r)
 	}
+	restoreCookieNames(r.Header)
+	// Compressed messages could not be read back.
+	r.Header.Del("Sec-Websocket-Extensions")
 	if recorder == nil {
 		return
 	}
-	address := *r.URL
+	address := Address(r)
 	if strings.EqualFold(r.Header.Get("Upgrade"), "websocket") {
-		address.Scheme = strings.Replace(address.Scheme, "http", "ws", 1)
+		address = strings.Replace(address, "http", "ws", 1)
 	}
-	recorder.Began(r.Method, address.String(), r.Header)
+	recorder.Began(r.Method, address, r.Header)
 	if r.ContentLength != 0 {
 		x.request.ReadCloser, x.request.limit = r.Body, MaxRequestBody
 		r.Body = &x.request
@@ -67,10 +68,10 @@ func (x *exchange) begin(recorder Recorder, r *http.Request, mendCookies bool) {
 
 func (x *exchange) answer(response *http.Response) error {
 	if x.recorder != nil {
-		x.recorder.Answered(response.StatusCode, response.Header, x.request.body())
+		x.recorder.Answered(response.StatusCode, response.Proto, response.Header, x.request.body())
 	}
-	if x.mendsCookies {
-		mendSecureCookies(response.Header)
+	if x.jar != nil {
+		x.jar.mend(x.host, response.Header)
 	}
 	if x.recorder == nil {
 		return nil
@@ -83,7 +84,9 @@ func (x *exchange) answer(response *http.Response) error {
 	if worthKeeping.MatchString(response.Header.Get("Content-Type")) || response.StatusCode >= http.StatusBadRequest {
 		x.response.limit = MaxResponseBody
 	}
-	x.gzipped = response.Header.Get("Content-Encoding") == "gzip"
+	if encoding := response.Header.Get("Content-Encoding"); encoding != "" && encoding != "identity" {
+		x.response.decoder, x.response.limit = startDecoder(encoding, x.response.limit), 0
+	}
 	// The record is whole before the page has the last byte, so whoever waits for the page finds it.
 	x.response.atEnd = func() { x.report(nil) }
 	response.Body = &x.response
@@ -106,30 +109,22 @@ func (x *exchange) report(err error) {
 		return
 	}
 	response := x.response.body()
-	if x.gzipped && len(response.Data) > 0 {
-		response.Data, response.Partial = gunzip(response.Data)
+	if decoder := x.response.decoder; decoder != nil {
+		response = decoder.finish(response.Size)
 	}
 	x.recorder.Ended(x.request.body(), response, err)
 	x.recorder = nil
 }
 
-func gunzip(data []byte) (plain []byte, partial bool) {
-	reader, err := gzip.NewReader(bytes.NewReader(data))
-	if err != nil {
-		return nil, true
-	}
-	plain, err = io.ReadAll(io.LimitReader(reader, MaxResponseBody))
-	return plain, err != nil || len(plain) == MaxResponseBody
-}
-
 // A capture keeps the start of what is read through it.
 type capture struct {
 	io.ReadCloser
-	limit int
-	atEnd func()
-	mu    sync.Mutex
-	data  []byte
-	size  int64
+	limit   int
+	atEnd   func()
+	decoder *decoder
+	mu      sync.Mutex
+	data    []byte
+	size    int64
 }
 
 func (c *capture) Read(p []byte) (int, error) {
@@ -138,6 +133,9 @@ func (c *capture) Read(p []byte) (int, error) {
 	c.size += int64(n)
 	c.data = append(c.data, p[:min(n, c.limit-len(c.data))]...)
 	c.mu.Unlock()
+	if c.decoder != nil {
+		_, _ = c.decoder.Write(p[:n]) // it may have given up
+	}
 	if errors.Is(err, io.EOF) && c.atEnd != nil {
 		c.atEnd()
 	}
@@ -147,5 +145,5 @@ func (c *capture) Read(p []byte) (int, error) {
 func (c *capture) body() Body {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	return Body{Data: c.data[:len(c.data):len(c.data)], Size: c.size, Partial: int64(len(c.data)) < c.size}
+	return Body{Data: c.data[:len(c.data):len(c.data)], Size: c.size, Decoded: c.size, Partial: int64(len(c.data)) < c.size}
 }

@@ -29,19 +29,26 @@ type Options struct {
 	Inspects func(host string) bool
 	// Trust makes the web view accept a certificate for a host.
 	Trust func(host string, pem []byte)
-	// Admit is told of each request, with the number in its user agent's tag. An error fails the request.
-	// The recorder, which may be nil, is used only for development hosts.
-	Admit func(tag int, r *http.Request) (Recorder, error)
+	// Admit is told of each request, with the number in its user agent's tag, and may change its headers.
+	Admit func(tag int, r *http.Request) Admission
 	// Unreachable is told why a secure connection to another host could not be made.
 	Unreachable func(host string, err error)
-	// MendCookies stores Secure cookies as plain ones over http://localhost, for an engine that would drop them.
-	MendCookies bool
+	// Jar is nil unless the engine drops Secure cookies over http://localhost.
+	Jar *Jar
+}
+
+// An Admission says what becomes of a request. Its Recorder and Mock are used only for development hosts.
+type Admission struct {
+	Recorder Recorder
+	Mock     *Mock
+	// Refusal fails the request.
+	Refusal error
 }
 
 // A Recorder hears of one exchange. A header is only lent to it, for the length of the call.
 type Recorder interface {
 	Began(method, url string, header http.Header)
-	Answered(status int, header http.Header, request Body)
+	Answered(status int, protocol string, header http.Header, request Body)
 	Frame(Frame)
 	// Ended has context.Canceled as its error if the page gave the request up.
 	Ended(request, response Body, err error)
@@ -57,9 +64,10 @@ type Proxy struct {
 	options  Options
 	listener net.Listener
 	server   *http.Server
-	// tunnels feeds the server with the connections that CONNECT has opened to development hosts.
-	tunnels         *tunnelListener
+	// connections feeds the server with the browser's connections, and with the tunnels to development hosts.
+	connections     *connListener
 	inspected, rest *http.Transport
+	streams         streams
 	certificates    sync.Map
 	closed          context.Context
 	close           context.CancelFunc
@@ -76,29 +84,26 @@ func Start(options Options) (*Proxy, error) {
 	if err != nil {
 		return nil, fmt.Errorf("starting the browser's proxy: %w", err)
 	}
-	p := &Proxy{options: options, listener: listener}
+	p := &Proxy{options: options, listener: listener, streams: streams{open: map[string]int{}}}
 	p.closed, p.close = context.WithCancel(context.Background())
-	p.tunnels = &tunnelListener{conns: make(chan net.Conn), closed: p.closed.Done(), address: listener.Addr()}
-	p.inspected = &http.Transport{
-		DialContext: options.Dial, DisableCompression: true, MaxIdleConnsPerHost: 16, TLSHandshakeTimeout: 15 * time.Second,
-		// Below Node's five seconds, so that a POST is not sent down a connection that the server is closing.
-		IdleConnTimeout: time.Second,
-		// Development hosts sign their own certificates.
-		TLSClientConfig: &tls.Config{InsecureSkipVerify: true},
-	}
+	p.connections = &connListener{conns: make(chan net.Conn), closed: p.closed.Done(), address: listener.Addr()}
+	p.inspected = p.newInspectedTransport()
 	p.rest = &http.Transport{DialContext: options.Dial, DisableCompression: true, IdleConnTimeout: 30 * time.Second, Proxy: http.ProxyFromEnvironment}
 	p.server = &http.Server{
 		Handler: p, ErrorLog: silent, ReadHeaderTimeout: time.Minute,
 		BaseContext: func(net.Listener) context.Context { return p.closed },
 		ConnContext: func(ctx context.Context, conn net.Conn) context.Context {
+			if secure, ok := conn.(*tls.Conn); ok {
+				conn = secure.NetConn()
+			}
 			if tunnel, ok := conn.(tunnelConn); ok {
 				return context.WithValue(ctx, tunnelKey{}, tunnel.target)
 			}
 			return ctx
 		},
 	}
-	go func() { _ = p.server.Serve(listener) }()
-	go func() { _ = p.server.Serve(p.tunnels) }()
+	go p.listen()
+	go func() { _ = p.server.Serve(p.connections) }()
 	return p, nil
 }
 
@@ -108,6 +113,7 @@ func (p *Proxy) URL() string { return "http://" + p.listener.Addr().String() }
 // Close ends the proxy and all its connections.
 func (p *Proxy) Close() {
 	p.close()
+	_ = p.listener.Close()
 	_ = p.server.Close()
 	p.inspected.CloseIdleConnections()
 	p.rest.CloseIdleConnections()
@@ -130,10 +136,17 @@ func (p *Proxy) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	r.URL.Scheme = strings.Replace(r.URL.Scheme, "ws", "http", 1)
-	p.forward(w, r)
+	if p.serveMoved(w, r) {
+		return
+	}
+	if done := p.streams.admit(w, r); done != nil {
+		defer done()
+		p.forward(w, r, func(http.Header) {})
+	}
 }
 
-func (p *Proxy) forward(w http.ResponseWriter, r *http.Request) {
+// forward has the server or a mock answer. amend may change a development host's headers once they are recorded.
+func (p *Proxy) forward(w http.ResponseWriter, r *http.Request, amend func(http.Header)) {
 	if r.URL.Path == BlankPath {
 		serveBlank(w)
 		return
@@ -144,12 +157,14 @@ func (p *Proxy) forward(w http.ResponseWriter, r *http.Request) {
 		tag, _ = strconv.Atoi(match[1])
 		r.Header.Set("User-Agent", strings.TrimSuffix(r.UserAgent(), match[0]))
 	}
-	recorder, refusal := p.options.Admit(tag, r)
-	x := &exchange{}
-	transport := p.rest
+	admission := p.options.Admit(tag, r)
+	x, upload := &exchange{}, r.Body
+	var transport http.RoundTripper = p.rest
 	if inspected {
-		transport = p.inspected
-		x.begin(recorder, r, p.options.MendCookies)
+		if transport = p.inspected; admission.Mock != nil {
+			transport = mockTransport{admission.Mock, transport}
+		}
+		x.begin(admission.Recorder, r, p.options.Jar)
 		// The reverse proxy leaves by a panic when a body breaks off.
 		defer func() { x.end(r.Context()) }()
 	}
@@ -158,19 +173,27 @@ func (p *Proxy) forward(w http.ResponseWriter, r *http.Request) {
 		// The page must see a failed connection, not an answer of ours.
 		panic(http.ErrAbortHandler)
 	}
-	if refusal != nil {
-		fail(w, r, refusal)
+	if admission.Refusal != nil {
+		fail(w, r, admission.Refusal)
 	}
-	w.Header()["Content-Type"] = nil
-	reverse := httputil.ReverseProxy{
-		Transport: transport, ErrorLog: silent, ErrorHandler: fail, BufferPool: buffers{},
-		Rewrite: func(request *httputil.ProxyRequest) { request.Out.URL.RawQuery = request.In.URL.RawQuery },
-	}
+	w.Header()["Content-Type"], w.Header()["Date"] = nil, nil // net/http would supply them
+	// A server may answer before an upload has ended. The browser reads that answer only once it has sent it all.
+	_ = http.NewResponseController(w).EnableFullDuplex()
+	r.Body = io.NopCloser(r.Body)
+	reverse := httputil.ReverseProxy{Transport: transport, ErrorLog: silent, ErrorHandler: fail, BufferPool: buffers{}, Rewrite: keepRequest}
 	if inspected {
-		reverse.ModifyResponse = x.answer
+		reverse.Rewrite = keepRequestAndPath
+		reverse.ModifyResponse = func(response *http.Response) error {
+			if r.URL.Scheme == "https" && !admission.Mock.Replaces() && response.StatusCode != http.StatusSwitchingProtocols {
+				p.streams.http2.Store(r.URL.Host, response.ProtoMajor == 2)
+			}
+			defer amend(response.Header)
+			return x.answer(response)
+		}
 	}
 	reverse.ServeHTTP(w, r)
 	x.complete = true
+	_, _ = io.Copy(io.Discard, upload)
 }
 
 var bufferPool = sync.Pool{New: func() any { return new([32 << 10]byte) }}

@@ -10,19 +10,18 @@ import (
 	"crypto/x509"
 	"crypto/x509/pkix"
 	"encoding/pem"
+	"errors"
 	"fmt"
 	"io"
 	"net"
 	"net/http"
 	"net/url"
+	"slices"
 	"sync"
 	"time"
 )
 
-const (
-	established  = "HTTP/1.1 200 Connection established\r\n\r\n"
-	tlsHandshake = 0x16
-)
+const tlsHandshake = 0x16
 
 type tunnelKey struct{}
 
@@ -37,15 +36,22 @@ type bufferedConn struct {
 	reader *bufio.Reader
 }
 
+func buffered(conn net.Conn) bufferedConn { return bufferedConn{conn, bufio.NewReader(conn)} }
+
 func (c bufferedConn) Read(p []byte) (int, error) { return c.reader.Read(p) }
 
-type tunnelListener struct {
+func (c bufferedConn) beginsWith(first byte) bool {
+	ahead, err := c.reader.Peek(1)
+	return err == nil && ahead[0] == first
+}
+
+type connListener struct {
 	conns   chan net.Conn
 	closed  <-chan struct{}
 	address net.Addr
 }
 
-func (l *tunnelListener) Accept() (net.Conn, error) {
+func (l *connListener) Accept() (net.Conn, error) {
 	select {
 	case conn := <-l.conns:
 		return conn, nil
@@ -54,60 +60,108 @@ func (l *tunnelListener) Accept() (net.Conn, error) {
 	}
 }
 
-func (l *tunnelListener) Close() error   { return nil }
-func (l *tunnelListener) Addr() net.Addr { return l.address }
+func (l *connListener) Close() error   { return nil }
+func (l *connListener) Addr() net.Addr { return l.address }
 
-func (p *Proxy) connect(w http.ResponseWriter, r *http.Request) {
-	host := r.URL.Hostname()
-	if !p.options.Inspects(host) {
-		p.passThrough(w, r)
-		return
-	}
-	certificate, err := p.certificateFor(host)
-	if err != nil {
-		http.Error(w, err.Error(), http.StatusInternalServerError)
-		return
-	}
-	client, ok := accept(w)
-	if !ok {
-		return
-	}
-	tunnel := tunnelConn{client, url.URL{Scheme: "http", Host: r.URL.Host}}
-	if first, err := client.reader.Peek(1); err == nil && first[0] == tlsHandshake {
-		tunnel.Conn = tls.Server(client, &tls.Config{Certificates: []tls.Certificate{certificate}})
-		tunnel.target.Scheme = "https"
-	}
+func (l *connListener) add(conn net.Conn) {
 	select {
-	case p.tunnels.conns <- tunnel:
-	case <-p.closed.Done():
+	case l.conns <- conn:
+	case <-l.closed:
+		_ = conn.Close()
+	}
+}
+
+func (p *Proxy) listen() {
+	for {
+		conn, err := p.listener.Accept()
+		if errors.Is(err, net.ErrClosed) {
+			return
+		}
+		if err != nil {
+			time.Sleep(50 * time.Millisecond) // out of file descriptors, for now
+			continue
+		}
+		go p.greet(buffered(conn))
+	}
+}
+
+func (p *Proxy) greet(client bufferedConn) {
+	defer context.AfterFunc(p.closed, func() { _ = client.Close() })()
+	if !client.beginsWith(socksVersion) {
+		p.connections.add(lenient(client))
+	} else if address, err := socksTarget(client); err == nil {
+		p.tunnel(client, address, socksReply)
+	} else {
 		_ = client.Close()
 	}
 }
 
-func accept(w http.ResponseWriter) (bufferedConn, bool) {
-	conn, buffered, err := http.NewResponseController(w).Hijack()
+func (p *Proxy) connect(w http.ResponseWriter, r *http.Request) {
+	conn, read, err := http.NewResponseController(w).Hijack()
 	if err != nil {
-		return bufferedConn{}, false
+		return
 	}
-	ahead := io.LimitReader(buffered, int64(buffered.Reader.Buffered()))
-	_, _ = io.WriteString(conn, established)
-	return bufferedConn{conn, bufio.NewReader(io.MultiReader(ahead, conn))}, true
+	defer context.AfterFunc(p.closed, func() { _ = conn.Close() })()
+	ahead := io.LimitReader(read, int64(read.Reader.Buffered()))
+	p.tunnel(bufferedConn{conn, bufio.NewReader(io.MultiReader(ahead, conn))}, r.URL.Host, func(refusal error) []byte {
+		if refusal != nil {
+			return []byte("HTTP/1.1 502 Bad Gateway\r\nContent-Length: 0\r\nConnection: close\r\n\r\n")
+		}
+		return []byte("HTTP/1.1 200 Connection established\r\n\r\n")
+	})
 }
 
-func (p *Proxy) passThrough(w http.ResponseWriter, r *http.Request) {
-	server, err := p.dialOutside(r.Context(), r.URL.Host)
+// tunnel connects a client to an address: through the proxy's own server for a development host, and else directly.
+func (p *Proxy) tunnel(client bufferedConn, address string, reply func(refusal error) []byte) {
+	host := (&url.URL{Host: address}).Hostname()
+	if !p.options.Inspects(host) {
+		p.passThrough(client, host, address, reply)
+		return
+	}
+	certificate, err := p.certificateFor(host)
+	_, _ = client.Write(reply(err))
+	switch {
+	case err != nil:
+		_ = client.Close()
+	case client.beginsWith(tlsHandshake):
+		p.serveTLS(client, url.URL{Scheme: "https", Host: address}, certificate)
+	default:
+		p.connections.add(tunnelConn{lenient(client), url.URL{Scheme: "http", Host: address}})
+	}
+}
+
+func (p *Proxy) serveTLS(client net.Conn, target url.URL, certificate tls.Certificate) {
+	ctx, cancel := context.WithTimeout(p.closed, 2*handshakeTimeout)
+	defer cancel()
+	secure := tls.Server(tunnelConn{client, target}, &tls.Config{GetConfigForClient: func(hello *tls.ClientHelloInfo) (*tls.Config, error) {
+		config := &tls.Config{Certificates: []tls.Certificate{certificate}}
+		asking, cancel := context.WithTimeout(ctx, handshakeTimeout)
+		defer cancel()
+		if slices.Contains(hello.SupportedProtos, "h2") && p.speaksHTTP2(asking, target.Hostname(), target.Host) {
+			config.NextProtos = []string{"h2"}
+		}
+		return config, nil
+	}})
+	switch err := secure.HandshakeContext(ctx); {
+	case err != nil:
+		_ = client.Close()
+	case secure.ConnectionState().NegotiatedProtocol == "h2":
+		p.connections.add(secure)
+	default:
+		p.connections.add(tunnelConn{lenient(secure), target})
+	}
+}
+
+func (p *Proxy) passThrough(client net.Conn, host, address string, reply func(error) []byte) {
+	defer client.Close()
+	server, err := p.dialOutside(p.closed, address)
 	if err != nil {
-		p.options.Unreachable(r.URL.Hostname(), err)
-		http.Error(w, Explain(err), http.StatusBadGateway)
+		p.options.Unreachable(host, err)
+		_, _ = client.Write(reply(err))
 		return
 	}
 	defer server.Close()
-	client, ok := accept(w)
-	if !ok {
-		return
-	}
-	defer client.Close()
-	defer context.AfterFunc(p.closed, func() { _ = server.Close() })()
+	_, _ = client.Write(reply(nil))
 	go func() {
 		_, _ = io.Copy(server, client)
 		_ = server.Close()

@@ -57,6 +57,18 @@ func goPersonInput(id C.uintptr_t) {
 	}
 }
 
+//export goAttended
+func goAttended(id C.uintptr_t) C.gboolean {
+	person, ok := views[id].options.Observer.(engine.PersonObserver)
+	return cBool(ok && person.Attended())
+}
+
+//export goWantsDownload
+func goWantsDownload(id C.uintptr_t, mime *C.char) C.gboolean {
+	observer, ok := views[id].options.Observer.(engine.ResponseObserver)
+	return cBool(ok && observer.WantsDownload(C.GoString(mime)))
+}
+
 //export goResource
 func goResource(id, resource C.uintptr_t, phase C.int, method, address *C.char, status C.guint, mime, problem *C.char) {
 	if v := views[id]; v != nil {

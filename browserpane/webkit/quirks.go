@@ -1,5 +1,8 @@
 package webkit
 
+// #include "webkit.h"
+import "C"
+
 import (
 	"regexp"
 
@@ -9,6 +12,7 @@ import (
 var quirks = engine.Quirks{
 	Name:                "WebKit",
 	DropsSecureCookies:  true,
+	NoneNeedsSecure:     C.ph_none_needs_secure() != 0,
 	RepeatsUnanswered:   true,
 	KeepsServiceWorkers: true,
 	RejectsOnLeaving:    true,

@@ -1,4 +1,5 @@
 #include "_cgo_export.h"
+#include <string.h>
 
 static uintptr_t download_view(WebKitDownload *download) {
   return (uintptr_t)g_object_get_data(G_OBJECT(download), "view");
@@ -46,6 +47,9 @@ WebKitWebContext *ph_session_new(const char *data, const char *cache, const char
             : webkit_website_data_manager_new_ephemeral();
   if (*proxy) {
     WebKitNetworkProxySettings *settings = webkit_network_proxy_settings_new(proxy, NULL);
+    // Later versions of libsoup offer HTTP/2 through a SOCKS proxy, and none does through an HTTP one.
+    g_autofree char *socks = g_strconcat("socks5", strchr(proxy, ':'), NULL);
+    webkit_network_proxy_settings_add_proxy_for_scheme(settings, "https", socks);
     webkit_website_data_manager_set_network_proxy_settings(manager, WEBKIT_NETWORK_PROXY_MODE_CUSTOM, settings);
     webkit_network_proxy_settings_free(settings);
   }
@@ -60,6 +64,15 @@ WebKitWebContext *ph_session_new(const char *data, const char *cache, const char
   webkit_cookie_manager_set_accept_policy(jar, WEBKIT_COOKIE_POLICY_ACCEPT_ALWAYS);
   g_signal_connect(context, "download-started", G_CALLBACK(download_started), NULL);
   return context;
+}
+
+// Later versions of libsoup drop a cookie that has SameSite=None without Secure.
+gboolean ph_none_needs_secure(void) {
+  g_autoptr(SoupCookieJar) jar = soup_cookie_jar_new();
+  g_autoptr(GUri) site = g_uri_parse("http://localhost/", SOUP_HTTP_URI_FLAGS, NULL);
+  soup_cookie_jar_set_cookie(jar, site, "probe=1; SameSite=None");
+  g_autofree char *kept = soup_cookie_jar_get_cookies(jar, site, TRUE);
+  return !kept;
 }
 
 // Keeps the context alive during an asynchronous call: WebKit's cookie manager would read it after it was freed.

@@ -132,6 +132,10 @@ func (s *session) clear(ctx context.Context, types C.WebKitWebsiteDataTypes) err
 
 func (s *session) Clear(ctx context.Context) error { return s.clear(ctx, C.WEBKIT_WEBSITE_DATA_ALL) }
 
+func (s *session) ClearCache(ctx context.Context) error {
+	return s.clear(ctx, C.WEBKIT_WEBSITE_DATA_MEMORY_CACHE|C.WEBKIT_WEBSITE_DATA_DISK_CACHE)
+}
+
 func (s *session) DropServiceWorkers(ctx context.Context) error {
 	return s.clear(ctx, C.WEBKIT_WEBSITE_DATA_SERVICE_WORKER_REGISTRATIONS|C.WEBKIT_WEBSITE_DATA_DOM_CACHE|
 		C.WEBKIT_WEBSITE_DATA_MEMORY_CACHE|C.WEBKIT_WEBSITE_DATA_DISK_CACHE)

@@ -42,9 +42,11 @@ static gboolean decide_policy(WebKitWebView *web, WebKitPolicyDecision *decision
                               PhView *v) {
   if (type == WEBKIT_POLICY_DECISION_TYPE_RESPONSE) {
     WebKitResponsePolicyDecision *response = WEBKIT_RESPONSE_POLICY_DECISION(decision);
-    if (webkit_response_policy_decision_is_mime_type_supported(response) ||
-        !webkit_response_policy_decision_is_main_frame_main_resource(response) ||
-        webkit_uri_response_get_status_code(webkit_response_policy_decision_get_response(response)) == 204)
+    WebKitURIResponse *answer = webkit_response_policy_decision_get_response(response);
+    guint status = webkit_uri_response_get_status_code(answer);
+    if (!webkit_response_policy_decision_is_main_frame_main_resource(response) || status == 204) return FALSE;
+    if (webkit_response_policy_decision_is_mime_type_supported(response) &&
+        (status >= 400 || !goWantsDownload(v->id, (char *)webkit_uri_response_get_mime_type(answer))))
       return FALSE;
     webkit_policy_decision_download(decision);
     return TRUE;
@@ -147,8 +149,9 @@ static gboolean colour_requested(WebKitWebView *web, WebKitColorChooserRequest *
 }
 
 static gboolean password_requested(WebKitWebView *web, WebKitAuthenticationRequest *request, PhView *v) {
-  if (!v->shown) webkit_authentication_request_authenticate(request, NULL); // shows the body of the 401
-  return !v->shown;
+  if (v->shown && goAttended(v->id)) return FALSE;
+  webkit_authentication_request_authenticate(request, NULL); // shows the body of the 401
+  return TRUE;
 }
 
 // A tooltip for what an agent hovers over would appear at the person's real pointer.

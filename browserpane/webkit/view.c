@@ -12,20 +12,28 @@ static PhView *wrap(uintptr_t id, WebKitWebView *web) {
   return v;
 }
 
+// Web APIs that Chrome ships, and that WebKitGTK has but leaves off. docs/browser.md lists those that still differ.
+static const char *const chrome_features[] = {
+    "RequestIdleCallback", "StorageAPI", "StorageAPIEstimate", "FileSystem", "FileSystemWritableStream", "AccessHandle",
+    "SelectShowPicker", "CommandAttributes", "ScrollendEvent", "CaretPositionFromPoint", "EnableElementCurrentCSSZoom",
+    "AltitudeAngle", "AzimuthAngle", "ScreenOrientationAPI", "CSSFieldSizing", "CSSScrollbarColor",
+    "CSSDProperty", "VerticalFormControls", "SourceBufferChangeType", NULL};
+
 // A view transition switches compositing on whatever the settings say, and where there is no GL (without the window,
 // or on NVIDIA) WebKit then crashes this process. The page script supplies a startViewTransition that does not animate.
-static void disable_view_transitions(WebKitSettings *settings) {
+static void choose_features(WebKitSettings *settings) {
   g_autoptr(WebKitFeatureList) features = webkit_settings_get_all_features();
   for (gsize i = 0; i < webkit_feature_list_get_length(features); i++) {
     WebKitFeature *feature = webkit_feature_list_get(features, i);
-    if (strstr(webkit_feature_get_identifier(feature), "ViewTransition"))
-      webkit_settings_set_feature_enabled(settings, feature, FALSE);
+    const char *name = webkit_feature_get_identifier(feature);
+    if (strstr(name, "ViewTransition")) webkit_settings_set_feature_enabled(settings, feature, FALSE);
+    if (g_strv_contains(chrome_features, name)) webkit_settings_set_feature_enabled(settings, feature, TRUE);
   }
 }
 
 static WebKitSettings *new_settings(const char *agent_suffix) {
   WebKitSettings *settings = webkit_settings_new();
-  disable_view_transitions(settings);
+  choose_features(settings);
   // With acceleration and no GPU, a pane falls to a quarter of the frame rate.
   webkit_settings_set_hardware_acceleration_policy(settings, WEBKIT_HARDWARE_ACCELERATION_POLICY_NEVER);
   webkit_settings_set_enable_smooth_scrolling(settings, FALSE);
@@ -60,18 +68,24 @@ PhView *ph_view_adopt(uintptr_t id, WebKitWebView *web) {
   return v;
 }
 
+// The script is remembered on the content manager, which a view shares with its popups.
+void ph_set_page_script(PhView *v, const char *page) {
+  WebKitUserContentManager *content = webkit_web_view_get_user_content_manager(v->web);
+  WebKitUserScript *old = g_object_get_data(G_OBJECT(content), "page-script");
+  if (old) webkit_user_content_manager_remove_script(content, old);
+  WebKitUserScript *script = webkit_user_script_new(page, WEBKIT_USER_CONTENT_INJECT_ALL_FRAMES,
+                                                    WEBKIT_USER_SCRIPT_INJECT_AT_DOCUMENT_START, NULL, NULL);
+  webkit_user_content_manager_add_script(content, script);
+  g_object_set_data_full(G_OBJECT(content), "page-script", script, (GDestroyNotify)webkit_user_script_unref);
+}
+
 void ph_add_scripts(PhView *v, const char *isolated, const char *page) {
   ph_connect_messages(v);
-  WebKitUserScript *scripts[] = {
-      webkit_user_script_new_for_world(isolated, WEBKIT_USER_CONTENT_INJECT_ALL_FRAMES,
-                                       WEBKIT_USER_SCRIPT_INJECT_AT_DOCUMENT_START, PH_WORLD, NULL, NULL),
-      webkit_user_script_new(page, WEBKIT_USER_CONTENT_INJECT_ALL_FRAMES, WEBKIT_USER_SCRIPT_INJECT_AT_DOCUMENT_START,
-                             NULL, NULL),
-  };
-  for (gsize i = 0; i < G_N_ELEMENTS(scripts); i++) {
-    webkit_user_content_manager_add_script(webkit_web_view_get_user_content_manager(v->web), scripts[i]);
-    webkit_user_script_unref(scripts[i]);
-  }
+  WebKitUserScript *script = webkit_user_script_new_for_world(
+      isolated, WEBKIT_USER_CONTENT_INJECT_ALL_FRAMES, WEBKIT_USER_SCRIPT_INJECT_AT_DOCUMENT_START, PH_WORLD, NULL, NULL);
+  webkit_user_content_manager_add_script(webkit_web_view_get_user_content_manager(v->web), script);
+  webkit_user_script_unref(script);
+  ph_set_page_script(v, page);
   if (v->adopted) { // its page has loaded already, without the scripts
     webkit_web_view_evaluate_javascript(v->web, isolated, -1, PH_WORLD, NULL, NULL, NULL, NULL);
     webkit_web_view_evaluate_javascript(v->web, page, -1, NULL, NULL, NULL, NULL, NULL);

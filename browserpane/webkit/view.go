@@ -161,6 +161,10 @@ func (v *view) FixSize(size image.Point) {
 	v.do(func(*cStrings) { C.ph_fix_size(v.c, C.int(size.X), C.int(size.Y)) })
 }
 
+func (v *view) SetPageScript(script string) {
+	v.do(func(s *cStrings) { C.ph_set_page_script(v.c, s.of(script)) })
+}
+
 func (v *view) SetZoom(factor float64) {
 	v.do(func(*cStrings) { C.webkit_web_view_set_zoom_level(v.c.web, C.gdouble(factor)) })
 }

@@ -43,6 +43,7 @@ void ph_fix_size(PhView *v, int width, int height);
 // session.c
 WebKitWebContext *ph_session_new(const char *data, const char *cache, const char *cookies, const char *proxy,
                                  const char *language, gboolean sandbox);
+gboolean ph_none_needs_secure(void);
 void ph_get_cookies(WebKitWebContext *context, uintptr_t call);
 void ph_change_cookie(WebKitWebContext *context, SoupCookie *cookie, gboolean add, uintptr_t call);
 void ph_clear(WebKitWebContext *context, WebKitWebsiteDataTypes types, uintptr_t call);
@@ -53,6 +54,7 @@ PhView *ph_view_of(gpointer web);
 PhView *ph_view_new(uintptr_t id, WebKitWebContext *context, PhView *opener, int width, int height, const char *agent);
 PhView *ph_view_adopt(uintptr_t id, WebKitWebView *web);
 void ph_add_scripts(PhView *v, const char *isolated, const char *page);
+void ph_set_page_script(PhView *v, const char *page);
 void ph_view_close(PhView *v);
 void ph_call(PhView *v, const char *body, const char *arg, uintptr_t call);
 void ph_reply(WebKitScriptMessageReply *reply, JSCContext *context, const char *text);

@@ -64,7 +64,7 @@ func hostsOf(ctx context.Context) *Hosts {
 
 // Origin returns the scheme, host and port of address, or "" if it has none.
 func Origin(address string) string {
-	u, err := url.Parse(address)
+	u, err := ParseURL(address)
 	if err != nil || u.Host == "" {
 		return ""
 	}

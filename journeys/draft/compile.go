@@ -112,7 +112,7 @@ func withoutIdle(items []Item) (kept []Item, dropped int) {
 		case item.Reviewed:
 		case item.Idle && !takesFocus,
 			step.Action == journeys.Extract && step.As == "",
-			step.Action == journeys.Open && next.Action == journeys.Open && step.URL == next.URL:
+			step.Action == journeys.Open && next.Action == journeys.Open && step.URL == next.URL && step.Value == nil:
 			dropped++
 			continue
 		}
@@ -125,7 +125,7 @@ func withoutIdle(items []Item) (kept []Item, dropped int) {
 func withStart(items []Item, origin string) []Item {
 	for _, item := range items {
 		switch item.Step.Action {
-		case journeys.Viewport:
+		case journeys.Viewport, journeys.Emulate, journeys.Mock:
 			continue
 		case journeys.Open, journeys.Login, journeys.Use:
 			return items

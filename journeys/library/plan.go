@@ -182,10 +182,8 @@ func (p *Plan) CheckParams(params map[string]string) error {
 func (p *Plan) Credentials() []journeys.Credential {
 	var all []journeys.Credential
 	for _, step := range journeys.Walk(p.Journey.Steps) {
-		var needed []journeys.Credential
-		if credential, ok := step.Credential(); ok {
-			needed = append(needed, credential)
-		} else if inner := p.Inner(step); inner != nil {
+		needed := step.Credentials()
+		if inner := p.Inner(step); inner != nil {
 			needed = inner.Credentials()
 		}
 		for _, credential := range needed {

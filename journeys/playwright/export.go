@@ -15,7 +15,7 @@ import (
 
 // Export returns the TypeScript of one self-contained test, and notes on what behaves differently there.
 func Export(plan *library.Plan) (source string, notes []string, err error) {
-	e := &exporter{depth: 1}
+	e := &exporter{depth: 1, options: map[string]string{}}
 	j := plan.Journey
 	e.line("const unique = Math.random().toString(36).slice(2, 12);")
 	e.line("const { errors, report } = watchErrors(context, %s);", literal(fromAll(plan, func(j *journeys.Journey) []string { return j.AllowErrors })))
@@ -42,7 +42,7 @@ func Export(plan *library.Plan) (source string, notes []string, err error) {
 	body := e.body.String()
 	var b strings.Builder
 	b.WriteString("import { type BrowserContext, expect, type Locator, type Page, test } from \"@playwright/test\";\n\n")
-	fmt.Fprintf(&b, "const baseURL = process.env.BASE_URL%s;\nif (baseURL) test.use({ baseURL });\n\n", fallback(j.Origin))
+	fmt.Fprintf(&b, "const baseURL = process.env.BASE_URL%s;\nif (baseURL) test.use({ baseURL });\n%s\n", fallback(j.Origin), e.contextOptions())
 	for line := range strings.FieldsFuncSeq(j.Description, isLineBreak) {
 		b.WriteString("// " + line + "\n")
 	}
@@ -86,6 +86,7 @@ func backgroundOf(j *journeys.Journey) []string {
 
 var variables = []struct{ usedAs, declaration string }{
 	{"requests", "const requests = watchRequests(context);"},
+	{"mocks", "const mocks = new Map<string, () => Promise<void>>();"},
 	{"downloads", "const downloads: string[] = [];"},
 }
 
@@ -93,6 +94,8 @@ type exporter struct {
 	body  strings.Builder
 	depth int
 	notes []string
+	// options are those of the test's browser context, as JavaScript.
+	options map[string]string
 	// scope counts the journeys entered, each of which has its own values.
 	scope int
 	// checksRequests is set if the journey looks at requests, which must then be forgotten at each input.
@@ -148,7 +151,7 @@ func (e *exporter) journey(plan *library.Plan, overrides map[string]string) erro
 
 func checksRequests(plan *library.Plan) bool {
 	return journeys.Any(plan.Journey.Steps, func(s journeys.Step) bool {
-		return s.Request != "" || plan.Inner(s) != nil && checksRequests(plan.Inner(s))
+		return s.IsCheck() && s.Request != "" || plan.Inner(s) != nil && checksRequests(plan.Inner(s))
 	})
 }
 
@@ -214,7 +217,7 @@ func (e *exporter) guarded(step journeys.Step, write func() error) error {
 	if step.SkipIfEmpty {
 		var texts []string
 		step.MapText(func(field journeys.Field, text string) string {
-			if _, hidden := step.Credential(); !hidden && strings.Contains(text, "{{") && (field.Name == "value" || field.Syntax != journeys.Content) {
+			if len(step.Credentials()) == 0 && strings.Contains(text, "{{") && (field.Name == "value" || field.Syntax != journeys.Content) {
 				texts = append(texts, e.text(text))
 			}
 			return text

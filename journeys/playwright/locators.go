@@ -115,6 +115,9 @@ func (e *exporter) escaped(template string, syntax journeys.Syntax) string {
 			continue
 		}
 		terms[i] = e.values() + "[" + literal(part.Name) + "]"
+		if credential, hidden := part.Credential(); hidden {
+			terms[i] = credentialValue(credential)
+		}
 		if escaper := escapers[syntax]; escaper != "" && (i > 0 || syntax != journeys.Address) {
 			terms[i] = escaper + "(" + terms[i] + ")"
 		}

@@ -112,3 +112,21 @@ func TestAnExportedCheckOfAbsenceLooksBack(t *testing.T) {
 		}
 	}
 }
+
+func TestExportedMocksEmulationPastesAndPositionsMeanTheSame(t *testing.T) {
+	t.Parallel()
+	p, app := journeytest.NewProject(t), journeytest.StartApp(t)
+	app.Page("/device", `<p id=p></p><input aria-label=Note><div id=pad style="height: 99px" onmouseup="this.textContent = 'at ' + event.offsetX"></div>
+		<script>fetch("/api/items", {method: "POST"}).then((r) => r.json(), () => ({error: "none"})).then((data) => navigator.geolocation.getCurrentPosition((at) =>
+		p.textContent = [data.error, matchMedia("(prefers-color-scheme: dark)").matches, new Date().toLocaleDateString(), new Date().getHours(),
+			at.coords.latitude, location.search.length > 3].join(" ")))</script>`)
+	p.Journey("device", `{"action": "mock", "request": "POST /api/*", "with": {"status": 500, "body": {"error": "Down"}}}`,
+		`{"action": "emulate", "with": {"colorScheme": "dark", "locale": "de-DE", "timezone": "Asia/Tokyo", "time": "2030-01-31T09:00", "location": "59.9,10.7"}}`,
+		`{"action": "open", "url": "/device?k={{secret.PASSWORD}}", "value": "ann:pw"}`, `{"action": "expect", "text": "Down true 31.1.2030 9 59.9 true"}`,
+		`{"action": "paste", "label": "Note", "value": "mint"}`, `{"action": "expect", "label": "Note", "value": "mint"}`,
+		`{"action": "drag", "selector": "#pad", "x": 5, "y": 5, "to": {"selector": "#pad", "x": 70, "y": 5}}`, `{"action": "expect", "text": "at 70"}`,
+		`{"action": "mock", "request": "POST /api/*", "with": {"fail": true}}`, `{"action": "reload"}`, `{"action": "expect", "text": "none true"}`)
+	if failure := runInPlaywright(t, p, app, "device"); failure != "" {
+		t.Error(failure)
+	}
+}

@@ -12,7 +12,7 @@ import (
 )
 
 func (e *exporter) step(plan *library.Plan, s journeys.Step) error {
-	if e.checksRequests && !s.IsCheck() && s.Action != journeys.Extract && s.Action != journeys.Group {
+	if e.checksRequests && !s.IsCheck() && s.Action != journeys.Extract && s.Action != journeys.Group && s.Action != journeys.Mock && s.Action != journeys.Emulate {
 		e.line("requests.length = 0;")
 	}
 	value, err := e.value(s)
@@ -25,6 +25,9 @@ func (e *exporter) step(plan *library.Plan, s journeys.Step) error {
 	}
 	switch s.Action {
 	case journeys.Open:
+		if s.Value != nil {
+			e.line("await signIn(context, new URL(%s, baseURL).origin, %s);", e.escaped(s.URL, journeys.Address), value)
+		}
 		e.line("await page.goto(%s%s);", e.escaped(s.URL, journeys.Address), after(timeout(s)))
 	case journeys.Back:
 		e.line("await page.goBack();")
@@ -53,8 +56,20 @@ func (e *exporter) step(plan *library.Plan, s journeys.Step) error {
 		e.line("await press(page, %s);", e.text(s.Keys))
 	case journeys.Scroll:
 		e.scroll(s, target)
+	case journeys.Paste:
+		if !s.Target.Empty() {
+			e.line("await %s.focus();", target)
+		}
+		if s.Value != nil {
+			e.line("await copy(page, %s);", value)
+		}
+		e.line(`await page.keyboard.press("ControlOrMeta+v");`)
 	case journeys.Drag:
-		e.line("await %s.dragTo(%s);", target, e.locator(s.To.Target, false))
+		e.drag(s)
+	case journeys.Emulate:
+		return e.emulate(*s.With)
+	case journeys.Mock:
+		e.mock(s)
 	case journeys.Upload:
 		e.line("await upload(%s, %s);", target, e.list(s.Files))
 		e.note("files to upload are relative to the folder that Playwright runs in")
@@ -81,13 +96,17 @@ func (e *exporter) step(plan *library.Plan, s journeys.Step) error {
 
 func (e *exporter) value(s journeys.Step) (string, error) {
 	credential, hidden := s.Credential()
-	switch {
-	case !hidden:
+	if !hidden {
 		return e.text(s.Val()), nil
-	case credential.Kind == journeys.TOTP:
-		return "await totp(secret(" + literal(credential.Name) + "))", nil
 	}
-	return "secret(" + literal(credential.Name) + ")", nil
+	return credentialValue(credential), nil
+}
+
+func credentialValue(credential journeys.Credential) string {
+	if credential.Kind == journeys.TOTP {
+		return "await totp(secret(" + literal(credential.Name) + "))"
+	}
+	return "secret(" + literal(credential.Name) + ")"
 }
 
 func (e *exporter) answer(s journeys.Step) (string, error) {
@@ -163,6 +182,24 @@ func (e *exporter) pointer(s journeys.Step, target string) {
 		options = append(options, "force: true")
 	}
 	e.line("await %s.%s(%s);", target, s.Action, object(options))
+}
+
+func (e *exporter) drag(s journeys.Step) {
+	options := timeout(s)
+	end := func(target browserpane.Target, position string, x, y *float64) string {
+		if x != nil {
+			options = append(options, fmt.Sprintf("%s: { x: %v, y: %v }", position, *x, *y))
+		}
+		if target.Empty() {
+			return `page.locator("html")`
+		}
+		return e.locator(target, false)
+	}
+	from, to := end(s.Target, "sourcePosition", s.X, s.Y), end(s.To.Target, "targetPosition", s.To.X, s.To.Y)
+	if s.Target.Empty() || s.To.Empty() {
+		options = append(options, "force: true")
+	}
+	e.line("await %s.dragTo(%s%s);", from, to, after(options))
 }
 
 func (e *exporter) scroll(s journeys.Step, target string) {

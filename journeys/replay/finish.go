@@ -102,6 +102,8 @@ func (r *Run) Finish(ctx context.Context) *Stop {
 		r.warnf("after the last step, %s", busy)
 	}
 	r.warnOfCancelledWrites()
+	r.warnOfMocks()
+	r.warnOfIdleMocks()
 	if end.Waited && r.page.State().URL == r.ending.page {
 		return r.checkAgain(ctx, slices.ContainsFunc(r.page.Requests(before), func(r history.Request) bool { return r.IsWrite() && r.Failed() }))
 	}

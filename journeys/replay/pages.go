@@ -19,7 +19,10 @@ const (
 func InPage(page *browserpane.Page) PageSource {
 	return func(ctx context.Context, shared bool) (*browserpane.Page, func(), error) {
 		if shared {
-			return page, func() {}, page.DropServiceWorkers(ctx)
+			if err := page.DropServiceWorkers(ctx); err != nil {
+				return nil, nil, err
+			}
+			return page, page.SetOverridesAside(), nil
 		}
 		return page, page.SetAside(), nil
 	}

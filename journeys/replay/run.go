@@ -131,10 +131,22 @@ func (r *Run) step(ctx context.Context, s *scope, at journeys.Position, written 
 	step, err := r.expand(s, written)
 	result := StepResult{At: at.String(), Step: describe(r.page, step)}
 	var value string
+	// address is an open step's, with its credentials. The step that results show keeps their placeholders.
+	var address string
 	attempt := Attempt{
 		Page: r.page, Step: step, At: result.At, Gate: r.options.Gate,
-		Prepare: func() error { return r.prepare(ctx, at, written, &step) },
-		Perform: func() (err error) { value, err = r.perform(ctx, s, at, step); return err },
+		Prepare: func() (err error) {
+			if address, err = r.addressWithCredentials(ctx, s, written); err != nil {
+				return err
+			}
+			return r.prepare(ctx, at, written, &step)
+		},
+		Perform: func() (err error) {
+			actual := step
+			actual.URL = cmp.Or(address, step.URL)
+			value, err = r.perform(ctx, s, at, actual)
+			return err
+		},
 	}
 	if err == nil {
 		err = attempt.try(ctx)
@@ -183,10 +195,7 @@ func (r *Run) prepare(ctx context.Context, at journeys.Position, written journey
 	r.entering = ""
 	// The step as written decides: a parameter whose text reads {{secret.X}} is only text.
 	if credential, ok := written.Credential(); ok {
-		value, err := r.credential(ctx, credential)
-		if step.SkipIfEmpty && is[*secrets.MissingError](err) {
-			return skip("its secret is not set")
-		}
+		value, err := r.credentialFor(ctx, written, credential)
 		if err != nil {
 			return err
 		}
@@ -198,6 +207,32 @@ func (r *Run) prepare(ctx context.Context, at journeys.Position, written journey
 		}
 	}
 	return nil
+}
+
+// addressWithCredentials is "" for a step whose address has none.
+func (r *Run) addressWithCredentials(ctx context.Context, s *scope, written journeys.Step) (string, error) {
+	credentials := written.AddressCredentials()
+	if len(credentials) == 0 {
+		return "", nil
+	}
+	values := maps.Clone(s.values)
+	for _, credential := range credentials {
+		value, err := r.credentialFor(ctx, written, credential)
+		if err != nil {
+			return "", err
+		}
+		values[credential.Key()] = value
+	}
+	step, err := written.Expand(values)
+	return step.URL, err
+}
+
+func (r *Run) credentialFor(ctx context.Context, step journeys.Step, credential journeys.Credential) (string, error) {
+	value, err := r.credential(ctx, credential)
+	if step.SkipIfEmpty && is[*secrets.MissingError](err) {
+		return "", skip("its secret is not set")
+	}
+	return value, err
 }
 
 // credential fetches a credential's value, and has it hidden from now on.
@@ -234,6 +269,9 @@ func (r *Run) perform(ctx context.Context, s *scope, at journeys.Position, step 
 			s.produce(name, inner.values[name], shown)
 		}
 		return "", err
+	}
+	if step.Action == journeys.Mock {
+		r.warnOfMocks() // this may end one
 	}
 	outcome, err := r.execute(ctx, cmp.Or(r.base, s.plan.Journey.Origin), step)
 	if err = r.noteOutcome(s, at, step, outcome, err); err != nil {

@@ -95,7 +95,9 @@ func (f Flow) JourneySteps() (steps []journeys.Step) {
 	return steps
 }
 
-func opening(path string) Step { return Step{Do: journeys.Step{Action: journeys.Open, URL: path}.Literal()} }
+func opening(path string) Step {
+	return Step{Do: journeys.Step{Action: journeys.Open, URL: path}.Literal()}
+}
 
 // signInOf returns the part of some steps that signs in: a login, or from the page with a password to what sends it.
 func signInOf(steps []Step) []Step {

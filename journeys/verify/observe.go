@@ -168,7 +168,7 @@ func (o *observer) readLogs(seen *Observation) {
 		}
 	}
 	for _, r := range o.page.Requests(o.seq) {
-		if o.page.CheckAddress(r.URL) != nil || r.Cancelled || r.Status == 0 && r.Error == "" || r.Status == http.StatusSwitchingProtocols {
+		if o.page.CheckAddress(r.URL) != nil || r.Cancelled || r.Mocked || r.Status == 0 && r.Error == "" || r.Status == http.StatusSwitchingProtocols {
 			continue
 		}
 		address := o.path(r.URL)

@@ -79,7 +79,7 @@ func (w *walker) flows() (flows []Flow) {
 func stepsOf(entry library.Entry) (steps []Step) {
 	for _, step := range entry.Journey.Steps {
 		if expanded, err := step.Expand(entry.Journey.Params); err == nil {
-			if _, secret := step.Credential(); !secret {
+			if len(step.Credentials()) == 0 {
 				step = expanded.Literal()
 			}
 		}

@@ -20,7 +20,7 @@ func (w *Workbench) withoutSecrets(ctx context.Context, guard *browserpane.Guard
 	case enters && subject.OneTimeCode:
 		credential = journeys.Credential{Kind: journeys.Ask, Name: "CODE"}
 		item.Warning = "the code is asked of the person in each run; with the TOTP key as a secret, use {{totp.NAME}}"
-	case enters && (subject.Password || value != redact.Hidden && guard.RedactText(value) == redact.Hidden):
+	case step.Action == journeys.Open && value != "", enters && (subject.Password || value != redact.Hidden && guard.RedactText(value) == redact.Hidden):
 		credential = journeys.Credential{Kind: journeys.Secret, Name: w.nameSecret(ctx, value)}
 	case step.Action == journeys.Press && subject.Password && journeys.SpellsText(step.Keys):
 		step.Keys, item.Warning = "End", "keys pressed in a password field are not recorded; fill it instead"

@@ -20,6 +20,7 @@ func (w *Workbench) Perform(ctx context.Context, p journeys.Performer, step jour
 	if step.Action == journeys.Login || step.Action == journeys.Use {
 		return w.performJourney(ctx, p, step, hooks)
 	}
+	step = step.WithAccountAsValue()
 	defer w.suspendRecording()()
 	t := w.newPendingStep(ctx, p.Page, step)
 	var outcome journeys.Outcome

@@ -123,7 +123,9 @@ func requestRow(r history.Request, shown string) Row {
 	default:
 		row.Aside = fmt.Sprintf("%d ms", r.Duration().Milliseconds())
 	}
-	if r.Failed() {
+	if r.Mocked {
+		row.Tone, row.Aside = "warn", "mocked"
+	} else if r.Failed() {
 		row.Tone = "error"
 	} else if r.Status > 0 && r.Status < http.StatusBadRequest {
 		row.Tone = "ok"

@@ -2,7 +2,8 @@
 import { send } from "./channel";
 import { abandon, beginInput, endWait, isBusy, nameBackground, origin, pendingWork, trackInput } from "./page/causes";
 import { captureConsole, flushConsole, show } from "./page/console";
-import { mendSecureCookies, setOffline } from "./page/environment";
+import { emulate } from "./page/emulate";
+import { hideUserAgentTag, mendSecureCookies, setOffline } from "./page/environment";
 import { awaitsScript, markClickables, trackHandlers } from "./page/handlers";
 import { forgetMessages, messageActivity, trackMessages } from "./page/messages";
 import { answer } from "./page/natives";
@@ -25,6 +26,8 @@ async function run(source: string): Promise<unknown> {
   }
 }
 
+emulate();
+hideUserAgentTag();
 installSourceLookup();
 captureConsole();
 trackInput();

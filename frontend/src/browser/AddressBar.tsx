@@ -64,6 +64,26 @@ export function AddressBar({ view }: { view: panes.View }) {
         </span>
       </span>
       {view.offline && <span className="address-badge tone-warn">Offline</span>}
+      {view.mocks?.length > 0 && (
+        <button
+          type="button"
+          className="address-badge tone-warn"
+          title={`${view.mocks.join("\n")}\nClick to let the server answer again.`}
+          onClick={() => attempt(api.browser.endMocks(threadId))}
+        >
+          {view.mocks.length > 1 ? `${view.mocks.length} mocks` : "Mocked"}
+        </button>
+      )}
+      {view.emulation && (
+        <button
+          type="button"
+          className="address-badge"
+          title={`${view.emulation}\nClick to end this from the next load.`}
+          onClick={() => attempt(api.browser.endEmulation(threadId))}
+        >
+          Emulated
+        </button>
+      )}
       {view.profile !== "shared" && <span className="address-badge truncate">{view.profile}</span>}
       {view.viewport.X > 0 && (
         <button

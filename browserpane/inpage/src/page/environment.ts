@@ -1,4 +1,4 @@
-// The two things that the proxy changes and that a page can also see for itself.
+// The things that the proxy changes and that a page can also see for itself.
 import { apply, defineProperty, getOwnPropertyDescriptor } from "./natives";
 
 let offline = false;
@@ -8,6 +8,14 @@ export function setOffline(now: boolean): void {
   offline = now;
   defineProperty(Navigator.prototype, "onLine", { get: () => !offline, configurable: true, enumerable: true });
   dispatchEvent(new Event(offline ? "offline" : "online"));
+}
+
+/** The proxy takes the pane's tag out of the user agent, so the page must not see it either. */
+export function hideUserAgentTag(): void {
+  for (const name of ["userAgent", "appVersion"] as const) {
+    const plain = navigator[name].replace(/ Porthole\/\d+.*$/, "");
+    defineProperty(Navigator.prototype, name, { get: () => plain, configurable: true, enumerable: true });
+  }
 }
 
 /** Mirrors proxy/cookies.go, which lets Secure cookies work over http://localhost by storing them as plain ones. */
@@ -22,10 +30,11 @@ export function mendSecureCookies(): void {
       return (apply(get, this, []) as string).replace(/(^|; )porthole(__(?:Host|Secure)-)/gi, "$1$2");
     },
     set(text: string) {
+      const honoursNone = !quirks.noneNeedsSecure && /;\s*secure\s*(;|$)/i.test(`${text}`);
       const plain = `${text}`
         .replace(/^\s*(__(?:Host|Secure)-)/i, "porthole$1")
         .replace(/;\s*(secure|partitioned)\s*(?=;|$)/gi, "")
-        .replace(/(;\s*samesite\s*=\s*)none/i, "$1Lax");
+        .replace(/(;\s*samesite\s*=\s*)none/i, honoursNone ? "$&" : "$1Lax");
       apply(set, this, [plain]);
     },
   });

@@ -80,7 +80,7 @@ function isClock(parent: Cause, signature: string, source: string, delay: number
 /** A chain of more timers than this never ends. */
 const LONGEST_CHAIN = 40;
 
-function trackTimeout(start: () => unknown, args: unknown[]): unknown {
+function trackTimeout(start: () => unknown, args: unknown[], prefix = "t"): unknown {
   const callback = args[0];
   if (typeof callback !== "function") return start();
   const delay = Math.max(0, Number(args[1]) || 0);
@@ -115,7 +115,7 @@ function trackTimeout(start: () => unknown, args: unknown[]): unknown {
     return apply(callback, this, rest);
   };
   const id = start();
-  const key = `t${id}`;
+  const key = `${prefix}${id}`;
   const until = mayEnd && next.waited > LONGEST_POLLING ? 0 : Infinity;
   let work: Work;
   if (looping && next.loop) work = hold(next, LOOP, { until: next.loop.since + LONGEST_LOOP });
@@ -202,7 +202,9 @@ function holdForFrame(start: () => unknown): unknown {
 }
 
 export function trackTimers(): void {
-  wrap(window, "setTimeout", trackTimeout);
+  wrap(window, "setTimeout", (start, args) => trackTimeout(start, args));
+  // Its options are no number, so it counts as a timer without a delay.
+  wrap(window, "requestIdleCallback", (start, args) => trackTimeout(start, args, "i"));
   wrap(window, "setInterval", trackInterval);
   wrap(window, "requestAnimationFrame", trackFrame);
   const cancelling = (prefix: string) => (original: () => unknown, args: unknown[]) => {
@@ -211,6 +213,7 @@ export function trackTimers(): void {
   };
   wrap(window, "clearTimeout", cancelling("t"));
   wrap(window, "clearInterval", cancelling("t"));
+  wrap(window, "cancelIdleCallback", cancelling("i"));
   wrap(window, "cancelAnimationFrame", cancelling("f"));
   wrap(ResizeObserver.prototype, "observe", holdForFrame);
   wrap(IntersectionObserver.prototype, "observe", holdForFrame);
