@@ -31,10 +31,13 @@ type commands struct {
 	Journey journeyCmd `cmd:"" help:"List, check, import and export journeys."`
 	Browser browserCmd `cmd:"" help:"Use the tools from a shell."`
 	Turn    turnCmd    `cmd:"" help:"Mark an outside agent's turn, from its hooks."`
+	Setup   setupCmd   `cmd:"" help:"Add Porthole's tools and hooks to the coding agents that are installed."`
+	Trust   trustCmd   `cmd:"" help:"Let a project's checks and data commands run after each turn. It asks you, at the keyboard."`
 	Doctor  doctorCmd  `cmd:"" help:"Check WebKit, display, sandbox, keyring and agents, and say how to mend each."`
 	Version versionCmd `cmd:"" help:"Print the version."`
 
 	ShellHost   shellHostCmd     `cmd:"" name:"browser-host" hidden:""`
+	TurnHost    turnHostCmd      `cmd:"" name:"turn-host" hidden:""`
 	Complete    completeCmd      `cmd:"" name:"__complete" hidden:""`
 	VersionFlag kong.VersionFlag `name:"version" hidden:""`
 }

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"porthole/app/control"
 	"porthole/app/engines"
 	"porthole/app/home"
 	"porthole/app/project/devserver"
@@ -22,9 +23,11 @@ func newPrivate(dirs home.Dirs, projectDir string) (*workspace.Private, error) {
 	if _, err := currentSettings(); err != nil {
 		return nil, cannotRun(err)
 	}
-	browsers := workspace.Browsers{New: engines.NewBrowser, Failure: engines.Failure}
-	return newHost(dirs, devserver.Options{}).Private(projectDir, browsers, workspace.IdleLimit)
+	hooks := turnHostClient{control.Turns(dirs.Runtime, projectDir), projectDir}
+	return newHost(dirs, devserver.Options{}).Private(projectDir, windowless, workspace.IdleLimit, hooks)
 }
+
+var windowless = workspace.Browsers{New: engines.NewBrowser, Failure: engines.Failure}
 
 // currentSettings reads them afresh, since the app may change them while a command runs.
 func currentSettings() (settings.Settings, error) {

@@ -19,26 +19,30 @@ import (
 	"porthole/internal/process"
 )
 
-// startShellHost starts the process that keeps contexts between calls. Unlike other children it must outlive us.
+// startShellHost starts the process that keeps contexts between calls. It serves every project, so it gets no secrets.
 func startShellHost(ctx context.Context, dirs home.Dirs) error {
+	return startHost(ctx, dirs, control.Shell(dirs.Runtime), process.WithoutSecrets(os.Environ()), "browser-host")
+}
+
+// startHost runs the porthole command that serves a socket. Unlike other children it must outlive us.
+func startHost(ctx context.Context, dirs home.Dirs, socket control.Socket, env []string, args ...string) error {
 	ctx, stop := context.WithTimeout(ctx, time.Minute)
 	defer stop()
 	ready := make(chan error, 2)
-	if err := control.Shell(dirs.Runtime).Watch(ctx, sync.OnceFunc(func() { ready <- nil })); err != nil {
+	if err := socket.Watch(ctx, sync.OnceFunc(func() { ready <- nil })); err != nil {
 		return err
 	}
 	self, err := os.Executable()
 	if err != nil {
 		return err
 	}
-	log, err := os.Create(filepath.Join(dirs.Cache, "browser-host.log"))
+	log, err := os.Create(filepath.Join(dirs.Cache, args[0]+".log"))
 	if err != nil {
 		return err
 	}
 	defer log.Close()
-	host := exec.Command(self, "browser-host")
-	host.Env = process.WithoutSecrets(os.Environ())
-	host.Stderr = log
+	host := exec.Command(self, args...)
+	host.Env, host.Stderr = env, log
 	host.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
 	if err := host.Start(); err != nil {
 		return fmt.Errorf("start the windowless browser: %w", err)

@@ -7,17 +7,21 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"path/filepath"
 	"time"
 
 	"porthole/app/control"
 	"porthole/app/home"
+	"porthole/app/project"
+	"porthole/app/setup"
 	"porthole/app/threads/agent"
 	"porthole/app/threads/terminal/clients"
 )
 
 type turnCmd struct {
-	Start turnStartCmd `cmd:"" help:"Begin a turn, and print the inbox for the agent's prompt."`
-	End   turnEndCmd   `cmd:"" help:"End the turn, run its checks and journeys, and send failures back to the agent."`
+	Start  turnStartCmd  `cmd:"" help:"Begin a turn, and print the inbox for the agent's prompt."`
+	End    turnEndCmd    `cmd:"" help:"End the turn, run its checks, verify and journeys, and send failures back to the agent."`
+	Accept turnAcceptCmd `cmd:"" help:"Accept what verify calls broken after each turn. It asks you, at the keyboard."`
 }
 
 type turnFlags struct {
@@ -47,7 +51,7 @@ func (c *turnEndCmd) Run(ctx context.Context, std *streams) error {
 	return answerHook(std, hook.End(response.Text, response.Notice))
 }
 
-// send does nothing without the app, or in one of its chat threads. Its errors have status 1, since 2 would make the agent keep working.
+// send does nothing in one of the app's chat threads. Its errors have status 1, since 2 would make the agent keep working.
 func (f turnFlags) send(ctx context.Context, std *streams, op control.Op, hook clients.Hook) (control.Response, error) {
 	if os.Getenv(agent.InChatVariable) != "" {
 		return control.Response{}, nil
@@ -60,15 +64,32 @@ func (f turnFlags) send(ctx context.Context, std *streams, op control.Op, hook c
 	if err != nil {
 		return control.Response{}, err
 	}
-	response, err := control.App(dirs.Runtime).Call(ctx, control.Request{
+	request := control.Request{
 		Op: op, Dir: dir, Ancestors: control.Ancestors(), Session: cmp.Or(f.Session, hook.Session),
 		Prompt: hook.Prompt, Event: hook.Event, Aborted: hook.Aborted, KeepInbox: hook.MayDropContext(),
-	})
-	if errors.Is(err, control.ErrNotRunning) {
+	}
+	host := turnHostClient{control.Turns(dirs.Runtime, dir), dir}
+	if response, taken, err := host.continueTurn(ctx, request); taken {
+		return response, err
+	}
+	response, err := control.App(dirs.Runtime).Call(ctx, request)
+	switch {
+	case !errors.Is(err, control.ErrNotRunning):
+		return response, err
+	case !setup.Done(dirs.Config):
 		fmt.Fprintln(std.stderr, "porthole: the app is not running, so this turn is not followed")
 		return response, nil
+	case holdsHome(dir):
+		return response, nil
 	}
-	return response, err
+	return host.send(ctx, dirs, request)
+}
+
+// holdsHome reports whether dir is no project, and has far too many files to look through before each message.
+func holdsHome(dir string) bool {
+	userHome, _ := os.UserHomeDir()
+	_, err := os.Stat(filepath.Join(dir, project.ConfigFile))
+	return err != nil && userHome != "" && project.Contains(dir, userHome)
 }
 
 func answerHook(std *streams, answer clients.Answer) error {

@@ -2,6 +2,7 @@ package control
 
 import (
 	"os"
+	"slices"
 
 	"github.com/shirou/gopsutil/v4/process"
 )
@@ -17,4 +18,15 @@ func Ancestors() []int {
 		}
 	}
 	return ancestors
+}
+
+// Starter returns the first of the ancestors that is no shell: for a hook, its agent. It is 0 if there is none.
+func Starter(ancestors []int) int {
+	for _, pid := range ancestors {
+		name, _ := (&process.Process{Pid: int32(pid)}).Name()
+		if !slices.Contains([]string{"sh", "dash", "bash", "zsh", "fish"}, name) {
+			return pid
+		}
+	}
+	return 0
 }

@@ -6,6 +6,7 @@ package control
 
 import (
 	"bufio"
+	"crypto/sha256"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -24,6 +25,9 @@ const (
 	OpClose     Op = "close"      // end a shell context
 	OpTurnStart Op = "turn-start" // an outside agent's turn begins
 	OpTurnEnd   Op = "turn-end"
+	OpBaseline  Op = "baseline" // wait for the baseline of a turn that is followed without the app
+	OpYield     Op = "yield"    // end the walk with which that process would put data back under the caller
+	OpReport    Op = "report"   // take the whole of a report that it had to shorten
 )
 
 // Request is the first line of a connection.
@@ -49,6 +53,10 @@ type Request struct {
 	KeepInbox bool `json:"keepInbox,omitempty"`
 	// FullAccess counts only for a private browser. The app ignores it.
 	FullAccess bool `json:"fullAccess,omitempty"`
+	// UnderWay asks the process that follows turns without the app to take a hook only if it has that hook's turn.
+	UnderWay bool `json:"underWay,omitempty"`
+	// Environment is a digest of the hook's. That process gives way to a new one when it has another.
+	Environment string `json:"environment,omitempty"`
 }
 
 // Response answers a Request.
@@ -69,6 +77,11 @@ func App(runtimeDir string) Socket { return Socket{runtimeDir, "app.sock"} }
 
 // Shell is the socket of the windowless browser that keeps the contexts of `porthole browser`.
 func Shell(runtimeDir string) Socket { return Socket{runtimeDir, "shell.sock"} }
+
+// Turns is the socket of the process that follows the turns in one folder while there is no app.
+func Turns(runtimeDir, projectDir string) Socket {
+	return Socket{runtimeDir, fmt.Sprintf("turns-%.6x.sock", sha256.Sum256([]byte(projectDir)))}
+}
 
 func (s Socket) path() string { return filepath.Join(s.dir, s.name) }
 

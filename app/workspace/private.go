@@ -9,8 +9,10 @@ import (
 
 	"porthole/app/project"
 	"porthole/browserpane"
+	"porthole/gateway"
 	"porthole/journeys/library"
 	"porthole/journeys/replay"
+	"porthole/journeys/secrets"
 )
 
 // IdleLimit is how long a private page is kept without a call.
@@ -39,32 +41,63 @@ type Browsers struct {
 	Failure func() error
 }
 
-// Private returns a workspace for the project in dir. It starts nothing yet.
-func (h *Host) Private(dir string, browsers Browsers, idleLimit time.Duration) (*Private, error) {
-	p := &Private{browsers: browsers, idleLimit: idleLimit}
-	p.idle = time.AfterFunc(idleLimit, p.ReleaseIfUnused)
-	return p, p.assemble(h.Site(dir, p.Address, p.allowTrusted), parts{
-		pane: p.Use,
-		browser: func() *browserpane.Browser {
-			p.mu.Lock()
-			defer p.mu.Unlock()
-			return p.browser
-		},
-		approved: func(context.Context, *library.Plan) bool { return false },
-		spare: func() *replay.PagePool {
-			p.mu.Lock()
-			defer p.mu.Unlock()
-			return p.spare
-		},
-		verifies: func() bool { return false },
-		backlog:  h.backlog(keyOf(dir)),
-	})
+// Hooks is what another process, which follows the agent's turns, tells a private workspace.
+type Hooks interface {
+	// InTurn reports whether a turn is under way. It waits for a baseline that is being taken.
+	InTurn() bool
+	// TakeReport hands over the whole of a failure report that a hook had to shorten, or "".
+	TakeReport() string
+	// Yield ends an idle walk that puts data back, and returns once it has.
+	Yield()
 }
 
-// allowTrusted runs only commands that the person has trusted in the app, since an agent could write them.
+// Private returns a workspace for the project in dir. It starts nothing yet. hooks may be nil.
+func (h *Host) Private(dir string, browsers Browsers, idleLimit time.Duration, hooks Hooks) (*Private, error) {
+	own := parts{verifies: func() bool { return hooks != nil && hooks.InTurn() }, backlog: h.backlog(keyOf(dir))}
+	if hooks != nil {
+		own.gateway.Inbox = func() (items []gateway.InboxItem, _ int, _ error) {
+			if report := hooks.TakeReport(); report != "" {
+				items = append(items, gateway.InboxItem{Text: report, FromPage: true})
+			}
+			return items, 0, nil
+		}
+	}
+	return h.private(dir, browsers, idleLimit, own, hooks)
+}
+
+func (h *Host) private(dir string, browsers Browsers, idleLimit time.Duration, own parts, hooks Hooks) (*Private, error) {
+	p := &Private{browsers: browsers, idleLimit: idleLimit}
+	p.idle = time.AfterFunc(idleLimit, p.ReleaseIfUnused)
+	own.pane = func(ctx context.Context) (*browserpane.Pane, error) {
+		if hooks != nil {
+			hooks.Yield() // this may be an agent without hooks, whose turns nobody sees
+		}
+		return p.Use(ctx)
+	}
+	own.approved = func(context.Context, *library.Plan) bool { return false }
+	own.browser = func() *browserpane.Browser {
+		p.mu.Lock()
+		defer p.mu.Unlock()
+		return p.browser
+	}
+	own.spare = func() *replay.PagePool {
+		p.mu.Lock()
+		defer p.mu.Unlock()
+		return p.spare
+	}
+	return p, p.assemble(h.Site(dir, p.Address, p.allowTrusted), own)
+}
+
+// Untrusted returns those of the commands that the person has trusted neither in dir nor in the project whose git
+// worktree that is.
+func (h *Host) Untrusted(dir string, commands []project.Command) []project.Command {
+	return h.Trust.Untrusted(secrets.ProjectKey(dir), h.Trust.Untrusted(dir, commands))
+}
+
+// allowTrusted runs only commands that the person has trusted, since an agent could write them.
 func (p *Private) allowTrusted(_ context.Context, commands []project.Command) error {
-	if len(p.host.Trust.Untrusted(p.Dir, commands)) > 0 {
-		return errors.New("the project's commands have not been trusted: replay a journey once in the Porthole window")
+	if len(p.host.Untrusted(p.Dir, commands)) > 0 {
+		return fmt.Errorf("the project's commands have not been trusted: that takes a person, who runs `porthole trust` in %s", p.Dir)
 	}
 	return nil
 }

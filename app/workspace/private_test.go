@@ -20,16 +20,21 @@ import (
 
 func TestMain(m *testing.M) { browsertest.Main(m) }
 
-func newPrivate(t *testing.T, dir string, idleLimit time.Duration) *Private {
+func newHost(t *testing.T) (*Host, Browsers) {
 	host := NewHost(home.Dirs{Data: t.TempDir()}, func() settings.Settings { return settings.Settings{FixAttempts: 2} }, devserver.Options{})
-	private, err := host.Private(dir, Browsers{
+	t.Cleanup(host.Servers.Close)
+	return host, Browsers{
 		New: func() (*browserpane.Browser, error) {
 			return browserpane.New(browsertest.Engine(t), browsertest.Options(t))
 		},
 		Failure: func() error { return nil },
-	}, idleLimit)
+	}
+}
+
+func newPrivate(t *testing.T, dir string, idleLimit time.Duration) *Private {
+	host, browsers := newHost(t)
+	private, err := host.Private(dir, browsers, idleLimit, nil)
 	projecttest.Must(t, err)
-	t.Cleanup(host.Servers.Close)
 	t.Cleanup(private.Close)
 	return private
 }

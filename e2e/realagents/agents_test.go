@@ -16,6 +16,7 @@ import (
 	"porthole/app/project/projecttest"
 	"porthole/e2e/harness"
 	"porthole/e2e/scripted"
+	"porthole/internal/process"
 )
 
 func TestMain(m *testing.M) { harness.Main(m) }
@@ -56,11 +57,17 @@ type terminal struct {
 
 // newTerminal sets an agent up in the project dir. edit may change each recipe's text first.
 func newTerminal(t *testing.T, agent program, dir string, env []string, edit func(string) string) *terminal {
+	term := newBareTerminal(t, agent, dir, env)
+	scripted.FollowRecipes(t, agent.name, dir, term.env, edit)
+	return term
+}
+
+// newBareTerminal has an agent that knows nothing of Porthole.
+func newBareTerminal(t *testing.T, agent program, dir string, env []string) *terminal {
 	model, home := scripted.NewModel(t), t.TempDir()
 	bin, offline := model.Offline(agent.id, home)
 	projecttest.Must(t, os.Symlink(harness.Binary(t), filepath.Join(bin, "porthole")))
 	env = slices.Concat(env, offline, []string{"PATH=" + bin + ":/usr/bin:/bin"})
-	scripted.FollowRecipes(t, agent.name, dir, env, edit)
 	return &terminal{model, agent, t, dir, home, bin, env}
 }
 
@@ -79,6 +86,28 @@ func (term *terminal) prompt(text string, flags ...string) string {
 		term.t.Fatalf("%s ended with %v", term.name, err)
 	}
 	return string(out)
+}
+
+// promptUntil runs the agent until its script has ended, and reports whether it showed the notice.
+func (term *terminal) promptUntil(text, notice string) bool {
+	if term.id != "opencode" {
+		return strings.Contains(term.prompt(text), notice) || term.id == "codex" // `codex exec` prints no hook's message
+	}
+	// `opencode run` ends without waiting for plugins, so this is its full-screen program.
+	shown := filepath.Join(term.t.TempDir(), "screen")
+	screen := term.cmd(context.Background(), "TERM=xterm", "script", "-qfc", "stty rows 40 cols 120; opencode --prompt '"+text+"'", shown)
+	keyboard, err := screen.StdinPipe()
+	projecttest.Must(term.t, err)
+	defer keyboard.Close()
+	running, err := process.Start(screen)
+	projecttest.Must(term.t, err)
+	defer running.Stop()
+	term.AwaitLastStep()
+	projecttest.Await(term.t, "the notice is shown", func() bool {
+		out, _ := os.ReadFile(shown)
+		return strings.Contains(string(out), notice)
+	})
+	return true
 }
 
 // after is the step that takes an action, once it has checked that the model was sent each text.

@@ -20,7 +20,6 @@ import (
 	"porthole/app/threads"
 	"porthole/e2e/harness"
 	"porthole/e2e/scripted"
-	"porthole/internal/process"
 )
 
 // check fails at length, with its cause at the end.
@@ -101,23 +100,8 @@ func TestWithTheAppAFailureComesBackUntilTheFixesRunOut(t *testing.T) {
 			term.after(say("Fixed again."), "fix 2 of 2"),
 		)
 		const notice = "left)" // from "(no automatic fixes left)", which a screen may wrap
-		if agent.id == "opencode" {
-			// `opencode run` ends without waiting for plugins, so this is its full-screen program.
-			shown := filepath.Join(t.TempDir(), "screen")
-			screen := term.cmd(context.Background(), "TERM=xterm", "script", "-qfc", "stty rows 40 cols 120; opencode --prompt 'Change the total'", shown)
-			keyboard, err := screen.StdinPipe()
-			projecttest.Must(t, err)
-			defer keyboard.Close()
-			running, err := process.Start(screen)
-			projecttest.Must(t, err)
-			defer running.Stop()
-			term.AwaitLastStep()
-			projecttest.Await(t, "the notice is shown", func() bool {
-				out, _ := os.ReadFile(shown)
-				return strings.Contains(string(out), notice)
-			})
-		} else if out := term.prompt("Change the total"); !strings.Contains(out, notice) && agent.id != "codex" {
-			t.Error("the person is not told that the check still fails") // `codex exec` prints no hook's message
+		if !term.promptUntil("Change the total", notice) {
+			t.Error("the person is not told that the check still fails")
 		}
 		projecttest.Await(t, "the turn and both fixes have been tested", func() bool { return finishedTurns.Call(w, thread) == 3 })
 	})

@@ -2,6 +2,8 @@ package terminal
 
 import (
 	"cmp"
+	"iter"
+	"maps"
 	"path/filepath"
 	"slices"
 
@@ -84,13 +86,18 @@ func (s *Service) occupy(dir string, owns func(*occupant) bool) (*occupant, erro
 
 // occupantOfHook finds the occupant that ran a hook, or nil.
 func (s *Service) occupantOfHook(request control.Request) *occupant {
-	var best *occupant
-	var bestRank []int
-	for id, candidate := range s.occupants {
+	for id := range s.occupants {
 		if _, err := s.options.Threads.Get(id); err != nil {
 			delete(s.occupants, id)
-			continue
 		}
+	}
+	return likeliest(maps.Values(s.occupants), request)
+}
+
+// likeliest returns the one of the occupants that a request is most likely from, or nil.
+func likeliest(occupants iter.Seq[*occupant], request control.Request) (best *occupant) {
+	var bestRank []int
+	for candidate := range occupants {
 		if rank := candidate.rank(request); rank != nil && (best == nil || slices.Compare(rank, bestRank) < 0) {
 			best, bestRank = candidate, rank
 		}

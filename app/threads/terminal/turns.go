@@ -47,17 +47,36 @@ func (s *Service) occupantForTurn(request control.Request) (agent *occupant, beg
 			return nil, false, err
 		}
 	}
-	agent.session = request.Session
-	if !agent.connected {
-		agent.ancestors = request.Ancestors
+	return agent, agent.noteStart(request), nil
+}
+
+// noteStart takes in a start hook, and reports whether its turn is already under way.
+func (o *occupant) noteStart(hook control.Request) (begun bool) {
+	o.session = hook.Session
+	if !o.connected {
+		o.ancestors = hook.Ancestors
 	}
-	// Some clients run the start hook for failures that we sent back. Taken for a new prompt, that would reset the
-	// count of automatic fixes, and the agent would never stop.
-	if agent.repeats(request) || agent.fixHeading != "" && strings.Contains(request.Prompt, agent.fixHeading) {
-		return agent, true, nil
+	if o.repeats(hook) || o.isFix(hook.Prompt) {
+		return true
 	}
-	agent.fixHeading, agent.fullReport = "", ""
-	return agent, false, nil
+	o.fixHeading, o.fullReport = "", ""
+	return false
+}
+
+// isFix reports whether a prompt holds the failures that we sent back. Some clients run the start hook for those. Taken
+// for a new prompt, that would reset the count of automatic fixes, and the agent would never stop.
+func (o *occupant) isFix(prompt string) bool {
+	return o.fixHeading != "" && strings.Contains(prompt, o.fixHeading)
+}
+
+// noteEnd takes in an end hook, and returns the turn that was open.
+func (o *occupant) noteEnd(hook control.Request) (turn *threads.Turn, repeated bool) {
+	if o.repeats(hook) {
+		return nil, true
+	}
+	turn = o.turn
+	o.turn, o.fixHeading, o.fullReport = nil, "", ""
+	return turn, false
 }
 
 // repeats reports whether the last hook was started by the same event as this one.
@@ -101,7 +120,9 @@ func (s *Service) endTurn(ctx context.Context, request control.Request) (control
 	}
 	report, notice := w.TakeResults()
 	if report != "" && ctx.Err() == nil {
-		response.Text = s.sendBack(agent, report)
+		s.mu.Lock()
+		response.Text = agent.sendBack(report)
+		s.mu.Unlock()
 		// The agent goes on with no new prompt, so its fix starts here.
 		s.begin(ctx, agent, store.Message{Text: report, Automatic: true})
 	}
@@ -113,25 +134,21 @@ func (s *Service) endTurn(ctx context.Context, request control.Request) (control
 func (s *Service) takeTurn(request control.Request) (agent *occupant, turn *threads.Turn, repeated bool) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if agent = s.occupantOfHook(request); agent == nil || agent.repeats(request) {
-		return agent, nil, agent != nil
+	if agent = s.occupantOfHook(request); agent != nil {
+		turn, repeated = agent.noteEnd(request)
 	}
-	turn = agent.turn
-	agent.turn, agent.fixHeading, agent.fullReport = nil, "", ""
-	return agent, turn, false
+	return agent, turn, repeated
 }
 
 const shortened = "\n\nThis report was shortened. Call browser_inbox for all of it."
 
 // sendBack returns as much of a failure report as a hook can print, and keeps the whole for browser_inbox.
-func (s *Service) sendBack(agent *occupant, report string) string {
-	s.mu.Lock()
-	defer s.mu.Unlock()
+func (o *occupant) sendBack(report string) string {
 	if len(report) > clients.MaxOutput {
-		agent.fullReport = report
+		o.fullReport = report
 		report = clients.Summary(report, clients.MaxOutput-len(shortened)) + shortened
 	}
-	agent.fixHeading, _, _ = strings.Cut(report, "\n")
+	o.fixHeading, _, _ = strings.Cut(report, "\n")
 	return report
 }
 
