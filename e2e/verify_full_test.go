@@ -66,6 +66,11 @@ func TestPersonsFlowIsVerifiedOnTheSameData(t *testing.T) {
 	awaitResult(w, "1 broken and")
 	w.AwaitIdle()
 	w.Screenshot("verify-card-dark")
+	w.Click(ui.In(finding("Mondays"), ui.Button("Open the whole page")))
+	w.Await(ui.CSS(".whole-pages .changed-region"))
+	w.Screenshot("verify-whole-page-dark")
+	w.CheckAccessibility()
+	w.Press("Escape")
 	greeting := ui.Target{Selector: ".finding:has(.tone-error)"}
 	w.Click(ui.In(greeting, ui.Button("Show me")))
 	w.Await(ui.Role("img", "Shown"))
