@@ -146,8 +146,10 @@ var worstFirst = []string{"compile-error", "server-error", "crash", "missing-fil
 // finish merges the findings that are the same, and gives the verdict.
 func (r *Result) finish(baseline, next *Baseline) {
 	merged := []Finding{}
-	// The shortest way to a finding is the one to show.
-	slices.SortStableFunc(r.Findings, func(a, b Finding) int { return len(a.Steps) - len(b.Steps) })
+	// The shortest way to a finding that has its picture is the one to show.
+	slices.SortStableFunc(r.Findings, func(a, b Finding) int {
+		return cmp.Or(len(b.afterPicture)-len(a.afterPicture), len(a.Steps)-len(b.Steps))
+	})
 	for _, f := range r.Findings {
 		i := slices.IndexFunc(merged, func(other Finding) bool { return other.Key == f.Key })
 		if i < 0 {

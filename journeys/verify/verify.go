@@ -326,11 +326,9 @@ func (w *walker) judge(ctx context.Context, c *comparer, records []Record, links
 		found[id], now[id] = slices.DeleteFunc(c.compare(record, walked[id]), w.ignores), &Record{Flow: record.Flow}
 		result.count(record, walked[id])
 	}
+	seenAgain := map[string]bool{}
 	for n := 1; n < walks; n++ {
-		// A fault needs to be seen twice. A change must also be told from something that is random.
-		doubtful := slices.DeleteFunc(slices.Clone(records), func(r Record) bool {
-			return !slices.ContainsFunc(found[r.Flow.ID], func(f Finding) bool { return n == 1 || f.Verdict == Changed })
-		})
+		doubtful := toWalkAgain(records, found, seenAgain, n == 1)
 		if len(doubtful) == 0 {
 			break
 		}
@@ -343,6 +341,9 @@ func (w *walker) judge(ctx context.Context, c *comparer, records []Record, links
 			id := record.Flow.ID
 			now[id].add(again[id])
 			found[id] = confirmed(found[id], c.compare(record, again[id]))
+			for _, f := range found[id] {
+				seenAgain[f.Key] = true
+			}
 		}
 	}
 	for _, record := range records {
@@ -356,6 +357,23 @@ func (w *walker) judge(ctx context.Context, c *comparer, records []Record, links
 		w.baseline.moveOn(record, *now[id], findings, len(found[id]) > 0)
 	}
 	return nil
+}
+
+// toWalkAgain returns the flows with findings that are in doubt. A fault needs to be seen again, and at first one flow
+// stands for all that have it. A change must also be told from something that is random, on each of its pages.
+func toWalkAgain(records []Record, found map[string][]Finding, seenAgain map[string]bool, first bool) (doubtful []Record) {
+	settled := maps.Clone(seenAgain)
+	shortestFirst := slices.SortedStableFunc(slices.Values(records), func(a, b Record) int { return len(a.Flow.Steps) - len(b.Flow.Steps) })
+	for _, record := range shortestFirst {
+		findings := found[record.Flow.ID]
+		if slices.ContainsFunc(findings, func(f Finding) bool { return f.Verdict == Changed || !settled[f.Key] }) {
+			doubtful = append(doubtful, record)
+			for _, f := range findings {
+				settled[f.Key] = settled[f.Key] || first
+			}
+		}
+	}
+	return doubtful
 }
 
 func (w *walker) ignores(f Finding) bool {
