@@ -20,7 +20,7 @@ func Origin(address string) string {
 // Relative shortens an address on the given origin to its path, and leaves others whole.
 func Relative(address, origin string) string {
 	u, err := url.Parse(local.MaskPercents(address))
-	if err != nil || origin == "" || Origin(address) != Origin(origin) || strings.HasPrefix(u.Path, "//") {
+	if err != nil || Origin(origin) == "" || Origin(address) != Origin(origin) || strings.HasPrefix(u.Path, "//") {
 		return address
 	}
 	if strings.Contains(address, "{{") { // encoding it again would spoil its placeholders

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"porthole/app/project/projecttest"
+	ui "porthole/e2e/harness"
 	"porthole/journeys/journeytest"
 	"porthole/journeys/verify"
 )
@@ -40,6 +41,7 @@ func TestWhatWasDoneInAShellIsVerified(t *testing.T) {
 	if result := s.verify(2, base); result.Verdict != verify.Unknown {
 		t.Errorf("without a baseline: %+v", result)
 	}
+	t.Cleanup(func() { _ = s.command(ui.Binary(t), "browser", "--headless", "close").Run() })
 	s.porthole(0, "browser", "--headless", "--access=full", "act", fmt.Sprintf(`[{"action": "open", "url": "%s/cart"}, {"action": "click", "name": "Sum up"}]`, app.URL))
 	s.porthole(0, "browser", "--headless", "close")
 	s.porthole(0, "verify", "--baseline", base)

@@ -167,3 +167,11 @@ func TestASignInIsTakenWithoutWhatCameBeforeIt(t *testing.T) {
 		t.Errorf("signs in by %q, in %+v", way, flow.Steps)
 	}
 }
+
+func TestNonsenseIsKnownWhateverItIsGluedTo(t *testing.T) {
+	for text, want := range map[string]bool{"Worth undefined0.00": true, "$NaN": true, "NaNkg": true, "isNaN": false, "Nan's tea": false} {
+		if nonsense.MatchString(text) != want {
+			t.Errorf("%q: want %v", text, want)
+		}
+	}
+}

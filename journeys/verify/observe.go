@@ -62,7 +62,8 @@ func (o *observer) observe(ctx context.Context, step int, after string, thorough
 	return &o.walk.Seen[len(o.walk.Seen)-1]
 }
 
-var nonsense = regexp.MustCompile(`\bNaN\b|\bundefined\b|\[object Object\]|\bInvalid Date\b`)
+// They are often glued to a number or a unit, as in "undefined12.50" and "NaNkg".
+var nonsense = regexp.MustCompile(`(?:^|\PL)NaN|undefined|\[object Object\]|\bInvalid Date\b`)
 
 func (o *observer) look(ctx context.Context, seen *Observation, thorough bool) error {
 	page, err := o.page.Outline(ctx, browserpane.Target{})
@@ -73,9 +74,6 @@ func (o *observer) look(ctx context.Context, seen *Observation, thorough bool) e
 	for i := range seen.Lines {
 		line := &seen.Lines[i]
 		line.Name, line.Value = o.portable(line.Name), o.portable(line.Value)
-		if nonsense.MatchString(line.Name + " " + line.Value) {
-			seen.Faults = append(seen.Faults, Fault{Kind: "nonsense", Subject: line.String(), Message: "the page shows " + brief(*line, outline.Line{})})
-		}
 	}
 	if o.withPictures {
 		seen.Picture = o.picture(ctx)
@@ -87,6 +85,13 @@ func (o *observer) look(ctx context.Context, seen *Observation, thorough bool) e
 	seen.Marks, seen.Styles, seen.Links = audit.Marks, audit.Styles, audit.Links
 	for i, mark := range seen.Marks {
 		seen.Marks[i].Label, seen.Marks[i].Content = o.portable(mark.Label), o.portable(mark.Content)
+	}
+	for _, line := range seen.Lines {
+		if nonsense.MatchString(line.Name + " " + line.Value) {
+			seen.Faults = append(seen.Faults, Fault{
+				Kind: "nonsense", Subject: line.String(), Message: "the page shows " + brief(line, outline.Line{}), Box: boxOf(seen, []outline.Line{line}),
+			})
+		}
 	}
 	seen.Faults = append(seen.Faults, defects(audit, "")...)
 	if len(seen.Lines) == 0 && !slices.ContainsFunc(seen.Marks, func(m inpage.Mark) bool { return m.Label != "box" }) {
