@@ -154,7 +154,6 @@ func TestWebAPIsThatChromeShipsWork(t *testing.T) {
 			scrollend: () => "onscrollend" in window,
 			picker: () => HTMLSelectElement.prototype.showPicker,
 			css: () => ["field-sizing: content", "scrollbar-color: red blue", "d: none"].every((s) => CSS.supports(s)),
-			files: () => navigator.storage.getDirectory,
 		})) if (!await Promise.try(works).catch(() => false)) broken.push(name);
 		return "broken: [" + broken + "]";
 	}`)))

@@ -12,12 +12,11 @@ static PhView *wrap(uintptr_t id, WebKitWebView *web) {
   return v;
 }
 
-// Web APIs that Chrome ships, and that WebKitGTK has but leaves off. docs/browser.md lists those that still differ.
+// Web APIs that Chrome ships, and that WebKitGTK has but leaves off. docs/chrome.md lists those that still differ.
 static const char *const chrome_features[] = {
-    "RequestIdleCallback", "StorageAPI", "StorageAPIEstimate", "FileSystem", "FileSystemWritableStream", "AccessHandle",
-    "SelectShowPicker", "CommandAttributes", "ScrollendEvent", "CaretPositionFromPoint", "EnableElementCurrentCSSZoom",
-    "AltitudeAngle", "AzimuthAngle", "ScreenOrientationAPI", "CSSFieldSizing", "CSSScrollbarColor",
-    "CSSDProperty", "VerticalFormControls", "SourceBufferChangeType", NULL};
+    "RequestIdleCallback", "StorageAPI", "StorageAPIEstimate", "SelectShowPicker", "CommandAttributes", "ScrollendEvent",
+    "CaretPositionFromPoint", "EnableElementCurrentCSSZoom", "AltitudeAngle", "AzimuthAngle", "ScreenOrientationAPI",
+    "CSSFieldSizing", "CSSScrollbarColor", "CSSDProperty", "VerticalFormControls", "SourceBufferChangeType", NULL};
 
 // A view transition switches compositing on whatever the settings say, and where there is no GL (without the window,
 // or on NVIDIA) WebKit then crashes this process. The page script supplies a startViewTransition that does not animate.
