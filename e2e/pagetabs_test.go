@@ -81,16 +81,16 @@ func TestTabsDialogsProfilesAndHosts(t *testing.T) {
 
 	t.Log("a refused host is allowed with one click")
 	// This name is not on the local list, and still leads to the test's own server.
-	unlisted := strings.Replace(site.URL, "127.0.0.1", "0.0.0.0", 1)
+	unlisted := strings.Replace(site.URL, "127.0.0.1", "[::ffff:127.0.0.1]", 1)
 	if _, err := openAsAgent.Try(w, unlisted); err == nil {
 		t.Fatal("the agent was not refused")
 	}
-	w.See("0.0.0.0")
+	w.See("::ffff:127.0.0.1")
 	w.Screenshot("browser-tabs-refused")
 	w.CheckAccessibility()
 	w.Click(ui.Button("Allow this host"))
 	w.Gone(ui.Button("Allow this host"))
-	if hosts := allowedHosts.Call(w, struct{}{}); fmt.Sprint(hosts) != "[0.0.0.0]" {
+	if hosts := allowedHosts.Call(w, struct{}{}); fmt.Sprint(hosts) != "[::ffff:127.0.0.1]" {
 		t.Errorf("the allowed hosts are %v", hosts)
 	}
 	w.Click(ui.Button("Close Blue"))
