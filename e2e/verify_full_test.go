@@ -14,6 +14,7 @@ import (
 	"porthole/app/settings"
 	ui "porthole/e2e/harness"
 	"porthole/e2e/scripted"
+	"porthole/e2e/shoptest"
 )
 
 func withoutFixes(t *testing.T) func(home.Dirs) {
@@ -169,4 +170,30 @@ func TestWalkEndsAtOnceAndLosesNoFault(t *testing.T) {
 	w.Await(ui.Role("switch", "Verify each turn"))
 	w.Screenshot("verify-switch")
 	w.CheckAccessibility()
+}
+
+func TestExampleShopLeadsToVerify(t *testing.T) {
+	t.Parallel()
+	shop := shoptest.CopyDev(t)
+	renamed := shop.Edited(shoptest.Edit{File: "src/Cart.tsx", Old: "Your cart", New: "Your basket"})
+	agent := scripted.NewAgent(t, func(turn *scripted.Turn) { turn.Edit("src/Cart.tsx", renamed) })
+	w := ui.Open(t, ui.Options{Project: shop.Dir, Agent: agent, Size: laptop, Dark: true})
+	w.Click(ui.Button("Start web, api"))
+	w.Click(ui.Button("Trust and start"))
+	awaitTitleInPane(t, w, "Tea shop")
+	w.Click(ui.Button("Turn on"))
+	w.See("Taking a baseline")
+	awaitBaseline(t, w, 1)
+
+	w.Send("Call it a basket")
+	awaitResult(w, "Your basket")
+	w.AwaitIdle()
+	w.Gone(ui.CSS(".finding .tone-error"))
+	w.Screenshot("verify-shop")
+	w.Click(ui.Target{Role: "button", Name: "Show me", Nth: new(0)})
+	w.Await(ui.Role("img", "Shown"))
+	w.Screenshot("verify-shop-shown")
+	if got := queryOne(t, filepath.Join(shop.Dir, "shop.db"), "SELECT (SELECT count(*) FROM orders) + (SELECT count(*) FROM cart_lines)"); got != "0" {
+		t.Errorf("the walks left %s rows", got)
+	}
 }
