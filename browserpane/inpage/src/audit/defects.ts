@@ -19,7 +19,8 @@ export interface Drawn {
 const LEAST_CONTRAST = 2;
 const MOST_CONTROLS = 200;
 /** These cover the page on purpose, and go away again. */
-const POPUPS = "dialog, [popover], [aria-modal], [role$=dialog], [role=menu], [role=listbox], [role=tooltip], [role=alert], [role=status]";
+const POPUPS =
+  "dialog, [popover], [aria-modal], [role$=dialog], [role=menu], [role=listbox], [role=tooltip], [role=alert], [role=status]";
 
 export const inDocument = (box: Box) => [box.x + scrollX, box.y + scrollY, box.width, box.height].map(Math.round);
 
@@ -55,7 +56,8 @@ function coverOf(control: Element): Element | null | undefined {
 }
 
 function findCovered(controls: Drawn[], scroll: boolean): Defect[] {
-  if ([...document.querySelectorAll("dialog[open], [aria-modal=true]")].some((dialog) => dialog.checkVisibility())) return [];
+  if ([...document.querySelectorAll("dialog[open], [aria-modal=true]")].some((dialog) => dialog.checkVisibility()))
+    return [];
   const [left, top] = [scrollX, scrollY];
   const places = controls.map(({ box }) => inDocument(box));
   const found: Defect[] = [];

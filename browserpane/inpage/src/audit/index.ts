@@ -75,7 +75,9 @@ class Auditor {
 function audit(scroll: boolean): Audit {
   const auditor = new Auditor();
   if (document.documentElement) auditor.visit(document.documentElement);
-  const animated = new Set(document.getAnimations().map(({ effect }) => effect instanceof KeyframeEffect && effect.target));
+  const animated = new Set(
+    document.getAnimations().map(({ effect }) => effect instanceof KeyframeEffect && effect.target),
+  );
   const styles = new Map<string, number>();
   const marks = auditor.drawn.map(({ element, box, kind, label, content }) => {
     // Where the pointer happens to rest is not the app's doing.

@@ -6,7 +6,15 @@ import { descendants, parentOf } from "../tree";
 export type Kind = "text" | "control" | "picture" | "box";
 export type Colour = [red: number, green: number, blue: number, alpha: number];
 
-const OF_TEXT = ["color", "font-size", "font-weight", "font-style", "font-family", "text-decoration-line", "text-transform"];
+const OF_TEXT = [
+  "color",
+  "font-size",
+  "font-weight",
+  "font-style",
+  "font-family",
+  "text-decoration-line",
+  "text-transform",
+];
 const OF_BOX = ["background-color", "background-image", "border-radius", "box-shadow", "filter", "opacity"];
 const SIDES = ["top", "right", "bottom", "left"];
 
@@ -62,7 +70,8 @@ export function pictureOf(element: Element): string | undefined {
       (part.firstElementChild ? "" : part.textContent);
     return hash(descendants(element).slice(0, 300).map(shape).join());
   }
-  if (element instanceof HTMLImageElement && element.naturalWidth === 0) return element.complete ? "missing" : undefined;
+  if (element instanceof HTMLImageElement && element.naturalWidth === 0)
+    return element.complete ? "missing" : undefined;
   if (!(element instanceof HTMLImageElement || element instanceof HTMLCanvasElement)) return undefined;
   try {
     return hash(sample((context) => context.drawImage(element, 0, 0, SAMPLE, SAMPLE), SAMPLE).join());
@@ -82,7 +91,8 @@ export function colourOf(css: string): Colour {
       context.fillStyle = css;
       context.fillRect(0, 0, 1, 1);
     }, 1);
-    colours.set(css, (colour = [red, green, blue, alpha / 255]));
+    colour = [red, green, blue, alpha / 255];
+    colours.set(css, colour);
   }
   return colour;
 }
