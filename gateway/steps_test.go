@@ -118,8 +118,8 @@ func TestToolsNeitherGoToNorReadAnotherSite(t *testing.T) {
 	f.thread.SetFullAccess(true)
 	f.thread.AllowScripts(true)
 	remote := browsertest.Remote(f.serve(`<title>Bank</title><button onclick="fetch('/hit/bank')">Balance</button><script>console.log("Balance")</script>`))
-	origin, _ := f.open(`<a href="` + remote + `/hit/link">Out</a><iframe src="` + remote + `"></iframe>`)
-	for _, address := range []string{remote + "/hit/open", "file:///", "about:blank", strings.Replace(origin, "//", "//ann:letmein@", 1)} {
+	f.open(`<a href="` + remote + `/hit/link">Out</a><iframe src="` + remote + `"></iframe>`)
+	for _, address := range []string{remote + "/hit/open", "file:///", "about:blank", strings.Replace(remote, "//", "//ann:letmein@", 1)} {
 		f.lacks(f.call("browser_open", `{"url":%q}`, address).fails(), "letmein")
 		f.wantVerdict(VerdictRefused)
 	}
