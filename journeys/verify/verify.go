@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"porthole/browserpane/inpage"
+	"porthole/browserpane/redact"
 	"porthole/journeys"
 	"porthole/journeys/library"
 	"porthole/journeys/replay"
@@ -400,7 +401,8 @@ func (w *walker) stepsTo(flow Flow, step int) (steps []string) {
 	}
 	for _, step := range all {
 		said := step.Do.String()
-		if step.Do.Action == journeys.Fill || step.Do.Action == journeys.Type {
+		types := step.Do.Action == journeys.Fill || step.Do.Action == journeys.Type
+		if _, named := step.Do.Credential(); types && (named || !redact.LooksLikePassword(step.Do.Target.String(), step.Do.Val())) {
 			said += " with " + strconv.Quote(step.Do.Val())
 		}
 		steps = append(steps, said)

@@ -325,8 +325,13 @@ func (w *walker) walkJourney(ctx context.Context, record Record) (Walk, error) {
 	switch last := &walk.Seen[len(walk.Seen)-1]; {
 	case result.Status == replay.Error:
 		walk.Seen, walk.Skipped = walk.Seen[:len(walk.Seen)-1], []string{result.Failure.Message}
-	case result.Status == replay.Failed && !w.JourneysJudged:
-		last.Faults = append(last.Faults, Fault{Kind: journeyFault, Subject: fmt.Sprint(entry.File, " at step ", result.Failure.Step), Message: "the journey fails. " + result.Failure.Message})
+	case result.Status == replay.Failed:
+		if last.After != "" && last.Step == result.Failure.Step {
+			last.Stopped = result.Failure.Message // a step that could not be taken says nothing about its control
+		}
+		if !w.JourneysJudged {
+			last.Faults = append(last.Faults, Fault{Kind: journeyFault, Subject: fmt.Sprint(entry.File, " at step ", result.Failure.Step), Message: "the journey fails. " + result.Failure.Message})
+		}
 	}
 	return walk, nil
 }
