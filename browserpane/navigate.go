@@ -59,6 +59,9 @@ func (a *action) checkArrival(address string, before progress) error {
 	if _, dialog := errors.AsType[*DialogError](err); isDownload || dialog {
 		return a.settle(nil, 0)
 	}
+	if failure := locked(a.pane, func() *LoadError { return a.pane.active.failure }); failure != nil {
+		return &LoadError{failure.URL, failure.Reason}
+	}
 	reason := "the server sent no page"
 	if locked(a.pane, func() bool { return h.Latest(address).Seq <= a.since }) {
 		reason = a.pane.browser.quirks.Name + " made no request; like all browsers, it keeps some ports restricted"
