@@ -63,7 +63,7 @@ linters:
           deny:
             - { pkg: porthole/app/workspace, desc: threads declare interfaces that the workspace supplies }
         core:
-          files: ["!${base-path}/app/desktop/**", "!${base-path}/app/cli/**", "!$test"]
+          files: ["!${base-path}/app/desktop/**", "!${base-path}/app/cli/**", "!${base-path}/e2e/**", "!$test"]
           deny:
             - { pkg: porthole/app/core, desc: only the window and the command put the app together }
         webkit:

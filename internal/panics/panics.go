@@ -15,7 +15,7 @@ type Error struct {
 
 func (e *Error) Error() string { return fmt.Sprintf("Porthole hit a bug in %s: %v", e.In, e.Cause) }
 
-// Recover, when deferred, stops a panic and logs its stack. Unless err is nil, it stores an *Error there.
+// Recover is to be deferred. It stops a panic and logs its stack. Unless err is nil, it stores an *Error there.
 func Recover(in string, err *error) {
 	cause := recover()
 	if cause == nil {
