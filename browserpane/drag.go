@@ -16,20 +16,21 @@ const (
 	dragSteps     = 5
 )
 
-// Drag drags one target onto another, by the pointer or by HTML drag and drop, whichever the page uses.
-func (pg *Page) Drag(ctx context.Context, target, destination Target) (Effect, error) {
+// Drag drags from one spot to another, by the pointer or by HTML drag and drop, whichever the page uses.
+func (pg *Page) Drag(ctx context.Context, source, destination Spot) (Effect, error) {
 	return pg.do(ctx, func(a *action) error {
 		var from, to Element
 		var start Point
+		var grip, drop *Point
 		var html bool
 		err := a.retry(func() (err error) {
-			if from, err = a.one(target, inpage.ForInput); err != nil {
+			if from, grip, err = a.dragEnd(source); err != nil {
 				return err
 			}
-			if to, err = a.one(destination, inpage.ForInput); err != nil {
+			if to, drop, err = a.dragEnd(destination); err != nil {
 				return err
 			}
-			if start, err = a.aim(from, nil, inpage.ToClick); err != nil {
+			if start, err = a.aim(from, grip, inpage.ToClick); err != nil {
 				return err
 			}
 			a.resolved(from)
@@ -46,16 +47,27 @@ func (pg *Page) Drag(ctx context.Context, target, destination Target) (Effect, e
 		})
 		switch {
 		case err != nil:
+		case html && (grip != nil || drop != nil):
+			err = refused("this is HTML drag and drop, which takes two targets and no position")
 		case html:
 			err = a.dragAndDrop(from, to)
 		default:
-			err = a.carry(from, to, start)
+			err = a.carry(from, to, start, drop)
 		}
 		if _, dialog := errors.AsType[*DialogError](err); err != nil && (!dialog || !a.sent) {
 			return err
 		}
 		return a.settle(from.path, 1)
 	})
+}
+
+// dragEnd resolves a spot without aiming at it yet, which could scroll the other end away.
+func (a *action) dragEnd(spot Spot) (Element, *Point, error) {
+	if spot.Target.Empty() {
+		return a.spot(spot, inpage.ToClick)
+	}
+	e, err := a.one(spot.Target, inpage.ForInput)
+	return e, spot.Point, err
 }
 
 func (a *action) dragAndDrop(from, to Element) error {
@@ -73,7 +85,7 @@ func (a *action) dragAndDrop(from, to Element) error {
 }
 
 // carry moves a pressed pointer to an element and lets go. It lets go also if it fails on the way.
-func (a *action) carry(from, to Element, at Point) error {
+func (a *action) carry(from, to Element, at Point, drop *Point) error {
 	view := locked(a.pane, func() engine.View { return a.tab.view })
 	if view == nil {
 		return engine.ErrDocumentGone
@@ -87,7 +99,7 @@ func (a *action) carry(from, to Element, at Point) error {
 		a.move(view, at, engine.Left, 0)
 		return from.script().NextFrame()
 	}
-	end, err := a.dropPoint(to)
+	end, err := a.dropPoint(to, drop)
 	if err == nil {
 		distance := max(1, math.Hypot(end.X-at.X, end.Y-at.Y))
 		lead := min(1, dragThreshold/distance)
@@ -105,9 +117,9 @@ func (a *action) carry(from, to Element, at Point) error {
 	return a.deliver(Element{action: a, path: to.path}, inpage.Expectation{Kind: inpage.Release, Continued: true}, release)
 }
 
-func (a *action) dropPoint(to Element) (at Point, err error) {
+func (a *action) dropPoint(to Element, offset *Point) (at Point, err error) {
 	for range 4 {
-		if at, err = a.aim(to, nil, inpage.ToDrop); !errors.Is(err, errAgain) {
+		if at, err = a.aim(to, offset, inpage.ToDrop); !errors.Is(err, errAgain) {
 			break
 		}
 	}

@@ -128,7 +128,8 @@ func (p Performer) act(ctx context.Context, page *browserpane.Page, step Step) (
 	case Scroll:
 		return page.Scroll(ctx, step.Target, step.point())
 	case Drag:
-		return page.Drag(ctx, step.Target, step.To.Target)
+		return page.Drag(ctx, browserpane.Spot{Target: step.Target, Point: step.point()},
+			browserpane.Spot{Target: step.To.Target, Point: Step{X: step.To.X, Y: step.To.Y}.point()})
 	case Upload:
 		paths, err := uploadPaths(p.ProjectDir, step.Files)
 		if err != nil {

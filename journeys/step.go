@@ -22,7 +22,6 @@ const (
 	Fill     Action = "fill"
 	Type     Action = "type"
 	Press    Action = "press"
-	Paste    Action = "paste"
 	Scroll   Action = "scroll"
 	Drag     Action = "drag"
 	Upload   Action = "upload"

@@ -56,14 +56,6 @@ func (e *exporter) step(plan *library.Plan, s journeys.Step) error {
 		e.line("await press(page, %s);", e.text(s.Keys))
 	case journeys.Scroll:
 		e.scroll(s, target)
-	case journeys.Paste:
-		if !s.Target.Empty() {
-			e.line("await %s.focus();", target)
-		}
-		if s.Value != nil {
-			e.line("await copy(page, %s);", value)
-		}
-		e.line(`await page.keyboard.press("ControlOrMeta+v");`)
 	case journeys.Drag:
 		e.drag(s)
 	case journeys.Emulate:

@@ -153,7 +153,7 @@ func (w *Workbench) item(ctx context.Context, t *pendingStep) (item draft.Item, 
 		item.Wording = t.before.Dialog.Message
 	}
 	atPoint := step.Target.Empty() && step.X != nil && step.Action != journeys.Scroll
-	if !step.Target.Empty() || atPoint {
+	if !step.Target.Empty() || atPoint && step.Action != journeys.Drag {
 		found, ok := w.durable(ctx, t, step.Target, 0)
 		if !ok {
 			return item, false

@@ -229,6 +229,20 @@ func TestScriptedHoversDragsAndEditorsAreRecordedAcrossPages(t *testing.T) {
 	f.saveAndReplay("Board", "Rename Done Title")
 }
 
+func TestADragBetweenPositionsIsRecordedAndReplayed(t *testing.T) {
+	t.Parallel()
+	f := setUp(t)
+	f.app.Page("/pad", `<body style="margin: 0"><div data-testid="pad" style="height: 99px" onpointerdown="out.append(' ', event.clientX)"
+		onpointerup="out.append('-', event.clientX)"></div><p id="out">Lines`)
+	steps := []string{
+		open("/pad"), `{"action": "drag", "testid": "pad", "x": 5, "y": 5, "to": {"testid": "pad", "x": 70, "y": 5}}`,
+		`{"action": "drag", "x": 20, "y": 50, "to": {"x": 90, "y": 50}}`,
+	}
+	f.agent(steps...)
+	f.wantDraft(steps...)
+	f.saveAndReplay("Pad", "Lines 5-70 20-90")
+}
+
 func TestSuggestedChecksAreTrue(t *testing.T) {
 	t.Parallel()
 	f := setUp(t)
