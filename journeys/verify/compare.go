@@ -147,7 +147,11 @@ func (s *stepComparison) deadLink() {
 func (s *stepComparison) deadControl(previous *Observation) {
 	didNothing := func(from, to *Observation) bool {
 		return len(to.Requests) == 0 && to.URL == from.URL && to.Status == 0 && len(s.patterns.edits([]*Observation{from}, to)) == 0 &&
-			!slices.ContainsFunc(restylesBetween(from, to), func(r restyle) bool { return !strings.Contains(r.mark.Label, s.after.After) })
+			!slices.ContainsFunc(restylesBetween(from, to), func(r restyle) bool {
+				// The pointer and the focus have moved, and controls show that.
+				role, _, _ := strings.Cut(r.mark.Label, " ")
+				return !strings.Contains(r.mark.Label, s.after.After) && (r.kind != "style" || !controlRole.MatchString(role))
+			})
 	}
 	if s.after.After == "" || s.after.Stopped != "" || !didNothing(previous, s.after) {
 		return

@@ -20,7 +20,7 @@ import (
 
 func TestMain(m *testing.M) { browsertest.Main(m) }
 
-const front = `<html lang="en"><title>Teas</title><style>p { color: #222 }</style><script src="/app.js"></script>
+const front = `<html lang="en"><title>Teas</title><style>p { color: #222 } input:focus { background: #ffc }</style><script src="/app.js"></script>
 	<a href="/about">About</a> <a href="/logout">Leave</a> <a href="/teas/1/delete">Bin</a>
 	<button onclick="total.textContent = 'Total ' + 18">Apply</button> <button onclick="fetch('/save', {method: 'POST'})">Save</button>
 	<p id="total">Total 20</p> <p id="luck"></p> <canvas id="chart" height="40"></canvas>
@@ -138,6 +138,14 @@ func TestFaultsAreBrokenUntilFixedOrAccepted(t *testing.T) {
 	if result, next = a.after(next, dead...); result.Verdict != Same || next.Broken() {
 		t.Errorf("after accepting: %q", result.Lines(5))
 	}
+}
+
+func TestNeitherTheFocusNorAnIconHidesAFault(t *testing.T) {
+	a := startApp(t)
+	fill := Step{Do: journeys.Step{Action: journeys.Fill, Target: browserpane.Target{Label: "Email"}, Value: new("ann")}}
+	a.options.Flows = []Flow{rememberedFlow([]Step{opening("/"), fill, click("Apply")}, "")}
+	result, _ := a.after(a.baseline(), "total.textContent =", "", "<h1>", `<h1 style="color: #efe; background: #dfd url(data:,) 0 0 / 16px no-repeat">`)
+	a.want(result, Broken, "after Apply: nothing happens any more", `"Since 1999" cannot be read`)
 }
 
 func TestAStepThatHasBegunToWriteIsStopped(t *testing.T) {

@@ -102,11 +102,15 @@ function over([r, g, b, alpha]: Colour, under: Colour): Colour {
   return [mix(r, under[0]), mix(g, under[1]), mix(b, under[2]), 1];
 }
 
+/** Whether a background image is only a small one beside the text. */
+const isIcon = ({ backgroundRepeat, backgroundSize }: CSSStyleDeclaration) =>
+  backgroundRepeat === "no-repeat" && /^\d\d?(\.\d+)?px/.test(backgroundSize);
+
 /** Undefined where a picture or a gradient is behind the element. */
 function backgroundOf(element: Element | null): Colour | undefined {
   if (!element) return styleOf(document.documentElement).colorScheme === "dark" ? [30, 30, 30, 1] : [255, 255, 255, 1];
   const style = styleOf(element);
-  if (style.backgroundImage !== "none") return undefined;
+  if (style.backgroundImage !== "none" && !isIcon(style)) return undefined;
   const own = colourOf(style.backgroundColor);
   if (own[3] === 1) return own;
   const behind = backgroundOf(parentOf(element));
