@@ -322,10 +322,10 @@ func (w *walker) walkJourney(ctx context.Context, record Record) (Walk, error) {
 		seen := &walk.Seen[i]
 		seen.Faults = slices.DeleteFunc(seen.Faults, func(f Fault) bool { return f.cause != nil && allows(plan.Journey, f) })
 	}
-	switch last := &walk.Seen[len(walk.Seen)-1]; {
-	case result.Status == replay.Error:
+	switch last := &walk.Seen[len(walk.Seen)-1]; result.Status {
+	case replay.Error:
 		walk.Seen, walk.Skipped = walk.Seen[:len(walk.Seen)-1], []string{result.Failure.Message}
-	case result.Status == replay.Failed:
+	case replay.Failed:
 		if last.After != "" && last.Step == result.Failure.Step {
 			last.Stopped = result.Failure.Message // a step that could not be taken says nothing about its control
 		}
