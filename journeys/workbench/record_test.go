@@ -239,7 +239,7 @@ func TestADragBetweenPositionsIsRecordedAndReplayed(t *testing.T) {
 		`{"action": "drag", "x": 20, "y": 50, "to": {"x": 90, "y": 50}}`,
 	}
 	f.agent(steps...)
-	f.wantDraft(steps...)
+	f.wantDraft(steps[0], steps[1], steps[2]+" · it is recorded by its coordinates")
 	f.saveAndReplay("Pad", "Lines 5-70 20-90")
 }
 
