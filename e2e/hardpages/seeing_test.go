@@ -131,7 +131,16 @@ func TestOnlyTheWantedWordsNeedToBeSeen(t *testing.T) {
 	p.do(`expect text:"Order"`, `expect text:"Sent", count:1`, `expect role:"checkbox", state:"checked"`, `expect text:"Sencha"`, `expect text:"Framed", state:"hidden"`)
 	p.fails(`expect text:"paid", timeout:1`, "clipped away")
 	p.fails(`expect text:"Lost", timeout:1`, "transparent")
-	p.fails(`expect text:"Shop", timeout:1`, `the page shows it only under <div class="veil">`)
+	p.fails(`expect text:"Shop", timeout:1`, `the page shows a match only under <div class="veil">`)
+}
+
+func TestAPriceIsSeenWholeAndWithItsSign(t *testing.T) {
+	t.Parallel()
+	p := open(t, `<style>b::before, li::before { content: "-" } li::before { margin-right: 4px }</style>
+		<p style="width:40px;overflow:hidden;white-space:nowrap">Total $18.00</p><p>Refund <b>$5.00</b></p><ul><li>3 teas 🍵</ul>`)
+	p.do(`expect text:"Total"`, `expect text:"3 teas 🍵"`)
+	p.fails(`expect text:"$18.00", timeout:1`, "clipped away")
+	p.fails(`expect text:"$5.00", timeout:1`, "after a minus sign")
 }
 
 func TestADraftIsNotShownUntilTheAppShowsIt(t *testing.T) {

@@ -82,7 +82,7 @@ function likeness(wanted: Set<string>, text: string): number {
 function nearest(target: Target, scope: number): string[] {
   const root = scope ? elementOfHandle(scope) : undefined;
   const unseen: string[] = [];
-  if (!matchAll(target, "check", root, (reason) => unseen.push(`it only ${reason}`)).length && unseen.length)
+  if (!matchAll(target, "check", root, (reason) => unseen.push(`a match only ${reason}`)).length && unseen.length)
     return unseen;
   const { text, ...besideText } = target;
   const identified = target.testid || target.selector || target.label || target.name || target.ref;

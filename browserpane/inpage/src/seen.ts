@@ -9,7 +9,7 @@ import { boxOf, isShown, isTextVisible, rectsOf, regionIn, remembered, styleOf, 
 import { markedTextOf, readableText, textOf, tidy } from "./text";
 import { childrenOf, closest, contains, isElement, isText, parentOf, tagOf } from "./tree";
 
-/** Why something cannot be seen, as it ends the sentence "the page shows it only…". Empty if it can. */
+/** Why something cannot be seen, as it ends the sentence "the page shows a match only…". Empty if it can. */
 type Reason = string;
 
 const FAINT = 0.05;
@@ -46,12 +46,16 @@ function hasInk(element: Element): boolean {
   );
 }
 
-/** Where the wanted words are in a text node, or all of it if it has only a part of them. */
-function partsOf(text: Text, words: RegExp | undefined): Region[] {
-  const found = words ? [...text.data.matchAll(words)].map(({ index, 0: match }) => [index, index + match.length]) : [];
-  return (found.length ? found : [[0, text.length]])
-    .slice(0, MOST_PARTS)
-    .flatMap(([start, end]) => rectsOf(text, start, end));
+type Span = [start: number, end: number];
+
+const spansOf = (text: Text, words: RegExp | undefined): Span[] =>
+  words ? [...text.data.matchAll(words)].map(({ index, 0: match }): Span => [index, index + match.length]) : [];
+
+/** Whether a style draws a minus sign straight before a number. One with a gap after it is a list's dash. */
+function followsDrawnSign(text: Text, [start, end]: Span, parent: Element): boolean {
+  if (start > 0 || parent.firstChild !== text || !/^\p{Sc}?\p{Nd}/u.test(text.data.slice(0, end))) return false;
+  const { content, display, marginRight, paddingRight } = getComputedStyle(parent, "::before");
+  return /^"[-–−]"$/.test(content) && display === "inline" && marginRight === "0px" && paddingRight === "0px";
 }
 
 function under(cover: Element | undefined): Reason {
@@ -150,11 +154,21 @@ export class Sight {
   private textObstacle(text: Text, parent: Element): Reason {
     const fading = faded(parent) || (hasInk(parent) ? "" : "as transparent content");
     if (fading) return fading;
-    const drawn = partsOf(text, this.words);
+    const unclipped = (regions: Region[]) =>
+      regions.map((part) => intersection(part, regionIn(parent))).filter(hasRoom);
+    const shows = (at: number) => {
+      const boxes = rectsOf(text, at, at + 1).filter(hasRoom);
+      return !boxes.length || unclipped(boxes).length > 0;
+    };
+    const found = spansOf(text, this.words).slice(0, MOST_PARTS);
+    const unsigned = found.filter((span) => !followsDrawnSign(text, span, parent));
+    if (found.length && !unsigned.length) return "after a minus sign";
+    // A node that has only a part of the words is taken whole.
+    const spans: Span[] = found.length ? unsigned : [[0, text.length]];
+    const drawn = spans.flatMap(([start, end]) => rectsOf(text, start, end));
+    const cut = found.length && !unsigned.some(([start, end]) => shows(start) && shows(end - 1));
     // The text of a list box's option has no box of its own.
-    const parts = (drawn.length ? drawn : [boxOf(parent)])
-      .map((part) => intersection(part, regionIn(parent)))
-      .filter(hasRoom);
+    const parts = cut ? [] : unclipped(drawn.length ? drawn : [boxOf(parent)]);
     return parts.length ? under(coverOver(parent, parts.slice(0, MOST_PARTS), () => true)) : "where it is clipped away";
   }
 }
