@@ -56,6 +56,8 @@ type Item struct {
 	// Requests is set if the step sent any request, and Writes if one was not a GET.
 	Requests bool `json:"requests,omitempty"`
 	Writes   bool `json:"writes,omitempty"`
+	// Answer is the status of its first write, if that had come.
+	Answer int `json:"answer,omitempty"`
 	// Wording is what the control, or the dialog that it opened, said.
 	Wording string `json:"wording,omitempty"`
 	// Took is what an extract read.

@@ -105,6 +105,8 @@ func (s *stepComparison) faults() {
 		isNew := !old[fault.key()]
 		switch {
 		case fault.Kind == journeyFault:
+		case s.after.Status >= http.StatusBadRequest && fault.cause == nil && fault.Kind != "crash":
+			isNew = false // an error page's own looks and words are not the app's
 		case len(s.before) == 0:
 			isNew = isNew && !s.known[fault.key()] && (fault.Kind == "overflow" || !slices.Contains(layoutFaults, fault.Kind))
 		case fault.Kind == "covered" || fault.Kind == "unreadable":

@@ -134,7 +134,9 @@ func (c crawl) follow(flow Flow, walk Walk) {
 	f := c[flow.SignedIn || signInOf(flow.Steps) != nil]
 	for _, seen := range walk.Seen {
 		// An address that was reached by a POST, or that was made by one, may not be there to GET.
-		if flow.Kind != Page && !walk.Wrote && !slices.ContainsFunc(slices.Collect(maps.Keys(seen.Requests)), isWrite) {
+		posted := slices.ContainsFunc(slices.Collect(maps.Keys(seen.Requests)), isWrite) ||
+			slices.ContainsFunc(seen.Faults, func(f Fault) bool { return f.Kind == "server-error" && isWrite(f.Subject) })
+		if flow.Kind != Page && !walk.Wrote && !posted {
 			f.offer(inpage.Link{Path: seen.URL})
 		}
 		if flow.Kind == Page || !flow.writes() {

@@ -44,6 +44,8 @@ type Step struct {
 	Page string `json:"page,omitempty"`
 	// Writes is set if it sent anything but a GET.
 	Writes bool `json:"writes,omitempty"`
+	// Answer is the status that its write got.
+	Answer int `json:"answer,omitempty"`
 	// Gated is set if it destroys or pays, and sent a request.
 	Gated bool `json:"gated,omitempty"`
 }

@@ -71,7 +71,7 @@ func FlowsOf(done draft.Draft) (flows []Flow) {
 		gated := step.Gate || done.Risky(i) || asked && !opens
 		asked = gated && !effect.Writes && (!asked || step.Action != journeys.Click)
 		step.Gate, step.Note, step.Timeout = false, "", 0
-		kept := Step{Do: step, Writes: effect.Writes || step.Action == journeys.Use, Gated: gated && effect.Requests}
+		kept := Step{Do: step, Answer: item.Answer, Writes: effect.Writes || step.Action == journeys.Use, Gated: gated && effect.Requests}
 		if !opens && journeys.Origin(item.Page) != "" {
 			kept.Page = journeys.Relative(item.Page, origin)
 		}

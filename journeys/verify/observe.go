@@ -187,7 +187,11 @@ func (o *observer) readLogs(seen *Observation) {
 		case r.Error == browserpane.WriteRefused:
 			seen.Stopped = "it sends " + name + ", and writes are not allowed"
 		case r.Status >= http.StatusInternalServerError:
-			fault("server-error", name, fmt.Sprintf("%s %s answers %d", r.Method, path, r.Status), Cause{Request: whole()})
+			says := fmt.Sprintf("%s %s answers %d", r.Method, path, r.Status)
+			if seen.Status == r.Status && seen.Title != "" && address == seen.URL {
+				says += fmt.Sprintf(", with the title %q", text.ClipRunes(seen.Title, 150)) // a debug page names the exception there
+			}
+			fault("server-error", name, says, Cause{Request: whole()})
 		case r.Failed() && code.MatchString(path):
 			fault("missing-file", name, fmt.Sprintf("the script or style %s is missing: %s", path, r.Outcome()), Cause{})
 		case r.Failed() || r.Status < 400 && !assets.MatchString(r.MIME) && !code.MatchString(path) && !strings.HasPrefix(path, "/__") && r.Status != http.StatusNotModified:

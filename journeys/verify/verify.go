@@ -227,6 +227,9 @@ func (w *walker) record(ctx context.Context, records []Record, links crawl) ([]R
 			if n == 0 && w.needsSignIn(record.Flow, walk) {
 				walk = w.trySignedIn(ctx, record, walk)
 			}
+			if n == 0 {
+				walk = w.withNewValues(ctx, record, walk)
+			}
 			record.add(walk)
 		}
 		// Each further walk would leave more behind.

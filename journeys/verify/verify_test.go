@@ -53,6 +53,19 @@ func startApp(t *testing.T) *app {
 			w.Header().Set("Content-Type", "text/javascript")
 		case "/logout", "/teas/1/delete", "/save":
 			a.harm.Add(1)
+		case "/groups/new":
+			browsertest.HTML(`<form method="post" action="/groups"><input aria-label="Name" name="name"><button>Add</button></form>`)(w, r)
+		case "/groups":
+			switch {
+			case r.FormValue("name") == "Editors":
+				browsertest.HTML("That name is taken")(w, r)
+			case a.edit.Load().Replace("adds") == "adds":
+				http.Redirect(w, r, "/about", http.StatusSeeOther)
+			default:
+				w.Header().Set("Content-Type", "text/html")
+				w.WriteHeader(http.StatusInternalServerError)
+				_, _ = w.Write([]byte(`<title>KeyError</title><p style="width: 3000px">undefined</p>`))
+			}
 		case "/boom":
 			w.WriteHeader(http.StatusInternalServerError)
 		default:
@@ -146,6 +159,33 @@ func TestNeitherTheFocusNorAnIconHidesAFault(t *testing.T) {
 	a.options.Flows = []Flow{rememberedFlow([]Step{opening("/"), fill, click("Apply")}, "")}
 	result, _ := a.after(a.baseline(), "total.textContent =", "", "<h1>", `<h1 style="color: #efe; background: #dfd url(data:,) 0 0 / 16px no-repeat">`)
 	a.want(result, Broken, "after Apply: nothing happens any more", `"Since 1999" cannot be read`)
+}
+
+func TestWhatAFlowAddedDoesNotHideTheCodeThatAddsIt(t *testing.T) {
+	a, add := startApp(t), click("Add")
+	add.Writes, add.Answer = true, http.StatusSeeOther
+	fill := Step{Do: journeys.Step{Action: journeys.Fill, Target: browserpane.Target{Label: "Name"}, Value: new("Editors")}}
+	a.options.Flows, a.options.AllowWrites = []Flow{rememberedFlow([]Step{opening("/groups/new"), fill, add}, "")}, true
+	a.want(a.baseline().Summary(Same), Same, "its write is now answered 200, not 303")
+	a.options.Restores = true
+	result, _ := a.after(a.baseline(), "adds", "fails")
+	if a.want(result, Broken, `POST /groups answers 500, with the title "KeyError"`); len(result.Findings) != 1 {
+		t.Errorf("the error page has findings of its own: %q", result.Lines(9))
+	}
+}
+
+func TestAMissingSecretIsNoChange(t *testing.T) {
+	a := startApp(t)
+	fill := Step{Do: journeys.Step{Action: journeys.Fill, Target: browserpane.Target{Label: "Email"}, Value: new("{{secret.KEY}}")}}
+	a.options.Flows = []Flow{rememberedFlow([]Step{opening("/"), fill, click("Apply")}, "")}
+	store := secrets.Open(t.TempDir())
+	_ = store.Set(t.Context(), "KEY", "k3y-of-the-shop") // with no keyring it lasts as long as the test
+	without := a.options.Replay.Secrets
+	a.options.Replay.Secrets = store
+	b := a.baseline()
+	a.options.Replay.Secrets = without
+	result, _ := a.after(b)
+	a.want(result, Same, "stops at step 2", "PORTHOLE_SECRET_KEY")
 }
 
 func TestAStepThatHasBegunToWriteIsStopped(t *testing.T) {

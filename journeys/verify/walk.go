@@ -122,7 +122,7 @@ func (w *walker) begin(ctx context.Context, flow Flow) (s session, release func(
 	}
 	for i, step := range w.baseline.SignIn {
 		if stop := s.run.Do(ctx, i+1, patient(step.Do)); stop != nil {
-			return s, release, "signing in failed at " + step.Do.String() + ": " + stop.Reason, fatal(stop)
+			return s, release, "signing in failed at " + step.Do.String() + ": " + cmp.Or(missingSecret(stop), stop.Reason), fatal(stop)
 		}
 	}
 	return s, release, "", nil
@@ -149,10 +149,10 @@ func fatal(stop *replay.Stop) error {
 func (w *walker) walkFlow(ctx context.Context, record Record) (Walk, error) {
 	flow := record.Flow
 	w.progress(flow)
-	s, release, refusal, err := w.begin(ctx, flow)
+	s, release, why, err := w.begin(ctx, flow)
 	defer release()
-	if refusal != "" || err != nil {
-		return Walk{Skipped: []string{refusal}}, err
+	if why != "" || err != nil {
+		return Walk{Skipped: []string{why}}, err
 	}
 	defer s.page.RefuseWrites(false)
 	o, skipping, omitted := w.observer(s.page, record), false, false
@@ -184,6 +184,11 @@ func (w *walker) walkFlow(ctx context.Context, record Record) (Walk, error) {
 		if stop != nil && fatal(stop) != nil {
 			return o.walk, fatal(stop)
 		}
+		if advice := missingSecret(stop); advice != "" {
+			// That says nothing about the app.
+			o.walk.Skipped = append(o.walk.Skipped, fmt.Sprintf("stops at step %d, %s: %s", n, step.Do, advice))
+			break
+		}
 		after := ""
 		if !opens {
 			after = label(step.Do)
@@ -202,6 +207,9 @@ func (w *walker) walkFlow(ctx context.Context, record Record) (Walk, error) {
 				seen.Faults = append(seen.Faults, Fault{Kind: "blocked", Subject: step.Do.String(), Message: step.Do.Target.String() + " is covered by " + covered.Cover})
 			}
 		}
+		if status := refusal(step, seen); status != "" {
+			o.walk.Skipped = append(o.walk.Skipped, fmt.Sprintf("what step %d, %s, did when it was remembered: its write is now answered %s, not %d", n, step.Do, status, step.Answer))
+		}
 		if seen.Stopped == "" {
 			continue
 		}
@@ -209,18 +217,19 @@ func (w *walker) walkFlow(ctx context.Context, record Record) (Walk, error) {
 		if before := record.at(n); len(before) > 0 && before[0].Stopped == "" {
 			break
 		}
-		o.walk.Skipped, skipping = append(o.walk.Skipped, fmt.Sprintf("stops at step %d, %s: %s", n, step.Do, withAdvice(stop, seen.Stopped))), true
+		o.walk.Skipped, skipping = append(o.walk.Skipped, fmt.Sprintf("stops at step %d, %s: %s", n, step.Do, seen.Stopped)), true
 	}
 	return o.walk, context.Cause(ctx)
 }
 
-func withAdvice(stop *replay.Stop, reason string) string {
+// missingSecret says what to do if a step stopped for want of a secret.
+func missingSecret(stop *replay.Stop) string {
 	if stop != nil {
 		if missing, ok := errors.AsType[*secrets.MissingError](stop.Cause); ok {
 			return fmt.Sprintf("passwords are not remembered; run `porthole journey secret %s`, or set %s%[1]s", missing.Name, secrets.EnvPrefix)
 		}
 	}
-	return reason
+	return ""
 }
 
 const writesForbidden = `it writes; set "data" in the project's settings, or pass --allow-writes`

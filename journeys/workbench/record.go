@@ -235,6 +235,9 @@ func noteRequests(item *draft.Item, requests []history.Request) {
 	for _, r := range requests {
 		item.Idle = false
 		writes := r.Method != http.MethodGet && r.Method != http.MethodHead && r.Method != http.MethodOptions
+		if writes && item.Answer == 0 {
+			item.Answer = r.Status
+		}
 		item.Requests, item.Writes = true, item.Writes || writes
 		item.Submits = item.Submits || writes && item.Step.Action != journeys.Dialog
 		item.Destroys = item.Destroys || r.Method == http.MethodDelete
