@@ -113,7 +113,7 @@ func TestAnExportedCheckOfAbsenceLooksBack(t *testing.T) {
 	}
 }
 
-func TestExportedMocksEmulationPastesAndPositionsMeanTheSame(t *testing.T) {
+func TestExportedMocksEmulationAndPositionsMeanTheSame(t *testing.T) {
 	t.Parallel()
 	p, app := journeytest.NewProject(t), journeytest.StartApp(t)
 	app.Page("/device", `<p id=p></p><input aria-label=Note><div id=pad style="height: 99px" onmouseup="this.textContent = 'at ' + event.offsetX"></div>
