@@ -172,8 +172,8 @@ func TestWalkEndsAtOnceAndLosesNoFault(t *testing.T) {
 	w.CheckAccessibility()
 }
 
+// It runs alone: beside other windows, under the race detector, its baseline takes minutes.
 func TestExampleShopLeadsToVerify(t *testing.T) {
-	t.Parallel()
 	shop := shoptest.CopyDev(t)
 	renamed := shop.Edited(shoptest.Edit{File: "src/Cart.tsx", Old: "Your cart", New: "Your basket"})
 	agent := scripted.NewAgent(t, func(turn *scripted.Turn) { turn.Edit("src/Cart.tsx", renamed) })
