@@ -172,13 +172,16 @@ type idleBaseline struct {
 	seen, taken     string
 	seenAt, takenAt time.Time
 	takenFiles      string
+	takenFlows      string
 	// edited counts the walks in a row during which files changed.
 	edited int
 }
 
 func (b *idleBaseline) look(ctx context.Context, t *Thread, asked bool) {
 	c := t.checkout
-	state := func() string { return t.Turns.State(ctx) + t.host.Flows(c.dir).State() }
+	// A flow that is remembered during the walk is not in its baseline.
+	flows := t.host.Flows(c.dir).State()
+	state := func() string { return t.Turns.State(ctx) + flows }
 	// Someone who is editing would interrupt one walk after another.
 	if now := state(); now != b.seen {
 		if b.seen, b.seenAt = now, time.Now(); !asked {
@@ -189,7 +192,8 @@ func (b *idleBaseline) look(ctx context.Context, t *Thread, asked bool) {
 		return
 	}
 	// Putting the data back would undo what is written from another browser.
-	if !asked && c.walks.lastUse().Before(b.takenAt) && time.Since(b.seenAt) < elsewhereInterval && c.files(ctx) == b.takenFiles {
+	usedElsewhere := c.walks.lastUse().Before(b.takenAt) && flows == b.takenFlows
+	if !asked && usedElsewhere && time.Since(b.seenAt) < elsewhereInterval && c.files(ctx) == b.takenFiles {
 		return
 	}
 	err := c.whileIdle(ctx, t, asked, func(ctx context.Context) error {
@@ -206,7 +210,7 @@ func (b *idleBaseline) look(ctx context.Context, t *Thread, asked bool) {
 		b.edited++
 	default:
 		// Any other failure would come again. The next turn's card says why.
-		*b = idleBaseline{taken: state(), takenAt: time.Now(), takenFiles: c.files(ctx)}
+		*b = idleBaseline{taken: state(), takenAt: time.Now(), takenFiles: c.files(ctx), takenFlows: flows}
 	}
 }
 
