@@ -234,7 +234,7 @@ func noteRequests(item *draft.Item, requests []history.Request) {
 	}
 	for _, r := range requests {
 		item.Idle = false
-		writes := r.Method != http.MethodGet && r.Method != http.MethodHead && r.Method != http.MethodOptions
+		writes := r.IsWrite()
 		if writes && item.Answer == 0 {
 			item.Answer = r.Status
 		}
