@@ -30,6 +30,14 @@ func Ignore(dir string, ignored Ignored) error {
 	})
 }
 
+// CreateConfig gives the project in dir an empty settings file, unless it has one.
+func CreateConfig(dir string) error {
+	if _, err := os.Lstat(filepath.Join(dir, ConfigFile)); err == nil {
+		return nil
+	}
+	return editConfig(dir, func(data []byte) ([]byte, error) { return data, nil })
+}
+
 func editConfig(dir string, edit func([]byte) ([]byte, error)) error {
 	data, err := jsonc.ReadFile(filepath.Join(dir, ConfigFile))
 	if errors.Is(err, fs.ErrNotExist) {

@@ -27,6 +27,8 @@ type Settings struct {
 	FixAttempts int `json:"fixAttempts"`
 	// Agents are ACP programs besides the ones that Porthole knows.
 	Agents []Agent `json:"agents"`
+	// Editor is the command that opens a file, with {file}, {line} and {column} in it. Without it one is looked for.
+	Editor string `json:"editor,omitempty"`
 }
 
 // Agent is an ACP program that the person added.
