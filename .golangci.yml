@@ -77,6 +77,10 @@ linters:
             ]
           deny:
             - { pkg: porthole/browserpane/webkit, desc: only app/engines chooses the engine }
+        chromium:
+          files: ["!${base-path}/app/engines/**", "!${base-path}/e2e/**", "!${base-path}/browserpane/browsertest/**"]
+          deny:
+            - { pkg: porthole/browserpane/chromium, desc: only app/engines chooses the engine }
         desktop:
           files: ["!${base-path}/app/cli/window.go", "!${base-path}/e2e/**"]
           deny:

@@ -73,7 +73,7 @@ func TestRequestsReachTheServerAsThePageWroteThem(t *testing.T) {
 	mux.Handle("/big", browsertest.HTML(reporting(`{ const r = await fetch("/upload", {method: "POST", body: new Uint8Array(12e6)}); return r.status + await r.text() }`)))
 	site := browsertest.ServeHandler(t, mux)
 	d := drive(t, browsertest.New(t), strings.Replace(site, "127.0.0.1", "0.0.0.0", 1)+"/path")
-	d.sees("got /echo/a%2Fb|c?q=5% shop true")
+	d.sees(map[bool]string{false: "got /echo/a%2Fb|c", true: "got /echo/a%2Fb%7Cc"}[browsertest.OnChromium()] + "?q=5% shop true") // Chromium itself encodes the bar
 	if address := d.State().URL; !strings.HasPrefix(address, "http://localhost:") {
 		t.Errorf("0.0.0.0 opened as %s", address)
 	}

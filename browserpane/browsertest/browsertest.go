@@ -1,4 +1,4 @@
-// Package browsertest runs tests in real WebKit, on pages served from loopback.
+// Package browsertest runs tests in a real browser, on pages served from loopback.
 package browsertest
 
 import (
@@ -16,6 +16,7 @@ import (
 	"testing"
 
 	"porthole/browserpane"
+	"porthole/browserpane/chromium"
 	"porthole/browserpane/engine"
 	"porthole/browserpane/webkit"
 	"porthole/internal/leaktest"
@@ -24,20 +25,47 @@ import (
 // RemoteHost is a name that is not local. Browsers made here connect to loopback for it.
 const RemoteHost = "remote.example"
 
+// EngineVariable names the engine that the tests run in: chromium, or by default webkit.
+const EngineVariable = "PORTHOLE_TEST_ENGINE"
+
+// OnChromium reports whether the tests run in Chromium.
+func OnChromium() bool { return os.Getenv(EngineVariable) == "chromium" }
+
+type running interface {
+	engine.Engine
+	Close()
+}
+
 var (
-	started atomic.Pointer[webkit.Engine]
-	start   = sync.OnceValues(func() (*webkit.Engine, error) {
-		e, err := webkit.StartWindowless()
-		started.Store(e)
-		return e, err
+	started atomic.Bool
+	start   = sync.OnceValues(func() (e running, err error) {
+		defer func() { started.Store(err == nil) }()
+		if !OnChromium() {
+			return webkit.StartWindowless()
+		}
+		path, err := chromium.Find("")
+		if err != nil {
+			return nil, err
+		}
+		return chromium.Start(path)
 	})
 )
 
-// Main runs a package's tests away from the desktop's keyring, checks that they left nothing running, and ends WebKit
-// if they started it. Call it from TestMain. The cleanups end what the tests shared.
+func stop() {
+	if started.Swap(false) {
+		e, _ := start()
+		e.Close()
+	}
+}
+
+// Main runs a package's tests away from the desktop's keyring, checks that they left nothing running, and ends the
+// engine if they started it. Call it from TestMain. The cleanups end what the tests shared.
 func Main(m *testing.M, cleanups ...func()) {
 	os.Setenv("DBUS_SESSION_BUS_ADDRESS", "disabled:")
 	code := leaktest.Run(func() int {
+		if OnChromium() {
+			defer stop()
+		}
 		for _, cleanup := range cleanups {
 			defer cleanup()
 		}
@@ -49,13 +77,11 @@ func Main(m *testing.M, cleanups ...func()) {
 		},
 		Programs: []string{"Xvfb"},
 	})
-	if e := started.Load(); e != nil {
-		e.Close()
-	}
+	stop()
 	os.Exit(code)
 }
 
-// Engine returns the process's engine. The test fails if WebKit cannot start.
+// Engine returns the process's engine. The test fails if it cannot start.
 func Engine(t testing.TB) engine.Engine {
 	t.Helper()
 	e, err := start()

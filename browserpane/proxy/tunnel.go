@@ -3,8 +3,6 @@ package proxy
 import (
 	"bufio"
 	"context"
-	"crypto/ecdsa"
-	"crypto/elliptic"
 	"crypto/rand"
 	"crypto/tls"
 	"crypto/x509"
@@ -19,6 +17,8 @@ import (
 	"slices"
 	"sync"
 	"time"
+
+	"porthole/browserpane/engine"
 )
 
 const tlsHandshake = 0x16
@@ -198,13 +198,10 @@ func (p *Proxy) dialOutside(ctx context.Context, address string) (net.Conn, erro
 	return bufferedConn{conn, reader}, nil
 }
 
-// certificateFor makes the certificate that the web view sees in place of a host's own. Its key never leaves memory.
+// certificateFor makes the certificate that the web view sees in place of a host's own.
 func (p *Proxy) certificateFor(host string) (tls.Certificate, error) {
 	once, _ := p.certificates.LoadOrStore(host, sync.OnceValues(func() (tls.Certificate, error) {
-		key, err := ecdsa.GenerateKey(elliptic.P256(), rand.Reader)
-		if err != nil {
-			return tls.Certificate{}, err
-		}
+		key := engine.CertificateKey()
 		template := &x509.Certificate{
 			Subject: pkix.Name{CommonName: host}, NotBefore: time.Now().Add(-time.Hour), NotAfter: time.Now().AddDate(1, 0, 0),
 		}

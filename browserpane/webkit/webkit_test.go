@@ -34,7 +34,7 @@ func testCallsLeakNothing(t *testing.T, e *webkit.Engine) {
 		t.Fatal(err)
 	}
 	defer session.Close()
-	view, err := session.NewView(engine.ViewOptions{Observer: enginetest.Observer{}, Size: image.Pt(100, 100)})
+	view, err := session.NewView(engine.ViewOptions{Observer: engine.NoObserver{}, Size: image.Pt(100, 100)})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -13,7 +13,6 @@ import (
 	"porthole/browserpane"
 	"porthole/browserpane/browsertest"
 	"porthole/browserpane/engine"
-	"porthole/browserpane/engine/enginetest"
 	"porthole/e2e/bench/site"
 )
 
@@ -98,7 +97,7 @@ func relayTo(b *testing.B, server string) string {
 }
 
 type titleObserver struct {
-	enginetest.Observer
+	engine.NoObserver
 	titles chan string
 }
 

@@ -190,9 +190,9 @@ func TestHistoryBeginsBeforeTheFirstScriptAndSurvivesNavigation(t *testing.T) {
 	for _, r := range p.Page.Requests(p.since) {
 		log += fmt.Sprintln(r.Method, strings.TrimPrefix(r.URL, p.BaseURL), r.Outcome())
 	}
-	p.contains(log, "warn false first line {a: 1}", "error true TypeError", "boom@"+p.BaseURL, "error true Unhandled rejection: Error: rejected",
+	p.contains(log, "warn false first line {a: 1}", "error true TypeError", map[bool]string{false: "boom@", true: "boom ("}[browsertest.OnChromium()]+p.BaseURL, "error true Unhandled rejection: Error: rejected",
 		"log false leaving", "error false second page", "GET / 200", "GET /missing 404", "GET /next 200")
-	p.lacks(log, "user-script")
+	p.lacks(log, browsertest.Engine(t).Quirks().InjectedScript)
 }
 
 func TestLeavingAPageWithARequestUnderWayIsNoError(t *testing.T) {

@@ -1,6 +1,10 @@
 package hardpages
 
-import "testing"
+import (
+	"testing"
+
+	"porthole/browserpane/browsertest"
+)
 
 func TestAHungPageIsEndedAndCanBeLoadedAgain(t *testing.T) {
 	t.Parallel()
@@ -14,7 +18,11 @@ func TestAHungPageIsEndedAndCanBeLoadedAgain(t *testing.T) {
 func TestALoopOfRequestsIsEndedBeforeAnyTimeout(t *testing.T) {
 	t.Parallel()
 	p := open(t, `<button onclick="for (let i = 0; ; i++) fetch('data:,' + i)">Ask</button>`+goButton)
-	p.fails(`click text:"Ask", timeout:60000`, "more than 20000 requests under way")
+	if browsertest.OnChromium() { // it tells of no request until the script has ended
+		p.fails(`click text:"Ask", timeout:100`, "stopped responding")
+	} else {
+		p.fails(`click text:"Ask", timeout:60000`, "more than 20000 requests under way")
+	}
 	p.do(`reload`, clickGo)
 	p.state("go")
 }

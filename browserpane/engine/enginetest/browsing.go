@@ -1,6 +1,9 @@
 package enginetest
 
 import (
+	"crypto/rand"
+	"crypto/tls"
+	"crypto/x509"
 	"encoding/pem"
 	"fmt"
 	"net/http"
@@ -11,6 +14,7 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	"porthole/browserpane/engine"
 )
@@ -82,7 +86,8 @@ func testBrowsing(t *testing.T, e engine.Engine) {
 		f.await(t, "popup opened")
 		popup := <-f.popups
 		defer popup.view.Close()
-		popup.await(t, "/popup heard: reply to /popup")
+		popup.await(t, "loaded")
+		popup.wantCall(t, `return report(location.pathname)`, "reply to /popup")
 		popup.wantCall(t, `setTimeout(close, 100); return document.cookie + " " + opener.location.pathname`, "shared=1 /")
 		popup.await(t, "close requested")
 	})
@@ -108,15 +113,35 @@ func testBrowsing(t *testing.T, e engine.Engine) {
 		}
 		f.wantCall(t, `return location.pathname`, "/")
 	})
-	t.Run("a certificate is refused until its host is trusted with it", func(t *testing.T) {
-		secure := httptest.NewTLSServer(pages)
-		defer secure.Close()
-		certificate := pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: secure.Certificate().Raw})
-		f.session.TrustCertificate("localhost", certificate)
-		f.view.Load(secure.URL)
+	t.Run("clearing leaves no storage, not even a frame's", func(t *testing.T) {
+		const count = `<script>indexedDB.databases().then((all) => top.postMessage(all.length + localStorage.length + sessionStorage.length, "*"))</script>`
+		const store = `<script>localStorage.a = sessionStorage.a = 1; indexedDB.open("a").onsuccess = () => top.postMessage(3, "*")</script>`
+		inBoth := func(html, want string) {
+			visit(t, `<script>let sum = 0, n = 0; onmessage = (e) => { sum += e.data; if (++n == 2) document.title = sum }</script>`+
+				html+`<iframe src="`+otherOrigin+showing(html)+`"></iframe>`)
+			f.wantCall(t, `while (!document.title) await new Promise(requestAnimationFrame); return document.title`, want)
+		}
+		inBoth(store, "6")
+		inBoth(count, "6")
+		f.view.Load("about:blank")
+		f.await(t, "committed", "loaded")
+		check(t, f.session.Clear(f.ctx))
+		inBoth(count, "0")
+	})
+	t.Run("only a certificate that it was told to trust is accepted", func(t *testing.T) {
+		foreign := httptest.NewTLSServer(pages)
+		defer foreign.Close()
+		key, template := engine.CertificateKey(), &x509.Certificate{NotAfter: time.Now().Add(time.Hour)}
+		certificate, err := x509.CreateCertificate(rand.Reader, template, template, key.Public(), key)
+		check(t, err)
+		own := httptest.NewUnstartedServer(pages)
+		own.TLS = &tls.Config{Certificates: []tls.Certificate{{Certificate: [][]byte{certificate}, PrivateKey: key}}}
+		own.StartTLS()
+		defer own.Close()
+		f.session.TrustCertificate("127.0.0.1", pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: certificate}))
+		f.view.Load(foreign.URL)
 		f.await(t, "load failed")
-		f.session.TrustCertificate("127.0.0.1", certificate)
-		f.view.Load(secure.URL + "/secure")
+		f.view.Load(own.URL + "/secure")
 		f.await(t, "/secure heard: reply to /secure")
 	})
 }

@@ -23,7 +23,7 @@ report(location.pathname).then((reply) => report(location.pathname + " heard: " 
 
 // A fixture is a view and its observer, which refuses the path /refused and turns what it hears into events.
 type fixture struct {
-	Observer
+	engine.NoObserver
 	ctx             context.Context
 	session         engine.Session
 	view            engine.View

@@ -53,7 +53,7 @@ export function linkToPage(): void {
   });
   onNews("clickable", (_, element) => clickables.add(element));
   onNews("console", relayConsole);
-  addEventListener("pagehide", flushConsole);
+  for (const type of ["beforeunload", "pagehide"]) addEventListener(type, flushConsole);
   onNews("evaluated", (result) => {
     evaluations.get(result.id)?.(result);
     evaluations.delete(result.id);

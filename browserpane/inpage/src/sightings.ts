@@ -284,12 +284,13 @@ export function listenForSightings(): void {
     if (watching && target instanceof Element) mark(target, changeNow());
   };
   for (const type of ["transitionend", "animationend", "toggle"]) addEventListener(type, finished, true);
-  // The next document answers for this one.
-  addEventListener("pagehide", () => {
+  // The next document answers for this one. Where that gets another process, Chromium loses what is sent at pagehide.
+  const handOver = () => {
     const fresh = began ? everSeen().filter((seen) => seen.since >= began && seen.text.length < 1000) : [];
     const plain = fresh.slice(-MOST_AT_ONCE).map(({ place, since, alert, gone, ...facts }): Sighting => facts);
     if (plain.length && window === top) emit("sightings", plain);
-  });
+  };
+  for (const type of ["beforeunload", "pagehide"]) addEventListener(type, handOver);
 }
 
 /** Forgets what went before an input. */

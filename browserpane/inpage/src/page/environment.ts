@@ -3,10 +3,16 @@ import { apply, defineProperty, getOwnPropertyDescriptor } from "./natives";
 
 let offline = false;
 
+const reportOnLine = () =>
+  defineProperty(Navigator.prototype, "onLine", { get: () => !offline, configurable: true, enumerable: true });
+
+// A local app can be reached also from a machine that has no network.
+if (!navigator.onLine) reportOnLine();
+
 export function setOffline(now: boolean): void {
   if (now === offline) return;
   offline = now;
-  defineProperty(Navigator.prototype, "onLine", { get: () => !offline, configurable: true, enumerable: true });
+  reportOnLine();
   dispatchEvent(new Event(offline ? "offline" : "online"));
 }
 

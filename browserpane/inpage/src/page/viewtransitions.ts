@@ -1,5 +1,7 @@
 // A startViewTransition for an engine whose own is switched off. The page changes at once, without the animation.
-import { wrap } from "./natives";
+// An engine's own is waited for.
+import { causeAfter, currentCause, enter, hold, release } from "./causes";
+import { timeout, wrap } from "./natives";
 
 type Update = (() => unknown) | null | undefined;
 type Options = Update | { update?: Update; types?: Iterable<string> | null };
@@ -20,9 +22,29 @@ function acceptTransitionAnimations(): void {
   });
 }
 
+const LONGEST_TRANSITION = 2000;
+
+// The update runs a frame later, and the page takes no input until the animation has ended.
+function followViewTransitions(): void {
+  wrap(Document.prototype, "startViewTransition", (original) => {
+    const transition = original() as ViewTransition;
+    const work = hold(currentCause(), "a view transition", { optional: true });
+    const end = () => {
+      enter(causeAfter(work));
+      timeout(() => release(work), 0);
+    };
+    transition.finished.then(end, end); // a failed update is still reported, through updateCallbackDone
+    timeout(() => release(work), LONGEST_TRANSITION);
+    return transition;
+  });
+}
+
 /** Call it after the timers are wrapped, so that a step waits for the update like for any timer that it started. */
 export function supplyViewTransitions(): void {
-  if ("startViewTransition" in (document as object)) return;
+  if ("startViewTransition" in (document as object)) {
+    followViewTransitions();
+    return;
+  }
   const later = setTimeout.bind(window);
 
   Document.prototype.startViewTransition = function startViewTransition(options?: Options) {
