@@ -1,6 +1,7 @@
 package browserpane
 
 import (
+	"cmp"
 	"encoding/json"
 	"slices"
 	"strings"
@@ -81,8 +82,18 @@ func (b *Browser) redactConsole(entries []history.ConsoleEntry) []history.Consol
 	for i := range entries {
 		e := &entries[i]
 		e.Text, e.Stack, e.URL = b.Redact(e.Text), b.Redact(e.Stack), b.Redact(e.URL)
+		e.Opened = ""
 	}
 	return entries
+}
+
+// OpenedConsole is the text of one entry with as much of its objects as was kept, without secrets.
+func (p *Pane) OpenedConsole(seq int) string {
+	entries, _ := p.rawConsole(seq - 1)
+	if len(entries) == 0 || entries[0].Seq != seq {
+		return ""
+	}
+	return p.browser.Redact(cmp.Or(entries[0].Opened, entries[0].Text))
 }
 
 // ErrorCounts counts the console errors and the failed requests after two entries of the history.

@@ -306,7 +306,7 @@ func (o *observer) Downloaded(download engine.Download) {
 	}
 }
 
-func (o *observer) Shortcut(key engine.KeyEvent) bool {
+func (o *observer) Shortcut(key engine.Shortcut) bool {
 	handle := o.tab.pane.options.OnShortcut
 	return handle != nil && handle(key)
 }

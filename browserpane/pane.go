@@ -24,7 +24,7 @@ type PaneOptions struct {
 	OnChange func(Change)
 	// OnShortcut gets the person's function keys and those with Control or Alt, while the page has the keyboard.
 	// True keeps the key from the page. It must not block.
-	OnShortcut func(engine.KeyEvent) bool
+	OnShortcut func(engine.Shortcut) bool
 }
 
 // A Pane is one browser with its tabs and its history of console lines, requests and events.
@@ -277,7 +277,7 @@ func (p *Pane) Hide() { p.rearrange(func() { p.shown = false }) }
 // SetZoom scales the page. 1 is its natural size.
 func (p *Pane) SetZoom(factor float64) {
 	p.rearrange(func() {
-		p.zoom = min(max(factor, 0.25), 5)
+		p.zoom = min(max(factor, 0.05), 5)
 		p.stateChangedLocked()
 	})
 }

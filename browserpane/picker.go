@@ -1,6 +1,7 @@
 package browserpane
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -44,7 +45,7 @@ type pickKey struct {
 // NewPicker returns a pane's picker. A pane needs only one.
 func NewPicker(p *Pane) *Picker {
 	k := &Picker{pane: p}
-	for _, name := range []string{"ready", "pick.hover", "pick.key", "pick.chosen", "pick.stop"} {
+	for _, name := range []string{"ready", "pick.hover", "pick.key", "pick.chosen", "pick.area", "pick.stop"} {
 		p.listen(name, k.hearLocked)
 	}
 	return k
@@ -61,12 +62,14 @@ func (k *Picker) hearLocked(t *tab, event pageEvent) {
 
 // PickOptions describe a round of picking.
 type PickOptions struct {
-	// Single ends the round at the first pick, even with Shift held.
+	// Single ends the round at the first pick, even with Shift held. That comes at once, without a picture or a source.
 	Single bool
 	// Active is called with true once the page has stopped reacting, and with false once it reacts again.
 	Active func(bool)
 	// Picked is called with each pick. An error ends the round.
 	Picked func(Pick) error
+	// Dragged is called with an area, which ends the round. If it is nil, no area can be dragged out.
+	Dragged func(Area) error
 }
 
 // Run ends any round under way and runs a new one, until the person has picked without Shift or has stopped it.
@@ -95,10 +98,10 @@ func (k *Picker) Run(ctx context.Context, options PickOptions) error {
 		stop()
 	}()
 	defer func() { _ = r.tab.tellAll().PickStop() }()
-	if err := r.tab.script(ctx, mainFrame).PickStart(); err != nil {
+	if err := r.tab.script(ctx, mainFrame).PickStart(options.Dragged != nil); err != nil {
 		return err
 	}
-	_ = r.tab.tellAll().PickStart()
+	_ = r.tab.tellAll().PickStart(options.Dragged != nil)
 	options.Active(true)
 	return r.run(ctx, options)
 }
@@ -124,7 +127,7 @@ func (r *pickRound) run(ctx context.Context, options PickOptions) error {
 			if event.Frame == mainFrame {
 				r.hovered = mainFrame
 			}
-			_ = r.tab.tell(event.Frame).PickStart()
+			_ = r.tab.tell(event.Frame).PickStart(options.Dragged != nil)
 		case "pick.hover":
 			if event.Frame != r.hovered {
 				go func(left inpage.Script) { _ = left.PickLeave() }(r.tab.tell(r.hovered))
@@ -137,18 +140,20 @@ func (r *pickRound) run(ctx context.Context, options PickOptions) error {
 				_ = r.tab.tell(r.hovered).PickKey(pressed.Key, pressed.Shift)
 			}
 		case "pick.chosen":
-			more, err := r.take(ctx, event, options.Picked)
+			more, err := r.take(ctx, event, options)
 			if err != nil || !more || options.Single {
 				return err
 			}
 			outcome = nil
+		case "pick.area":
+			return r.takeArea(ctx, event, options.Dragged)
 		case "pick.stop":
 			return outcome
 		}
 	}
 }
 
-func (r *pickRound) take(ctx context.Context, event pageEvent, picked func(Pick) error) (more bool, err error) {
+func (r *pickRound) take(ctx context.Context, event pageEvent, options PickOptions) (more bool, err error) {
 	var chosen struct {
 		Index int
 		More  bool
@@ -159,11 +164,25 @@ func (r *pickRound) take(ctx context.Context, event pageEvent, picked func(Pick)
 	// What the person has clicked is kept, even if they stop the round right after.
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), 30*time.Second)
 	defer cancel()
-	pick, err := r.tab.readPick(ctx, event.Frame, chosen.Index)
+	pick, err := r.tab.readPick(ctx, event.Frame, chosen.Index, options.Single)
 	if err != nil {
 		return false, err
 	}
-	return chosen.More, picked(pick)
+	return chosen.More, options.Picked(pick)
+}
+
+func (r *pickRound) takeArea(ctx context.Context, event pageEvent, dragged func(Area) error) error {
+	var box Box
+	if err := json.Unmarshal(event.Data, &box); err != nil || dragged == nil {
+		return cmp.Or(err, ErrNotPicked)
+	}
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), 30*time.Second)
+	defer cancel()
+	area, err := r.tab.readArea(ctx, event.Frame, box)
+	if err != nil {
+		return err
+	}
+	return dragged(area)
 }
 
 // label puts the component and its source under the outline.
@@ -175,7 +194,7 @@ func (r *pickRound) label(ctx context.Context, event pageEvent, resolver *source
 	if json.Unmarshal(event.Data, &hover) != nil {
 		return
 	}
-	found := locateSource(ctx, resolver, hover.Origin)
+	found := locateSource(ctx, resolver, hover.Origin).Nearest()
 	if path.IsAbs(found.File) {
 		found.File = path.Join(path.Base(path.Dir(found.File)), path.Base(found.File))
 	}

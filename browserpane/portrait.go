@@ -33,6 +33,7 @@ type Portrait struct {
 	tab             *tab
 	profile, method string
 	framing         framing
+	emulation       Emulation
 	viewState       inpage.ViewState
 	// longPolls are the requests that were open at the first picture. The second does not wait for them.
 	longPolls []string
@@ -51,7 +52,7 @@ func (t *tab) framingLocked() framing {
 func (p *Pane) Portrait(ctx context.Context) (*Portrait, error) {
 	p.mu.Lock()
 	t := p.active
-	portrait := &Portrait{URL: t.url, tab: t, profile: t.profileName, method: t.method, framing: t.framingLocked(), longPolls: t.unansweredLocked()}
+	portrait := &Portrait{URL: t.url, tab: t, profile: t.profileName, method: t.method, framing: t.framingLocked(), emulation: t.emulated, longPolls: t.unansweredLocked()}
 	shows := t.view != nil && t.failure == nil && t.crashed == "" && t.isLocalLocked()
 	p.mu.Unlock()
 	if !shows {
@@ -168,6 +169,7 @@ func (first *Portrait) inSecondView(ctx context.Context) (*Portrait, error) {
 	}
 	p.SetViewport(first.framing.size)
 	p.SetZoom(first.framing.zoom)
+	p.changeOverrides(func(o *overrides) { o.emulation = first.emulation })
 	page, err := p.Guard().Drive(ctx, Picturing)
 	if err != nil {
 		return nil, err

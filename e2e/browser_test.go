@@ -108,9 +108,9 @@ func TestBrowserTab(t *testing.T) {
 	w.Keys("F9")
 	site.await("F9")
 
-	t.Log("another thread has a page of its own, with the same cookies")
+	t.Log("another thread starts at the same address, in a page of its own with the same cookies")
 	w.Keys("ctrl+n")
-	w.See("Open your app here")
+	site.await("green seen blue")
 	browseTo(w, site.URL+"/?second")
 	site.await("green seen blue")
 	w.Keys("ctrl+Next")
@@ -121,7 +121,7 @@ func TestBrowserTab(t *testing.T) {
 	site.await("typed ab")
 
 	t.Log("a menu is not hidden behind the page, and sets its width and zoom")
-	w.Click(ui.Button("Width and zoom"))
+	w.Click(ui.Button("Size and appearance"))
 	w.Await(ui.Role("img", "The page"))
 	item := w.Box(ui.Role("menuitemradio", "Phone, 390 px"))
 	pt.Await(t, "the menu to show", func() bool { return colourOnScreen(w, item.Min.Add(image.Pt(3, 12))) != pageGreen })
@@ -133,7 +133,7 @@ func TestBrowserTab(t *testing.T) {
 	site.await("width 390")
 	w.Screenshot("browser-phone")
 	for label, width := range map[string]int{"Tablet": 768, "Desktop": 1280} {
-		w.Click(ui.Button("Width and zoom"))
+		w.Click(ui.Button("Size and appearance"))
 		w.Click(ui.Role("menuitemradio", fmt.Sprintf("%s, %d px", label, width)))
 		site.await(fmt.Sprint("width ", width))
 	}
@@ -170,6 +170,6 @@ func TestBrowserTab(t *testing.T) {
 
 	t.Log("WebKit's inspector opens")
 	awaitColour(t, w, middle, pageGreen)
-	w.Keys("ctrl+shift+i")
+	w.Keys("F12")
 	pt.Await(t, "the inspector", func() bool { return w.Command("xdotool", "search", "--name", "Web Inspector").Run() == nil })
 }

@@ -84,16 +84,16 @@ func TestJourneysAndLoginsWithoutTheMouse(t *testing.T) {
 	site.await("in with first-secret")
 	w.See("press Enter")
 
-	t.Log("a check is pointed at with Tab")
+	t.Log("an assertion is pointed at with Tab")
 	toAddress()
-	press("Add check")
+	press("Add assertion")
 	w.See("Click an element")
 	for _, key := range []string{"Tab", "Tab", "Tab", "shift+Tab", "Tab", "Return"} {
 		w.Keys(key)
 	}
 	w.AwaitValue(ui.Role("textbox", "Text"), "Hello, Ann")
 	w.Keys("Return")
-	awaitFocus(t, w, "Add check")
+	awaitFocus(t, w, "Add assertion")
 
 	t.Log("a click beside a form loses nothing, and a saved journey offers its replay after each turn")
 	save("Greet")

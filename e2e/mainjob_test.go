@@ -112,7 +112,7 @@ func TestMainJob(t *testing.T) {
 	w.Screenshot("main-job")
 	w.CheckAccessibility()
 
-	w.Click(ui.Role("tab", "Context"))
+	w.Click(ui.Role("tab", "Journeys"))
 	w.Await(ui.Button("Replay Two teas"))
 	w.Screenshot("main-job-context")
 	w.Click(ui.Button("Replay Two teas"))

@@ -100,7 +100,7 @@ func TestPersonsFlowIsVerifiedOnTheSameData(t *testing.T) {
 
 	w.Restart()
 	w.See("Accepted", "Ignored")
-	w.Click(ui.Role("tab", "Context"))
+	w.Click(ui.Role("tab", "Journeys"))
 	more := ui.In(ui.Role("region", "Remembered flows"), ui.Button("More for / › Join"))
 	w.Click(more)
 	w.Screenshot("verify-context")
@@ -112,7 +112,7 @@ func TestPersonsFlowIsVerifiedOnTheSameData(t *testing.T) {
 	w.Click(ui.Button("Save"))
 	w.Click(ui.Button("Replay Joining"))
 	w.See("Journey passed: Joining")
-	w.Click(ui.Role("tab", "Context"))
+	w.Click(ui.Role("tab", "Journeys"))
 	w.Click(more)
 	w.Click(ui.Role("menuitem", "Forget"))
 	w.Gone(more)

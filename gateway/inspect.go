@@ -43,9 +43,13 @@ func inspectTool() tool {
 
 func (c *call) inspect(page *browserpane.Page, target browserpane.Target) error {
 	c.record.Summary = target.String()
-	var source string
+	var source, components string
 	locate := func(ctx context.Context, element browserpane.Element) {
-		location := element.Source(ctx)
+		chain := element.Source(ctx)
+		if len(chain) > 1 {
+			components = strings.Join(chain.Lines(), "; ")
+		}
+		location := chain.Nearest()
 		if source = location.Place(); location.Component != "" {
 			source = strings.TrimSpace("<" + location.Component + "> " + source)
 		}
@@ -69,6 +73,7 @@ func (c *call) inspect(page *browserpane.Page, target browserpane.Target) error 
 	field("ref", found.Ref, 20)
 	c.reply.Linef("box: %.0f,%.0f %.0fx%.0f", found.Box.X, found.Box.Y, found.Box.Width, found.Box.Height)
 	field("source", source, 500)
+	field("components", components, 1000)
 	field("text", found.Text, 1500)
 	field("value", found.Value, 1500)
 	var styles, options []string

@@ -42,6 +42,7 @@ func (c *call) describeJourney(item workbench.Listed) {
 		params = append(params, fmt.Sprintf("%s=%q", name, item.Params[name]))
 	}
 	for _, fact := range [][2]string{
+		{"disabled", map[bool]string{true: "it runs only when named"}[item.Disabled]},
 		{"cannot run", item.Problem}, {"params", strings.Join(params, ", ")},
 		{"outputs", strings.Join(item.Outputs, ", ")}, {"gates", listGates(item.Gates)},
 	} {

@@ -21,6 +21,7 @@ func (j *Journey) Format() []byte {
 	field("version", Version, true)
 	field("name", j.Name, true)
 	field("description", j.Description, j.Description != "")
+	field("disabled", j.Disabled, j.Disabled)
 	field("origin", j.Origin, j.Origin != "")
 	field("start", j.Start, j.Start != "")
 	field("viewport", j.Viewport, j.Viewport != "")

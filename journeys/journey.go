@@ -24,6 +24,8 @@ type Journey struct {
 	Version     int    `json:"version"`
 	Name        string `json:"name"`
 	Description string `json:"description,omitempty"`
+	// Disabled leaves it out of every replay that does not name it.
+	Disabled bool `json:"disabled,omitempty"`
 	// Origin is where it was recorded, and the last resort for resolving paths.
 	Origin string `json:"origin,omitempty"`
 	Start  string `json:"start,omitempty"`

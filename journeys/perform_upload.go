@@ -9,6 +9,17 @@ import (
 	"porthole/browserpane"
 )
 
+// UploadPath gives the path by which an upload step can name a file, if it can.
+func UploadPath(projectDir, file string) (inside string, ok bool) {
+	paths, err := uploadPaths(projectDir, []string{file})
+	root, rootErr := filepath.EvalSymlinks(projectDir)
+	if err != nil || rootErr != nil {
+		return "", false
+	}
+	inside, err = filepath.Rel(root, paths[0])
+	return inside, err == nil
+}
+
 // uploadPaths resolves the files of an upload step. A page's server receives them, so they must be the project's own
 // once links are followed, and none of the dotfiles in which projects keep their secrets.
 func uploadPaths(projectDir string, files []string) ([]string, error) {

@@ -142,6 +142,7 @@ func Schema() []byte {
 		"version":     described("The file format.", schema{"const": Version}),
 		"name":        textSchema("The journey's name. Without one, the file's name serves."),
 		"description": textSchema("What the journey proves."),
+		"disabled":    typed("boolean", "Run it only when it is named, or used by another journey."),
 		"origin":      textSchema("The site for paths when no other is known."),
 		"start":       described("shared starts with the thread's cookies and storage.", schema{"enum": []string{StartClean, StartShared}}),
 		"viewport":    textSchema("The size to start at. The default is 1280x720."),

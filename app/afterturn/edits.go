@@ -28,7 +28,7 @@ type test struct {
 
 func journeyTest(entry library.Entry, text string) test {
 	t := test{Title: "the journey " + entry.Name, Text: text}
-	if entry.Journey == nil {
+	if entry.Journey == nil || entry.Disabled() {
 		return t
 	}
 	t.Allowed = len(entry.Journey.AllowErrors)

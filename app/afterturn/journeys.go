@@ -17,6 +17,8 @@ func (r *round) replayJourneys(ctx context.Context) {
 		switch _, err := lib.Plan(entry); {
 		case r.halted || ctx.Err() != nil:
 			return
+		case entry.Disabled():
+			r.card.show(Line{State: Note, Text: "Journey disabled: " + entry.Name})
 		case err != nil:
 			r.fail(Line{Text: "Journey cannot be read: " + entry.Name, Detail: err.Error()}, "A journey cannot be read: "+err.Error())
 		default:

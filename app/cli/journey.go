@@ -50,6 +50,9 @@ func (c *journeyListCmd) Run(std *streams) error {
 	table := tabwriter.NewWriter(std.stdout, 0, 0, 2, ' ', 0)
 	for _, item := range append(listed, logins...) {
 		about := item.Description
+		if item.Disabled {
+			about = "disabled: " + about
+		}
 		if item.Problem != "" {
 			about = "cannot run: " + item.Problem
 		}

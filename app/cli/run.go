@@ -75,6 +75,17 @@ func (c *runCmd) replay(ctx context.Context, progress io.Writer) ([]replay.Resul
 	if err != nil {
 		return nil, err
 	}
+	if len(c.Journeys) == 0 {
+		entries = slices.DeleteFunc(entries, func(entry library.Entry) bool {
+			if entry.Disabled() {
+				fmt.Fprintln(progress, "Disabled, and not run:", reports.Printable(entry.Name))
+			}
+			return entry.Disabled()
+		})
+		if len(entries) == 0 {
+			return nil, errors.New(`every journey is disabled; name one, or remove "disabled" from its file`)
+		}
+	}
 	show := func(result replay.Result) { fmt.Fprint(progress, reports.Lines(result)) }
 	options := replay.Options{Library: lib, Secrets: secrets.Open(lib.Dir()), Params: params, Pictures: c.Report != ""}
 	results, jobs, places := c.plan(entries, options)

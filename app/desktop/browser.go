@@ -6,13 +6,21 @@ import (
 	"encoding/base64"
 	"image"
 	"image/jpeg"
+	"os/exec"
+	"path/filepath"
 	"time"
 
+	"porthole/app/store"
 	"porthole/app/workspace/panes"
+	"porthole/internal/process"
 )
 
-// standInLimit is how long a page that hangs may keep covering a menu.
-const standInLimit = 400 * time.Millisecond
+const (
+	// standInLimit bounds the wait for a new picture of a page that hangs.
+	standInLimit = 10 * time.Second
+	// mostSuggested is how many addresses drop down from the address bar.
+	mostSuggested = 8
+)
 
 // BrowserAPI is the Browser tab.
 type BrowserAPI struct{ *shell }
@@ -25,11 +33,16 @@ func (b *BrowserAPI) View(p *panes.Pane) panes.View { return p.View() }
 // Place puts a thread's page over the window, or takes it away.
 func (b *BrowserAPI) Place(placement panes.Placement) { b.app.Shared.Window.Place(placement) }
 
-// StandIn returns a picture of the page as a data address. It is never stored.
-func (b *BrowserAPI) StandIn(ctx context.Context, p *panes.Pane) (string, error) {
+// StandIn returns a picture of the page as a data address. It is never stored. Unless it is to be fresh, it is the
+// page's last frame, which comes at once.
+func (b *BrowserAPI) StandIn(ctx context.Context, p *panes.Pane, fresh bool) (string, error) {
 	ctx, cancel := context.WithTimeout(ctx, standInLimit)
 	defer cancel()
-	picture, err := p.Picture(ctx)
+	take := p.LastFrame
+	if fresh {
+		take = p.Picture
+	}
+	picture, err := take(ctx)
 	if err != nil {
 		return "", err
 	}
@@ -73,8 +86,9 @@ func (b *BrowserAPI) FocusPage(p *panes.Pane) { p.Focus() }
 // FocusWindow takes the keyboard from the page.
 func (b *BrowserAPI) FocusWindow() { b.app.Shared.Window.FocusWindow() }
 
-// ClaimKeys names the shortcuts that the window keeps while a page has the keyboard.
-func (b *BrowserAPI) ClaimKeys(keys []string) { b.app.Shared.Window.ClaimKeys(keys) }
+// ClaimKeys names the shortcuts that the window keeps while a page has the keyboard, and those that it gets if the
+// page has no use for them.
+func (b *BrowserAPI) ClaimKeys(keys, spare []string) { b.app.Shared.Window.ClaimKeys(keys, spare) }
 
 // NewTab opens a blank tab.
 func (b *BrowserAPI) NewTab(p *panes.Pane) error { return p.NewTab() }
@@ -121,3 +135,47 @@ func (b *BrowserAPI) PickerKey(p *panes.Pane, key string, shift bool) { p.Picker
 
 // HoldFocus keeps the page's menus open while the person reaches for the target button.
 func (b *BrowserAPI) HoldFocus(p *panes.Pane, hold bool) { p.Picker.HoldFocus(hold) }
+
+// Drawing returns an area's picture and marks.
+func (b *BrowserAPI) Drawing(p *panes.Pane, attachmentID string) (panes.Drawing, error) {
+	return p.Drawing(attachmentID)
+}
+
+// Draw gives an area its marks, and the PNG that shows them.
+func (b *BrowserAPI) Draw(p *panes.Pane, attachmentID string, marks []panes.Mark, drawn []byte) error {
+	return p.Draw(attachmentID, marks, drawn)
+}
+
+// SetLens keeps the page's size and zoom for the next start.
+func (b *BrowserAPI) SetLens(p *panes.Pane, lens store.Lens) error { return p.SetLens(lens) }
+
+// SetColorScheme makes the page light or dark. It says why that waits for the next load, if it does.
+func (b *BrowserAPI) SetColorScheme(ctx context.Context, p *panes.Pane, scheme string) (string, error) {
+	return p.UseColorScheme(ctx, scheme)
+}
+
+// Find selects the next match of a text, and counts them.
+func (b *BrowserAPI) Find(ctx context.Context, p *panes.Pane, text string, backwards bool) (int, error) {
+	return p.Find(ctx, text, backwards)
+}
+
+// EndFind takes the marks off the matches.
+func (b *BrowserAPI) EndFind(p *panes.Pane) { p.EndFind() }
+
+// Suggest lists the addresses of the project's history that match what was typed.
+func (b *BrowserAPI) Suggest(p *panes.Pane, typed string) ([]store.Visit, error) {
+	return p.Visits(typed, mostSuggested)
+}
+
+// ClearHistory forgets the project's addresses.
+func (b *BrowserAPI) ClearHistory(p *panes.Pane) error { return p.ClearVisits() }
+
+// ClearSiteData removes what the page's site has stored, and loads it again.
+func (b *BrowserAPI) ClearSiteData(ctx context.Context, p *panes.Pane) error {
+	return p.ClearSiteData(ctx)
+}
+
+// ShowDownloads opens their folder in the person's file manager.
+func (b *BrowserAPI) ShowDownloads() error {
+	return process.Detach(exec.Command("xdg-open", filepath.Join(b.app.Dirs.Data, "downloads")))
+}

@@ -59,6 +59,19 @@ func (j *JourneysAPI) Delete(ctx context.Context, t *workspace.Thread, file, rev
 	return t.DeleteJourney(ctx, file, revision)
 }
 
+// SetDisabled leaves a journey out of every replay that does not name it, or undoes that.
+func (j *JourneysAPI) SetDisabled(t *workspace.Thread, file, revision string, disabled bool) error {
+	return t.Journeys.Library().SetDisabled(file, revision, disabled)
+}
+
+// SendFailure asks the agent to fix what failed on a journey's card or a turn's.
+func (j *JourneysAPI) SendFailure(t *workspace.Thread, entryID int64) error {
+	return t.SendFailure(entryID)
+}
+
+// Forms lists each action with the fields that it takes.
+func (j *JourneysAPI) Forms() []journeys.Form { return journeys.Forms() }
+
 // SetSecret stores one of the project's secrets.
 func (j *JourneysAPI) SetSecret(ctx context.Context, t *workspace.Thread, name, value string) error {
 	return t.Journeys.Secrets().Set(ctx, name, value)
@@ -78,6 +91,9 @@ func (j *JourneysAPI) SignIn(t *workspace.Thread, name string) error {
 func (r *RecordingAPI) Record(t *workspace.Thread, on bool) error {
 	return t.Record(on)
 }
+
+// Clear starts a new draft.
+func (r *RecordingAPI) Clear(t *workspace.Thread) { t.Journeys.Clear() }
 
 // Point returns the checks that hold for the element that the person points at.
 func (r *RecordingAPI) Point(ctx context.Context, t *workspace.Thread) ([]workbench.Suggestion, error) {

@@ -28,6 +28,11 @@ func (l *LogsAPI) Details(ctx context.Context, p *panes.Pane, kind panes.LogKind
 	return parts, err
 }
 
+// Values returns a console line's words and objects, or nothing if it has no object.
+func (l *LogsAPI) Values(p *panes.Pane, seq int) []page.Value {
+	return page.Values(p.OpenedConsole(seq))
+}
+
 // Attach adds one line to the message.
 func (l *LogsAPI) Attach(ctx context.Context, p *panes.Pane, kind panes.LogKind, seq int) error {
 	return p.AttachEntry(ctx, kind, seq)
@@ -51,3 +56,11 @@ func (p *PageErrorsAPI) Attach(ctx context.Context, t *workspace.Thread) error {
 
 // Dismiss drops them.
 func (p *PageErrorsAPI) Dismiss(t *workspace.Thread) { t.DismissErrors() }
+
+// Mute keeps an error off the chip in the whole project, or undoes that.
+func (p *PageErrorsAPI) Mute(t *workspace.Thread, label string, muted bool) error {
+	return t.MuteError(label, muted)
+}
+
+// Muted lists those errors.
+func (p *PageErrorsAPI) Muted(t *workspace.Thread) []string { return t.MutedErrors() }

@@ -31,6 +31,11 @@ func (s *Service) Attach(threadID string, attachment store.Attachment) error {
 	return s.editDraft(threadID, func(d *store.Draft) { d.Attachments = append(d.Attachments, attachment) })
 }
 
+// EditAttachments replaces a draft's chips with what edit makes of them.
+func (s *Service) EditAttachments(threadID string, edit func([]store.Attachment) []store.Attachment) error {
+	return s.editDraft(threadID, func(d *store.Draft) { d.Attachments = edit(d.Attachments) })
+}
+
 // Detach removes a chip.
 func (s *Service) Detach(threadID, attachmentID string) error {
 	return s.editDraft(threadID, func(d *store.Draft) {

@@ -182,13 +182,9 @@ func (s *Service) Create(wanted NewThread) (Thread, error) {
 func (s *Service) add(saved store.Thread) (Thread, error) {
 	saved.Title = cmp.Or(saved.Title, UntitledThread)
 	saved.Kind = cmp.Or(saved.Kind, store.Chat)
-	saved.Access = store.AccessAsk
 	saved.ActiveAt = time.Now().UnixMilli()
-	for _, recent := range s.List() {
-		if saved.Kind == store.Chat && recent.Agent != "" {
-			saved.Agent, saved.Choices = recent.Agent, recent.Choices
-			break
-		}
+	if err := s.inherit(&saved); err != nil {
+		return Thread{}, err
 	}
 	if err := s.store.SaveThread(saved); err != nil {
 		return Thread{}, err
@@ -253,12 +249,16 @@ func (s *Service) Rename(id, title string) error {
 	return s.edit(id, func(t *store.Thread) { t.Title = title })
 }
 
-// SetAccess changes what the thread's agent may do without asking.
+// SetAccess changes what the thread's agent may do without asking. The project's next chat starts with it.
 func (s *Service) SetAccess(id string, access store.Access) error {
 	if !slices.Contains([]store.Access{store.AccessAsk, store.AccessEdits, store.AccessFull}, access) {
 		return fmt.Errorf("unknown access %q", access)
 	}
-	return s.edit(id, func(t *store.Thread) { t.Access = access })
+	var changed store.Thread
+	if err := s.edit(id, func(t *store.Thread) { t.Access, changed = access, *t }); err != nil || changed.Kind != store.Chat {
+		return err
+	}
+	return s.store.SetPreference(accessPreference+changed.ProjectID, string(access))
 }
 
 // Search lists the threads whose title or messages contain text.

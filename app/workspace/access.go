@@ -2,6 +2,7 @@ package workspace
 
 import (
 	"context"
+	"slices"
 
 	"porthole/app/events"
 	"porthole/app/store"
@@ -53,8 +54,11 @@ type person struct{ *Thread }
 
 func (p person) Ask(ctx context.Context, question gateway.Question) (gateway.Answer, error) {
 	card := threads.Question{Title: question.Title, Detail: question.Detail, Code: question.Code}
-	for _, choice := range question.Choices() {
-		card.Options = append(card.Options, threads.Option{ID: string(choice), Label: choice.Label()})
+	// The order is that of an agent's own questions, so that each answer keeps its place.
+	for _, choice := range []gateway.Choice{gateway.Deny, gateway.AllowForThread, gateway.AllowOnce} {
+		if slices.Contains(question.Choices(), choice) {
+			card.Options = append(card.Options, threads.Option{ID: string(choice), Label: choice.Label()})
+		}
 	}
 	last := &card.Options[len(card.Options)-1]
 	last.Primary = true

@@ -17,6 +17,10 @@ type DraftView struct {
 	Params map[string]string `json:"params,omitempty"`
 	// Editing is set when the draft is an existing journey or login.
 	Editing *Editing `json:"editing,omitempty"`
+	// Asserts is set once the draft has an expect, without which it cannot be saved.
+	Asserts bool `json:"asserts"`
+	// Handmade is set if someone has recorded, written or edited a step, rather than an agent having tried it.
+	Handmade bool `json:"handmade"`
 }
 
 // Editing names the file that a draft was loaded from.
@@ -42,7 +46,7 @@ type DraftStep struct {
 // Draft returns the thread's draft.
 func (t *Thread) Draft() DraftView {
 	d := t.Journeys.Draft()
-	view := DraftView{Params: d.Params}
+	view := DraftView{Params: d.Params, Asserts: t.Journeys.Asserts(d.Steps())}
 	if source := d.Source; source != nil {
 		view.Editing = &Editing{source.File, source.Header.Name, source.Header.Description}
 	}
@@ -54,7 +58,7 @@ func (t *Thread) Draft() DraftView {
 		if item.Step.Action == journeys.Fill || item.Step.Action == journeys.Type {
 			step.Value = item.Step.Val()
 		}
-		view.Steps = append(view.Steps, step)
+		view.Steps, view.Handmade = append(view.Steps, step), view.Handmade || item.ByPerson || item.Reviewed
 	}
 	return view
 }
@@ -90,7 +94,7 @@ func (t *Thread) Point(ctx context.Context) (checks []workbench.Suggestion, err 
 	case err != nil:
 		return nil, err
 	case pick.Ref == "":
-		return nil, errors.New("A journey can check only local pages.")
+		return nil, errors.New("A journey can assert only on local pages.")
 	}
 	err = t.drive(func(page *browserpane.Page) error {
 		checks, err = t.Journeys.Suggest(ctx, page, browserpane.Target{Ref: pick.Ref})
@@ -120,10 +124,17 @@ type SaveReport struct {
 
 // Save saves the draft, then replays it in the background from a clean start.
 func (t *Thread) Save(form SaveForm) (SaveReport, error) {
-	t.Journeys.StopRecording()
-	saved, err := t.Journeys.Save(t.ctx, workbench.SaveRequest{
-		Options: draft.Options{Name: form.Name, Description: form.Description, GateSubmits: form.GateSubmits},
-		Login:   form.Login, Overwrite: form.Replace != "", Revision: form.Replace,
+	var saved workbench.Saved
+	// If saving fails, the recording goes on.
+	err := t.Journeys.Unrecorded(func() (err error) {
+		saved, err = t.Journeys.Save(t.ctx, workbench.SaveRequest{
+			Options: draft.Options{Name: form.Name, Description: form.Description, GateSubmits: form.GateSubmits},
+			Login:   form.Login, Overwrite: form.Replace != "", Revision: form.Replace,
+		})
+		if err == nil {
+			t.Journeys.StopRecording()
+		}
+		return err
 	})
 	if file, exists := workbench.ExistingFile(err); exists {
 		return SaveReport{File: file, Exists: t.Journeys.Library().Read(file).Revision}, nil

@@ -3,6 +3,7 @@ package workspace
 import (
 	"context"
 	"encoding/json"
+	"slices"
 	"strings"
 
 	"porthole/app/errors/page"
@@ -46,7 +47,7 @@ func (t *Thread) serverSide(ctx context.Context, shown history.Request) string {
 
 // PendingErrors lists the page's and the server's errors that the person has not dealt with.
 func (t *Thread) PendingErrors() []page.Summary {
-	return append(t.pageErrors.Pending(), t.ServerErrors.Pending()...)
+	return slices.DeleteFunc(append(t.pageErrors.Pending(), t.ServerErrors.Pending()...), func(e page.Summary) bool { return t.isMuted(e.Label) })
 }
 
 // DismissErrors drops them.
@@ -65,6 +66,7 @@ func (t *Thread) AttachErrors(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	t.ServerErrors.DismissIf(t.isMuted)
 	for _, explained := range t.ServerErrors.Take(ctx) {
 		attachment := store.Attachment{Kind: "error", Label: explained.Label, Text: explained.Text}
 		if explained.Reference.Failure != "" {

@@ -20,7 +20,7 @@ var (
 	JourneysChanged = events.NewTopic[string]("journeys.changed")
 )
 
-// List is what the Context tab shows.
+// List is what the Journeys tab shows.
 type List struct {
 	Journeys []workbench.Listed `json:"journeys"`
 	Logins   []workbench.Listed `json:"logins"`

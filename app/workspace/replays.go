@@ -28,6 +28,8 @@ const driver = "the person's replay"
 type Outcome struct {
 	Result  replay.Result `json:"result"`
 	Picture string        `json:"picture,omitempty"`
+	// Sent is set once the person has sent its failure to the agent.
+	Sent bool `json:"sent,omitempty"`
 }
 
 // OutcomeCard says "Journey passed" or "Journey failed".
@@ -104,9 +106,9 @@ func (t *Thread) Watch(file string, params map[string]string, login string) erro
 	})
 }
 
-// RunAll replays every journey in the background, until one is interrupted.
+// RunAll replays every enabled journey in the background, until one is interrupted.
 func (t *Thread) RunAll() {
-	for _, entry := range t.Journeys.Library().List() {
+	for _, entry := range t.Journeys.Library().Enabled() {
 		if t.Journeys.Run(t.ctx, entry, workbench.Request{Shown: t.shown(t.ctx), Hooks: t.hooks()}).Interrupted {
 			break
 		}

@@ -40,6 +40,8 @@ type Thread struct {
 	cards sync.Mutex
 	// showing is the finding that stands in place of the thread's own pages, or nil.
 	showing atomic.Pointer[showing]
+	// muted caches the labels of the muted errors, since a page may fail on every frame.
+	muted atomic.Pointer[[]string]
 
 	mu   sync.Mutex
 	pane *panes.Pane
@@ -52,7 +54,8 @@ func (s *Shared) Open(thread threads.Thread) (*Thread, error) {
 	if err != nil {
 		return nil, err
 	}
-	t := &Thread{ID: thread.ID, ProjectID: thread.ProjectID, shared: s, threads: o.Threads, checkout: s.checkoutOf(thread), pageErrors: page.New(s.Browser)}
+	t := &Thread{ID: thread.ID, ProjectID: thread.ProjectID, shared: s, threads: o.Threads, checkout: s.checkoutOf(thread)}
+	t.pageErrors = page.New(s.Browser, t.isMuted)
 	t.ctx, t.end = context.WithCancel(context.Background())
 	t.pictures = pictures.Pair{Dir: thread.Folder, Servers: s.Servers, Browser: s.Browser, Save: s.Window.PictureSaver(t.ID)}
 	err = t.assemble(s.Site(thread.Folder, func() string { return t.stored().URL }, t.allowCommands), parts{

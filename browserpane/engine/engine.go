@@ -114,7 +114,18 @@ type Embedded interface {
 	// Blur returns the keyboard to the window, if the view has it.
 	Blur()
 	ShowInspector()
+	// Find marks a text's matches in any case, selects the next and counts them, up to one more than MostFound.
+	// Another text starts from the top. It takes one call at a time.
+	Find(ctx context.Context, text string, backwards bool) (matches int, err error)
+	EndFind()
+	// LastFrame is what the view has last painted. Unlike Picture, it does not wait for a page that is busy.
+	LastFrame(context.Context) (*image.RGBA, error)
+	// ChosenFiles lists the paths that the person last chose in the native file chooser.
+	ChosenFiles(context.Context) ([]string, error)
 }
+
+// MostFound is how many matches Find marks.
+const MostFound = 1000
 
 // A Cookie without an expiry lasts for the session.
 type Cookie struct {

@@ -27,11 +27,17 @@ type Observer interface {
 // A PersonObserver is an Observer that also hears the person's own input to an [Embedded] view.
 type PersonObserver interface {
 	// Shortcut reports a function key, or a key pressed with Control or Alt. True keeps it from the page.
-	Shortcut(KeyEvent) bool
+	Shortcut(Shortcut) bool
 	// PersonInput reports each key and button that is pressed, before the page sees it.
 	PersonInput()
 	// Attended reports whether the page is the person's at the moment, so that they may be asked for a password.
 	Attended() bool
+}
+
+// A Shortcut is reported before the page hears it, and again, as Unhandled, if the page has made no use of it.
+type Shortcut struct {
+	KeyEvent
+	Unhandled bool
 }
 
 // A ResponseObserver is an Observer that can have a document downloaded, although the engine could show it.

@@ -36,6 +36,8 @@ type ConsoleEntry struct {
 	// Level is debug, log, info, warn or error.
 	Level string `json:"level"`
 	Text  string `json:"text"`
+	// Opened is Text with more of its objects, if that leaves some out.
+	Opened string `json:"opened,omitempty"`
 	// Stack has one frame a line, as the engine writes them.
 	Stack    string `json:"stack,omitempty"`
 	Uncaught bool   `json:"uncaught,omitempty"`
@@ -99,6 +101,7 @@ func (h *History) AddConsole(e ConsoleEntry) {
 	e.Seq, e.Time = h.next()
 	e.Uncaught = e.Uncaught && e.IsError()
 	e.Text, e.Stack, e.URL = text.Cut(e.Text, maxConsoleText), text.Cut(e.Stack, maxConsoleText), text.Cut(e.URL, MaxEventText)
+	e.Opened = text.Cut(e.Opened, 4*maxConsoleText)
 	h.console = trim(append(h.console, e), MaxConsoleEntries, ConsoleEntry.IsError, ConsoleEntry.fault)
 }
 

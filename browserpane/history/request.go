@@ -46,6 +46,8 @@ type Request struct {
 
 	// A History keeps the headers here instead, to save memory. Full unpacks them.
 	sent, received packedHeader
+	// destination is the Sec-Fetch-Dest header.
+	destination string
 }
 
 // A Body is what was kept of one.
@@ -75,6 +77,17 @@ func (r Request) Failed() bool {
 // IsWrite reports whether the request is meant to change something.
 func (r Request) IsWrite() bool {
 	return !slices.Contains([]string{"GET", "HEAD", "OPTIONS"}, r.Method)
+}
+
+var dataType = regexp.MustCompile(`[/+](json|ndjson|x-ndjson|xml|plain|csv|event-stream|protobuf|x-protobuf)$`)
+
+// IsFetch reports whether a script asked with fetch or XMLHttpRequest. The engine tells that only to secure and loopback
+// hosts, so another's request is judged by its method and its answer.
+func (r Request) IsFetch() bool {
+	if r.destination != "" {
+		return r.destination == "empty" && r.Status != http.StatusSwitchingProtocols
+	}
+	return r.IsWrite() || dataType.MatchString(r.MIME) && !strings.HasPrefix(r.MIME, "image/")
 }
 
 // Offline is the Error of a request that was made while its pane was set offline.
@@ -120,7 +133,9 @@ func (r *Request) keptBytes() int {
 }
 
 // SetRequestHeaders keeps a copy of the headers that were sent.
-func (r *Request) SetRequestHeaders(header http.Header) { r.sent = pack(header) }
+func (r *Request) SetRequestHeaders(header http.Header) {
+	r.sent, r.destination = pack(header), strings.Clone(header.Get("Sec-Fetch-Dest"))
+}
 
 // SetResponseHeaders keeps a copy of the headers that were received.
 func (r *Request) SetResponseHeaders(header http.Header) { r.received = pack(header) }

@@ -60,3 +60,6 @@ type Scroll struct {
 	Left     float64 `json:"left"`
 	Top      float64 `json:"top"`
 }
+
+// ClearStorage empties the origin's storage, databases and caches, and unregisters its service workers.
+func (s Script) ClearStorage() error { return s.do("clearStorage") }

@@ -33,8 +33,8 @@ type PickDetails struct {
 // Origin asks the page's framework about an element.
 func (s Script) Origin(element Handle) (Origin, error) { return ask[Origin](s, "origin", element) }
 
-// PickStart keeps input from the page, and outlines what the pointer is over.
-func (s Script) PickStart() error { return s.do("pickStart") }
+// PickStart keeps input from the page, and outlines what the pointer is over. With areas, a drag marks one out.
+func (s Script) PickStart(areas bool) error { return s.do("pickStart", areas) }
 
 // PickStop undoes PickStart.
 func (s Script) PickStop() error { return s.do("pickStop") }
@@ -58,3 +58,16 @@ func (s Script) PickDetails(index int) (*PickDetails, error) {
 
 // PickPictured shows the outline again after a pick's picture.
 func (s Script) PickPictured() error { return s.do("pickPictured") }
+
+// An AreaElement is in an area that the person dragged out, or around it.
+type AreaElement struct {
+	Origin
+	Description string `json:"description"`
+	Selector    string `json:"selector"`
+	Box         Box    `json:"box"`
+}
+
+// PickArea returns the element around an area, then those in it.
+func (s Script) PickArea(area Box) ([]AreaElement, error) {
+	return ask[[]AreaElement](s, "pickArea", area)
+}

@@ -17,31 +17,17 @@ type Clue struct {
 	File   string `json:"file"`
 	Line   int    `json:"line"`
 	Column int    `json:"column"`
-	// Tag is set for JSX, where a line can be checked against the source.
+	// Tag is the name that the element or component is written with.
 	Tag string `json:"tag"`
 	// Props holds the element's attributes, with nil for a value that is no string.
 	Props map[string]*string `json:"props"`
 	// Ancestor marks a clue about something around the element, whose line is not the element's.
 	Ancestor bool `json:"ancestor"`
-}
-
-// Element returns the first clue that leads into the project's own code, so that a library's button is found where
-// the project uses it. page is the address of the element's document.
-func (r *Resolver) Element(ctx context.Context, page string, clues []Clue) Location {
-	for _, clue := range clues {
-		found := r.follow(ctx, page, clue)
-		if found.File == "" || isLibrary(found.File) {
-			continue
-		}
-		if found.Component = clue.Component; clue.Ancestor {
-			found.Line = 0
-		}
-		return found
-	}
-	if len(clues) > 0 {
-		return Location{Component: clues[0].Component}
-	}
-	return Location{}
+	// Wraps marks an element that shows what its component was given.
+	Wraps bool `json:"wraps"`
+	// Template is set for Vue and Svelte. Text is then what the element says, to tell it from others in its file.
+	Template bool   `json:"template"`
+	Text     string `json:"text"`
 }
 
 func (r *Resolver) follow(ctx context.Context, page string, clue Clue) Location {
@@ -55,17 +41,31 @@ func (r *Resolver) follow(ctx context.Context, page string, clue Clue) Location 
 		return r.mapOf(ctx, at.script).element(at.line, at.column, clue)
 	}
 	claimed := Location{File: clue.File, Line: max(clue.Line, 0)}
-	address, err := url.Parse(page)
-	if err != nil || clue.Tag == "" || !strings.HasPrefix(clue.File, "/") || isLibrary(clue.File) {
+	if clue.Template || clue.Tag == "" || !strings.HasPrefix(clue.File, "/") || isLibrary(clue.File) {
 		return claimed
 	}
-	// Some versions of Vite's React plugin count their own preamble in the line, so ask Vite for the file.
-	if m := r.mapOf(ctx, address.ResolveReference(&url.URL{Path: "/@fs" + clue.File}).String()); m != nil {
-		if from, ok := m.only(); ok && from.text != "" {
-			claimed.Line = jsxLine(from.text, clue.Line, clue.Column, clue)
-		}
+	// Some versions of Vite's React plugin count their own preamble in the line.
+	if code := r.fileText(ctx, page, clue.File); code != "" {
+		claimed.Line = jsxLine(code, clue.Line, clue.Column, clue)
 	}
 	return claimed
+}
+
+// fileText asks Vite for a file as it was written. It returns "" if another server serves the page.
+func (r *Resolver) fileText(ctx context.Context, page, file string) string {
+	address, err := url.Parse(page)
+	if err != nil {
+		return ""
+	}
+	served := "/" + file
+	if strings.HasPrefix(file, "/") {
+		served = "/@fs" + file
+	}
+	if m := r.mapOf(ctx, address.ResolveReference(&url.URL{Path: served}).String()); m != nil {
+		from, _ := m.only()
+		return from.text
+	}
+	return ""
 }
 
 // element finds the clue's element from the place in generated code that made it. m may be nil.

@@ -93,11 +93,38 @@ const h = <a href="/" />;`
 }
 
 func TestElementSkipsLibraries(t *testing.T) {
-	got := serving(nil).Element(t.Context(), "http://localhost/", []Clue{
+	got := serving(nil).Chain(t.Context(), "http://localhost/", []Clue{
 		{Component: "ButtonBase", File: "/shop/node_modules/ui/button.js", Line: 7},
 		{Component: "Cart", File: "/shop/src/Cart.tsx", Line: 48, Tag: "Button"},
-	})
+	}).Nearest()
 	if want := (Location{"Cart", "/shop/src/Cart.tsx", 48}); got != want {
 		t.Errorf("got %+v, want %+v", got, want)
+	}
+}
+
+func TestVueLineIsRightOrAbsent(t *testing.T) {
+	const code = `<template>
+  <ui-button id="pay" @click="n > 1 && pay()">Pay</ui-button>
+  <UiButton>Save</UiButton>
+  <UiButton>Save as</UiButton>
+  <li :id="a">{{ a }}</li>
+  <li>twin</li>
+  <h1 class="title">{{ title }}</h1>
+</template>`
+	for _, test := range []struct {
+		more string
+		clue Clue
+		want int
+	}{
+		{"", Clue{Tag: "UiButton", Text: "Pay", Props: map[string]*string{"id": new("pay")}}, 2},
+		{"", Clue{Tag: "UiButton", Text: "Save as"}, 4},
+		{"", Clue{Tag: "UiButton", Text: "Saving"}, 0},
+		{"", Clue{Tag: "li", Text: "twin"}, 0},
+		{"", Clue{Tag: "h1", Text: "Cart"}, 7},
+		{`<component :is="heading" />`, Clue{Tag: "h1", Text: "Cart"}, 0},
+	} {
+		if got, _ := readTemplate(code+test.more, test.clue); got != test.want {
+			t.Errorf("%+v %s: line %d, want %d", test.clue, test.more, got, test.want)
+		}
 	}
 }

@@ -139,7 +139,11 @@ static gboolean key_pressed(GtkWidget *web, GdkEventKey *event, PhView *v) {
   goPersonInput(v->id);
   gboolean function_key = event->keyval >= GDK_KEY_F1 && event->keyval <= GDK_KEY_F12;
   if (event->is_modifier || !(function_key || event->state & (GDK_CONTROL_MASK | GDK_MOD1_MASK))) return FALSE;
-  return goShortcut(v->id, gdk_keyval_to_lower(event->keyval), event->state);
+  // A key that the page did not handle comes a second time, and must then reach the view.
+  static GdkEventKey last;
+  gboolean unhandled = event->time == last.time && event->hardware_keycode == last.hardware_keycode;
+  last = *event;
+  return goShortcut(v->id, gdk_keyval_to_lower(event->keyval), event->state, unhandled) && !unhandled;
 }
 
 // WebKit blinks a caret for ever, in hidden views too, and each blink wakes two processes for a third of a second.

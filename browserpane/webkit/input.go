@@ -77,7 +77,7 @@ func (v *view) InsertText(text string) {
 func (v *view) AssumeFocus() { v.do(func(*cStrings) { C.ph_assume_focus(v.c) }) }
 
 //export goShortcut
-func goShortcut(id C.uintptr_t, keyval, state C.guint) C.gboolean {
+func goShortcut(id C.uintptr_t, keyval, state C.guint, unhandled C.gboolean) C.gboolean {
 	event := engine.KeyEvent{Key: string(rune(C.gdk_keyval_to_unicode(keyval)))}
 	for name, named := range namedKeys {
 		if named == keyval {
@@ -90,5 +90,5 @@ func goShortcut(id C.uintptr_t, keyval, state C.guint) C.gboolean {
 		}
 	}
 	person, ok := views[id].options.Observer.(engine.PersonObserver)
-	return cBool(ok && person.Shortcut(event))
+	return cBool(ok && person.Shortcut(engine.Shortcut{KeyEvent: event, Unhandled: unhandled != 0}))
 }

@@ -117,7 +117,10 @@ static gboolean dialog_opened(WebKitWebView *web, WebKitScriptDialog *dialog, Ph
 
 static gboolean choose_files(WebKitWebView *web, WebKitFileChooserRequest *request, PhView *v) {
   if (goChooseFiles(v->id, request)) return TRUE;
-  if (v->shown && !v->synthetic) return FALSE;
+  if (v->shown && !v->synthetic) {
+    ph_keep_chooser(v, request);
+    return FALSE;
+  }
   webkit_file_chooser_request_cancel(request);
   return TRUE;
 }
@@ -192,8 +195,8 @@ void ph_connect(PhView *v) {
   g_signal_connect(v->web, "show-option-menu", G_CALLBACK(option_menu_requested), v);
   g_signal_connect(v->web, "run-color-chooser", G_CALLBACK(colour_requested), v);
   g_signal_connect(v->web, "authenticate", G_CALLBACK(password_requested), v);
-  g_signal_connect_swapped(v->web, "context-menu", G_CALLBACK(unattended), v);
   g_signal_connect_swapped(v->web, "query-tooltip", G_CALLBACK(tooltip_requested), v);
   g_signal_connect_swapped(v->web, "print", G_CALLBACK(unattended), v);
   g_signal_connect(webkit_web_view_get_inspector(v->web), "attach", G_CALLBACK(inspector_docking), NULL);
+  ph_connect_person(v);
 }

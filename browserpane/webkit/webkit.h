@@ -63,6 +63,13 @@ void ph_picture(PhView *v, gboolean whole, uintptr_t call);
 void ph_print(PhView *v, const char *uri, uintptr_t call);
 void ph_clipboard_image(uintptr_t call);
 
+// person.c
+void ph_connect_person(PhView *v);
+void ph_find(PhView *v, const char *text, gboolean backwards, guint most, uintptr_t call);
+void ph_keep_chooser(PhView *v, WebKitFileChooserRequest *request);
+void ph_chosen_files(PhView *v, uintptr_t call);
+void ph_last_frame(PhView *v, uintptr_t call);
+
 // signals.c
 void ph_connect(PhView *v);
 void ph_connect_messages(PhView *v);

@@ -52,7 +52,7 @@ func TestMarkupStaysTextAndTheWindowLoadsNothing(t *testing.T) {
 	w.ClickAt(ui.Centre(w.PageBox(ui.Button("Go"))))
 	wantText("dialog")
 	w.Click(ui.Button("OK"))
-	w.Click(ui.Role("tab", "Context"))
+	w.Click(ui.Role("tab", "Journeys"))
 	w.Click(ui.Button("Replay " + marked("journey")))
 	wantText("journey", "step")
 

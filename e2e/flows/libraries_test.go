@@ -60,7 +60,9 @@ func TestRecordingOnRealWidgets(t *testing.T) {
 		c.use()
 		w.PageBox(ui.Target{TestID: "state", Text: c.state})
 		choose(w, "More for the draft", "Add a step…")
-		w.Fill(field("Step"), `{"action": "expect", "testid": "state", "text": "`+c.state+`"}`)
+		choose(w, "Element: add a condition", "Test id")
+		w.Fill(field("Test id"), "state")
+		w.Fill(field("Text"), c.state)
 		w.Click(ui.In(dialog, ui.Button("Add")))
 		w.Gone(dialog)
 	}

@@ -4,7 +4,6 @@ import (
 	"context"
 	"os"
 	"path/filepath"
-	"strings"
 	"testing"
 
 	"porthole/app/core"
@@ -14,9 +13,9 @@ import (
 )
 
 var (
-	contextTab = ui.Role("tab", "Context")
-	browserTab = ui.Role("tab", "Browser")
-	dialog     = ui.Target{Role: "dialog"}
+	journeysTab = ui.Role("tab", "Journeys")
+	browserTab  = ui.Role("tab", "Browser")
+	dialog      = ui.Target{Role: "dialog"}
 )
 
 func field(label string) ui.Target { return ui.In(dialog, ui.Target{Label: label}) }
@@ -67,9 +66,9 @@ func TestRecordSaveReplayAndMendByHand(t *testing.T) {
 	w.See(`click button "Pay now"`)
 	w.PageBox(ui.Text("$18"))
 
-	t.Log("a check is added by pointing, and only if it is true")
+	t.Log("an assertion is added by pointing, and only if it is true")
 	total := ui.Centre(w.PageBox(ui.Target{TestID: "total"}))
-	w.Click(ui.Button("Add check"))
+	w.Click(ui.Button("Add assertion"))
 	w.See("Click an element")
 	w.ClickAt(total)
 	w.AwaitValue(field("Text"), "$18")
@@ -86,7 +85,7 @@ func TestRecordSaveReplayAndMendByHand(t *testing.T) {
 	w.CheckAccessibility()
 	w.Restart()
 
-	w.Click(contextTab)
+	w.Click(journeysTab)
 	choose(w, "More for step 1", "Turn into a parameter…")
 	w.Fill(field("Name"), "who")
 	w.Press("Enter")
@@ -123,7 +122,7 @@ func TestRecordSaveReplayAndMendByHand(t *testing.T) {
 	w.Click(ui.Button("Mend"))
 	w.Await(ui.Target{Selector: "[aria-current=step]", Text: "total"})
 	choose(w, "More for step 4", "Patch…")
-	w.Fill(field("Step"), `{"action": "expect", "testid": "total", "text": "$18.50"}`)
+	w.Fill(field("Text"), "$18.50")
 	w.Click(ui.Button("Patch and try"))
 	w.Await(ui.In(ui.Target{Role: "listitem", Text: "$18.50"}, ui.Role("img", "passed")))
 	w.Screenshot("journeys-mending")
@@ -135,11 +134,11 @@ func TestRecordSaveReplayAndMendByHand(t *testing.T) {
 
 	t.Log("▶ passes the gate, in the thread's browser")
 	paid := app.Payments.Load()
-	w.Click(contextTab)
+	w.Click(journeysTab)
 	w.Click(ui.Button("Replay Pay <b>Ann</b>"))
 	w.Await(ui.Button("Stop replay"))
 	w.Gone(ui.Button("Stop replay"))
-	w.Click(contextTab)
+	w.Click(journeysTab)
 	w.Await(ui.In(ui.Role("region", "Journeys"), ui.Text("passed")))
 	if app.Payments.Load() != paid+1 {
 		t.Errorf("%d payments, want one more than %d", app.Payments.Load(), paid)
@@ -155,9 +154,7 @@ func TestRecordSaveReplayAndMendByHand(t *testing.T) {
 	w.Gone(ui.Button("More for step 7"))
 	choose(w, "More for the draft", "Skip inputs whose value is empty")
 	choose(w, "More for step 5", "Edit…")
-	if step := w.Read(field("Step")); !strings.Contains(step, "skipIfEmpty") {
-		t.Errorf("the copied step is %s", step)
-	}
+	w.Await(ui.Target{Label: "Skip it if its value is empty", Selector: ":checked"})
 }
 
 func TestOnlyThePersonLetsAnAgentsReplayPassAGate(t *testing.T) {
@@ -263,7 +260,7 @@ func TestAutomaticReplaysPassOnlyGatesApprovedAsTheyStand(t *testing.T) {
 	typeInPage(w, ui.Target{Label: "Password"}, journeytest.Password)
 	w.Keys("Return")
 	w.PageBox(ui.Text("Signed in"))
-	w.Click(contextTab)
+	w.Click(journeysTab)
 	w.Click(ui.Button("Save this sign-in…"))
 	w.Fill(field("Name"), "Ann")
 	w.Fill(field("Text that shows you are signed in"), "Signed in")

@@ -65,6 +65,14 @@ func (p *person) expectSources(dir string, want map[string]string) {
 	}
 }
 
+func (p *person) expectChain(dir, selector string, want ...string) {
+	p.t.Helper()
+	chain := strings.ReplaceAll(strings.Join(p.pickAt(p.centre(selector)).Chain.Lines(), "\n"), dir+"/", "")
+	if chain != strings.Join(want, "\n") {
+		p.t.Errorf("%s has the chain\n%s", selector, chain)
+	}
+}
+
 // expectStack clicks a button that throws. The error's stack must begin with the first text, and hold the others.
 func (p *person) expectStack(button string, texts ...string) {
 	p.t.Helper()
@@ -94,6 +102,11 @@ func TestReactSources(t *testing.T) {
 			}
 			p.expectSources(dir, shiftedBy(0))
 
+			t.Log("a wrapper's element is placed where the wrapper is used")
+			p.expectSources(dir, map[string]string{"#keep": "Actions src/Actions.jsx:6", "#coupon": "Actions src/Actions.jsx:8"})
+			p.expectChain(dir, "#empty", "<button> in Button, src/Button.jsx:3", "<Button> in Actions, src/Actions.jsx:7", "<Actions>, src/main.jsx:8")
+			expectIn(t, p.pickAt(p.centre("#empty")), "nearest use first:\n  <Button> in Actions, ", "rendered by: <button> in Button, ")
+
 			p.expectStack("#pay", "at charge (src/Cart.jsx:12:", "(src/Cart.jsx:5:")
 
 			t.Log("lines stay right after a hot reload")
@@ -110,21 +123,24 @@ func TestReactSources(t *testing.T) {
 func TestVueSources(t *testing.T) {
 	t.Parallel()
 	dir, address := startVite(t, "vue", "")
-	visit(t, address).expectSources(dir, map[string]string{"#title": "Cart src/Cart.vue", "#slotted": "Cart src/Cart.vue"})
+	p := visit(t, address)
+	p.expectSources(dir, map[string]string{"#title": "Cart src/Cart.vue:8", "#slotted": "Cart src/Cart.vue:9", "button": "Cart src/Cart.vue:10"})
+	p.expectChain(dir, "button + button", "<button> in TeaButton, src/TeaButton.vue:2", "<TeaButton> in Cart, src/Cart.vue:11")
 }
 
 func TestSvelteSources(t *testing.T) {
 	t.Parallel()
 	dir, address := startVite(t, "svelte", "")
 	p := visit(t, address)
-	p.expectSources(dir, map[string]string{"#title": "Cart src/Cart.svelte:6", "#slotted": "Cart src/Cart.svelte:7"})
+	p.expectSources(dir, map[string]string{"#title": "Cart src/Cart.svelte:7", "#slotted": "Cart src/Cart.svelte:8", "#empty": "Cart src/Cart.svelte:9"})
+	p.expectChain(dir, "#empty", "<button> in Button, src/Button.svelte:5", "<Button> in Cart, src/Cart.svelte:9")
 
 	t.Log("a pick's ref leads the tools to the same element and source")
 	pick := p.pickAt(p.centre("#title"))
 	page, err := p.pane.Guard().Drive(t.Context(), "test")
 	pt.Must(t, err)
 	var found source.Location
-	onTarget := func(ctx context.Context, element browserpane.Element) { found = element.Source(ctx) }
+	onTarget := func(ctx context.Context, element browserpane.Element) { found = element.Source(ctx).Nearest() }
 	_, err = page.With(browserpane.StepOptions{OnTarget: onTarget}).Inspect(t.Context(), browserpane.Target{Ref: pick.Ref})
 	if err != nil || found != pick.Source {
 		t.Errorf("the tools found %+v, %v", found, err)

@@ -54,7 +54,7 @@ func (d Draft) Compile(o Options, hasChecks func(name string) bool) (j *journeys
 	for _, step := range d.Missed {
 		reason := "no lasting target was found for it"
 		if check, ok := strings.CutSuffix(step, HeldSecret); ok {
-			step, reason = check, "a check cannot hold a secret"
+			step, reason = check, "an assertion cannot hold a secret"
 		}
 		notes = append(notes, "warning: "+step+" is not in the journey: "+reason)
 	}
@@ -74,9 +74,7 @@ func (d Draft) Compile(o Options, hasChecks func(name string) bool) (j *journeys
 		}
 		j.Steps = append(j.Steps, item.Step)
 	}
-	if !journeys.Any(j.Steps, func(s journeys.Step) bool {
-		return s.Action == journeys.Expect || s.Action == journeys.Use && hasChecks(s.Val())
-	}) {
+	if !Asserts(j.Steps, hasChecks) {
 		return nil, nil, ErrNoCheck
 	}
 
@@ -97,6 +95,13 @@ func (d Draft) Compile(o Options, hasChecks func(name string) bool) (j *journeys
 		}
 	}
 	return j, notes, journeys.ValidateSteps(j.Steps)
+}
+
+// Asserts reports whether steps have an expect, or use a journey that has one.
+func Asserts(steps []journeys.Step, hasChecks func(name string) bool) bool {
+	return journeys.Any(steps, func(s journeys.Step) bool {
+		return s.Action == journeys.Expect || s.Action == journeys.Use && hasChecks(s.Val())
+	})
 }
 
 func withoutIdle(items []Item) (kept []Item, dropped int) {

@@ -66,7 +66,7 @@ func (w *walker) flows() (flows []Flow) {
 	if w.JourneysJudged && !w.Restores {
 		return flows
 	}
-	for _, entry := range w.Replay.Library.List() {
+	for _, entry := range w.Replay.Library.Enabled() {
 		flow := Flow{ID: entry.File, Kind: Journey, Name: entry.Name, File: entry.File}
 		if entry.Journey != nil {
 			// What an edited journey sees says nothing about the app.

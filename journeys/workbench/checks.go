@@ -42,7 +42,7 @@ func (w *Workbench) TryCheck(ctx context.Context, page *browserpane.Page, writte
 		return item, fmt.Errorf("%s is not true now: %w", page.RedactText(step.String()), err)
 	}
 	if holdsSecret(page.Guard, written) || page.RedactText(written.Note) != written.Note {
-		return item, errors.New("a check cannot hold a secret")
+		return item, errors.New("an assertion cannot hold a secret")
 	}
 	if step.Action == journeys.Extract {
 		item.Took = &outcome.Value
@@ -51,7 +51,7 @@ func (w *Workbench) TryCheck(ctx context.Context, page *browserpane.Page, writte
 }
 
 // Insert adds a step to the draft as Draft.Insert does. A check or an extract at the end is tried first, and refused
-// if it does not hold.
+// if it does not hold, unless it held when the person pointed at its element.
 func (w *Workbench) Insert(ctx context.Context, page *browserpane.Page, at int, step journeys.Step) error {
 	defer w.suspendRecording()()
 	atEnd := at == 0 || at == w.State().Drafted+1
@@ -61,7 +61,13 @@ func (w *Workbench) Insert(ctx context.Context, page *browserpane.Page, at int, 
 	if err := step.ValidateForFile(); err != nil {
 		return err
 	}
+	w.mu.Lock()
+	pointed := w.pointed
+	w.mu.Unlock()
 	item, err := w.TryCheck(ctx, page, step)
+	if err != nil && ctx.Err() == nil && pointed.vouchesFor(step) && !holdsSecret(page.Guard, step) {
+		item.Page, err = pointed.page, nil
+	}
 	if err != nil {
 		return err
 	}

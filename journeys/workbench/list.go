@@ -48,6 +48,7 @@ type Listed struct {
 	Secrets  []string `json:"secrets"`
 	Foreign  bool     `json:"foreign"`
 	ByHand   bool     `json:"byHand"`
+	Disabled bool     `json:"disabled,omitempty"`
 	Revision string   `json:"revision"`
 	Digest   string   `json:"digest"`
 	// Problem says why it cannot run.
@@ -61,7 +62,7 @@ func Describe(lib library.Library, entries []library.Entry) []Listed {
 	list := make([]Listed, len(entries))
 	for i, entry := range entries {
 		item := &list[i]
-		*item = Listed{File: entry.File, Name: entry.Name, Foreign: entry.Foreign(), Revision: entry.Revision}
+		*item = Listed{File: entry.File, Name: entry.Name, Foreign: entry.Foreign(), Disabled: entry.Disabled(), Revision: entry.Revision}
 		if j := entry.Journey; j != nil {
 			item.Description, item.Params, item.Steps, item.ByHand = j.Description, j.Params, len(j.Steps), j.ByHand
 		}

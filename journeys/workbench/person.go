@@ -41,7 +41,7 @@ func (w *Workbench) StartRecording(pane *browserpane.Pane) {
 // listenTo is called with the lock held.
 func (w *Workbench) listenTo(pane *browserpane.Pane) {
 	if p := &w.person; p.pane != pane {
-		p.pane, p.recorder = pane, pane.NewRecorder(func(did browserpane.Observed) { w.observe(pane.Guard(), did) })
+		p.pane, p.recorder = pane, pane.NewRecorder(func(did browserpane.Observed) { w.observe(pane.Guard(), w.withPaths(pane, did)) })
 	}
 }
 

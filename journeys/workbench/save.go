@@ -70,6 +70,9 @@ func (w *Workbench) Save(ctx context.Context, request SaveRequest) (Saved, error
 	return saved, err
 }
 
+// Asserts reports whether steps have the expect that saving needs.
+func (w *Workbench) Asserts(steps []journeys.Step) bool { return draft.Asserts(steps, w.hasChecks) }
+
 func (w *Workbench) hasChecks(name string) bool {
 	entry, err := w.library.Find(name)
 	if err != nil {
@@ -152,7 +155,7 @@ func Advice(j *journeys.Journey, result replay.Result) string {
 		return "the steps that led up to the recording: a replay starts with empty cookies and storage. " +
 			"If the element is only sometimes there, set skipIfMissing"
 	case types:
-		return "a check that holds from empty cookies and storage, or {{unique}} in a value that the app accepts only once"
+		return "an assertion that holds from empty cookies and storage, or {{unique}} in a value that the app accepts only once"
 	}
-	return "a check that holds from empty cookies and storage, and does not rely on what earlier runs left behind"
+	return "an assertion that holds from empty cookies and storage, and does not rely on what earlier runs left behind"
 }

@@ -28,7 +28,7 @@ func TestATokenBecomesAParameterAndNoCheck(t *testing.T) {
 	f.agent(open("/lab?token="+token), `{"action": "expect", "text": "Key `+token+`"}`)
 	saved := f.saveAndReplay("Token", "Lab")
 	all := string(saved.Entry.Journey.Format()) + strings.Join(saved.Notes, "\n")
-	journeytest.WantText(t, all, `"params": {"token": ""}`, `"url": "/lab?token={{token}}"`, "a check cannot hold a secret")
+	journeytest.WantText(t, all, `"params": {"token": ""}`, `"url": "/lab?token={{token}}"`, "an assertion cannot hold a secret")
 	if strings.Contains(all, token) || strings.Contains(all, "[hidden]") {
 		t.Error(all)
 	}

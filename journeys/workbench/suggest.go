@@ -2,10 +2,12 @@ package workbench
 
 import (
 	"context"
+	"slices"
 	"strings"
 
 	"porthole/browserpane"
 	"porthole/browserpane/redact"
+	"porthole/internal/text"
 	"porthole/journeys"
 )
 
@@ -28,6 +30,7 @@ type Editable struct {
 // Suggest lists the checks that hold for an element now, the likeliest first.
 func (w *Workbench) Suggest(ctx context.Context, page *browserpane.Page, element browserpane.Target) ([]Suggestion, error) {
 	var suggestions []Suggestion
+	var held []journeys.Step
 	offer := func(label string, options browserpane.DescribeOptions, step journeys.Step, editable *Editable) {
 		options.Purpose = "check"
 		if d, err := page.Describe(ctx, element, options); err == nil && len(d.Targets) > 0 {
@@ -38,6 +41,7 @@ func (w *Workbench) Suggest(ctx context.Context, page *browserpane.Page, element
 			if editable != nil {
 				editable.Value = strings.ReplaceAll(editable.Value, "{{", "{{{{")
 			}
+			held = append(held, step.Literal())
 			suggestions = append(suggestions, Suggestion{label, step.String(), step.Literal().JSON(), editable})
 		}
 	}
@@ -66,12 +70,31 @@ func (w *Workbench) Suggest(ctx context.Context, page *browserpane.Page, element
 		step := journeys.Step{Action: journeys.Extract, As: "result"}
 		offer("Take what it shows, for later steps", browserpane.DescribeOptions{Reads: true}, step, &Editable{"as", "Name", step.As})
 	}
+	seen := pointed{held, d.Text, page.Address()}
+	w.update(func() { w.pointed = seen })
 	address := journeys.Step{Action: journeys.Expect, URL: journeys.Relative(page.Address(), page.Address())}
 	address.URL, _, _ = strings.Cut(address.URL, "?")
 	if holdsSecret(page.Guard, address) {
 		return suggestions, nil
 	}
 	return append(suggestions, Suggestion{Label: "The page is at this address", Text: address.String(), JSON: address.Literal().JSON()}), nil
+}
+
+// pointed is what was true of an element when the person pointed at it. A toast is gone before they have chosen.
+type pointed struct {
+	held       []journeys.Step
+	text, page string
+}
+
+// vouchesFor reports whether a step is one that held, perhaps under another name or with other words of the same text.
+func (p pointed) vouchesFor(step journeys.Step) bool {
+	return slices.ContainsFunc(p.held, func(held journeys.Step) bool {
+		if held.Text != "" && strings.Contains(" "+text.Collapse(p.text)+" ", " "+text.Collapse(step.Text)+" ") {
+			held.Text = step.Text
+		}
+		held.As = step.As
+		return held.JSON() == step.JSON()
+	})
 }
 
 // firstWords keeps a check of a long text short, and made of whole words.

@@ -59,6 +59,8 @@ type Workbench struct {
 	// described maps refs to targets, so that a check can be recorded after its element has gone.
 	described map[string]browserpane.Durable
 	person    personRecording
+	// pointed is the element that the person last pointed at for an assertion.
+	pointed pointed
 }
 
 // New returns a thread's workbench.
@@ -138,6 +140,9 @@ func (w *Workbench) Edit(edit func(*draft.Draft) error) error {
 		if len(edited.Items) == 0 {
 			edited = draft.Draft{}
 			clear(w.described)
+		}
+		if len(edited.Items) != len(w.draft.Items) {
+			w.pointed = pointed{}
 		}
 		w.draft = edited
 		if w.config.KeepDraft != nil {

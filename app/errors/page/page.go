@@ -34,6 +34,7 @@ type Summary struct {
 // Errors is safe for concurrent use.
 type Errors struct {
 	browser *browserpane.Browser
+	muted   func(label string) bool
 
 	mu sync.Mutex
 	// consoleSeen is the last console line of pane that has been looked at.
@@ -49,8 +50,10 @@ type pageError struct {
 	parts func() Parts
 }
 
-// New returns an empty list for the panes of a browser.
-func New(browser *browserpane.Browser) *Errors { return &Errors{browser: browser} }
+// New returns an empty list for the panes of a browser. It takes no error whose label is muted.
+func New(browser *browserpane.Browser, muted func(label string) bool) *Errors {
+	return &Errors{browser: browser, muted: muted}
+}
 
 // Observe takes the errors from one of a pane's changes, and reports whether there is news to show.
 func (c *Errors) Observe(pane *browserpane.Pane, change browserpane.Change) (news bool) {
@@ -67,6 +70,7 @@ func (c *Errors) Observe(pane *browserpane.Pane, change browserpane.Change) (new
 			found = c.requestError(pane.State(), request)
 		}
 	}
+	found = slices.DeleteFunc(found, func(e *pageError) bool { return c.muted(e.Label) })
 	// A replay reports its own errors.
 	if len(found) == 0 || isReplaying(pane.State()) {
 		return false
@@ -142,6 +146,13 @@ func (c *Errors) Pending() (pending []Summary) {
 
 // Dismiss drops the pending errors. One that happens again is new.
 func (c *Errors) Dismiss() { c.take() }
+
+// DismissIf drops those with some labels.
+func (c *Errors) DismissIf(is func(label string) bool) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.pending = slices.DeleteFunc(c.pending, func(e *pageError) bool { return is(e.Label) })
+}
 
 func (c *Errors) take() (taken []*pageError) {
 	c.mu.Lock()

@@ -106,6 +106,20 @@ func (s *Errors) label(e history.Request) string {
 // Dismiss stops offering the pending errors.
 func (s *Errors) Dismiss() { s.pending(true) }
 
+// DismissIf stops offering those with some labels.
+func (s *Errors) DismissIf(is func(label string) bool) {
+	// A label is redacted, which takes other locks.
+	for _, pending := range s.pending(false) {
+		if is(s.label(pending.request)) {
+			s.mu.Lock()
+			for _, f := range s.failures {
+				f.offered = f.offered || f.id == pending.id
+			}
+			s.mu.Unlock()
+		}
+	}
+}
+
 // A Reference is how a stored attachment names the request to resend, which is itself kept only in memory.
 type Reference struct {
 	Failure string `json:"serverError"`

@@ -17,13 +17,14 @@ func (m *Window) FocusWindow() {
 }
 
 // ClaimKeys names the shortcuts, such as "Ctrl+Shift+B", that belong to the window even while a page has the keyboard.
-func (m *Window) ClaimKeys(keys []string) {
+// The spare ones go to the page first.
+func (m *Window) ClaimKeys(keys, spare []string) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	m.keys = keys
+	m.keys, m.spareKeys = keys, spare
 }
 
-func (m *Window) shortcut(key engine.KeyEvent) bool {
+func (m *Window) shortcut(key engine.Shortcut) bool {
 	var name strings.Builder
 	for _, held := range []struct {
 		modifier engine.Modifiers
@@ -35,7 +36,11 @@ func (m *Window) shortcut(key engine.KeyEvent) bool {
 	}
 	name.WriteString(strings.TrimPrefix(key.Key, "Arrow"))
 	m.mu.Lock()
-	claimed := slices.ContainsFunc(m.keys, func(keys string) bool { return strings.EqualFold(keys, name.String()) })
+	wanted := m.keys
+	if key.Unhandled {
+		wanted = m.spareKeys
+	}
+	claimed := slices.ContainsFunc(wanted, func(keys string) bool { return strings.EqualFold(keys, name.String()) })
 	m.mu.Unlock()
 	if claimed {
 		go ShortcutPressed.Publish(m.bus, name.String())

@@ -42,6 +42,8 @@ type Row struct {
 	Method string `json:"method"`
 	Text   string `json:"text"`
 	Aside  string `json:"aside"`
+	// Fetch marks a request that a script made.
+	Fetch bool `json:"fetch"`
 }
 
 func (p *Pane) logged() {
@@ -104,7 +106,7 @@ func consoleRow(entry history.ConsoleEntry) Row {
 }
 
 func requestRow(r history.Request, shown string) Row {
-	row := Row{Seq: r.Seq, Method: r.Method, Status: strconv.Itoa(r.Status), Text: text.FirstLine(r.URL, 300)}
+	row := Row{Seq: r.Seq, Method: r.Method, Fetch: r.IsFetch(), Status: strconv.Itoa(r.Status), Text: text.FirstLine(r.URL, 300)}
 	if origin := local.Origin(shown); origin != "" && local.Origin(r.URL) == origin {
 		row.Text = strings.TrimPrefix(row.Text, origin)
 	}

@@ -2,8 +2,6 @@
 package panes
 
 import (
-	"errors"
-	"log/slog"
 	"sync"
 	"time"
 
@@ -11,6 +9,7 @@ import (
 	"porthole/app/store"
 	"porthole/app/threads"
 	"porthole/browserpane"
+	"porthole/browserpane/history"
 )
 
 // A Window shows one pane at a time. It is safe for concurrent use.
@@ -22,8 +21,8 @@ type Window struct {
 	all     func() []*Pane
 
 	mu sync.Mutex
-	// keys are the window's shortcuts.
-	keys []string
+	// keys are the window's shortcuts, and spareKeys those that it gets only if the page has no use for them.
+	keys, spareKeys []string
 
 	// placing orders what the window asks for, and guards the fields below.
 	placing   sync.Mutex
@@ -37,14 +36,18 @@ type Pane struct {
 	*browserpane.Pane
 	Picker *browserpane.Picker
 
-	window   *Window
-	threadID string
+	window              *Window
+	threadID, projectID string
+	// savedURL and visited are what was last stored. Only changed uses them.
+	savedURL string
+	visited  store.Visit
 
-	mu          sync.Mutex
-	revision    int
-	savedURL    string
-	picking     bool
-	refusedHost string
+	mu                    sync.Mutex
+	revision              int
+	settings              store.PageSettings
+	downloads             []Download
+	picking, pickingAreas bool
+	refusedHost           string
 	// cleared is, for each log, the last entry that the person has cleared away.
 	cleared map[LogKind]int
 	// counts are the errors in each log, as of the last logged event.
@@ -67,8 +70,12 @@ func (m *Window) NewPane(threadID string, onChange func(*browserpane.Pane, brows
 	if err != nil {
 		return nil, err
 	}
-	p := &Pane{window: m, threadID: threadID, savedURL: thread.URL, cleared: map[LogKind]int{}, lastUsed: time.Now()}
-	p.Pane, err = m.browser.NewPane(browserpane.PaneOptions{OnShortcut: m.shortcut, OnChange: func(change browserpane.Change) {
+	settings, err := m.store.PageSettings(threadID)
+	if err != nil {
+		return nil, err
+	}
+	p := &Pane{window: m, threadID: threadID, projectID: thread.ProjectID, settings: settings, savedURL: thread.URL, cleared: map[LogKind]int{}, lastUsed: time.Now()}
+	p.Pane, err = m.browser.NewPane(browserpane.PaneOptions{Profile: m.profileToRestore(settings.Profile), OnShortcut: m.shortcut, OnChange: func(change browserpane.Change) {
 		p.changed(change)
 		onChange(p.Pane, change)
 	}})
@@ -78,6 +85,12 @@ func (m *Window) NewPane(threadID string, onChange func(*browserpane.Pane, brows
 	p.Picker = browserpane.NewPicker(p.Pane)
 	if thread.URL != "" {
 		p.Restore(thread.URL)
+	}
+	if settings.Viewport.X > 0 {
+		p.SetViewport(settings.Viewport)
+	}
+	if settings.ColorScheme != "" {
+		_ = p.SetColorScheme(settings.ColorScheme) // one that it does not know is left out
 	}
 	return p, nil
 }
@@ -103,27 +116,16 @@ func (p *Pane) changed(change browserpane.Change) {
 	switch change.Kind {
 	case browserpane.StateChanged:
 		state := p.State()
-		p.rememberAddress(state)
+		p.remember(state)
 		p.awaitServer(state)
 		p.update(func() { p.lastUsed = time.Now() })
 	case browserpane.ConsoleChanged, browserpane.RequestChanged:
 		p.logged()
 	case browserpane.EventAdded:
-		if path := change.Event.Path; path != "" && p.State().Driver == "" {
-			Downloaded.Publish(p.window.bus, path)
+		if change.Event.Kind == history.DownloadEvent {
+			p.noteDownload(change.Event)
 		}
 	case browserpane.Blocked:
 		p.update(func() { p.refusedHost = change.Host })
-	}
-}
-
-// rememberAddress keeps the address, without secrets, for the next start. A private page is not remembered, and so neither is a replay's.
-func (p *Pane) rememberAddress(state browserpane.State) {
-	if state.Profile == browserpane.PrivateProfile || state.URL == p.savedURL {
-		return
-	}
-	p.savedURL = state.URL
-	if err := p.window.threads.SetURL(p.threadID, p.window.browser.Reopenable(state.URL)); err != nil && !errors.Is(err, store.ErrNotFound) {
-		slog.Warn("cannot remember a thread's address", "error", err)
 	}
 }

@@ -20,15 +20,22 @@ import (
 // Picked carries the thread in which the person has finished picking for a message.
 var Picked = events.NewTopic[string]("browser.picked")
 
-// PickForMessage lets the person point at elements, and attaches each to the thread's draft.
+// PickForMessage lets the person point at elements or drag out an area, and attaches each to the thread's draft.
 func (p *Pane) PickForMessage(ctx context.Context) error {
-	err := p.pick(ctx, browserpane.PickOptions{Picked: func(pick browserpane.Pick) error { return p.attachPick(pick) }})
+	var area string
+	err := p.pick(ctx, browserpane.PickOptions{Picked: p.attachPick, Dragged: func(dragged browserpane.Area) (err error) {
+		area, err = p.attachArea(dragged)
+		return err
+	}})
 	if errors.Is(err, browserpane.ErrNotPicked) {
 		return nil
 	}
 	if err == nil {
 		p.window.FocusWindow()
 		Picked.Publish(p.window.bus, p.threadID)
+		if area != "" {
+			AreaDragged.Publish(p.window.bus, DraggedArea{p.threadID, area})
+		}
 	}
 	return err
 }
@@ -43,7 +50,7 @@ func (p *Pane) PickOne(ctx context.Context) (picked browserpane.Pick, err error)
 }
 
 func (p *Pane) pick(ctx context.Context, options browserpane.PickOptions) error {
-	options.Active = func(active bool) { p.update(func() { p.picking = active }) }
+	options.Active = func(active bool) { p.update(func() { p.picking, p.pickingAreas = active, options.Dragged != nil }) }
 	return p.Picker.Run(ctx, options)
 }
 
@@ -53,6 +60,9 @@ func (p *Pane) attachPick(pick browserpane.Pick) error {
 		return err
 	}
 	pick.Source.File = inProject(thread.Folder, pick.Source.File)
+	for i, link := range pick.Chain {
+		pick.Chain[i].File = inProject(thread.Folder, link.File)
+	}
 	attachment := store.Attachment{
 		Kind: "element", Label: curlQuotes(pick.Description),
 		Text: "The person pointed at this element. " + page.Untrusted + "\n" + pick.String(),

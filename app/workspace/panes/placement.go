@@ -41,6 +41,7 @@ func (m *Window) Place(next Placement) {
 		return
 	}
 	if next.Hidden {
+		m.wantsKeyboard = wantsKeyboard
 		p.Hide()
 		return
 	}
@@ -64,7 +65,7 @@ func (p *Pane) GoTo(typed string) error {
 	if err := p.Navigate(browserpane.ResolveAddress(typed)); err != nil {
 		return err
 	}
-	if p.window.placement.ThreadID == p.threadID {
+	if p.window.placement.ThreadID == p.threadID && !p.window.placement.Hidden {
 		p.Focus()
 	} else {
 		p.window.wantsKeyboard = p.threadID

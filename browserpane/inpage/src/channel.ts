@@ -48,6 +48,8 @@ export interface Origin {
 export interface ConsoleLine {
   level: string;
   text: string;
+  /** The text with more of its objects, if it leaves some out. */
+  opened?: string;
   stack?: string;
   /** An exception or a rejection that nothing caught. */
   uncaught?: boolean;

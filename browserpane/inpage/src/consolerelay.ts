@@ -17,7 +17,8 @@ let creditedAt = performance.now();
 let held: ConsoleLine[] = [];
 let timer: ReturnType<typeof setTimeout> | undefined;
 
-const cost = (line: ConsoleLine) => LINE_COST + line.text.length + (line.stack?.length ?? 0);
+const cost = (line: ConsoleLine) =>
+  LINE_COST + line.text.length + (line.opened?.length ?? 0) + (line.stack?.length ?? 0);
 
 /** Keeps the newest lines that fit, and the first errors before them, since an uncaught one fails a journey. */
 function thin(lines: ConsoleLine[], room: number): ConsoleLine[] {

@@ -9,4 +9,18 @@ async function unregisterWorkers(): Promise<void> {
   await Promise.all(registrations.map((registration) => registration.unregister()));
 }
 
-export const commands = { forgetName, unregisterWorkers };
+async function clearStorage(): Promise<void> {
+  localStorage.clear();
+  sessionStorage.clear();
+  // A database that the page holds open goes as soon as the page does.
+  const remove = ({ name = "" }: IDBDatabaseInfo) =>
+    new Promise((resolve) => {
+      const request = indexedDB.deleteDatabase(name);
+      request.onsuccess = request.onerror = request.onblocked = resolve;
+    });
+  await Promise.all((await indexedDB.databases()).map(remove));
+  for (const name of isSecureContext ? await caches.keys() : []) await caches.delete(name);
+  await unregisterWorkers();
+}
+
+export const commands = { forgetName, unregisterWorkers, clearStorage };

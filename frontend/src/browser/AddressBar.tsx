@@ -3,22 +3,31 @@ import { type FormEvent, useRef, useState } from "react";
 import { api, attempt } from "../bridge";
 import type { panes } from "../bridge/api.gen";
 import { Spinner } from "../ui";
-import { setLens, showsPage, useLens } from "./state";
-
-export const addressId = "address";
+import { Suggestions, useVisits } from "./Suggestions";
+import { addressId, setColorScheme, setLens, showsPage, sizeText, useLens } from "./state";
 
 export function AddressBar({ view }: { view: panes.View }) {
   const { threadId, url } = view;
   const input = useRef<HTMLInputElement>(null);
   const [typed, setTyped] = useState<string>();
-  const { width, zoom } = useLens(threadId);
+  const lens = useLens(threadId);
+  /** What the history is searched for, while it is shown. */
+  const [wanted, setWanted] = useState<string>();
+  const { visits, active, step, aria, forget } = useVisits(threadId, wanted);
 
-  const go = async (event: FormEvent) => {
-    event.preventDefault();
-    const address = (typed ?? url).trim();
+  const go = (address: string) => {
     if (!address) return;
     input.current?.blur();
-    await attempt(api.browser.navigate(threadId, address));
+    void attempt(api.browser.navigate(threadId, address));
+  };
+  const submit = (event: FormEvent) => {
+    event.preventDefault();
+    go(visits[active]?.url ?? (typed ?? url).trim());
+  };
+  const reset = () => {
+    setTyped(undefined);
+    setWanted(undefined);
+    forget();
   };
 
   // The hint takes the address's place, since a bar of its own would resize the page and close its menus.
@@ -26,14 +35,15 @@ export function AddressBar({ view }: { view: panes.View }) {
     return (
       <p className="address picking-hint" role="status">
         <span className="truncate">
-          Click an element <span className="muted">or Tab, ↑↓ and Enter · Shift adds · Esc stops</span>
+          Click an element{view.pickingAreas && " or drag an area"}{" "}
+          <span className="muted">· Tab, ↑↓ and Enter · Shift adds · Esc stops</span>
         </span>
       </p>
     );
   }
   const [, host = "", rest = ""] = /^(?:https?:\/\/)?([^/]*)(.*)$/.exec(url) ?? [];
   return (
-    <form className="address" onSubmit={go}>
+    <form className="address" onSubmit={submit}>
       <SiteMark view={view} />
       <span className="address-field">
         <input
@@ -44,9 +54,11 @@ export function AddressBar({ view }: { view: panes.View }) {
           spellCheck={false}
           autoComplete="off"
           value={typed ?? url}
+          {...aria}
           onChange={(event) => {
             if (typed === undefined) void attempt(api.browser.warm(threadId));
             setTyped(event.target.value);
+            setWanted(event.target.value);
           }}
           onFocus={(event) => event.target.select()}
           onMouseDown={(event) => {
@@ -55,14 +67,19 @@ export function AddressBar({ view }: { view: panes.View }) {
             void api.browser.focusWindow();
             event.currentTarget.focus();
           }}
-          onBlur={() => setTyped(undefined)}
-          onKeyDown={(event) => event.key === "Escape" && setTyped(undefined)}
+          onBlur={reset}
+          onKeyDown={(event) => {
+            if (event.key === "Escape") reset();
+            if (event.key === "ArrowDown") setWanted(wanted ?? "");
+            step(event);
+          }}
         />
         <span className="address-shown truncate" aria-hidden>
           {host}
           <span className="muted">{rest === "/" ? "" : rest}</span>
         </span>
       </span>
+      <Suggestions visits={visits} active={active} onChoose={go} />
       {view.offline && <span className="address-badge tone-warn">Offline</span>}
       {view.mocks?.length > 0 && (
         <button
@@ -74,7 +91,17 @@ export function AddressBar({ view }: { view: panes.View }) {
           {view.mocks.length > 1 ? `${view.mocks.length} mocks` : "Mocked"}
         </button>
       )}
-      {view.emulation && (
+      {view.emulation && view.emulation === view.colorScheme && (
+        <button
+          type="button"
+          className="address-badge"
+          title="Click to follow the system again."
+          onClick={() => setColorScheme(threadId, "")}
+        >
+          {view.colorScheme === "dark" ? "Dark" : "Light"}
+        </button>
+      )}
+      {view.emulation !== view.colorScheme && (
         <button
           type="button"
           className="address-badge"
@@ -95,9 +122,9 @@ export function AddressBar({ view }: { view: panes.View }) {
           {view.viewport.X} × {view.viewport.Y}
         </button>
       )}
-      {view.viewport.X === 0 && (width > 0 || zoom !== 1) && (
+      {view.viewport.X === 0 && (lens.width > 0 || lens.zoom !== 1) && (
         <button type="button" className="address-badge" title="Reset" onClick={() => setLens(threadId, {})}>
-          {width ? `${width} px` : `${Math.round(zoom * 100)}%`}
+          {lens.width ? sizeText(lens) : `${Math.round(lens.zoom * 100)}%`}
         </button>
       )}
     </form>

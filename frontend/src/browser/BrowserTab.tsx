@@ -6,6 +6,7 @@ import type { panes } from "../bridge/api.gen";
 import { Drawers } from "../drawers/Drawers";
 import { Slot, type ThreadProps } from "../shell/features";
 import { Button, Empty } from "../ui";
+import { FindBar } from "./FindBar";
 import { PageDialog, RefusedHost, SandboxNotice } from "./Notices";
 import { PageArea } from "./PageArea";
 import { loadView, showsPage, useView } from "./state";
@@ -20,12 +21,13 @@ export function BrowserTab({ thread }: ThreadProps) {
     <div className="browser">
       <TabStrip view={view} />
       <Toolbar thread={thread} view={view} />
+      {showsPage(view) && <FindBar view={view} />}
       <SandboxNotice />
       <RefusedHost view={view} />
       <Slot name="pageBars" thread={thread} />
       {view.dialog && <PageDialog key={view.dialog.message} view={view} dialog={view.dialog} />}
       {showsPage(view) ? (
-        <PageArea threadId={thread.id} fixed={view.viewport.X > 0} />
+        <PageArea view={view} />
       ) : (
         <div className="page-absent">
           <NoPage thread={thread} view={view} />

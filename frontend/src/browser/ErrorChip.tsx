@@ -1,8 +1,8 @@
-import { CircleAlert } from "lucide-react";
+import { BellOff, CircleAlert } from "lucide-react";
 import { api, attempt, useEvent, useQuery } from "../bridge";
 import type { ThreadProps } from "../shell/features";
 import { focusComposer } from "../shell/state";
-import { Button, Chip, count } from "../ui";
+import { Button, Chip, count, Menu, toast } from "../ui";
 
 const mostListed = 8;
 
@@ -15,6 +15,8 @@ export function ErrorChip({ thread: { id } }: ThreadProps) {
     focusComposer();
     void attempt(api.pageErrors.attach(id));
   };
+  const mute = (label: string) =>
+    attempt(api.pageErrors.mute(id, label, true).then(() => toast("Muted. The Context tab can undo that.")));
   return (
     <div role="status" title={list.join("\n")}>
       <Chip
@@ -27,6 +29,17 @@ export function ErrorChip({ thread: { id } }: ThreadProps) {
         <Button variant="link" onClick={add}>
           Add to message
         </Button>
+        <Menu
+          trigger={
+            <button type="button" className="chip-remove" aria-label="Mute an error" title="Mute an error">
+              <BellOff aria-hidden />
+            </button>
+          }
+          items={[
+            { heading: "Mute in this project" },
+            ...errors.map(({ label }) => ({ label, onSelect: () => mute(label) })),
+          ]}
+        />
       </Chip>
     </div>
   );

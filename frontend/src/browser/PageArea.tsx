@@ -12,12 +12,14 @@ function place(placement: Omit<panes.Placement, "order">) {
 }
 
 /** The room that the native view lies over. While a menu or dialog needs that room, a picture stands in for the view. */
-export function PageArea({ threadId, fixed }: { threadId: string; fixed: boolean }) {
+export function PageArea({ view }: { view: panes.View }) {
+  const { threadId } = view;
+  const fixed = view.viewport.X > 0;
   const area = useRef<HTMLDivElement>(null);
   const lens = useLens(threadId);
   // A size that an agent has fixed outranks the person's width and zoom until they reset it.
-  const { width, zoom } = fixed ? plainLens : lens;
-  const standIn = useStandIn(threadId, useCovered(area));
+  const { width, height, zoom } = fixed ? plainLens : lens;
+  const standIn = useStandIn(view, useCovered(area));
   const parked = standIn !== undefined;
 
   useLayoutEffect(() => {
@@ -26,8 +28,8 @@ export function PageArea({ threadId, fixed }: { threadId: string; fixed: boolean
     const follow = () => {
       const box = element.getBoundingClientRect();
       const [left, top, right, bottom] = [box.left, box.top, box.right, box.bottom].map(Math.round) as Four;
-      // A page wider than the panel is scaled to fit.
-      const scale = width ? (right - left) / width : zoom;
+      // A page wider than the panel is scaled to fit. It rounds its width down, and its breakpoints are widths.
+      const scale = width && right - left !== width ? (right - left) / (width + 0.05) : zoom;
       place({ threadId, left, top, right, bottom, zoom: scale, hidden: parked });
     };
     // The area also moves without changing size: with the window, and when it is centred in a wider panel.
@@ -38,9 +40,17 @@ export function PageArea({ threadId, fixed }: { threadId: string; fixed: boolean
 
   useLayoutEffect(() => () => place({ threadId: "", left: 0, top: 0, right: 0, bottom: 0, zoom: 1, hidden: true }), []);
 
+  const size = height
+    ? {
+        flex: "none",
+        alignSelf: "start",
+        width: `min(${width}px, 100cqw, 100cqh * ${width / height})`,
+        aspectRatio: width / height,
+      }
+    : { maxWidth: width || undefined };
   return (
     <div className="page-stage">
-      <div ref={area} className="page-area" data-testid="page-area" style={{ maxWidth: width || undefined }}>
+      <div ref={area} className="page-area" data-testid="page-area" style={size}>
         {/* The area grows when a bar above it closes under a dialog. The page's own colour fills what is new. */}
         {standIn && <img src={standIn.src} alt="The page" style={{ background: fixed ? undefined : standIn.colour }} />}
       </div>
@@ -83,24 +93,29 @@ function bottomLeftColour(image: HTMLImageElement): string | undefined {
 }
 
 /** Gives a decoded picture of the page while it is wanted, or null for a page that cannot be pictured. */
-function useStandIn(threadId: string, wanted: boolean): StandIn | null | undefined {
+function useStandIn({ threadId, url, title, loading }: panes.View, wanted: boolean): StandIn | null | undefined {
   const [picture, setPicture] = useState<StandIn | null>();
+  const covered = useRef(false);
   useEffect(() => {
-    if (!wanted) return;
+    // The last frame comes at once, however busy the page is. One that moves on behind a dialog is pictured anew.
+    const fresh = covered.current;
+    covered.current = wanted;
+    if (!wanted) return setPicture(undefined);
     let current = true;
     const take = async () => {
       const image = new Image();
-      image.src = await api.browser.standIn(threadId);
+      image.src = await api.browser.standIn(threadId, fresh);
       await image.decode();
       return { src: image.src, colour: bottomLeftColour(image) };
     };
     void take()
       .catch(() => null)
-      .then((taken) => current && setPicture(taken));
+      .then(
+        (taken) => covered.current && setPicture((shown) => (current ? (taken ?? shown ?? null) : (shown ?? taken))),
+      );
     return () => {
       current = false;
-      setPicture(undefined);
     };
-  }, [threadId, wanted]);
+  }, [threadId, wanted, url, title, loading]);
   return picture;
 }

@@ -2,6 +2,7 @@ import { Plus, X } from "lucide-react";
 import { api, attempt } from "../bridge";
 import type { panes } from "../bridge/api.gen";
 import { IconButton } from "../ui";
+import { newTab } from "./state";
 
 export function TabStrip({ view: { threadId, tabs } }: { view: panes.View }) {
   if (tabs.length < 2) return null;
@@ -28,7 +29,7 @@ export function TabStrip({ view: { threadId, tabs } }: { view: panes.View }) {
           </span>
         );
       })}
-      <IconButton icon={Plus} label="New tab" onClick={() => attempt(api.browser.newTab(threadId))} />
+      <IconButton icon={Plus} label="New tab" shortcut="Ctrl+T" onClick={() => newTab(threadId)} />
     </nav>
   );
 }

@@ -2,35 +2,28 @@ import {
   ArrowLeft,
   ArrowRight,
   Bug,
-  Crosshair,
   EllipsisVertical,
+  Eraser,
   ExternalLink,
-  Maximize,
-  Monitor,
+  History,
   Plus,
   RotateCw,
-  Smartphone,
-  Tablet,
+  Search,
+  SquareDashedMousePointer,
   UserCog,
   X,
-  ZoomIn,
-  ZoomOut,
 } from "lucide-react";
 import { api, attempt, useQuery } from "../bridge";
 import type { browserpane, panes } from "../bridge/api.gen";
 import { FormDialog, openDialog } from "../shell/dialogs";
 import { Slot, type ThreadProps } from "../shell/features";
 import { openSettings } from "../shell/state";
-import { Button, IconButton, Menu } from "../ui";
+import { Button, IconButton, Menu, toast } from "../ui";
 import { AddressBar } from "./AddressBar";
-import { setLens, showsPage, stepZoom, togglePicking, useLens } from "./state";
-
-const widths = [
-  { label: "Fill the panel", width: 0, icon: Maximize },
-  { label: "Phone", width: 390, icon: Smartphone },
-  { label: "Tablet", width: 768, icon: Tablet },
-  { label: "Desktop", width: 1280, icon: Monitor },
-];
+import { Downloads } from "./Downloads";
+import { openFind } from "./FindBar";
+import { SizeMenu } from "./SizeMenu";
+import { newTab, showsPage, togglePicking } from "./state";
 
 export function Toolbar({ thread, view }: ThreadProps & { view: panes.View }) {
   const { id } = thread;
@@ -63,19 +56,23 @@ export function Toolbar({ thread, view }: ThreadProps & { view: panes.View }) {
         />
       )}
       <AddressBar view={view} />
-      <IconButton
-        icon={Crosshair}
-        label="Point at an element"
-        shortcut="Ctrl+Shift+C"
-        className={page ? "tone-accent" : ""}
-        pressed={view.picking}
+      <Button
+        className="toolbar-button point-button"
+        variant="quiet"
+        icon={SquareDashedMousePointer}
+        aria-label="Point at an element"
+        title="Point at an element, or drag out an area (Ctrl+Shift+C)"
+        aria-pressed={view.picking}
         disabled={!page}
         // The click takes the keyboard from the page, which would close its open menu.
         onPointerEnter={() => page && attempt(api.browser.holdFocus(id, true))}
         onPointerLeave={() => page && attempt(api.browser.holdFocus(id, false))}
         onClick={() => togglePicking(id)}
-      />
+      >
+        <span className="toolbar-label">Point</span>
+      </Button>
       <Slot name="toolbarButtons" thread={thread} />
+      <Downloads view={view} />
       <SizeMenu view={view} />
       <IconButton
         icon={ExternalLink}
@@ -94,34 +91,6 @@ export function Toolbar({ thread, view }: ThreadProps & { view: panes.View }) {
   );
 }
 
-function SizeMenu({ view }: { view: panes.View }) {
-  const { threadId } = view;
-  const lens = useLens(threadId);
-  const fixed = view.viewport.X > 0;
-  const choose = (width: number) => {
-    setLens(threadId, { width });
-    if (fixed) void attempt(api.browser.releaseViewport(threadId));
-  };
-  return (
-    <Menu
-      align="end"
-      trigger={<IconButton icon={Smartphone} label="Width and zoom" />}
-      items={[
-        fixed && { heading: `An agent set the size to ${view.viewport.X} × ${view.viewport.Y}` },
-        ...widths.map(({ label, width, icon }) => ({
-          label: width ? `${label}, ${width} px` : label,
-          icon,
-          checked: lens.width === width && !fixed,
-          onSelect: () => choose(width),
-        })),
-        "separator",
-        { label: "Zoom in", icon: ZoomIn, onSelect: () => stepZoom(threadId, 1) },
-        { label: "Zoom out", icon: ZoomOut, onSelect: () => stepZoom(threadId, -1) },
-      ]}
-    />
-  );
-}
-
 function MoreMenu({ view }: { view: panes.View }) {
   const { threadId } = view;
   const profiles = useQuery(() => api.profiles.list(), []);
@@ -135,18 +104,41 @@ function MoreMenu({ view }: { view: panes.View }) {
         onSubmit={() => api.profiles.use(threadId, name)}
       />,
     );
+  const clearSiteData = (
+    <FormDialog
+      title={`Clear the data of ${view.url.split("/")[2]}?`}
+      description="Its storage, databases, service workers and cookies are removed from this profile, and the page loads again. The host's other ports share those cookies."
+      submit="Clear"
+      danger
+      onSubmit={() => api.browser.clearSiteData(threadId)}
+    />
+  );
   return (
     <Menu
       align="end"
       onOpen={profiles.reload}
       trigger={<IconButton icon={EllipsisVertical} label="Browser menu" />}
       items={[
-        { label: "New tab", icon: Plus, onSelect: () => attempt(api.browser.newTab(threadId)) },
+        { label: "New tab", icon: Plus, onSelect: () => newTab(threadId) },
+        {
+          label: "Find in the page",
+          icon: Search,
+          disabled: !showsPage(view),
+          onSelect: () => setTimeout(() => openFind(threadId)),
+        },
         {
           label: "Web inspector",
           icon: Bug,
           disabled: !showsPage(view),
           onSelect: () => attempt(api.browser.inspect(threadId)),
+        },
+        "separator",
+        { label: "Clear site data…", icon: Eraser, disabled: !view.url, onSelect: () => openDialog(clearSiteData) },
+        {
+          label: "Clear the address history",
+          icon: History,
+          onSelect: () =>
+            attempt(api.browser.clearHistory(threadId).then(() => toast("The project's addresses are forgotten"))),
         },
         "separator",
         { heading: "Profile" },

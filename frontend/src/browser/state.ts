@@ -1,21 +1,19 @@
 import { create } from "zustand";
-import { api, attempt, on } from "../bridge";
-import type { panes } from "../bridge/api.gen";
+import { api, attempt, callQueue, on } from "../bridge";
+import type { panes, store } from "../bridge/api.gen";
+import { toast } from "../ui";
 
-/** How the person looks at a thread's page. */
-export interface Lens {
-  /** The page's width in CSS pixels, or 0 to fill the panel. */
-  width: number;
-  zoom: number;
-}
-
-export const plainLens: Lens = { width: 0, zoom: 1 };
+export const addressId = "address";
+export const plainLens: store.Lens = { width: 0, height: 0, zoom: 1 };
 const zoomSteps = [0.33, 0.5, 0.67, 0.8, 0.9, 1, 1.1, 1.25, 1.5, 2, 3];
 
 const useViews = create<Record<string, panes.View>>(() => ({}));
-const useLenses = create<Record<string, Lens>>(() => ({}));
+// A lens lives here; the app's copy follows it, for the next start.
+const useLenses = create<Record<string, store.Lens>>(() => ({}));
+const inOrder = callQueue();
 
 function keepView(view: panes.View) {
+  if (!useLenses.getState()[view.threadId]) useLenses.setState({ [view.threadId]: view.lens });
   if ((useViews.getState()[view.threadId]?.revision ?? -1) < view.revision)
     useViews.setState({ [view.threadId]: view });
 }
@@ -40,12 +38,28 @@ export function showsPage(view: panes.View | undefined): boolean {
   return view !== undefined && view.url !== "" && !view.loadError && !view.crashed;
 }
 
-export function useLens(threadId: string): Lens {
+export function useLens(threadId: string): store.Lens {
   return useLenses((lenses) => lenses[threadId] ?? plainLens);
 }
 
-export function setLens(threadId: string, change: Partial<Lens>) {
-  useLenses.setState({ [threadId]: { ...plainLens, ...change } });
+export function setLens(threadId: string, change: Partial<store.Lens>) {
+  const lens = { ...plainLens, ...change };
+  useLenses.setState({ [threadId]: lens });
+  void attempt(inOrder(() => api.browser.setLens(threadId, lens)));
+}
+
+export function sizeText({ width, height }: store.Lens): string {
+  return height ? `${width} × ${height}` : `${width} px`;
+}
+
+export async function setColorScheme(threadId: string, scheme: string) {
+  const whyNotYet = await attempt(api.browser.setColorScheme(threadId, scheme));
+  if (whyNotYet) toast(`Reload the page to see it. It was left as it is, since ${whyNotYet}.`);
+}
+
+export async function newTab(threadId: string) {
+  await attempt(api.browser.newTab(threadId).then(() => api.browser.focusWindow()));
+  document.getElementById(addressId)?.focus();
 }
 
 /** Zooms in or out by one step. */

@@ -1,11 +1,23 @@
-import { ArrowLeftRight, CircleAlert, Copy, Crosshair, File, Image, type LucideIcon } from "lucide-react";
+import {
+  ArrowLeftRight,
+  CircleAlert,
+  Copy,
+  Crosshair,
+  File,
+  Image,
+  type LucideIcon,
+  Pencil,
+  SquareDashed,
+} from "lucide-react";
 import { useState } from "react";
 import { api, attempt, pictureUrl } from "../bridge";
 import type { store } from "../bridge/api.gen";
+import { drawOn } from "../drawing/DrawingDialog";
 import { Button, Chip, Dialog, type Tone, toast } from "../ui";
 
 const looks: Record<string, { icon: LucideIcon; tone?: Tone }> = {
   element: { icon: Crosshair, tone: "accent" },
+  area: { icon: SquareDashed, tone: "accent" },
   error: { icon: CircleAlert, tone: "error" },
   request: { icon: ArrowLeftRight },
   image: { icon: Image },
@@ -31,6 +43,17 @@ export function AttachmentChip({ attachment, draftOf }: AttachmentChipProps) {
         onClick={() => setOpen(true)}
         onRemove={draftOf ? () => attempt(api.composer.detach(draftOf, id)) : undefined}
       >
+        {kind === "area" && draftOf && (
+          <button
+            type="button"
+            className="chip-remove"
+            aria-label={`Draw on ${label}`}
+            title="Draw on it"
+            onClick={() => drawOn({ threadId: draftOf, attachmentId: id })}
+          >
+            <Pencil aria-hidden />
+          </button>
+        )}
         {option && draftOf && (
           <label className="chip-option muted">
             <input

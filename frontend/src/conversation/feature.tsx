@@ -4,6 +4,7 @@ import { api, attempt } from "../bridge";
 import { AttachmentChip } from "../composer/AttachmentChip";
 import { CopyButton } from "../shell/clipboard";
 import { type CardProps, defineFeature } from "../shell/features";
+import { fillWindow } from "../shell/state";
 import { Button, Card, Code, Disclosure } from "../ui";
 import { LatestMessage } from "./Conversation";
 import { Markdown } from "./Markdown";
@@ -79,6 +80,7 @@ function ProblemCard({ entry, thread, payload }: CardProps<"problem">) {
 }
 
 function goToQuestion() {
+  fillWindow(false);
   document.querySelector<HTMLElement>(".question :is(input, button)")?.focus();
 }
 

@@ -18,6 +18,7 @@ export function Drawers({ view }: { view: panes.View }) {
   const { open, height } = useDrawer();
   const [filter, setFilter] = useState("");
   const [errorsOnly, setErrorsOnly] = useState(false);
+  const [fetchOnly, setFetchOnly] = useState(false);
   const tab = (kind: panes.LogKind, title: string, errors: number) => (
     <button type="button" className="drawer-tab" aria-expanded={open === kind} onClick={() => toggleDrawer(kind)}>
       {title} {errors > 0 && <span className="tone-error">{errors}</span>}
@@ -43,6 +44,12 @@ export function Drawers({ view }: { view: panes.View }) {
               value={filter}
               onChange={(event) => setFilter(event.target.value)}
             />
+            {open === "network" && (
+              <label className="drawer-option">
+                <input type="checkbox" checked={fetchOnly} onChange={(event) => setFetchOnly(event.target.checked)} />
+                Fetch/XHR
+              </label>
+            )}
             <label className="drawer-option">
               <input type="checkbox" checked={errorsOnly} onChange={(event) => setErrorsOnly(event.target.checked)} />
               Errors
@@ -53,7 +60,16 @@ export function Drawers({ view }: { view: panes.View }) {
           </>
         )}
       </div>
-      {open && <Log key={open} threadId={threadId} kind={open} filter={filter} errorsOnly={errorsOnly} />}
+      {open && (
+        <Log
+          key={open}
+          threadId={threadId}
+          kind={open}
+          filter={filter}
+          errorsOnly={errorsOnly}
+          fetchOnly={fetchOnly && open === "network"}
+        />
+      )}
     </section>
   );
 }

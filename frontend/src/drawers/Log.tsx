@@ -5,6 +5,7 @@ import { api, attempt, useEvent, useQuery } from "../bridge";
 import type { panes } from "../bridge/api.gen";
 import { focusComposer } from "../shell/state";
 import { Button, IconButton } from "../ui";
+import { Values } from "./Values";
 
 interface LogProps {
   threadId: string;
@@ -13,7 +14,13 @@ interface LogProps {
 
 const emptyText = { console: "What the page logs appears here.", network: "The page's requests appear here." };
 
-export function Log({ threadId, kind, filter, errorsOnly }: LogProps & { filter: string; errorsOnly: boolean }) {
+interface Filters {
+  filter: string;
+  errorsOnly: boolean;
+  fetchOnly: boolean;
+}
+
+export function Log({ threadId, kind, filter, errorsOnly, fetchOnly }: LogProps & Filters) {
   const { data: all, reload } = useQuery(() => api.logs.rows(threadId, kind), [threadId, kind]);
   useEvent("browser.logged", (changed) => changed === threadId && reload());
   const [chosen, setChosen] = useState<panes.Row>();
@@ -22,7 +29,9 @@ export function Log({ threadId, kind, filter, errorsOnly }: LogProps & { filter:
   const words = filter.toLowerCase().split(/\s+/);
   const rows = all.filter((row) => {
     const line = `${row.status} ${row.method} ${row.text} ${row.aside}`.toLowerCase();
-    return (!errorsOnly || row.tone === "error") && words.every((word) => line.includes(word));
+    return (
+      (!errorsOnly || row.tone === "error") && (!fetchOnly || row.fetch) && words.every((word) => line.includes(word))
+    );
   });
   const attach = (row: panes.Row) => {
     focusComposer();
@@ -82,6 +91,10 @@ function Details(props: LogProps & { row: panes.Row; onAttach(): void; onBack():
     reload,
   } = useQuery(() => api.logs.details(threadId, kind, row.seq), [threadId, kind, row.seq]);
   useEvent("browser.logged", (changed) => changed === threadId && kind === "network" && reload());
+  const { data: values = [] } = useQuery(
+    async () => (kind === "console" ? api.logs.values(threadId, row.seq) : []),
+    [threadId, kind, row.seq],
+  );
   return (
     <section className="log-details" aria-label="Details" onKeyDown={(event) => event.key === "Escape" && onBack()}>
       <div className="hstack">
@@ -95,10 +108,10 @@ function Details(props: LogProps & { row: panes.Row; onAttach(): void; onBack():
       </div>
       <div className="log-parts">
         {error && <p className="muted">{error}</p>}
-        {parts.map(({ title, text }) => (
+        {parts.map(({ title, text }, index) => (
           <div key={title}>
             <h3 className="muted small">{title}</h3>
-            <pre>{text}</pre>
+            {index === 0 && values.length > 0 ? <Values values={values} open /> : <pre>{text}</pre>}
           </div>
         ))}
       </div>

@@ -5,10 +5,10 @@ import type { workspace } from "../bridge/api.gen";
 import { FormDialog, openDialog } from "../shell/dialogs";
 import type { ThreadProps } from "../shell/features";
 import { Button, count, IconButton, Menu, Section, SelectField, TextField } from "../ui";
-import { addCheck } from "./CheckDialog";
+import { addAssertion } from "./AssertionDialog";
 import { SaveDialog } from "./SaveDialog";
 import { StepDialog } from "./StepDialog";
-import { useDraftJourney, useJourneyList } from "./state";
+import { inBrowser, useDraftJourney, useJourneyList, useWorkbench } from "./state";
 
 interface DraftProps {
   threadId: string;
@@ -33,6 +33,7 @@ export function DraftSection({ thread }: ThreadProps) {
 
 export function DraftActions({ threadId, view }: DraftProps) {
   const length = view.steps.length;
+  const recording = useWorkbench(threadId)?.recording;
   const discard = (
     <FormDialog
       title="Discard the draft?"
@@ -42,16 +43,26 @@ export function DraftActions({ threadId, view }: DraftProps) {
       onSubmit={() => api.recording.drop(threadId, 1, length)}
     />
   );
+  const needsAssertion = (
+    <FormDialog
+      title="First, say what proves it"
+      description="Without an assertion, a journey would pass whatever the app does. Your steps are kept."
+      submit="Point at the result"
+      onSubmit={() => void addAssertion(threadId)}
+    />
+  );
   return (
     <>
-      <Button size="small" onClick={() => addCheck(threadId)}>
-        Add check
+      <Button size="small" onClick={() => addAssertion(threadId)}>
+        Add assertion
       </Button>
       <Button
         size="small"
         variant="primary"
         disabled={length === 0}
-        onClick={() => openDialog(<SaveDialog threadId={threadId} editing={view.editing} />)}
+        onClick={() =>
+          openDialog(view.asserts ? <SaveDialog threadId={threadId} editing={view.editing} /> : needsAssertion)
+        }
       >
         Save…
       </Button>
@@ -59,6 +70,7 @@ export function DraftActions({ threadId, view }: DraftProps) {
         align="end"
         trigger={<IconButton icon={Ellipsis} label="More for the draft" />}
         items={[
+          !recording && { label: "Record more steps", onSelect: () => inBrowser(api.recording.record(threadId, true)) },
           { label: "Add a step…", onSelect: () => openInsert(threadId, 0) },
           { label: "Copy steps from a journey…", onSelect: () => openDialog(<CopyDialog threadId={threadId} />) },
           {
@@ -143,9 +155,9 @@ function openInsert(threadId: string, n: number) {
   openDialog(
     <StepDialog
       title={n ? `Insert before step ${n}` : "Add a step"}
-      description={n ? undefined : "A check must be true of the page as it is now."}
+      description={n ? undefined : "An assertion must be true of the page as it is now."}
       submit="Add"
-      json={'{"action": "expect", "text": ""}'}
+      json={'{"action": "expect"}'}
       onSubmit={(json) => api.recording.insert(threadId, n, json)}
     />,
   );

@@ -1,4 +1,4 @@
-import { Check, CircleAlert, CircleDashed, Ellipsis, type LucideIcon, Play, X } from "lucide-react";
+import { Check, CircleAlert, CircleDashed, CirclePause, Ellipsis, type LucideIcon, Play, X } from "lucide-react";
 import { useState } from "react";
 import { api, attempt } from "../bridge";
 import type { workbench, workspace } from "../bridge/api.gen";
@@ -37,7 +37,7 @@ export function JourneyList({ thread }: ThreadProps) {
     setRunningAll(false);
   }
 
-  const actions = Boolean(list?.journeys.length) && (
+  const actions = list?.journeys.some((journey) => !journey.disabled) && (
     <Button size="small" icon={Play} disabled={runningAll || Boolean(view?.replaying)} onClick={runAll}>
       Run all
     </Button>
@@ -64,7 +64,7 @@ interface JourneyProps {
 }
 
 function JourneyRow({ threadId, journey, list, view }: JourneyProps & { view?: workbench.State }) {
-  const { file, name, last, problem, gates, digest } = journey;
+  const { file, name, last, problem, gates, digest, disabled } = journey;
   const status = problem ? "error" : last?.status;
   const approved = list.approved.includes(digest);
   const busy = Boolean(view?.replaying);
@@ -74,8 +74,9 @@ function JourneyRow({ threadId, journey, list, view }: JourneyProps & { view?: w
     <Row
       title={name}
       detail={problem ?? last?.message ?? (gates.length ? `${about} · ${count(gates.length, "gate")}` : about)}
-      {...(marks[status ?? ""] ?? { icon: CircleDashed })}
+      {...(marks[status ?? ""] ?? { icon: disabled ? CirclePause : CircleDashed })}
     >
+      {disabled && <span className="journey-tag">disabled</span>}
       {view?.replaying?.file === file ? (
         <Spinner label={`Replaying ${name}`} />
       ) : (
@@ -109,6 +110,12 @@ function JourneyRow({ threadId, journey, list, view }: JourneyProps & { view?: w
             checked: approved,
             onSelect: () => attempt(api.journeys.approve(threadId, digest, !approved)),
           },
+          journey.steps > 0 &&
+            !journey.foreign && {
+              label: disabled ? "Enable" : "Disable",
+              hint: disabled ? undefined : "It then runs only when it is named",
+              onSelect: () => attempt(api.journeys.setDisabled(threadId, file, journey.revision, !disabled)),
+            },
           ...fileItems(threadId, journey, view),
         ]}
       />

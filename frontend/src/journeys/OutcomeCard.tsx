@@ -2,11 +2,12 @@ import { api, pictureUrl } from "../bridge";
 import type { CardProps } from "../shell/features";
 import { Button, Card, Disclosure, Row, seconds } from "../ui";
 import { marks } from "./JourneyList";
+import { SendFailure } from "./SendFailure";
 import { inBrowser } from "./state";
 
 const verdicts: Record<string, string> = { passed: "passed", failed: "failed", error: "could not run" };
 
-export function OutcomeCard({ thread, payload: { result, picture } }: CardProps<"journey">) {
+export function OutcomeCard({ thread, entry, payload: { result, picture, sent } }: CardProps<"journey">) {
   const { failure, status } = result;
   const title = `Journey ${verdicts[status]}: ${result.name}${result.login ? ` (as ${result.login})` : ""}`;
   const labelled = (label: string, values?: string[] | null) => (values ?? []).map((value) => [label, value]);
@@ -21,11 +22,6 @@ export function OutcomeCard({ thread, payload: { result, picture } }: CardProps<
   return (
     <Card label={title}>
       <Row title={title} detail={failure?.message} {...marks[status]}>
-        {status === "failed" && (
-          <Button size="small" onClick={() => inBrowser(api.mending.start(thread.id, result.file, failure?.step ?? 0))}>
-            Mend
-          </Button>
-        )}
         {status !== "error" && (
           <span className="muted journey-last" title={result.base}>
             {seconds(result.ms)}
@@ -44,6 +40,23 @@ export function OutcomeCard({ thread, payload: { result, picture } }: CardProps<
           </dl>
           {picture && <img className="journey-picture" src={pictureUrl(picture)} alt="The page when the step failed" />}
         </Disclosure>
+      )}
+      {failure && (
+        <div className="hstack">
+          {status === "failed" && (
+            <Button
+              size="small"
+              onClick={() => inBrowser(api.mending.start(thread.id, result.file, failure.step ?? 0))}
+            >
+              Mend
+            </Button>
+          )}
+          {sent ? (
+            <span className="muted small">Sent to the agent</span>
+          ) : (
+            <SendFailure threadId={thread.id} entryId={entry.id} />
+          )}
+        </div>
       )}
     </Card>
   );

@@ -1,5 +1,5 @@
 import "./journeys.css";
-import { defineFeature } from "../shell/features";
+import { defineFeature, Slot, type ThreadProps } from "../shell/features";
 import { DraftSection } from "./Draft";
 import { JourneyList } from "./JourneyList";
 import { LoginList } from "./LoginList";
@@ -8,8 +8,17 @@ import { OutcomeCard } from "./OutcomeCard";
 import { RecordButton, RecordingBar } from "./RecordingBar";
 import { ReplayProgress } from "./ReplayProgress";
 
+function JourneysTab({ thread }: ThreadProps) {
+  return (
+    <div className="context-tab">
+      <Slot name="journeySections" thread={thread} />
+    </div>
+  );
+}
+
 export default defineFeature({
-  contextSections: [
+  toolTabs: [{ id: "journeys", title: "Journeys", order: 3, component: JourneysTab }],
+  journeySections: [
     { order: 20, component: JourneyList },
     { order: 22, component: DraftSection },
     { order: 35, component: LoginList },

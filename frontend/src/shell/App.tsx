@@ -15,6 +15,9 @@ import { Welcome } from "./Welcome";
 
 const narrowestColumn = 300;
 
+/** Until the person moves the splitter, the page gets a desktop's width if that leaves the conversation enough. */
+const usualTools = (rest: number) => Math.max(rest * 0.555, Math.min(1024, rest - 420));
+
 const clamp = (value: number, least: number, most: number) => Math.max(least, Math.min(value, most));
 
 function onResize(changed: () => void) {
@@ -47,9 +50,14 @@ function Columns() {
   const width = useSyncExternalStore(onResize, () => window.innerWidth);
   const sidebar = clamp(layout.sidebarWidth || 220, 170, Math.min(420, width - 2 * narrowestColumn));
   const rest = width - sidebar;
-  const tools = clamp(Math.round(rest * (layout.toolsShare || 0.555)), narrowestColumn, rest - narrowestColumn);
+  const tools = clamp(
+    Math.round(rest * layout.toolsShare || usualTools(rest)),
+    narrowestColumn,
+    rest - narrowestColumn,
+  );
+  const toolsOnly = useShell((state) => state.toolsOnly) && thread !== undefined && !layout.toolsHidden;
   return (
-    <div className="window" style={{ "--sidebar-width": `${sidebar}px` } as CSSProperties}>
+    <div className="window" data-tools-only={toolsOnly} style={{ "--sidebar-width": `${sidebar}px` } as CSSProperties}>
       <div className="column" style={{ width: sidebar }}>
         <Sidebar />
       </div>
@@ -66,7 +74,7 @@ function Columns() {
             position={width - tools}
             onMove={(x, done) => setLayout({ toolsShare: clamp((width - x) / rest, 0.01, 1) }, done)}
           />
-          <div className="column" style={{ width: tools }}>
+          <div className="column tools-column" style={{ width: toolsOnly ? width : tools }}>
             <ToolsPanel thread={thread} />
           </div>
         </>

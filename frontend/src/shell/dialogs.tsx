@@ -24,7 +24,7 @@ interface FormDialogProps {
   description?: ReactNode;
   submit: string;
   danger?: boolean;
-  size?: "small" | "medium";
+  size?: "small" | "medium" | "large";
   children?: ReactNode;
   /**
    * The dialog closes when this resolves, unless it gives "stay" or has opened another. An error is shown in it, and

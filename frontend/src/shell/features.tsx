@@ -29,6 +29,7 @@ export interface Shortcut {
 interface Parts {
   toolTabs: Part<ThreadProps> & { id: string; title: string };
   contextSections: Part<ThreadProps>;
+  journeySections: Part<ThreadProps>;
   aboveComposer: Part<ThreadProps>;
   /** A few quiet words beside the thread's title. */
   threadStatus: Part<ThreadProps>;
@@ -69,7 +70,14 @@ export function cardFor(kind: string) {
   return cards.find(Boolean) as ComponentType<CardProps<keyof Cards>> | undefined;
 }
 
-type ThreadSlot = "contextSections" | "aboveComposer" | "threadStatus" | "pageBars" | "toolbarButtons" | "browserEmpty";
+type ThreadSlot =
+  | "contextSections"
+  | "journeySections"
+  | "aboveComposer"
+  | "threadStatus"
+  | "pageBars"
+  | "toolbarButtons"
+  | "browserEmpty";
 type SlotProps = ({ name: ThreadSlot } & ThreadProps) | ({ name: "welcome" | "overlays" } & Partial<ThreadProps>);
 
 /** Renders what the features put in one slot. */

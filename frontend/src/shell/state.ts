@@ -1,3 +1,4 @@
+import { flushSync } from "react-dom";
 import { create } from "zustand";
 import { api, attempt, messageOf, on } from "../bridge";
 import type { desktop, store, threads } from "../bridge/api.gen";
@@ -11,6 +12,8 @@ interface ShellState {
   threads: Record<string, threads.Thread>;
   selected: string;
   layout: desktop.Layout;
+  /** Set while the tools have the whole window. */
+  toolsOnly: boolean;
   /** The page of Settings that is open. */
   settingsPage?: string;
 }
@@ -20,6 +23,7 @@ export const useShell = create<ShellState>(() => ({
   projects: [],
   threads: {},
   selected: "",
+  toolsOnly: false,
   layout: { sidebarWidth: 0, toolsShare: 0, toolsHidden: false, toolTab: "" },
 }));
 
@@ -41,7 +45,7 @@ export function orderedThreads(
 }
 
 export function selectThread(id: string) {
-  useShell.setState({ selected: id });
+  useShell.setState({ selected: id, toolsOnly: false });
   void attempt(api.window.rememberThread(id));
 }
 
@@ -55,6 +59,13 @@ export function showTool(id: string) {
   setLayout({ toolTab: id, toolsHidden: false });
 }
 
+/** Gives the tools the whole window, or brings back the other columns. */
+export function fillWindow(toolsOnly: boolean) {
+  if (toolsOnly) setLayout({ toolsHidden: false });
+  // At once, since what is hidden cannot take the focus.
+  if (useShell.getState().toolsOnly !== toolsOnly) flushSync(() => useShell.setState({ toolsOnly }));
+}
+
 export function openSettings(page = "") {
   useShell.setState({ settingsPage: page });
 }
@@ -62,6 +73,7 @@ export function openSettings(page = "") {
 export const composerId = "composer";
 
 export function focusComposer() {
+  fillWindow(false);
   document.getElementById(composerId)?.focus();
 }
 

@@ -1,11 +1,12 @@
 import { create } from "zustand";
 import { api, attempt } from "../bridge";
-import { keepThread, orderedThreads, selectedThread, selectThread, useShell } from "../shell/state";
+import { fillWindow, keepThread, orderedThreads, selectedThread, selectThread, useShell } from "../shell/state";
 
 /** `search` is what is being searched for, while the search box is open. */
 export const useSidebar = create<{ search?: string }>(() => ({}));
 
 export function setSearch(search: string | undefined) {
+  fillWindow(false);
   useSidebar.setState({ search });
 }
 

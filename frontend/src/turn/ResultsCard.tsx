@@ -1,6 +1,7 @@
 import { Check, Diff, Info, TriangleAlert, X } from "lucide-react";
 import { pictureUrl } from "../bridge";
 import type { afterturn } from "../bridge/api.gen";
+import { SendFailure } from "../journeys/SendFailure";
 import type { CardProps } from "../shell/features";
 import { Card, Code, Disclosure, Patch, Spinner, seconds } from "../ui";
 import { Evidence, isSettled } from "../verify/Evidence";
@@ -14,6 +15,10 @@ const marks = {
   note: <Info className="muted" aria-hidden />,
 };
 
+/** Each finding of verify has a button of its own. */
+const isUnsent = ({ state, evidence, aside }: afterturn.Line) =>
+  state === "failed" && !evidence && !aside?.startsWith("sent");
+
 export function ResultsCard({ payload, thread, entry }: CardProps<"turn">) {
   if (payload.lines.length === 0) return null;
   return (
@@ -21,6 +26,11 @@ export function ResultsCard({ payload, thread, entry }: CardProps<"turn">) {
       {payload.lines.map((line, index) => (
         <Result key={index} line={line} threadId={thread.id} entryId={entry.id} />
       ))}
+      {payload.lines.some(isUnsent) && !payload.lines.some((line) => line.state === "running") && (
+        <div className="hstack">
+          <SendFailure threadId={thread.id} entryId={entry.id} />
+        </div>
+      )}
     </Card>
   );
 }

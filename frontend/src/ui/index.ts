@@ -1,6 +1,6 @@
 export { Button, IconButton } from "./Button";
 export { FormError, SelectField, Switch, TextField } from "./fields";
-export { Dialog, Menu, type MenuItem, useOverlayOpen } from "./overlays";
+export { CountsAsOverlay, Dialog, Menu, type MenuItem, useOverlayOpen } from "./overlays";
 export { Patch } from "./Patch";
 export { Spinner } from "./Spinner";
 export { Card, Chip, Code, Disclosure, Empty, Row, Section, type Tone } from "./surfaces";

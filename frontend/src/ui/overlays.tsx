@@ -13,7 +13,7 @@ export function useOverlayOpen(): boolean {
   return useOpenOverlays((count) => count > 0);
 }
 
-function CountsAsOverlay() {
+export function CountsAsOverlay() {
   useLayoutEffect(() => {
     useOpenOverlays.setState((count) => count + 1);
     return () => useOpenOverlays.setState((count) => count - 1);
@@ -40,14 +40,26 @@ interface MenuProps {
   items: MenuItem[];
   align?: "start" | "end";
   onOpen?(): void;
+  onClose?(): void;
 }
 
-export function Menu({ trigger, items, align = "start", onOpen }: MenuProps) {
+/** An item may have put the focus in a field, and the menu's button must not take it back. */
+function leaveFocusInField(event: Event) {
+  if (document.activeElement?.matches(":is(input, textarea):not([role=dialog] *)")) event.preventDefault();
+}
+
+export function Menu({ trigger, items, align = "start", onOpen, onClose }: MenuProps) {
   return (
-    <DropdownMenu.Root modal={false} onOpenChange={(open) => open && onOpen?.()}>
+    <DropdownMenu.Root modal={false} onOpenChange={(open) => (open ? onOpen : onClose)?.()}>
       <DropdownMenu.Trigger asChild>{trigger}</DropdownMenu.Trigger>
       <DropdownMenu.Portal>
-        <DropdownMenu.Content className="menu" align={align} sideOffset={4} collisionPadding={8}>
+        <DropdownMenu.Content
+          className="menu"
+          align={align}
+          sideOffset={4}
+          collisionPadding={8}
+          onCloseAutoFocus={leaveFocusInField}
+        >
           <CountsAsOverlay />
           {items.map((item, index) => (
             <MenuEntry key={index} item={item} />

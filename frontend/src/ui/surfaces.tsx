@@ -89,7 +89,7 @@ interface SectionProps {
   children?: ReactNode;
 }
 
-/** A part of the Context tab or of Settings. */
+/** A part of a tab or of Settings. */
 export function Section({ title, description, actions, children }: SectionProps) {
   return (
     <section className="section" aria-label={title}>

@@ -49,7 +49,7 @@ function MakeJourney({ threadId, flow }: FlowProps) {
   return (
     <FormDialog
       title="Make a journey"
-      description="A journey is kept in the project, and fails unless its check holds."
+      description="A journey is kept in the project, and fails unless its assertion holds."
       submit="Save"
       onSubmit={async (field) =>
         toast(`Saved ${await api.verify.saveFlow(threadId, flow.id, field("name"), field("expect"))}`)

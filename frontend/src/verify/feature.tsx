@@ -8,5 +8,5 @@ export default defineFeature({
   aboveComposer: [{ order: -20, component: VerifyOffer }],
   threadStatus: [{ component: BaselineStatus }],
   pageBars: [{ order: 22, component: ShowingBar }],
-  contextSections: [{ order: 26, component: FlowList }],
+  journeySections: [{ order: 26, component: FlowList }],
 });

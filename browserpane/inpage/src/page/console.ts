@@ -52,7 +52,24 @@ function record(line: ConsoleLine): void {
 
 const PLAIN = Object.prototype;
 
-export function show(value: unknown, depth = 0, widest = 30): string {
+/** How much of a value is written out. */
+interface Extent {
+  deepest: number;
+  widest: number;
+  longest: number;
+}
+
+const IN_A_LINE: Extent = { deepest: 3, widest: 30, longest: LONGEST_LINE };
+const OPENED: Extent = { deepest: 10, widest: 200, longest: 4 * LONGEST_LINE };
+
+export function show(value: unknown, depth = 0, widest = IN_A_LINE.widest): string {
+  return write(value, depth, { ...IN_A_LINE, widest });
+}
+
+/** Set when something was too deep or too wide to be written. */
+let abridged = false;
+
+function write(value: unknown, depth: number, extent: Extent): string {
   if (typeof value === "string") return depth ? stringify(value) : value;
   if (typeof value === "function") return `[function ${value.name}]`;
   if (typeof value !== "object" || value === null) return String(value);
@@ -64,31 +81,48 @@ export function show(value: unknown, depth = 0, widest = 30): string {
     if (value instanceof Date || value instanceof RegExp || value instanceof URL) return String(value);
     if (value instanceof Map || value instanceof Set) items = [...value];
   }
-  if (depth > 3) return items ? "[…]" : "{…}";
+  if (depth > extent.deepest) {
+    abridged = true;
+    return items ? "[…]" : "{…}";
+  }
   const keys = items ? [] : ownKeys(value);
   const count = items ? items.length : keys.length;
   let text = "";
-  for (let i = 0; i < count && i < widest && text.length < LONGEST_LINE; i++) {
+  for (let i = 0; i < count && i < extent.widest && text.length < extent.longest; i++) {
     const key = keys[i] as keyof typeof value;
-    const item = show(items ? items[i] : value[key], depth + 1, widest);
+    const item = write(items ? items[i] : value[key], depth + 1, extent);
     text += `${i ? ", " : ""}${items ? "" : `${String(key)}: `}${item}`;
   }
-  if (count > widest) text += ", …";
+  if (count > extent.widest) {
+    abridged = true;
+    text += ", …";
+  }
   return items ? `[${text}]` : `{${text}}`;
 }
 
-function format(args: unknown[]): string {
+function format(args: unknown[], extent: Extent): string {
   let next = 1;
-  let text = args.length ? show(args[0]) : "";
+  let text = args.length ? write(args[0], 0, extent) : "";
   if (typeof args[0] === "string" && args.length > 1 && text.includes("%")) {
     text = text.replace(/%[sdifoOc]/g, (mark) => {
       if (next >= args.length) return mark;
       const value = args[next++];
-      return mark === "%c" ? "" : show(value);
+      return mark === "%c" ? "" : write(value, 0, extent);
     });
   }
-  for (; next < args.length; next++) text += ` ${show(args[next])}`;
+  for (; next < args.length; next++) text += ` ${write(args[next], 0, extent)}`;
   return text;
+}
+
+/** The line with more of its objects, if all of that fits. A page that floods gets none. */
+function opened(args: unknown[]): string | undefined {
+  if (batch.length > 20 || pause !== PAUSE.usual) return undefined;
+  try {
+    const text = format(args, OPENED);
+    return text.length < OPENED.longest ? text : undefined;
+  } catch {
+    return undefined; // a getter has thrown
+  }
 }
 
 // Our own frames have no address that a source map could explain.
@@ -97,7 +131,9 @@ const pageFrames = (stack: unknown) => (typeof stack === "string" ? stack.replac
 
 function logged(level: string, args: unknown[]): void {
   try {
-    const line: ConsoleLine = { level, text: format(args) };
+    abridged = false;
+    const line: ConsoleLine = { level, text: format(args, IN_A_LINE) };
+    if (abridged || line.text.length > LONGEST_LINE) line.opened = opened(args);
     if (level === "error") {
       let error: Error | undefined;
       for (let i = 0; i < args.length; i++) if (args[i] instanceof Error) error ??= args[i] as Error;

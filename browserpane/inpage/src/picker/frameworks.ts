@@ -12,9 +12,14 @@ export interface Clue {
   tag?: string;
   props?: Record<string, string | null>;
   ancestor?: boolean;
+  wraps?: boolean;
+  template?: boolean;
+  text?: string;
 }
 
-const maxOwners = 12;
+const maxClues = 12;
+/** A library may put dozens of its own components between an element and the project's code. */
+const maxOwners = 150;
 
 type Props = Record<string, unknown>;
 
@@ -43,19 +48,38 @@ interface Fiber {
   _debugStack?: Error | null;
 }
 
+interface VueNode {
+  ctx?: VueInstance | null;
+  props?: Props | null;
+  el?: Node | null;
+}
+
 interface VueInstance {
   type: { name?: string; __name?: string; __file?: string };
   parent: VueInstance | null;
-  vnode: { ctx?: VueInstance | null };
+  vnode: VueNode;
+  subTree?: VueNode;
+  slots?: Props;
+  attrs?: Props;
+}
+
+/** A block or a component that Svelte was rendering, and where that is written. */
+interface SvelteFrame {
+  type: string;
+  file: string;
+  line: number;
+  componentTag?: string;
+  parent?: SvelteFrame | null;
 }
 
 interface SvelteMeta {
   loc?: { file: string; line: number; char?: number };
+  parent?: SvelteFrame | null;
 }
 
 interface Annotated extends Element {
   __svelte_meta?: SvelteMeta;
-  __vnode?: { ctx?: VueInstance | null };
+  __vnode?: VueNode;
   __vueParentComponent?: VueInstance;
 }
 
@@ -63,7 +87,7 @@ interface Annotated extends Element {
 export function cluesAbout(element: Element): Clue[] {
   for (let at: Annotated | null = element; at; at = at.parentElement) {
     const clues = react(at) ?? svelte(at) ?? vue(at);
-    if (clues) return at === element ? clues : clues.map((clue) => ({ ...clue, ancestor: true }));
+    if (clues) return clues.map((clue, index) => ({ ...clue, ancestor: index === 0 && at !== element }));
   }
   return [];
 }
@@ -76,22 +100,43 @@ function react(element: Element): Clue[] | undefined {
   if (!fiber || !("_debugOwner" in fiber)) return undefined;
 
   const clues: Clue[] = [];
-  while (fiber && clues.length < maxOwners) {
+  for (let owners = 0; fiber && owners < maxOwners && clues.length < maxClues; owners++) {
     fiber = current(fiber);
     const owner: Fiber | null | undefined = fiber._debugOwner ?? fiber.owner;
-    clues.push({
+    const clue: Clue = {
       component: owner ? fiberName(owner) : "",
       tag: fiberName(fiber) || "Anonymous",
-      props: attributes(fiber.memoizedProps ?? fiber.props ?? {}),
       frame: creatingFrame(latestStack(fiber)?.stack),
       file: fiber._debugSource?.fileName,
       line: fiber._debugSource?.lineNumber,
       column: fiber._debugSource?.columnNumber,
       ...serverPlace(fiber.stack ?? fiber.memoizedProps),
-    });
+    };
+    const place = clue.map ?? clue.frame ?? clue.file;
+    if (owners === 0 || (place && !place.includes("node_modules"))) {
+      clues.push({ ...clue, props: attributes(propsOf(fiber)), wraps: !!owner && wraps(fiber, current(owner)) });
+    }
     fiber = owner;
   }
   return clues;
+}
+
+const propsOf = (fiber: Fiber): Props => fiber.memoizedProps ?? fiber.props ?? {};
+
+/** Whether an element shows its owner's children or, being empty and the outermost, takes its owner's props. */
+function wraps(fiber: Fiber, owner: Fiber): boolean {
+  const [own, given] = [propsOf(fiber), propsOf(owner)];
+  const holds = (node: unknown, depth: number): boolean => {
+    if (node === given.children) return true;
+    if (Array.isArray(node)) return node.slice(0, 20).some((each) => holds(each, depth));
+    const inner = (node as { props?: Props } | null | undefined)?.props;
+    return depth > 0 && inner !== undefined && holds(inner.children, depth - 1);
+  };
+  if (own.children != null) return given.children != null && holds(own.children, 1);
+  for (let at = fiber.return; at && at !== owner && at !== owner.alternate; at = at.return) {
+    if (typeof at.type === "string") return false;
+  }
+  return Object.keys(own).some((name) => own[name] != null && own[name] === given[name]);
 }
 
 /** React keeps two fibers for each node and links to either. Only the way down from the root tells which is in use. */
@@ -137,10 +182,27 @@ function creatingFrame(stack: string | undefined): string | undefined {
 }
 
 function svelte(element: Annotated): Clue[] | undefined {
-  const at = element.__svelte_meta?.loc;
-  if (!at) return undefined;
+  const { loc, parent } = element.__svelte_meta ?? {};
+  if (!loc) return undefined;
+  const clue = (file: string, line: number, tag?: string) => ({
+    component: baseName(file),
+    file,
+    line,
+    tag,
+    template: true,
+  });
   // Before version 5, Svelte counted lines from 0 and also gave an offset.
-  return [{ component: baseName(at.file), file: at.file, line: at.char === undefined ? at.line : at.line + 1 }];
+  const clues = [clue(loc.file, loc.char === undefined ? loc.line : loc.line + 1, element.localName)];
+  let [owner, inner] = [loc.file, loc.file];
+  for (let at = parent; at && clues.length < maxClues; at = at.parent) {
+    // The components that only show a snippet did not write it.
+    if (at.type === "component" && inner === owner && at.file !== owner) {
+      clues.push(clue(at.file, at.line, at.componentTag));
+      owner = at.file;
+    }
+    inner = at.file;
+  }
+  return clues;
 }
 
 function vue(element: Annotated): Clue[] | undefined {
@@ -148,9 +210,17 @@ function vue(element: Annotated): Clue[] | undefined {
   let instance: VueInstance | null | undefined = element.__vnode?.ctx ?? element.__vueParentComponent;
   if (!instance) return undefined;
   const clues: Clue[] = [];
-  for (; instance && clues.length < maxOwners; instance = instance.vnode.ctx ?? instance.parent) {
+  let [node, tag] = [element.__vnode, element.localName];
+  for (let owners = 0; instance && owners < maxOwners && clues.length < maxClues; owners++) {
     const { name, __name, __file: file } = instance.type;
-    clues.push({ component: name ?? __name ?? baseName(file ?? ""), file });
+    const component = name ?? __name ?? baseName(file ?? "");
+    const text = (node?.el?.textContent ?? "").slice(0, 300).replace(/\s+/g, " ").trim();
+    const given = instance.slots?.default ?? (!text && Object.keys(instance.attrs ?? {}).length > 0);
+    const wraps = Boolean(given) && instance.subTree?.el === node?.el;
+    const props = attributes(node?.props ?? {});
+    if (owners === 0 || file) clues.push({ component, file, tag, text, props, wraps, template: true });
+    [node, tag] = [instance.vnode, component];
+    instance = instance.vnode.ctx ?? instance.parent;
   }
   return clues;
 }

@@ -1,5 +1,6 @@
 // Lets the person point at an element, while the page sees nothing of it. Go's Picker joins the frames.
 import { emit } from "../bridge";
+import type { Box } from "../commands.gen";
 import { elementOfHandle } from "../refs";
 import { listenForClues, originOf } from "./details";
 import * as portrait from "./portrait";
@@ -32,7 +33,8 @@ function steer(active: Session, event: Event): void {
     else if (steeringKey.test(key)) emit("pick.key", { key, shift: event.shiftKey });
   } else if (event instanceof PointerEvent && /^pointer(move|down|up)$/.test(event.type)) {
     active.point(event.clientX, event.clientY);
-    if (event.type === "pointerup" && event.button === 0) active.choose(event.shiftKey);
+    if (event.type === "pointerdown" && event.button === 0) active.press(event.clientX, event.clientY);
+    if (event.type === "pointerup" && event.button === 0) active.release(event.shiftKey);
   }
 }
 
@@ -66,11 +68,11 @@ export function install(): void {
   portrait.watchEdits();
 }
 
-async function pickStart(): Promise<void> {
+async function pickStart(areas: boolean): Promise<void> {
   if (document.readyState === "loading") {
     await new Promise((resolve) => document.addEventListener("readystatechange", resolve, { once: true }));
   }
-  session ??= new Session();
+  session ??= new Session(areas);
   holdingFocus = true;
   addEventListener("wheel", interceptWheel, { capture: true, passive: false });
 }
@@ -95,5 +97,6 @@ export const commands = {
   pickLabel: (serial: number, label: string) => session?.name(serial, label),
   pickLeave: () => session?.leave(),
   pickDetails: (index: number) => session?.details(index) ?? null,
+  pickArea: (area: Box) => session?.elementsIn(area) ?? [],
   pickPictured: () => session?.pictured(),
 };

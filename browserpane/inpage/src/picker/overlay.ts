@@ -1,3 +1,4 @@
+import type { Box } from "../commands.gen";
 import { boxOf, zoomOf } from "../layout";
 
 const accent = "#4cc2c4";
@@ -48,11 +49,11 @@ export class Overlay {
     this.draw(undefined, "");
   }
 
-  draw(element: Element | undefined, name: string): void {
-    this.outline.style.display = element ? "block" : "none";
-    this.label.style.display = element ? "flex" : "none";
-    if (!element) return;
-    const { left, top, bottom, width, height } = boxOf(element);
+  draw(around: Box | undefined, name: string): void {
+    this.outline.style.display = around ? "block" : "none";
+    this.label.style.display = around ? "flex" : "none";
+    if (!around) return;
+    const { x: left, y: top, width, height } = around;
     Object.assign(this.outline.style, {
       left: `${left - gap}px`,
       top: `${top - gap}px`,
@@ -63,7 +64,7 @@ export class Overlay {
     if (this.name.textContent !== name) this.name.textContent = name;
     if (this.size.textContent !== size) this.size.textContent = size;
     const { offsetWidth, offsetHeight } = this.label;
-    const below = bottom + 2 * gap;
+    const below = top + height + 2 * gap;
     const y = below + offsetHeight < innerHeight ? below : Math.max(gap, top - 2 * gap - offsetHeight);
     this.label.style.top = `${y}px`;
     this.label.style.left = `${Math.max(gap, Math.min(left - gap, innerWidth - offsetWidth - gap))}px`;

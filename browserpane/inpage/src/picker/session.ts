@@ -1,10 +1,16 @@
 import { emit } from "../bridge";
+import type { Box } from "../commands.gen";
 import { idOfFrame } from "../frames";
+import { boxOf } from "../layout";
 import { isFrame } from "../tree";
+import { elementsOf } from "./area";
 import { detailsOf, originOf } from "./details";
 import { boxedAfter, boxedBefore, boxedChildren, boxedParent, boxedSibling, elementUnder, scrollFrom } from "./hit";
 import { freezeHover } from "./hover";
 import { Overlay } from "./overlay";
+
+/** A press that slips by less than this, in either direction, is still a click. */
+const smallestArea = 12;
 
 /** One frame's part in a round of picking. */
 export class Session {
@@ -21,8 +27,13 @@ export class Session {
   /** How many picks wait for their picture, which must not show the outline. */
   private posing = 0;
   private frame = 0;
+  /** Where the button went down, and the area from there to the pointer. */
+  private corner: { x: number; y: number } | undefined;
+  private area: Box | undefined;
+  private readonly areas: boolean;
 
-  constructor() {
+  constructor(areas: boolean) {
+    this.areas = areas;
     this.paint();
   }
 
@@ -39,7 +50,8 @@ export class Session {
   };
 
   private draw(): void {
-    this.overlay.draw(this.posing === 0 && this.current?.isConnected ? this.current : undefined, this.label);
+    const box = this.area ?? (this.current?.isConnected ? boxOf(this.current) : undefined);
+    this.overlay.draw(this.posing === 0 ? box : undefined, this.area ? "area" : this.label);
   }
 
   private select(element: Element | undefined): void {
@@ -55,7 +67,34 @@ export class Session {
     if (serial === this.serial) this.label = label;
   }
 
+  press(x: number, y: number): void {
+    if (this.areas) this.corner = { x, y };
+  }
+
+  release(more: boolean): void {
+    const { area } = this;
+    this.corner = this.area = undefined;
+    if (!area) {
+      this.choose(more);
+      return;
+    }
+    this.posing++;
+    this.draw();
+    emit("pick.area", area);
+  }
+
+  elementsIn(area: Box) {
+    return elementsOf(area, this.overlay.host);
+  }
+
   point(x: number, y: number): void {
+    if (this.corner) {
+      const [toX, toY] = [Math.max(0, Math.min(x, innerWidth)), Math.max(0, Math.min(y, innerHeight))];
+      const [width, height] = [Math.abs(toX - this.corner.x), Math.abs(toY - this.corner.y)];
+      const area = { x: Math.min(toX, this.corner.x), y: Math.min(toY, this.corner.y), width, height };
+      this.area = Math.min(width, height) >= smallestArea ? area : undefined;
+      if (this.area) return;
+    }
     // A hand at rest trembles, which must not undo a walk with the keys.
     const slack = this.descent.length > 0 ? 4 : 0;
     if (this.current && Math.hypot(x - this.pointer.x, y - this.pointer.y) <= slack) return;

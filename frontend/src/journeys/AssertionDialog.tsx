@@ -6,13 +6,13 @@ import type { Fields } from "../shell/useSubmit";
 import { TextField } from "../ui";
 import { inBrowser } from "./state";
 
-/** Lets the person point at an element, then choose what to check about it. */
-export async function addCheck(threadId: string) {
+/** Lets the person point at an element, then choose what to assert about it. */
+export async function addAssertion(threadId: string) {
   const suggestions = await inBrowser(api.recording.point(threadId));
-  if (suggestions?.length) openDialog(<CheckDialog threadId={threadId} suggestions={suggestions} />);
+  if (suggestions?.length) openDialog(<AssertionDialog threadId={threadId} suggestions={suggestions} />);
 }
 
-function CheckDialog({ threadId, suggestions }: { threadId: string; suggestions: workbench.Suggestion[] }) {
+function AssertionDialog({ threadId, suggestions }: { threadId: string; suggestions: workbench.Suggestion[] }) {
   const [chosen, setChosen] = useState(0);
   const editable = suggestions[chosen]?.editable;
 
@@ -23,11 +23,11 @@ function CheckDialog({ threadId, suggestions }: { threadId: string; suggestions:
   }
 
   return (
-    <FormDialog title="Add a check" size="medium" submit="Add" onSubmit={add}>
-      <div role="radiogroup" aria-label="What to check" className="vstack">
+    <FormDialog title="Add an assertion" size="medium" submit="Add" onSubmit={add}>
+      <div role="radiogroup" aria-label="What must be true" className="vstack">
         {suggestions.map((suggestion, index) => (
           <label key={suggestion.label} className="journey-choice">
-            <input type="radio" name="check" checked={index === chosen} onChange={() => setChosen(index)} />
+            <input type="radio" name="assertion" checked={index === chosen} onChange={() => setChosen(index)} />
             <span>
               {suggestion.label}
               <span className="journey-step-detail muted small">{suggestion.text}</span>
