@@ -161,11 +161,10 @@ func (p *Plan) Faults() (err error) {
 
 // Apply makes the changes. It reads each file again, since its agent may have written it while the person was reading.
 func (p *Plan) Apply(ctx context.Context) error {
-	unlock, err := files.Lock(ctx, p.recordPath()+".lock")
-	if err != nil {
+	if err := errors.Join(ctx.Err(), os.MkdirAll(p.options.ConfigDir, 0o700)); err != nil {
 		return err
 	}
-	defer unlock()
+	defer files.LockFolder(p.options.ConfigDir)()
 	if err := p.load(); err != nil {
 		return err
 	}
