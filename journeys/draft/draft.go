@@ -20,6 +20,8 @@ type Draft struct {
 	Params map[string]string `json:"params,omitempty"`
 	// Origin is the site that paths in the steps refer to.
 	Origin string `json:"origin,omitempty"`
+	// WholeAddresses is set in one that may span several sites, and so has no origin.
+	WholeAddresses bool `json:"-"`
 	// Source is set when the draft is an existing journey being edited.
 	Source *Source `json:"source,omitempty"`
 	// Lost counts the steps that were dropped to stay within MaxItems.
@@ -100,12 +102,14 @@ func (d Draft) Steps() []journeys.Step {
 // Record appends what was just done. Addresses on the draft's own site become paths, and the person's successive
 // edits of one field become one fill.
 func (d *Draft) Record(item Item) {
-	if d.Origin == "" {
+	if d.Origin == "" && !d.WholeAddresses {
 		if d.Origin = journeys.Origin(item.Page); item.Step.Action == journeys.Open && journeys.Origin(item.Step.URL) != "" {
 			d.Origin = journeys.Origin(item.Step.URL)
 		}
 	}
-	item.Step.URL = journeys.Relative(item.Step.URL, d.Origin)
+	if !d.WholeAddresses {
+		item.Step.URL = journeys.Relative(item.Step.URL, d.Origin)
+	}
 	if last := len(d.Items) - 1; last >= 0 && item.ByPerson && d.Items[last].ByPerson && refills(d.Items[last].Step, item.Step) {
 		item.Page = d.Items[last].Page
 		d.Items = d.Items[:last]

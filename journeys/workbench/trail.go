@@ -20,8 +20,7 @@ func (w *Workbench) editTrail(edit func(*draft.Draft)) {
 	}
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	// No address is on this origin, so all stay whole.
-	w.trail.Origin = "http://nowhere.invalid"
+	w.trail.WholeAddresses = true
 	edit(&w.trail)
 	w.trail.Items = w.trail.Items[max(0, len(w.trail.Items)-trailLength):]
 	done := w.trail.Clone()
