@@ -72,11 +72,14 @@ const (
 	stopFile      = ".stop"
 )
 
-// How much displaced data is kept for each database. The latest always is.
+// How much displaced data is kept for each database. The latest is, whatever its size.
 const (
 	keptRounds = 100
 	keptBytes  = 2 << 30
 	keptFor    = 7 * 24 * time.Hour
+	// Verify makes many rounds after each turn, and nearly all hold only its own writes.
+	keptBytesOfVerify = 256 << 20
+	keptForOfVerify   = 24 * time.Hour
 )
 
 func (k Keeper) path(id, ending string) string { return filepath.Join(k.dir, id+ending) }
@@ -135,16 +138,25 @@ func (k Keeper) Rounds() []Round {
 }
 
 // prune counts the rounds of verify apart, or a few walks would push out all that the person may want to undo.
-func (k Keeper) prune(latest Round) {
-	count, size := 0, int64(0)
+// It looks at every database, since one may never have another round.
+func (k Keeper) prune() {
+	type pile struct {
+		database string
+		verify   bool
+	}
+	count, size := map[pile]int{}, map[pile]int64{}
 	for _, round := range k.Rounds() {
-		if round.State != Restored || round.database() != latest.database() || round.Verify != latest.Verify {
+		if round.State != Restored {
 			continue
 		}
+		at, age := pile{round.database(), round.Verify}, time.Since(time.UnixMilli(round.At))
 		if info, err := os.Stat(k.path(round.ID, displacedFile)); err == nil {
-			size += info.Size()
+			size[at] += info.Size()
 		}
-		if count++; count > 1 && (count > keptRounds || size > keptBytes || time.Since(time.UnixMilli(round.At)) > keptFor) {
+		count[at]++
+		tooMuch := count[at] > 1 && (count[at] > keptRounds || size[at] > keptBytes || round.Verify && size[at] > keptBytesOfVerify)
+		_, err := os.Stat(round.Dir)
+		if tooMuch || age > keptFor || round.Verify && (age > keptForOfVerify || errors.Is(err, fs.ErrNotExist)) {
 			k.forget(round.ID)
 		}
 	}

@@ -166,7 +166,7 @@ func (r *liveRound) finish() error {
 		return err
 	}
 	_ = os.Remove(r.keeper.path(r.ID, beforeFile))
-	r.keeper.prune(r.Round)
+	r.keeper.prune()
 	return nil
 }
 

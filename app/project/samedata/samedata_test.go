@@ -12,6 +12,7 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	"porthole/app/project"
 	pt "porthole/app/project/projecttest"
@@ -123,6 +124,28 @@ func TestSQLiteIsRestoredAndUndone(t *testing.T) {
 				t.Errorf("the database is now %q", got)
 			}
 		})
+	}
+}
+
+func TestWhatVerifyDisplacedIsSoonDropped(t *testing.T) {
+	a := sqliteApp(t, "wal")
+	now, yesterday := time.Now().UnixMilli(), time.Now().Add(-keptForOfVerify-time.Minute).UnixMilli()
+	pt.Must(t, os.MkdirAll(a.keeper.dir, 0o700))
+	for _, round := range []Round{
+		{ID: "a replay", Dir: a.dir, At: yesterday},
+		{ID: "old", Dir: a.dir, At: yesterday, Verify: true},
+		{ID: "of a worktree that is gone", Dir: filepath.Join(a.dir, "gone"), At: now, Verify: true},
+		{ID: "too large", Dir: a.dir, At: now - 2, Verify: true},
+		{ID: "the latest", Dir: a.dir, At: now - 1, Verify: true},
+	} {
+		round.State, round.Data.SQLite = Restored, "other.sqlite"
+		file := a.keeper.path(round.ID, displacedFile)
+		pt.Must(t, errors.Join(a.keeper.write(round), os.WriteFile(file, nil, 0o600), os.Truncate(file, keptBytesOfVerify/2+1)))
+	}
+	a.round(func() { a.order("replayed") })
+	left, _ := filepath.Glob(a.keeper.path("[a-z]* *", displacedFile))
+	if all, _ := filepath.Glob(a.keeper.path("*", displacedFile)); len(all) != 3 || len(left) != 2 || !strings.Contains(left[0], "a replay") || !strings.Contains(left[1], "the latest") {
+		t.Errorf("these are left: %q", all)
 	}
 }
 
