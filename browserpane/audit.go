@@ -8,11 +8,11 @@ import (
 	"porthole/browserpane/inpage"
 )
 
-// Audit reads how the settled page is drawn, without its frames. With scroll it also tries the controls that are out
+// Audit reads how the settled page is drawn, without its frames. A thorough one also tries the controls that are out
 // of view, which the page can notice.
-func (pg *Page) Audit(ctx context.Context, scroll bool) (inpage.Audit, error) {
+func (pg *Page) Audit(ctx context.Context, thorough bool) (inpage.Audit, error) {
 	return read(ctx, pg, func(a *action) (inpage.Audit, error) {
-		audit, err := a.scriptWithin(outlinePatience, nil).Audit(scroll)
+		audit, err := a.scriptWithin(outlinePatience, nil).Audit(thorough)
 		for i := range audit.Marks {
 			mark := &audit.Marks[i]
 			if mark.Label = a.RedactText(mark.Label); mark.Content != "" {
@@ -22,12 +22,24 @@ func (pg *Page) Audit(ctx context.Context, scroll bool) (inpage.Audit, error) {
 		for i, link := range audit.Links {
 			audit.Links[i] = inpage.Link{Path: a.Redact(link.Path), Text: a.RedactText(link.Text)}
 		}
-		for i := range audit.Defects {
-			defect := &audit.Defects[i]
-			defect.Label, defect.Detail = a.RedactText(defect.Label), a.RedactText(defect.Detail)
-		}
+		a.redactDefects(audit.Defects)
 		return audit, err
 	})
+}
+
+// Misfits finds where the settled page overflows, or cuts its text off.
+func (pg *Page) Misfits(ctx context.Context) ([]inpage.Defect, error) {
+	return read(ctx, pg, func(a *action) ([]inpage.Defect, error) {
+		defects, err := a.scriptWithin(outlinePatience, nil).Misfits()
+		a.redactDefects(defects)
+		return defects, err
+	})
+}
+
+func (a *action) redactDefects(defects []inpage.Defect) {
+	for i := range defects {
+		defects[i].Label, defects[i].Detail = a.RedactText(defects[i].Label), a.RedactText(defects[i].Detail)
+	}
 }
 
 // AccessibilityViolations names the rules of axe-core that the settled page breaks. It gives none of the page's text.

@@ -32,29 +32,49 @@ func (t *tab) empty(ctx context.Context) error {
 	defer cancel()
 	p := t.pane
 	p.mu.Lock()
-	profile, before, used := t.profile, t.documents, t.documents > 0 || t.wanted != ""
-	var err error
-	switch {
-	case profile == nil:
-		err = ErrNoPage
-	case used:
-		err = t.loadLocked("about:blank")
-	}
+	profile, used := t.profile, t.documents > 0 || t.wanted != ""
 	p.mu.Unlock()
-	if used && err == nil {
-		err = t.until(ctx, func() bool { return t.documents > before && !t.loading && t.wanted == "" })
+	if profile == nil {
+		return ErrNoPage
 	}
-	if used && err == nil {
+	if used {
+		if err := t.blank(ctx); err != nil {
+			return err
+		}
 		// A window's name outlives its documents.
-		err = t.script(ctx, mainFrame).ForgetName()
-	}
-	if err != nil {
-		return err
+		if err := t.script(ctx, mainFrame).ForgetName(); err != nil {
+			return err
+		}
 	}
 	p.rearrange(func() { t.url, t.failure = "", nil })
 	profile.touched.Store(false)
 	profile.basicAuth.Clear()
 	return profile.session.Clear(ctx)
+}
+
+func (t *tab) blank(ctx context.Context) error {
+	t.pane.mu.Lock()
+	before := t.documents
+	err := t.loadLocked("about:blank")
+	t.pane.mu.Unlock()
+	if err != nil {
+		return err
+	}
+	return t.until(ctx, func() bool { return t.documents > before && !t.loading && t.wanted == "" })
+}
+
+// Unload leaves the current page for a blank one, and keeps cookies and storage. An address that differs only in its
+// fragment is then loaded afresh.
+func (pg *Page) Unload(ctx context.Context) error {
+	_, err := pg.do(ctx, func(a *action) error {
+		if err := a.ready(); err != nil {
+			return err
+		}
+		ctx, cancel := context.WithTimeout(a.ctx, DefaultTimeout)
+		defer cancel()
+		return a.tab.blank(ctx)
+	})
+	return err
 }
 
 // Reset gives a pane in the private profile a clean start: one blank tab, empty cookies and storage, and the default

@@ -234,6 +234,8 @@ func (pg *Page) SetViewport(ctx context.Context, size image.Point) (Effect, erro
 		if blank {
 			return nil
 		}
+		// A resize need not change the DOM, which is what a retry waits for.
+		_ = a.script(nil).AwaitWidth(size.X, lookAgain.Milliseconds())
 		err = a.retry(func() error {
 			now, err := a.viewport()
 			// A viewport that is scaled to fit the pane can be a few pixels taller.

@@ -135,7 +135,7 @@ func (r *requestRecorder) Ended(request, response proxy.Body, err error) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	entry := r.entry
-	entry.Ended, entry.DecodedSize = time.Now(), response.Decoded
+	entry.Ended, entry.DecodedSize, entry.Checksum = time.Now(), response.Decoded, response.Checksum
 	if entry.Cancelled = errors.Is(err, context.Canceled); err != nil && !entry.Cancelled {
 		entry.Error = proxy.Explain(err)
 		if entry.Status == 0 && entry.Seq != 0 {

@@ -12,6 +12,7 @@ import (
 	"porthole/app/engines"
 	"porthole/app/project"
 	"porthole/app/project/devserver"
+	"porthole/app/project/samedata"
 	"porthole/app/workspace"
 	"porthole/journeys/replay"
 	"porthole/journeys/secrets"
@@ -33,7 +34,8 @@ type verifyCmd struct {
 func (c *verifyCmd) Run(ctx context.Context, std *streams) error {
 	servers := &runServers{log: std.stderr, withTraces: true}
 	defer servers.stop(ctx)
-	result, err := c.verify(ctx, servers)
+	result, err := c.verify(samedata.ForVerify(ctx), servers)
+	showProgress("")
 	if err != nil {
 		result = verify.Undecided(err.Error())
 	}
@@ -92,6 +94,7 @@ func (c *verifyCmd) verify(ctx context.Context, servers *runServers) (none verif
 
 	walk := workspace.Walk{Base: c.BaseURL, Pages: pool.Page, Secrets: secrets.Open(dir), Adjust: func(o *verify.Options) {
 		o.AllowWrites, o.Replay.Login, o.Replay.CheckSite = c.AllowWrites, c.Login, servers.checkSite(c.BaseURL)
+		o.NoPictures, o.Progress = c.Report == "", func(flow string) { showProgress("Walking " + flow) }
 	}}
 	keeper := servers.site.Evidence(workspace.CommandBaseline, walk)
 	result, err := c.compare(ctx, keeper, servers, walk)
@@ -120,6 +123,7 @@ func (c *verifyCmd) compare(ctx context.Context, keeper evidence.Keeper, servers
 			return none, fmt.Errorf("cannot walk %s: %w", c.Against, err)
 		}
 		result, _ := keeper.CompareWith(ctx, b)
+		result.Commit, result.BaselineFiles = b.Files, ""
 		return result, nil
 	}
 	return keeper.Compare(ctx), nil

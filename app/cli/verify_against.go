@@ -47,6 +47,7 @@ func baselineAt(ctx context.Context, ref string, now evidence.Keeper, servers *r
 	walk.Base = ""
 	walk.Adjust = func(o *verify.Options) {
 		o.AllowWrites, o.Flows, o.Replay.Login, o.Replay.Library = today.AllowWrites, today.Flows, today.Replay.Login, today.Replay.Library
+		o.Progress = func(flow string) { showProgress("Walking " + flow + " at " + ref) }
 	}
 	site := host.Site(then, func() string { return "" }, samedata.Trusted)
 	options, err := site.Evidence(workspace.CommandBaseline, walk).Options(ctx)

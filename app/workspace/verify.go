@@ -14,6 +14,7 @@ import (
 	"porthole/app/afterturn/evidence"
 	"porthole/app/project"
 	"porthole/app/project/devserver"
+	"porthole/app/project/samedata"
 	"porthole/journeys/draft"
 	"porthole/journeys/library"
 	"porthole/journeys/replay"
@@ -139,26 +140,31 @@ func (e turnEvidence) AfterTurn(ctx context.Context, filesBefore string) verify.
 
 // verifyForAgent compares the app with how it was when the turn began, or else with the baseline that the agent took.
 func (w *Workspace) verifyForAgent(ctx context.Context, record bool) (verify.Result, error) {
+	ctx = samedata.ForVerify(ctx)
 	if w.parts.verifies() {
 		if record {
 			return verify.Result{}, errors.New("Porthole keeps this project's baseline itself, from before each turn")
 		}
 		if b, err := verify.Load(w.Turns.Store); err == nil {
-			result, _ := w.Turns.CompareWith(ctx, b)
+			result, _ := w.Evidence(TurnBaseline, w.walk(func(o *verify.Options) { o.JourneysJudged, o.NoPictures = true, true })).CompareWith(ctx, b)
 			return result, nil
 		}
 		return verify.Undecided("There was no baseline when this turn began. Porthole takes one after it."), nil
 	}
-	keeper := w.Evidence(CommandBaseline, w.walk(func(*verify.Options) {}))
+	keeper := w.Evidence(CommandBaseline, w.walk(func(o *verify.Options) { o.NoPictures = true }))
 	b, err := verify.Load(keeper.Store)
 	if err == nil && !record {
 		result, _ := keeper.CompareWith(ctx, b)
 		return result, nil
 	}
+	damaged := errors.Is(err, verify.ErrDamaged)
 	if b, err = keeper.Record(ctx, nil); err != nil {
 		return verify.Undecided(err.Error()), nil
 	}
 	result := b.Summary(map[bool]verify.Verdict{true: verify.Same, false: verify.Unknown}[record])
+	if damaged && !record {
+		result.Notes = append(result.Notes, "The baseline was damaged.")
+	}
 	result.Notes = append(result.Notes, fmt.Sprintf("A baseline of %s has been taken now. Later calls compare with it.", result.Walked))
 	return result, nil
 }

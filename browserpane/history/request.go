@@ -37,6 +37,8 @@ type Request struct {
 	// Protocol is such as "HTTP/2.0", and DecodedSize the response's size once decompressed. Only the proxy knows them.
 	Protocol    string `json:"protocol,omitempty"`
 	DecodedSize int64  `json:"decodedSize,omitempty"`
+	// Checksum tells one response from another. Only the proxy knows it.
+	Checksum uint32 `json:"-"`
 
 	RequestHeaders  http.Header   `json:"requestHeaders,omitempty"`
 	ResponseHeaders http.Header   `json:"responseHeaders,omitempty"`

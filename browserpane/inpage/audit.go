@@ -16,6 +16,8 @@ type Audit struct {
 	Defects []Defect `json:"defects"`
 	// Structure is a hash of all that axe-core's findings depend on.
 	Structure string `json:"structure"`
+	// Markup is a hash of the whole document, hidden parts too, without its tokens and the digits of its text.
+	Markup string `json:"markup"`
 }
 
 // A Mark is one thing that is drawn: a text, a control, a picture or a decorated box. Its keys are short, since a page
@@ -45,5 +47,8 @@ type Defect struct {
 	Box    []int  `json:"box"`
 }
 
-// Audit reads the frame. With scroll, it also tries the controls that are out of view, and scrolls back.
-func (s Script) Audit(scroll bool) (Audit, error) { return ask[Audit](s, "audit", scroll) }
+// Audit reads the frame. A thorough one has the Markup, and also tries the controls that are out of view.
+func (s Script) Audit(thorough bool) (Audit, error) { return ask[Audit](s, "audit", thorough) }
+
+// Misfits is the part of an audit that finds overflow and cut text.
+func (s Script) Misfits() ([]Defect, error) { return ask[[]Defect](s, "misfits") }

@@ -70,6 +70,9 @@ func (s Script) Watched() ([]string, error) { return ask[[]string](s, "watched")
 // NextChange waits for the DOM to change.
 func (s Script) NextChange(limitMs int64) error { return s.do("nextChange", limitMs) }
 
+// AwaitWidth waits for the viewport to be resized, unless it has that width already.
+func (s Script) AwaitWidth(width int, limitMs int64) error { return s.do("awaitWidth", width, limitMs) }
+
 // NextFrame waits for an animation frame.
 func (s Script) NextFrame() error { return s.do("nextFrame") }
 

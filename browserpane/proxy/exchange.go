@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"hash/crc32"
 	"io"
 	"net/http"
 	"regexp"
@@ -26,6 +27,8 @@ type Body struct {
 	Size int64
 	// Decoded counts them once decompressed.
 	Decoded int64
+	// Checksum is the CRC-32 of all that was sent.
+	Checksum uint32
 	// Partial is set if Data is not all of it.
 	Partial bool
 }
@@ -110,7 +113,9 @@ func (x *exchange) report(err error) {
 	}
 	response := x.response.body()
 	if decoder := x.response.decoder; decoder != nil {
+		checksum := response.Checksum
 		response = decoder.finish(response.Size)
+		response.Checksum = checksum
 	}
 	x.recorder.Ended(x.request.body(), response, err)
 	x.recorder = nil
@@ -125,12 +130,13 @@ type capture struct {
 	mu      sync.Mutex
 	data    []byte
 	size    int64
+	sum     uint32
 }
 
 func (c *capture) Read(p []byte) (int, error) {
 	n, err := c.ReadCloser.Read(p)
 	c.mu.Lock()
-	c.size += int64(n)
+	c.size, c.sum = c.size+int64(n), crc32.Update(c.sum, crc32.IEEETable, p[:n])
 	c.data = append(c.data, p[:min(n, c.limit-len(c.data))]...)
 	c.mu.Unlock()
 	if c.decoder != nil {
@@ -145,5 +151,5 @@ func (c *capture) Read(p []byte) (int, error) {
 func (c *capture) body() Body {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	return Body{Data: c.data[:len(c.data):len(c.data)], Size: c.size, Decoded: c.size, Partial: int64(len(c.data)) < c.size}
+	return Body{Data: c.data[:len(c.data):len(c.data)], Size: c.size, Decoded: c.size, Checksum: c.sum, Partial: int64(len(c.data)) < c.size}
 }

@@ -66,8 +66,12 @@ func measure(ctx context.Context, name, porthole string, wanted *regexp.Regexp, 
 		if err := p.apply(ctx, e); err != nil {
 			return fmt.Errorf("%s: %w", e.id, err)
 		}
-		if _, err := p.verify(ctx, e.id, e.label, all); err != nil {
+		took, err := p.verify(ctx, e.id, e.label, all)
+		if err != nil {
 			return err
+		}
+		if name == "shop" && e.label == harmless {
+			all.editedTimes = append(all.editedTimes, took)
 		}
 	}
 	return nil

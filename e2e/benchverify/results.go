@@ -52,7 +52,9 @@ type dataCheck struct {
 type results struct {
 	outcomes              []outcome
 	verifyTimes, runTimes []time.Duration
-	dataChecks            []dataCheck
+	// editedTimes are those of the shop after a harmless edit, when no layout on a phone can be taken from the baseline.
+	editedTimes []time.Duration
+	dataChecks  []dataCheck
 }
 
 func mark(met bool) string {
@@ -104,6 +106,10 @@ func (r *results) print() bool {
 		verify, run := median(r.verifyTimes), median(r.runTimes)
 		row("The example shop, warm", "No more than 3× `porthole run`",
 			fmt.Sprintf("%.1f s against %.1f s: %.1f×, medians of %d", verify, run, verify/run, len(r.runTimes)), verify <= 3*run)
+		if len(r.editedTimes) > 0 {
+			edited := median(r.editedTimes)
+			fmt.Printf("| The same after a harmless edit | | %.1f s: %.1f×, the median of %d | |\n", edited, edited/run, len(r.editedTimes))
+		}
 	}
 	for _, name := range strings.Split(*appNames, ",") {
 		checks := slices.DeleteFunc(slices.Clone(r.dataChecks), func(c dataCheck) bool { return c.app != name })

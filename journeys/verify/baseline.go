@@ -43,6 +43,10 @@ type Baseline struct {
 	Skipped []Skipped `json:"skipped,omitempty"`
 	// Accepted holds the keys of the broken findings that the person has accepted.
 	Accepted []string `json:"accepted,omitempty"`
+	// Standing holds, by their keys, the messages of the broken findings that the last comparison made.
+	Standing map[string]string `json:"standing,omitempty"`
+	// Served holds the checksums of the app's scripts, styles, fonts and pictures.
+	Served map[uint32]bool `json:"served,omitempty"`
 
 	pictures pictures
 }
@@ -67,7 +71,8 @@ func Load(dir string) (*Baseline, error) {
 	if err == nil {
 		data, err = io.ReadAll(unpacked) // to its end, where the checksum is
 	}
-	if err != nil || json.Unmarshal(data, b) != nil || b.Format != baselineFormat {
+	if err != nil || json.Unmarshal(data, b) != nil || b.Format != baselineFormat ||
+		slices.ContainsFunc(b.Records, func(r Record) bool { return len(r.Walks) == 0 }) {
 		return nil, ErrDamaged
 	}
 	return b, nil

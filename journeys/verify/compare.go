@@ -62,7 +62,8 @@ func (c *comparer) compare(record Record, walk Walk) (findings []Finding) {
 	for i := range walk.Seen {
 		s := &stepComparison{comparer: c, record: record, before: record.at(walk.Seen[i].Step), after: &walk.Seen[i]}
 		s.faults()
-		s.deadLink()
+		s.deadLink(i == 0 || walk.Seen[i-1].URL != s.after.URL)
+		s.deadRequest()
 		// Data that a journey left behind would be blamed on the code.
 		if len(s.before) > 0 && len(s.findings) == 0 && !walk.Wrote {
 			if i > 0 {
@@ -133,16 +134,56 @@ func count(o *Observation, kind string) (n int) {
 	return n
 }
 
-func (s *stepComparison) deadLink() {
-	isMissing := func(o *Observation) bool { return o.Status == http.StatusNotFound || o.Status == http.StatusGone }
-	if !isMissing(s.after) || slices.ContainsFunc(s.before, isMissing) {
+var saysNotFound = regexp.MustCompile(`(?i)^(error )?404\b|^(page )?not found\W*$`)
+
+// deadLink finds a page that is no longer there. An app that routes in the browser says that only in its heading,
+// which counts if the step arrived at the page.
+func (s *stepComparison) deadLink(arrived bool) {
+	missing := func(o *Observation) string {
+		if o.Status == http.StatusNotFound || o.Status == http.StatusGone {
+			return "the server answers 404"
+		}
+		for _, line := range o.Lines {
+			if arrived && line.Role == "heading" && saysNotFound.MatchString(line.Name) {
+				return fmt.Sprintf("the page says %q", line.Name)
+			}
+		}
+		return ""
+	}
+	how := missing(s.after)
+	if how == "" || slices.ContainsFunc(s.before, func(o *Observation) bool { return missing(o) != "" }) {
 		return
 	}
 	if s.after.After != "" || s.linked[s.after.URL] || s.after.URL == "/" {
-		s.add(Broken, "dead-link", s.after.URL, "a link leads here, and the server answers 404")
+		s.add(Broken, "dead-link", s.after.URL, "a link leads here, and "+how)
 	} else {
 		s.add(Changed, "page-gone", s.after.URL, "the page is gone, and nothing links to it")
 	}
+}
+
+// deadRequest finds a request that worked, and has given way to one that the server has no route for.
+func (s *stepComparison) deadRequest() {
+	if len(s.before) == 0 || len(s.findings) > 0 {
+		return
+	}
+	for _, request := range slices.Sorted(maps.Keys(s.after.Requests)) {
+		method, _, _ := strings.Cut(request, " ")
+		sent, status := splitStatus(request)
+		if status != "404" && status != "405" || slices.ContainsFunc(s.before, func(o *Observation) bool { return o.Requests[request] > 0 }) {
+			continue
+		}
+		for old := range s.before[0].Requests {
+			if _, was := splitStatus(old); strings.HasPrefix(old, method+" ") && was < "400" && s.after.Requests[old] == 0 {
+				s.add(Broken, "dead-request", request, sent+" answers "+status)
+				break
+			}
+		}
+	}
+}
+
+func splitStatus(request string) (sent, status string) {
+	at := strings.LastIndexByte(request, ' ')
+	return request[:at], request[at+1:]
 }
 
 // deadControl finds a step that did something, and now does nothing at all.

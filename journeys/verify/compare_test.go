@@ -56,6 +56,7 @@ func TestNoiseIsMaskedAndChangesAreNot(t *testing.T) {
 		"a counter":             {[]string{"Cart|17 visitors today", "Cart|18 visitors today"}, "Cart|40 visitors today", ""},
 		"the counter's wording": {[]string{"17 visitors today", "18 visitors today"}, "40 guests today", `changed /: "17 visitors today" is now "40 guests today"`},
 		"a bare number":         {[]string{"Seen|17|Total|18", "Seen|21|Total|18"}, "Seen|40|Total|20", `changed /: "18" is now "20"`},
+		"one of two ways":       {[]string{"Menu|Loading|End", "Menu|Tea|Cups|End|Help"}, "Menu|Tea|Cups|End|Help", ""},
 		"a random list":         {[]string{"Try|a|b|End", "Try|c|d|e|End"}, "Try|f|End", ""},
 	} {
 		record := recordOf(c.before...)
@@ -105,6 +106,34 @@ func TestRequestsMustDoubleAndRiseByTwenty(t *testing.T) {
 	}
 }
 
+func TestWhatIsNoLongerThereIsBroken(t *testing.T) {
+	page := func(heading, request string) Walk {
+		return Walk{Seen: []Observation{{Step: 1, URL: "/", Lines: []outline.Line{{Role: "heading", Name: heading}}, Requests: map[string]int{request: 1}}}}
+	}
+	record := Record{Flow: pageFlow("/", false), Walks: []Walk{page("Teas", "GET /api/teas 200")}}
+	for want, walk := range map[string]Walk{
+		`broken /: a link leads here, and the page says "Not Found"`: page("Not Found", "GET /api/teas 200"),
+		`broken /: GET /api/tea answers 404`:                         page("Teas", "GET /api/tea 404"),
+		`changed /: heading "Teas" is now heading "Tea not found"`:   page("Tea not found", "GET /api/teas 200"),
+	} {
+		if got := messages(newComparer(nil).compare(record, walk)); !slices.Equal(got, []string{want}) {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}
+
+func TestOneFlowConfirmsWhatManyShow(t *testing.T) {
+	footer, total := Finding{Verdict: Changed, Key: "footer"}, Finding{Verdict: Changed, Key: "total"}
+	trials := []*trial{{walks: 1, found: []Finding{footer}}, {walks: 1, found: []Finding{footer}}, {walks: 1, found: []Finding{footer, total}}}
+	if got := toWalkAgain(trials, true); !slices.Equal(got, []*trial{trials[0], trials[2]}) {
+		t.Errorf("%d flows are walked again", len(got))
+	}
+	trials[0].walks, trials[0].found, trials[2].walks, trials[2].found = 2, nil, walks, []Finding{total}
+	if got := toWalkAgain(trials, false); !slices.Equal(got, trials[1:2]) {
+		t.Errorf("%d flows are walked again for a change that none has shown three times", len(got))
+	}
+}
+
 func TestRememberedFlowsAreMergedBoundedAndForgotten(t *testing.T) {
 	memory := Memory{Dir: t.TempDir()}
 	keep := func(session string, clicks ...string) {
@@ -137,12 +166,12 @@ func TestRememberedFlowsAreMergedBoundedAndForgotten(t *testing.T) {
 }
 
 func TestAPagesTextStaysTextInReports(t *testing.T) {
-	result := Result{Verdict: Changed, Findings: []Finding{{Verdict: Changed, Message: "`` <script>\n# @ann"}}}
+	result := Result{Verdict: Changed, Findings: []Finding{{Verdict: Changed, Message: "/cart, after Apply: \"a *b*\" is now `` <script>\n# @ann www.shop.test (and 2 more)"}}}
 	var markdown, html strings.Builder
 	if err := errors.Join(result.Markdown(&markdown), result.HTML(&html)); err != nil {
 		t.Fatal(err)
 	}
-	if !strings.Contains(markdown.String(), "- ``` `` <script> # @ann ```\n") || strings.Contains(html.String(), "<script>") {
+	if !strings.Contains(markdown.String(), "- `/cart`, after Apply: `\"a *b*\"` is now ``` `` ``` `<script>` `#` `@ann` `www.shop.test` (and 2 more)\n") || strings.Contains(html.String(), "<script>") {
 		t.Errorf("got\n%s\n%s", &markdown, &html)
 	}
 }

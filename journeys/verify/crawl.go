@@ -45,13 +45,22 @@ func (w *walker) walkPages(ctx context.Context, records []Record, signedIn bool,
 			continue
 		}
 		w.progress(record.Flow)
+		// With routes in the fragment, a page would otherwise show what the one before it left in memory.
+		if strings.Contains(record.Flow.Steps[0].Do.URL, "#") {
+			_ = s.page.Unload(ctx) // there may be no page yet
+		}
+		if s.page.Viewport().X == phoneWidth {
+			_ = s.run.Size(ctx, s.page) // the next page reports a browser that is gone
+		}
 		o := w.observer(s.page, record)
 		if stop := s.run.Do(ctx, 1, record.Flow.Steps[0].Do); stop != nil && fatal(stop) != nil {
 			return fatal(stop)
 		} else if stop != nil && s.page.State().LoadError == "" {
 			done(record, Walk{Skipped: []string{stop.Reason}}) // such as a link that leaves the site
+			w.noteFiles(s.page.Requests(o.seq))
 			continue
 		}
+		s.awaitQuiet(ctx)
 		o.observe(ctx, 1, "", true)
 		o.walk.Wrote = false // a page that posts as it loads has not changed what the next one shows
 		done(record, o.walk)

@@ -116,7 +116,9 @@ func signInOf(steps []Step) []Step {
 		case step.Page != "" && !typed && (i == 0 || steps[i-1].Page != step.Page):
 			way = []Step{opening(step.Page)}
 		}
-		if typed && (action == journeys.Click || action == journeys.Press) && (step.Writes || step.Page == "") {
+		// An app may check the password in the browser, and then only its next page shows which step did that.
+		leaves := step.Do.Role != "link" && (i+1 == len(steps) || steps[i+1].Page != step.Page)
+		if typed && (action == journeys.Click || action == journeys.Press) && (step.Writes || step.Page == "" || leaves && !step.Gated) {
 			return append(way, step)
 		}
 		if typed = typed || isSecret; !step.Writes && !step.Gated && !step.Do.Gate && !step.Do.IsCheck() {

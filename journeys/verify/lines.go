@@ -102,6 +102,10 @@ func (p patterns) varying(before []*Observation, keys []string) varying {
 // edits returns how a step's lines differ from the baseline's, apart from noise.
 func (p patterns) edits(before []*Observation, after *Observation) (edits []edit) {
 	old, keys, now := before[0].Lines, p.keys(before[0].Lines), p.keys(after.Lines)
+	// Having been one of several ways, the page may be any of them.
+	if !slices.Equal(keys, now) && slices.ContainsFunc(before[1:], func(o *Observation) bool { return slices.Equal(p.keys(o.Lines), now) }) {
+		return nil
+	}
 	diffs, noise := differences(keys, now), p.varying(before, keys)
 	for _, d := range diffs {
 		var e edit

@@ -28,6 +28,9 @@ func markKeys(o *Observation) []string {
 func restyles(before []*Observation, after *Observation) []restyle {
 	found := restylesBetween(before[0], after)
 	for _, other := range before[1:] {
+		if len(found) > 0 && slices.Equal(markKeys(other), markKeys(after)) && len(restylesBetween(other, after)) == 0 {
+			return nil
+		}
 		noisy := restylesBetween(before[0], other)
 		found = slices.DeleteFunc(found, func(r restyle) bool {
 			return slices.ContainsFunc(noisy, func(n restyle) bool {
@@ -95,10 +98,12 @@ func isText(mark inpage.Mark) bool { return strings.HasPrefix(mark.Label, "text 
 
 // onlyDecoration returns the first of some boxes and pictures that nothing has replaced.
 func onlyDecoration(marks, replacements []inpage.Mark) (inpage.Mark, bool) {
-	if len(replacements) > 0 || slices.ContainsFunc(marks, isText) {
+	// A row that is coloured only under the pointer comes and goes with it.
+	at := slices.IndexFunc(marks, func(m inpage.Mark) bool { return m.Style >= 0 || m.Label != "box" })
+	if len(replacements) > 0 || at < 0 || slices.ContainsFunc(marks, isText) {
 		return inpage.Mark{}, false
 	}
-	return marks[0], true
+	return marks[at], true
 }
 
 func styleChange(before, after string) string {

@@ -1,6 +1,7 @@
 package verify
 
 import (
+	"slices"
 	"time"
 
 	"porthole/browserpane"
@@ -38,6 +39,8 @@ type Observation struct {
 	// Structure is set where axe-core's Violations are known.
 	Structure  string   `json:"structure,omitempty"`
 	Violations []string `json:"violations,omitempty"`
+	// Source is set where the Faults include those on a phone. It is a hash of the page's markup and data.
+	Source string `json:"source,omitempty"`
 	// Picture names one of the whole page.
 	Picture string `json:"picture,omitempty"`
 
@@ -81,7 +84,7 @@ func (w Walk) sameAs(other Walk) bool {
 	bare := func(w Walk) string {
 		var seen []Observation
 		for _, o := range w.Seen {
-			o.At, o.Picture = time.Time{}, ""
+			o.At, o.Picture, o.Source = time.Time{}, "", ""
 			seen = append(seen, o)
 		}
 		return digest(seen)
@@ -95,6 +98,14 @@ type Record struct {
 	Walks []Walk `json:"walks"`
 	// Broken is set while the app has a fault here that these walks did not have.
 	Broken bool `json:"broken,omitempty"`
+	// Draft is set if it has had too few walks to show its noise. It is recorded again when there is time.
+	Draft bool `json:"draft,omitempty"`
+}
+
+func (r Record) unfinished() bool { return r.Draft && !r.Broken }
+
+func only(records []Record, keep func(Record) bool) []Record {
+	return slices.DeleteFunc(slices.Clone(records), func(r Record) bool { return !keep(r) })
 }
 
 func (r *Record) add(walk Walk) {

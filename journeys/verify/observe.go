@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"image"
 	"net/http"
 	"regexp"
 	"slices"
@@ -21,9 +20,8 @@ import (
 )
 
 const (
-	phoneWidth = 390
-	maxLines   = 3000
-	maxErrors  = 20
+	maxLines  = 3000
+	maxErrors = 20
 )
 
 // An observer reads a page after each step of one walk.
@@ -36,6 +34,8 @@ type observer struct {
 	seq   int
 	since time.Time
 	walk  Walk
+	// data holds the checksums of what the walk's requests for data have brought.
+	data []uint32
 }
 
 func (w *walker) observer(page *browserpane.Page, known Record) *observer {
@@ -46,18 +46,20 @@ func (w *walker) observer(page *browserpane.Page, known Record) *observer {
 func (o *observer) observe(ctx context.Context, step int, after string, thorough bool) *Observation {
 	state := o.page.State()
 	seen := Observation{Step: step, After: after, URL: o.path(o.page.Redact(state.URL)), began: o.since}
+	var markup string
+	var err error
 	if state.Dialog != nil {
 		seen.Logged = []string{"a dialog: " + o.page.RedactText(state.Dialog.Message)}
-	} else if err := o.look(ctx, &seen, thorough); err != nil {
+	} else if markup, err = o.look(ctx, &seen, thorough); err != nil {
 		if _, crashed := errors.AsType[*browserpane.CrashError](err); crashed || state.LoadError != "" {
 			seen.Faults = append(seen.Faults, Fault{Kind: "crash", Subject: "page", Message: err.Error()})
 		}
 	}
 	o.readLogs(&seen)
-	if thorough && len(seen.Marks) > 0 {
-		o.lookAsPhone(ctx, &seen)
-	}
 	seen.At, o.seq, o.since = time.Now(), o.page.Seq(), time.Now()
+	if thorough && len(seen.Marks) > 0 {
+		o.lookAsPhone(ctx, &seen, markup)
+	}
 	o.walk.Seen = append(o.walk.Seen, seen)
 	return &o.walk.Seen[len(o.walk.Seen)-1]
 }
@@ -65,10 +67,12 @@ func (o *observer) observe(ctx context.Context, step int, after string, thorough
 // They are often glued to a number or a unit, as in "undefined12.50" and "NaNkg".
 var nonsense = regexp.MustCompile(`(?:^|\PL)NaN|undefined|\[object Object\]|\bInvalid Date\b`)
 
-func (o *observer) look(ctx context.Context, seen *Observation, thorough bool) error {
+var nonsenseInPath = regexp.MustCompile(`^/(.*/)?(NaN|undefined|\[object%20Object\])([/?#]|$)`)
+
+func (o *observer) look(ctx context.Context, seen *Observation, thorough bool) (markup string, _ error) {
 	page, err := o.page.Outline(ctx, browserpane.Target{})
 	if err != nil {
-		return err
+		return "", err
 	}
 	seen.Title, seen.Lines = o.portable(page.Title), plainLines(page.Lines[:min(len(page.Lines), maxLines)])
 	for i := range seen.Lines {
@@ -80,7 +84,7 @@ func (o *observer) look(ctx context.Context, seen *Observation, thorough bool) e
 	}
 	audit, err := o.page.Audit(ctx, thorough)
 	if err != nil {
-		return err
+		return "", err
 	}
 	seen.Marks, seen.Styles, seen.Links = audit.Marks, audit.Styles, audit.Links
 	for i, mark := range seen.Marks {
@@ -93,14 +97,19 @@ func (o *observer) look(ctx context.Context, seen *Observation, thorough bool) e
 			})
 		}
 	}
-	seen.Faults = append(seen.Faults, defects(audit, "")...)
+	for _, mark := range seen.Marks {
+		if strings.HasPrefix(mark.Label, "link ") && nonsenseInPath.MatchString(mark.Content) {
+			seen.Faults = append(seen.Faults, Fault{Kind: "nonsense", Subject: mark.Content, Message: mark.Label + " leads to " + mark.Content, Box: mark.Box})
+		}
+	}
+	seen.Faults = append(seen.Faults, defects(audit.Defects, "")...)
 	if len(seen.Lines) == 0 && !slices.ContainsFunc(seen.Marks, func(m inpage.Mark) bool { return m.Label != "box" }) {
 		seen.Faults = append(seen.Faults, Fault{Kind: "blank", Subject: "page", Message: "the page is blank"})
 	}
 	if thorough {
 		o.checkAccessibility(ctx, seen, audit.Structure)
 	}
-	return nil
+	return audit.Markup, nil
 }
 
 // checkAccessibility runs axe-core, which is slow, only on markup that it has not seen.
@@ -116,39 +125,49 @@ func (o *observer) checkAccessibility(ctx context.Context, seen *Observation, st
 	seen.Structure, seen.Violations = structure, rules
 }
 
-func defects(audit inpage.Audit, where string) (faults []Fault) {
-	for _, d := range audit.Defects {
+func defects(found []inpage.Defect, where string) (faults []Fault) {
+	for _, d := range found {
 		message := map[string]string{
 			"covered": d.Label + " is covered by " + d.Detail, "cut": d.Label + " is cut off",
 			"unreadable": d.Label + " cannot be read against its background", "overflow": "the page is " + d.Detail + " too wide",
 		}[d.Kind]
 		if where == "" {
 			faults = append(faults, Fault{Kind: d.Kind, Subject: d.Label, Message: message, Box: d.Box})
-		} else if d.Kind == "overflow" || d.Kind == "cut" {
+		} else {
 			faults = append(faults, Fault{Kind: d.Kind, Subject: d.Label + where, Message: message + where})
 		}
 	}
 	return faults
 }
 
-func (o *observer) lookAsPhone(ctx context.Context, seen *Observation) {
-	size := o.page.Viewport()
-	if size.X <= phoneWidth {
-		return
-	}
-	if _, err := o.page.SetViewport(ctx, image.Pt(phoneWidth, size.Y)); err != nil {
-		return
-	}
-	if audit, err := o.page.Audit(ctx, false); err == nil {
-		seen.Faults = append(seen.Faults, defects(audit, fmt.Sprintf(" at %d px", phoneWidth))...)
-	}
-	_, _ = o.page.SetViewport(ctx, size) // the next page reports a browser that is gone
-}
-
 var (
 	code   = regexp.MustCompile(`\.([cm]?[jt]sx?|css|s[ac]ss|vue|svelte|wasm)$|^/@`)
 	assets = regexp.MustCompile(`javascript|css|image/|font|audio/|video/|wasm|manifest`)
+	// Browsers say this of every fetch that a navigation cuts off.
+	cutOff = regexp.MustCompile(`(Load failed|Failed to fetch)$`)
+	// A framework catches these, shows its fallback and logs them. They are mistakes in the code all the same.
+	mistake = regexp.MustCompile(`\b(Type|Reference|Range|Syntax)Error: .*`)
 )
+
+func (o *observer) purpose(r history.Request) string {
+	whole, _ := o.page.Request(r.Seq)
+	return whole.RequestHeaders.Get("Sec-Fetch-Dest")
+}
+
+// lacks names the kind of file that a request was to bring and did not, or is "". A dev server answers for a file that
+// it does not have with the app's page.
+func (o *observer) lacks(r history.Request, path string) string {
+	if r.IsWrite() || !r.Failed() && (r.Status != http.StatusOK || !strings.Contains(r.MIME, "text/html")) {
+		return ""
+	}
+	switch purpose := o.purpose(r); {
+	case purpose == "script" || purpose == "style" || purpose == "" && r.Failed() && code.MatchString(path):
+		return "script or style"
+	case purpose == "image" && r.Status != 0 && !strings.Contains(path, "favicon"):
+		return "picture"
+	}
+	return ""
+}
 
 func (o *observer) readLogs(seen *Observation) {
 	fault := func(kind, subject, message string, cause Cause) {
@@ -158,11 +177,12 @@ func (o *observer) readLogs(seen *Observation) {
 		}
 	}
 	for _, entry := range o.page.Console(o.seq) {
-		// WebKit says "Load failed" of every fetch that a navigation cuts off.
 		switch line := text.FirstLine(o.portable(entry.Text), 300); {
-		case !entry.IsError() || strings.HasSuffix(line, "Load failed"):
+		case !entry.IsError() || cutOff.MatchString(line):
 		case entry.Uncaught:
 			fault("exception", line, "uncaught "+line, Cause{Console: &entry})
+		case mistake.MatchString(line):
+			fault("exception", mistake.FindString(line), "the console has "+mistake.FindString(line), Cause{Console: &entry})
 		case len(seen.Logged) < maxErrors && !slices.Contains(seen.Logged, line):
 			seen.Logged = append(seen.Logged, line)
 		}
@@ -172,9 +192,15 @@ func (o *observer) readLogs(seen *Observation) {
 			fault("compile-error", "overlay", text.Clip(text.Collapse(o.portable(event.Text)), 500), Cause{})
 		}
 	}
-	for _, r := range o.page.Requests(o.seq) {
+	requests := o.page.Requests(o.seq)
+	o.data = append(o.data, o.noteFiles(requests)...)
+	for _, r := range requests {
 		if o.page.CheckAddress(r.URL) != nil || r.Cancelled || r.Mocked || r.Status == 0 && r.Error == "" || r.Status == http.StatusSwitchingProtocols {
 			continue
+		}
+		// Whether a page or its data is in the cache depends on the pages that came before.
+		if r.Status == http.StatusNotModified && !code.MatchString(strings.Split(r.URL, "?")[0]) && slices.Contains([]string{"document", "empty"}, o.purpose(r)) {
+			r.Status = http.StatusOK
 		}
 		address := o.path(r.URL)
 		path, _, _ := strings.Cut(address, "?")
@@ -183,6 +209,7 @@ func (o *observer) readLogs(seen *Observation) {
 			seen.Status = r.Status
 		}
 		o.walk.Wrote = o.walk.Wrote || r.IsWrite() && r.Status != 0 && !o.Restores
+		lacks := o.lacks(r, path)
 		switch whole := func() *history.Request { r, _ := o.page.Request(r.Seq); return &r }; {
 		case r.Error == browserpane.WriteRefused:
 			seen.Stopped = "it sends " + name + ", and writes are not allowed"
@@ -192,8 +219,10 @@ func (o *observer) readLogs(seen *Observation) {
 				says += fmt.Sprintf(", with the title %q", text.ClipRunes(seen.Title, 150)) // a debug page names the exception there
 			}
 			fault("server-error", name, says, Cause{Request: whole()})
-		case r.Failed() && code.MatchString(path):
-			fault("missing-file", name, fmt.Sprintf("the script or style %s is missing: %s", path, r.Outcome()), Cause{})
+		case lacks != "" && r.Failed():
+			fault("missing-file", name, fmt.Sprintf("the %s %s is missing: %s", lacks, path, r.Outcome()), Cause{})
+		case lacks != "":
+			fault("missing-file", name, fmt.Sprintf("the %s %s is missing: the server sends a page in its place", lacks, path), Cause{})
 		case r.Failed() || r.Status < 400 && !assets.MatchString(r.MIME) && !code.MatchString(path) && !strings.HasPrefix(path, "/__") && r.Status != http.StatusNotModified:
 			if seen.Requests == nil {
 				seen.Requests = map[string]int{}

@@ -1,7 +1,6 @@
 package verify
 
 import (
-	"cmp"
 	_ "embed" // for the template
 	"encoding/base64"
 	"fmt"
@@ -27,21 +26,41 @@ func (r Result) HTML(w io.Writer) error { return report.Execute(w, r) }
 
 // Versions names the files that were compared.
 func (r Result) Versions() string {
-	if r.BaselineFiles == "" {
-		return "Files " + text.Cut(cmp.Or(r.Files, "unknown"), 12)
+	short := func(hash string) string { return text.Cut(hash, 12) }
+	switch {
+	case r.Files == "":
+		return ""
+	case r.Commit != "":
+		return fmt.Sprintf("The project's files have the hash %s, and were compared with the commit %s.", short(r.Files), short(r.Commit))
+	case r.BaselineFiles != "":
+		return fmt.Sprintf("The project's files have the hash %s. When the baseline was taken they had %s.", short(r.Files), short(r.BaselineFiles))
 	}
-	return fmt.Sprintf("Files %s, against %s", text.Cut(r.Files, 12), text.Cut(r.BaselineFiles, 12))
+	return fmt.Sprintf("The project's files have the hash %s.", short(r.Files))
 }
 
-var backticks = regexp.MustCompile("`+")
+var (
+	backticks = regexp.MustCompile("`+")
+	// A piece is a quotation or a word, with the punctuation after it.
+	piece = regexp.MustCompile(`("(?:[^"\\]|\\.)*"|\S+?)([,.:;)]*)(?: |$)`)
+	// Markdown and GitHub make nothing of these. A long run of the letters a to f could be taken for a commit.
+	plainWord = regexp.MustCompile(`^(\(?\pL+(['-]\pL+)*|\(?\d{1,6}|›)$`)
+	hexWord   = regexp.MustCompile(`^\(?[a-f]{7,}$`)
+)
 
-// literal puts a page's text in a code span, where nothing is markup, a link or a mention.
+// literal leaves plain words as they are. All else goes in code spans, where nothing is markup, a link or a mention.
 func literal(said string) string {
-	fence := "`"
-	for _, run := range backticks.FindAllString(said, -1) {
-		fence = max(fence, run+"`")
+	var out []string
+	for i, parts := range piece.FindAllStringSubmatch(text.Collapse(said), -1) {
+		word, fence := parts[1], "`"
+		if startsList := i == 0 && hasDigit.MatchString(word) && parts[2] != ""; startsList || !plainWord.MatchString(word) || hexWord.MatchString(word) {
+			for _, run := range backticks.FindAllString(word, -1) {
+				fence, word = max(fence, run+"`"), " "+parts[1]+" "
+			}
+			word = fence + word + fence
+		}
+		out = append(out, word+parts[2])
 	}
-	return fence + " " + text.Collapse(said) + " " + fence
+	return strings.Join(out, " ")
 }
 
 // Markdown writes the result for a pull request.
@@ -57,7 +76,7 @@ func (r Result) Markdown(w io.Writer) error {
 	for _, f := range r.Findings {
 		line := literal(f.Line())
 		if f.Verdict == Broken && len(f.Steps) > 1 {
-			line += "\n  To see it: " + literal(strings.Join(f.Steps, "; "))
+			line += "\\\n  To see it: " + literal(strings.Join(f.Steps, "; "))
 		}
 		found[f.Verdict] = append(found[f.Verdict], line)
 	}
@@ -79,7 +98,9 @@ func (r Result) Markdown(w io.Writer) error {
 	section("Already there", existing)
 	section("Not walked", skipped)
 	section("Notes", notes)
-	fmt.Fprintf(&out, "\nWalked %s. %s.\n", r.Walked, r.Versions())
+	if versions := r.Versions(); versions != "" {
+		fmt.Fprintf(&out, "\n%s\n", literal(versions))
+	}
 	_, err := io.WriteString(w, out.String())
 	return err
 }

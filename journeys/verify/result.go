@@ -42,6 +42,8 @@ type Result struct {
 	// Files and BaselineFiles are the fingerprints of the project now and then.
 	Files         string `json:"files,omitempty"`
 	BaselineFiles string `json:"baselineFiles,omitempty"`
+	// Commit stands in for BaselineFiles if the baseline was of one.
+	Commit string `json:"commit,omitempty"`
 
 	addresses map[string]bool
 }
@@ -141,7 +143,7 @@ func (r Result) StoppedAtAWrite() bool {
 }
 
 // worstFirst orders the kinds of finding. A cause comes before what follows from it.
-var worstFirst = []string{"compile-error", "server-error", "crash", "missing-file", "exception", "blank", journeyFault, "dead-link", "dead-control", "nonsense", "address", "content"}
+var worstFirst = []string{"compile-error", "server-error", "crash", "missing-file", "exception", "blank", journeyFault, "dead-link", "dead-request", "dead-control", "nonsense", "address", "content"}
 
 // finish merges the findings that are the same, and gives the verdict.
 func (r *Result) finish(baseline, next *Baseline) {

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"image"
 	"slices"
 	"strings"
@@ -72,5 +71,5 @@ func (f Flow) Journey(name, expect string) *journeys.Journey {
 
 // Viewport is the phone's size, if that is where the finding shows.
 func (f Finding) Viewport() (size image.Point, narrow bool) {
-	return image.Pt(phoneWidth, browserpane.DefaultViewport.Y), strings.HasSuffix(f.Element, fmt.Sprintf(" at %d px", phoneWidth))
+	return image.Pt(phoneWidth, browserpane.DefaultViewport.Y), strings.HasSuffix(f.Element, onPhone)
 }

@@ -3,10 +3,11 @@ package verify
 import (
 	"context"
 	"fmt"
+	"net/http"
 	"regexp"
 	"slices"
-	"strings"
 
+	"porthole/browserpane/outline"
 	"porthole/journeys"
 )
 
@@ -15,23 +16,44 @@ import (
 
 const mostVariations = 3
 
-// refusal says how a write was answered, if that is not how it was answered when it was remembered.
-func refusal(step Step, seen *Observation) (status string) {
-	for request := range seen.Requests {
-		if answer := request[strings.LastIndexByte(request, ' ')+1:]; isWrite(request) {
-			if step.Answer == 0 || answer == fmt.Sprint(step.Answer) {
-				return ""
-			}
-			status = max(status, answer)
+var saysTaken = regexp.MustCompile(`(?i)\balready (been )?(exists?|taken|used|in use|registered)|\bis taken\b|must be unique|\bduplicate (key|entry|name|value)`)
+
+// refusal says what shows that the write of the last step that was seen was refused, or is "".
+func refusal(flow Flow, seen []Observation) string {
+	last := &seen[len(seen)-1]
+	step, status, asBefore := flow.Steps[last.Step-1], "", false
+	for request := range last.Requests {
+		if _, answer := splitStatus(request); isWrite(request) {
+			status, asBefore = max(status, answer), asBefore || step.Answer == 0 || answer == fmt.Sprint(step.Answer)
 		}
 	}
-	return status
+	switch {
+	case status == "" || len(seen) < 2:
+		return ""
+	case !asBefore:
+		return fmt.Sprintf("its write is now answered %s, not %d", status, step.Answer)
+	case step.Answer >= http.StatusBadRequest:
+		return "" // the refusal is what was being tried
+	}
+	// Many apps refuse with the status of a success, and say so only on the page.
+	previous := &seen[len(seen)-2]
+	for _, line := range last.Lines {
+		if saysTaken.MatchString(line.Name) && !slices.Contains(previous.Lines, line) {
+			return "the page now says " + brief(line, outline.Line{})
+		}
+	}
+	if last.Step < len(flow.Steps) && routeOf(last.URL) == routeOf(previous.URL) {
+		if next := flow.Steps[last.Step].Page; next != "" && step.Page != "" && routeOf(next) != routeOf(step.Page) {
+			return "it no longer leads to " + next
+		}
+	}
+	return ""
 }
 
 // firstRefused returns the number of a walk's first step whose write went otherwise, or 0.
 func firstRefused(flow Flow, walk Walk) int {
-	for _, seen := range walk.Seen {
-		if flow.Kind == Remembered && refusal(flow.Steps[seen.Step-1], &seen) != "" {
+	for i, seen := range walk.Seen {
+		if flow.Kind == Remembered && refusal(flow, walk.Seen[:i+1]) != "" {
 			return seen.Step
 		}
 	}
@@ -52,7 +74,7 @@ func (w *walker) withNewValues(ctx context.Context, record *Record, walk Walk) W
 			continue
 		}
 		do.Value = new(firstWord.ReplaceAllString(do.Val(), "${0}x"))
-		varied := Record{Flow: record.Flow}
+		varied := *record
 		varied.Flow.Steps = steps
 		_, walked, err := w.walk(ctx, []Record{varied}, nil)
 		again := walked[record.Flow.ID]

@@ -1,15 +1,12 @@
 package verify
 
 import (
-	"cmp"
 	"context"
 	"maps"
 	"slices"
-	"strconv"
 	"time"
 
 	"porthole/browserpane/inpage"
-	"porthole/browserpane/redact"
 	"porthole/journeys"
 	"porthole/journeys/library"
 	"porthole/journeys/replay"
@@ -36,6 +33,8 @@ type Options struct {
 	Ignore         []Ignored
 	// Queries returns what counts the SQL statements between two moments, once they have been reported. It may be nil.
 	Queries func(context.Context) func(from, to time.Time) int
+	// NoPictures spares a comparison the pictures of its findings, where nobody will see them.
+	NoPictures bool
 	// Notes are passed on to the result.
 	Notes []string
 	// Progress is told of each flow as it begins. It may be nil.
@@ -51,7 +50,10 @@ type Ignored struct {
 }
 
 func newWalker(o Options, b *Baseline) *walker {
-	w := &walker{Options: o, baseline: b, violations: map[string][]string{}}
+	w := &walker{Options: o, baseline: b, violations: map[string][]string{}, cached: map[string]uint32{}}
+	if b.Served == nil {
+		b.Served = map[uint32]bool{}
+	}
 	each(b.Records, func(_ Flow, seen *Observation) {
 		if seen.Structure != "" {
 			w.violations[seen.Structure] = seen.Violations
@@ -98,7 +100,7 @@ func (w *walker) chooseSignIn(flows []Flow) []Step {
 		return login(w.Replay.Login)
 	}
 	for _, flow := range flows {
-		if steps := signInOf(flow.Steps); steps != nil && (w.mayWrite() || flow.Kind == Journey || len(steps) == 1) {
+		if steps := signInOf(flow.Steps); steps != nil && (w.mayWrite() || flow.Kind == Journey || len(steps) == 1 || !steps[len(steps)-1].Writes) {
 			return steps
 		}
 	}
@@ -138,9 +140,18 @@ func (w *walker) walk(ctx context.Context, records []Record, links crawl) ([]Rec
 // NewBaseline returns one for Extend to fill. What is broken in earlier, which may be nil, stays so.
 func NewBaseline(earlier *Baseline) *Baseline {
 	b := &Baseline{Format: baselineFormat, Taken: time.Now()}
-	if earlier != nil && earlier.Broken() {
-		b.SignIn, b.Accepted, b.pictures = earlier.SignIn, earlier.Accepted, earlier.pictures
-		b.Records = slices.DeleteFunc(slices.Clone(earlier.Records), func(r Record) bool { return !r.Broken })
+	if earlier == nil {
+		return b
+	}
+	if earlier.Broken() {
+		b.SignIn, b.Accepted, b.Standing, b.pictures = earlier.SignIn, earlier.Accepted, earlier.Standing, earlier.pictures
+	}
+	for _, record := range earlier.Records {
+		// Only its record knows what a flow's renamed control is now called.
+		renamed := slices.ContainsFunc(record.Walks[0].Seen, func(seen Observation) bool { return seen.Renamed != nil })
+		if record.Draft = record.Draft || !record.Broken; record.Broken || renamed {
+			b.Records = append(b.Records, record)
+		}
 	}
 	return b
 }
@@ -150,8 +161,10 @@ func (b *Baseline) Broken() bool {
 	return slices.ContainsFunc(b.Records, func(r Record) bool { return r.Broken })
 }
 
-// Lacks reports whether there are journeys or flows that the baseline has no record of.
-func (b *Baseline) Lacks(o Options) bool { return len(b.unrecorded(newWalker(o, b).flows())) > 0 }
+// Lacks reports whether there are journeys or flows that the baseline has no record of, or only a draft.
+func (b *Baseline) Lacks(o Options) bool {
+	return slices.ContainsFunc(b.Records, Record.unfinished) || len(b.unrecorded(newWalker(o, b).flows())) > 0
+}
 
 func (b *Baseline) unrecorded(flows []Flow) (records []Record) {
 	for _, flow := range flows {
@@ -162,7 +175,7 @@ func (b *Baseline) unrecorded(flows []Flow) (records []Record) {
 	return records
 }
 
-// Extend records the flows that are new, and the pages that they lead to. The app must be as the baseline has it.
+// Extend records the flows that are new or drafts, and the pages that they lead to. The app must be as the baseline has it.
 func (b *Baseline) Extend(ctx context.Context, o Options) error {
 	w := newWalker(o, b)
 	flows := w.flows()
@@ -181,12 +194,13 @@ func (b *Baseline) Extend(ctx context.Context, o Options) error {
 			}
 		}
 	}
+	fresh := append(only(b.Records, Record.unfinished), b.unrecorded(flows)...)
+	b.Records = slices.DeleteFunc(b.Records, Record.unfinished)
 	each(b.Records, func(flow Flow, seen *Observation) { links.follow(flow, Walk{Seen: []Observation{*seen}}) })
 	// Journeys come first: the pages must be recorded with whatever data they leave behind.
-	fresh := b.unrecorded(flows)
 	isJourney := func(r Record) bool { return r.Flow.Kind == Journey }
 	var records []Record
-	for _, some := range [][]Record{slices.DeleteFunc(slices.Clone(fresh), func(r Record) bool { return !isJourney(r) }), slices.DeleteFunc(fresh, isJourney)} {
+	for _, some := range [][]Record{only(fresh, isJourney), slices.DeleteFunc(fresh, isJourney)} {
 		taken, err := w.record(ctx, some, links)
 		if err != nil {
 			return err
@@ -229,6 +243,7 @@ func (w *walker) record(ctx context.Context, records []Record, links crawl) ([]R
 			}
 			if n == 0 {
 				walk = w.withNewValues(ctx, record, walk)
+				record.Walks, record.Draft = nil, false
 			}
 			record.add(walk)
 		}
@@ -242,7 +257,7 @@ func (w *walker) record(ctx context.Context, records []Record, links crawl) ([]R
 
 // needsSignIn reports whether a flow may have stopped because the browser that it was remembered in was signed in.
 func (w *walker) needsSignIn(flow Flow, walk Walk) bool {
-	return flow.Kind == Remembered && w.baseline.SignIn != nil && signInOf(flow.Steps) == nil && stops(walk) > 0
+	return flow.Kind == Remembered && !flow.SignedIn && w.baseline.SignIn != nil && signInOf(flow.Steps) == nil && stops(walk) > 0
 }
 
 func stops(walk Walk) (n int) {
@@ -270,7 +285,7 @@ func (b *Baseline) Compare(ctx context.Context, o Options) (result Result, next 
 	next = &Baseline{Format: baselineFormat, Taken: time.Now(), SignIn: b.SignIn, Skipped: b.Skipped, pictures: b.pictures}
 	next.pictures.fresh = maps.Clone(b.pictures.fresh)
 	w, c := newWalker(o, b), newComparer(b.Records)
-	w.baseline = next
+	w.baseline, w.servedBefore, next.Served = next, b.Served, map[uint32]bool{}
 
 	flows := w.flows()
 	var others, journeys []Record
@@ -304,125 +319,13 @@ func (b *Baseline) Compare(ctx context.Context, o Options) (result Result, next 
 	}
 	result.Skipped, result.Notes = append(result.Skipped, b.Skipped...), slices.Clone(o.Notes)
 	if next.Broken() {
-		next.Accepted = b.Accepted
+		next.Accepted, next.Standing = b.Accepted, map[string]string{}
+		for _, f := range slices.Backward(result.Findings) {
+			if f.Verdict == Broken {
+				next.Standing[f.Key] = f.Message
+			}
+		}
 	}
 	result.finish(b, next)
 	return result, next, nil
-}
-
-// judge walks flows, walks again those that differ, and keeps what differs each time.
-func (w *walker) judge(ctx context.Context, c *comparer, records []Record, links crawl, accepted []string, result *Result) error {
-	w.withPictures = false
-	records, walked, err := w.walk(ctx, records, links)
-	if err != nil {
-		return err
-	}
-	for _, walk := range walked {
-		for _, seen := range walk.Seen {
-			for _, link := range seen.Links {
-				c.linked[link.Path] = true
-			}
-		}
-	}
-	found, now := map[string][]Finding{}, map[string]*Record{}
-	for _, record := range records {
-		id := record.Flow.ID
-		found[id], now[id] = slices.DeleteFunc(c.compare(record, walked[id]), w.ignores), &Record{Flow: record.Flow}
-		result.count(record, walked[id])
-	}
-	seenAgain := map[string]bool{}
-	for n := 1; n < walks; n++ {
-		doubtful := toWalkAgain(records, found, seenAgain, n == 1)
-		if len(doubtful) == 0 {
-			break
-		}
-		w.withPictures = n == 1
-		_, again, err := w.walk(ctx, doubtful, nil)
-		if err != nil {
-			return err
-		}
-		for _, record := range doubtful {
-			id := record.Flow.ID
-			now[id].add(again[id])
-			found[id] = confirmed(found[id], c.compare(record, again[id]))
-			for _, f := range found[id] {
-				seenAgain[f.Key] = true
-			}
-		}
-	}
-	for _, record := range records {
-		id := record.Flow.ID
-		now[id].add(walked[id])
-		findings := slices.DeleteFunc(found[id], func(f Finding) bool { return slices.Contains(accepted, f.Key) })
-		for _, finding := range findings {
-			finding.Steps = w.stepsTo(record.Flow, finding.Step)
-			result.Findings = append(result.Findings, finding)
-		}
-		w.baseline.moveOn(record, *now[id], findings, len(found[id]) > 0)
-	}
-	return nil
-}
-
-// toWalkAgain returns the flows with findings that are in doubt. A fault needs to be seen again, and at first one flow
-// stands for all that have it. A change must also be told from something that is random, on each of its pages.
-func toWalkAgain(records []Record, found map[string][]Finding, seenAgain map[string]bool, first bool) (doubtful []Record) {
-	settled := maps.Clone(seenAgain)
-	shortestFirst := slices.SortedStableFunc(slices.Values(records), func(a, b Record) int { return len(a.Flow.Steps) - len(b.Flow.Steps) })
-	for _, record := range shortestFirst {
-		findings := found[record.Flow.ID]
-		if slices.ContainsFunc(findings, func(f Finding) bool { return f.Verdict == Changed || !settled[f.Key] }) {
-			doubtful = append(doubtful, record)
-			for _, f := range findings {
-				settled[f.Key] = settled[f.Key] || first
-			}
-		}
-	}
-	return doubtful
-}
-
-func (w *walker) ignores(f Finding) bool {
-	return f.Kind != journeyFault && slices.ContainsFunc(w.Ignore, func(i Ignored) bool {
-		return matches(i.Element, f.Element) && matches(cmp.Or(i.Page, "*"), f.URL)
-	})
-}
-
-// confirmed returns the findings that were made again, with the pictures of either time.
-func confirmed(first, again []Finding) (both []Finding) {
-	for _, f := range first {
-		if i := slices.IndexFunc(again, func(other Finding) bool { return other.Key == f.Key }); i >= 0 {
-			f.afterPicture = cmp.Or(f.afterPicture, again[i].afterPicture)
-			both = append(both, f)
-		}
-	}
-	return both
-}
-
-func (w *walker) stepsTo(flow Flow, step int) (steps []string) {
-	all := flow.Steps[:min(step, len(flow.Steps))]
-	if flow.SignedIn {
-		all = slices.Concat(w.baseline.SignIn, all)
-	}
-	for _, step := range all {
-		said := step.Do.String()
-		types := step.Do.Action == journeys.Fill || step.Do.Action == journeys.Type
-		if _, named := step.Do.Credential(); types && (named || !redact.LooksLikePassword(step.Do.Target.String(), step.Do.Val())) {
-			said += " with " + strconv.Quote(step.Do.Val())
-		}
-		steps = append(steps, said)
-	}
-	return steps
-}
-
-// moveOn adds a flow's record: the new one if the app has changed there, but the old one while that is broken.
-func (b *Baseline) moveOn(old, now Record, findings []Finding, differs bool) {
-	old.Broken = slices.ContainsFunc(findings, func(f Finding) bool { return f.Verdict == Broken })
-	switch {
-	case len(old.Walks) == 0 && old.Broken:
-		old.Walks = []Walk{{}} // so that it is walked, and its faults are new, until they are fixed
-	case len(old.Walks) == 0 && len(now.Walks) < 2 && !differs:
-		return // one walk does not show its noise, so Extend records it
-	case len(old.Walks) == 0 || differs && !old.Broken || len(old.Walks[0].Seen) == 0 && !old.Broken:
-		old = now
-	}
-	b.Records = append(b.Records, old)
 }

@@ -1,14 +1,18 @@
 package verify
 
 import (
+	"context"
 	"errors"
+	"maps"
 	"net/http"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"testing"
+	"time"
 
 	"porthole/browserpane"
 	"porthole/browserpane/browsertest"
@@ -32,6 +36,7 @@ type app struct {
 	options Options
 	edit    atomic.Pointer[strings.Replacer]
 	harm    atomic.Int32
+	queries sync.Map // of their times
 }
 
 func click(name string) Step {
@@ -48,17 +53,27 @@ func startApp(t *testing.T) *app {
 		case "/":
 			browsertest.HTML(a.edit.Load().Replace(front))(w, r)
 		case "/about":
+			for range strings.Count(a.edit.Load().Replace("query"), "query") {
+				a.queries.Store(new(int), time.Now())
+			}
 			browsertest.HTML(a.edit.Load().Replace("<title>About</title><h1>Since 1999</h1>"))(w, r)
 		case "/app.js":
 			w.Header().Set("Content-Type", "text/javascript")
+			_, _ = w.Write([]byte(a.edit.Load().Replace("// app.js")))
 		case "/logout", "/teas/1/delete", "/save":
 			a.harm.Add(1)
 		case "/groups/new":
 			browsertest.HTML(`<form method="post" action="/groups"><input aria-label="Name" name="name"><button>Add</button></form>`)(w, r)
+		case "/groups/taken":
+			browsertest.HTML("Such a group already exists")(w, r)
+		case "/spa.js":
+			browsertest.HTML(front)(w, r)
 		case "/groups":
 			switch {
 			case r.FormValue("name") == "Editors":
 				browsertest.HTML("That name is taken")(w, r)
+			case r.FormValue("name") == "Readers":
+				http.Redirect(w, r, "/groups/taken", http.StatusSeeOther)
 			case a.edit.Load().Replace("adds") == "adds":
 				http.Redirect(w, r, "/about", http.StatusSeeOther)
 			default:
@@ -79,6 +94,16 @@ func startApp(t *testing.T) *app {
 	a.options = Options{
 		Replay: replay.Options{Library: library.New(dir), Secrets: secrets.Open(dir), Base: site}, Pages: pool.Page,
 		Flows: []Flow{rememberedFlow([]Step{{Do: journeys.Step{Action: journeys.Open, URL: "/"}}, click("Apply"), save}, "")},
+	}
+	a.options.Queries = func(context.Context) func(from, to time.Time) int {
+		return func(from, to time.Time) (n int) {
+			for _, at := range a.queries.Range {
+				if at := at.(time.Time); at.After(from) && at.Before(to) {
+					n++
+				}
+			}
+			return n
+		}
 	}
 	return a
 }
@@ -131,6 +156,14 @@ func TestChangesAreToldFromNoiseAndRefactors(t *testing.T) {
 	}
 	result, _ = a.after(next, "+ 18", "+ 19", ">Apply<", ">Redeem<", `id="low"`, `id="low" style="color: green"`)
 	a.want(result, Same)
+
+	// A baseline that is taken again still knows the renamed button.
+	b = NewBaseline(next)
+	if err := b.Extend(t.Context(), a.options); err != nil || b.Lacks(a.options) {
+		t.Fatal("the baseline is unfinished:", err)
+	}
+	result, _ = a.after(b, ">Apply<", ">Redeem<", `id="low"`, `id="low" style="color: green"`)
+	a.want(result, Changed, `"Total 19" is now "Total 18"`)
 }
 
 func TestFaultsAreBrokenUntilFixedOrAccepted(t *testing.T) {
@@ -142,15 +175,38 @@ func TestFaultsAreBrokenUntilFixedOrAccepted(t *testing.T) {
 	result, _ = a.after(b, `aria-label="Email"`, "", "Since 1999", "<img src=/boom><script src=/gone.js></script>NaN<script>null.x</script>", "total.textContent =", "")
 	a.want(result, Broken, `textbox "Email" has lost its name`, "GET /boom answers 500", "/gone.js is missing", `shows heading "NaN"`, "uncaught TypeError")
 
+	result, _ = a.after(b, "query", strings.Repeat("query", 21), `<p id="luck">`,
+		`<a href="/teas/undefined">Tea</a><img src=/cup.png><script src=/spa.js></script><script>try { null.y } catch (e) { console.error(e) }</script><p id="luck">`)
+	a.want(result, Broken, "/about: 21 queries, where there were 1", "the picture /cup.png is missing", "/spa.js is missing: the server sends a page",
+		"the console has TypeError", `link "Tea" leads to /teas/undefined`)
+
 	dead := []string{"total.textContent =", ""}
 	result, next := a.after(b, dead...)
 	a.want(result, Broken, "after Apply: nothing happens any more", `to see it: open /; click button "Apply"`)
 	result, next = a.after(next, dead...)
 	a.want(result, Broken, "nothing happens")
-	next.Accepted = []string{result.Findings[0].Key}
+	next.Accepted = slices.Collect(maps.Keys(next.Standing))
 	if result, next = a.after(next, dead...); result.Verdict != Same || next.Broken() {
 		t.Errorf("after accepting: %q", result.Lines(5))
 	}
+}
+
+func TestWhatOnlyAPhoneShowsIsSeenUntilItIsMendedAndOnceItIsBack(t *testing.T) {
+	a := startApp(t)
+	wide := []string{"// app.js", `onresize = () => { low.style.width = "600px" }`}
+	result, next := a.after(a.baseline(), wide...)
+	a.want(result, Broken, "too wide at 390 px")
+	result, next = a.after(next, wide...)
+	a.want(result, Broken, "too wide at 390 px")
+	next.Accepted = slices.Collect(maps.Keys(next.Standing))
+	_, next = a.after(next, wide...)
+	result, next = a.after(next, wide...)
+	a.want(result, Same, "already there: /: the page is")
+	_, next = a.after(next)
+	result, _ = a.after(next, "<h1>", "<style>@media (width < 500px) { h1 { width: 600px } }</style><h1>")
+	a.want(result, Broken, "/about: the page is")
+	result, _ = a.after(next, wide...)
+	a.want(result, Broken, "too wide at 390 px")
 }
 
 func TestNeitherTheFocusNorAnIconHidesAFault(t *testing.T) {
@@ -172,7 +228,35 @@ func TestWhatAFlowAddedDoesNotHideTheCodeThatAddsIt(t *testing.T) {
 	if a.want(result, Broken, `POST /groups answers 500, with the title "KeyError"`); len(result.Findings) != 1 {
 		t.Errorf("the error page has findings of its own: %q", result.Lines(9))
 	}
+
+	// This name is refused with the status of a success.
+	*fill.Do.Value = "Readers"
+	a.edit.Store(strings.NewReplacer())
+	result, _ = a.after(a.baseline(), "adds", "fails")
+	a.want(result, Broken, "POST /groups answers 500")
 }
+
+func TestAnAppThatRoutesAndSignsInByItselfIsWalkedPageByPage(t *testing.T) {
+	a := startApp(t)
+	a.edit.Store(strings.NewReplacer(front, routed))
+	fill := Step{Do: journeys.Step{Action: journeys.Fill, Target: browserpane.Target{Label: "Key"}, Value: new("{{secret.KEY}}")}, Page: "/"}
+	enter, store := click("Enter"), secrets.Open(t.TempDir())
+	_ = store.Set(t.Context(), "KEY", "k3y-of-the-shop")
+	enter.Page, a.options.Replay.Secrets = "/", store
+	a.options.Flows = []Flow{rememberedFlow([]Step{opening("/"), fill, enter}, "")}
+	result, _ := a.after(a.baseline(), front, strings.Replace(routed, "Six cups", "Five cups", 1))
+	a.want(result, Changed, `/#/cups: heading "Six cups, page 1" is now heading "Five cups, page 1"`)
+}
+
+// routed is slow to show a page, and counts those that it has shown since it was loaded.
+const routed = `<title>Teas</title><h1></h1><main></main><script>
+	let shown = 0
+	const show = () => setTimeout(() => {
+		document.querySelector("h1").textContent = (location.hash == "#/cups" ? "Six cups" : "Teas") + ", page " + ++shown
+		document.querySelector("main").innerHTML = localStorage.key1 ? '<a href="#/teas">Teas</a> <a href="#/cups">Cups</a>'
+			: '<input aria-label="Key"><button onclick="localStorage.key1 = 1; show()">Enter</button>'
+	}, location.hash == "#/cups" ? 600 : 0)
+	onhashchange = onload = show</script>`
 
 func TestAMissingSecretIsNoChange(t *testing.T) {
 	a := startApp(t)

@@ -18,8 +18,11 @@ import (
 	"porthole/journeys/secrets"
 )
 
-// targetPatience is how long a remembered step waits for its target. The page has settled by then.
-const targetPatience = 2 * time.Second
+const (
+	// targetPatience is how long a remembered step waits for its target. The page has settled by then.
+	targetPatience = 2 * time.Second
+	quietPatience  = 4 * time.Second
+)
 
 // A walker takes flows through a browser.
 type walker struct {
@@ -28,6 +31,11 @@ type walker struct {
 	// violations holds axe-core's findings by the structure of the page.
 	violations   map[string][]string
 	withPictures bool
+	// servedBefore is the Served of the baseline that is compared with, and newFiles is set once the app has sent another.
+	servedBefore map[uint32]bool
+	newFiles     bool
+	// cached holds the checksum of the data that each address last sent.
+	cached map[string]uint32
 }
 
 // errNoServer ends a pass, since nothing more can be learned.
@@ -36,9 +44,7 @@ var errNoServer = errors.New("nothing answers")
 // pass walks each record's flow once, with the data put back after each that writes. The records' walks are those of
 // the baseline. more is asked for further pages each time that those of a sign-in run out.
 func (w *walker) pass(ctx context.Context, records []Record, more func(signedIn bool) []Record, done func(Record, Walk)) error {
-	pick := func(keep func(Flow) bool) []Record {
-		return slices.DeleteFunc(slices.Clone(records), func(r Record) bool { return !keep(r.Flow) })
-	}
+	pick := func(keep func(Flow) bool) []Record { return only(records, func(r Record) bool { return keep(r.Flow) }) }
 	walkEach := func(ctx context.Context, records []Record) error {
 		for _, record := range records {
 			walk, err := w.walkFlow(ctx, record)
@@ -120,9 +126,13 @@ func (w *walker) begin(ctx context.Context, flow Flow) (s session, release func(
 	if err = s.run.Size(ctx, s.page); err != nil || !flow.SignedIn {
 		return s, release, "", err
 	}
+	defer func(since int) { w.noteFiles(s.page.Requests(since)) }(s.page.Seq())
 	for i, step := range w.baseline.SignIn {
 		if stop := s.run.Do(ctx, i+1, patient(step.Do)); stop != nil {
 			return s, release, "signing in failed at " + step.Do.String() + ": " + cmp.Or(missingSecret(stop), stop.Reason), fatal(stop)
+		}
+		if i == 0 || i == len(w.baseline.SignIn)-1 {
+			s.awaitQuiet(ctx)
 		}
 	}
 	return s, release, "", nil
@@ -177,9 +187,12 @@ func (w *walker) walkFlow(ctx context.Context, record Record) (Walk, error) {
 		// A step that was safe when it was remembered may write now.
 		s.page.RefuseWrites(!w.mayWrite() && step.Do.Asks() && step.Do.Action != journeys.Login)
 		done := patient(o.healed(ctx, n, step.Do))
-		if before := record.at(n); len(before) > 0 && before[0].Stopped != "" && done.Timeout > 0 {
+		before := record.at(n)
+		stoppedBefore := len(before) > 0 && before[0].Stopped != ""
+		if stoppedBefore && done.Timeout > 0 {
 			done.Timeout = 1 // it was not there in the baseline either
 		}
+		began := time.Now()
 		stop := s.run.Do(ctx, n, done)
 		if stop != nil && fatal(stop) != nil {
 			return o.walk, fatal(stop)
@@ -194,8 +207,8 @@ func (w *walker) walkFlow(ctx context.Context, record Record) (Walk, error) {
 			after = label(step.Do)
 		}
 		last := n == len(flow.Steps)
-		if last && stop == nil {
-			_, _ = s.page.With(browserpane.StepOptions{Timeout: targetPatience}).Finish(ctx) // what is late is not compared
+		if ranOut := time.Since(began) > targetPatience; stop == nil && (last || opens || ranOut) {
+			s.awaitQuiet(ctx)
 		}
 		seen := o.observe(ctx, n, after, last && stop == nil)
 		if done.Name != step.Do.Name {
@@ -207,19 +220,26 @@ func (w *walker) walkFlow(ctx context.Context, record Record) (Walk, error) {
 				seen.Faults = append(seen.Faults, Fault{Kind: "blocked", Subject: step.Do.String(), Message: step.Do.Target.String() + " is covered by " + covered.Cover})
 			}
 		}
-		if status := refusal(step, seen); status != "" {
-			o.walk.Skipped = append(o.walk.Skipped, fmt.Sprintf("what step %d, %s, did when it was remembered: its write is now answered %s, not %d", n, step.Do, status, step.Answer))
+		if how := refusal(flow, o.walk.Seen); how != "" {
+			o.walk.Skipped = append(o.walk.Skipped, fmt.Sprintf("what step %d, %s, does when its write succeeds: %s", n, step.Do, how))
 		}
 		if seen.Stopped == "" {
 			continue
 		}
 		// Where the baseline stopped too, both go on from the next page. Otherwise all that follows would differ.
-		if before := record.at(n); len(before) > 0 && before[0].Stopped == "" {
+		if stoppedBefore {
+			seen.Stopped = before[0].Stopped
+		} else if len(before) > 0 {
 			break
 		}
 		o.walk.Skipped, skipping = append(o.walk.Skipped, fmt.Sprintf("stops at step %d, %s: %s", n, step.Do, seen.Stopped)), true
 	}
 	return o.walk, context.Cause(ctx)
+}
+
+// awaitQuiet waits for the work that a step does not. An app that renders in the browser has a lot of that as it loads.
+func (s session) awaitQuiet(ctx context.Context) {
+	_, _ = s.page.With(browserpane.StepOptions{Timeout: quietPatience}).Finish(ctx) // what is later still is not compared
 }
 
 // missingSecret says what to do if a step stopped for want of a secret.
@@ -315,7 +335,8 @@ func (w *walker) walkJourney(ctx context.Context, record Record) (Walk, error) {
 		if err != nil {
 			return nil, nil, err
 		}
-		o = w.observer(page, record)
+		// A shared profile may have new files in its cache, and not ask for them.
+		o, w.newFiles = w.observer(page, record), w.newFiles || shared
 		return page, func() { observe(ctx, true); release() }, nil
 	}, options)
 	switch {

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"slices"
 
@@ -86,13 +87,28 @@ func (k Keeper) Refresh(ctx context.Context) error {
 // State changes whenever Refresh would have something to do, apart from new flows. It is cheap enough to poll.
 func (k Keeper) State(ctx context.Context) string { return k.files(ctx) + k.data() }
 
-// Compare compares the app with the baseline, and leaves that as it is.
+// Compare compares the app with the baseline, and leaves that as it is, unless it is damaged.
 func (k Keeper) Compare(ctx context.Context) verify.Result {
 	b, err := verify.Load(k.Store)
-	if err != nil {
+	if errors.Is(err, verify.ErrDamaged) {
+		return k.firstLook(ctx, err, "The next run")
+	} else if err != nil {
 		return verify.Undecided(err.Error() + ": take one with `porthole verify --baseline` before the change, or pass --against REF")
 	}
 	result, _ := k.CompareWith(ctx, b)
+	return result
+}
+
+// firstLook takes the baseline that is missing, and lists the faults that it shows.
+func (k Keeper) firstLook(ctx context.Context, missing error, next string) verify.Result {
+	b, err := k.Record(ctx, nil)
+	if err != nil && errors.Is(missing, verify.ErrDamaged) {
+		return verify.Undecided(fmt.Sprintf("%s, and cannot be taken again: %s", missing, err))
+	} else if err != nil {
+		return verify.Undecided(err.Error())
+	}
+	result := b.Summary(verify.Unknown)
+	result.Notes = []string{fmt.Sprintf("Nothing was compared, since %s. %s is compared with the app as it is now.", missing, next)}
 	return result
 }
 
@@ -120,13 +136,7 @@ func (k Keeper) CompareWith(ctx context.Context, b *verify.Baseline) (result ver
 func (k Keeper) AfterTurn(ctx context.Context, began string) verify.Result {
 	b, missing := verify.Load(k.Store)
 	if missing != nil {
-		b, err := k.Record(ctx, nil)
-		if err != nil {
-			return verify.Undecided(err.Error())
-		}
-		result := b.Summary(verify.Unknown)
-		result.Notes = []string{fmt.Sprintf("Nothing was compared, since %s. The next turn is compared with the app as it is now.", missing)}
-		return result
+		return k.firstLook(ctx, missing, "The next turn")
 	}
 	dataChanged := b.Data != k.data()
 	result, next := k.CompareWith(ctx, b)
@@ -145,13 +155,14 @@ func (k Keeper) AfterTurn(ctx context.Context, began string) verify.Result {
 	return result
 }
 
-// Accept lets the baseline move on past a broken finding. It is for the person only.
-func (k Keeper) Accept(key string) error {
+// Accept lets the baseline move on past broken findings. It is for the person only.
+func (k Keeper) Accept(keys ...string) error {
 	b, err := verify.Load(k.Store)
 	if err != nil {
 		return err
 	}
-	b.Accepted = append(b.Accepted, key)
+	b.Accepted = append(b.Accepted, keys...)
+	maps.DeleteFunc(b.Standing, func(key, _ string) bool { return slices.Contains(keys, key) })
 	return b.Save(k.Store)
 }
 

@@ -32,6 +32,20 @@ func request(trace string, at time.Time, query string) string {
 		{"traceId": %[1]q, "kind": 3, "attributes": [{"key": "db.statement", "value": {"stringValue": %[3]q}}]}]}]}]}`, trace, at.UnixNano(), query)
 }
 
+func TestQueriesAreCountedByWhenTheyBegan(t *testing.T) {
+	r, err := Listen("127.0.0.1:0")
+	pt.Must(t, err)
+	defer r.Close()
+	for i := range 3 {
+		at := noon.Add(time.Duration(i) * time.Second)
+		body := strings.Replace(request(strings.Repeat("a1", 16), at, "SELECT 1"), `"kind": 3,`, fmt.Sprintf(`"kind": 3, "startTimeUnixNano": "%d",`, at.UnixNano()), 1)
+		export(t, r, http.Header{"Content-Type": {"application/json"}}, body)
+	}
+	if got := r.Queries(t.Context())(noon.Add(time.Millisecond), noon.Add(time.Minute)); got != 2 {
+		t.Errorf("got %d, want 2", got)
+	}
+}
+
 func TestSpansAreThoseOfTheRequest(t *testing.T) {
 	r, err := Listen("127.0.0.1:0")
 	pt.Must(t, err)

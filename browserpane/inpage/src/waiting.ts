@@ -179,10 +179,16 @@ async function nextChange(ms: number): Promise<void> {
   observer?.disconnect();
 }
 
+async function awaitWidth(width: number, ms: number): Promise<void> {
+  if (innerWidth !== width)
+    await atMost(ms, new Promise((resized) => addEventListener("resize", resized, { once: true })));
+}
+
 export const commands = {
   begin,
   settle,
   watched: () => ask("activity", null)?.watched ?? [],
   nextChange,
+  awaitWidth,
   nextFrame,
 };

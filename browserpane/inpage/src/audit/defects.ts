@@ -2,7 +2,7 @@
 
 import { isDisabled } from "../aria";
 import type { Defect } from "../commands.gen";
-import { type Box, boxOf, isScroller, styleOf } from "../layout";
+import { type Box, boxOf, displayOf, isScroller, remembered, styleOf } from "../layout";
 import { isInert } from "../modal";
 import { closest, contains, elementAt, parentOf, tagOf } from "../tree";
 import { contrastOf, isDecorated, type Kind } from "./looks";
@@ -26,9 +26,20 @@ export const inDocument = (box: Box) => [box.x + scrollX, box.y + scrollY, box.w
 
 const isPinned = (element: Element) => /fixed|sticky/.test(styleOf(element).position);
 
+/** The element itself, or the nearest one around it, that clips what overflows. */
+const clipperOf: (element: Element) => Element | null = remembered((element: Element): Element | null => {
+  if (styleOf(element).overflow !== "visible" && displayOf(element) !== "inline") return element;
+  const parent = parentOf(element);
+  return parent && clipperOf(parent);
+});
+
+const scrollerAround: (element: Element) => Element | null = remembered((element: Element): Element | null => {
+  const parent = parentOf(element);
+  return parent && (isScroller(parent) ? parent : scrollerAround(parent));
+});
+
 function isCut({ element, box }: Drawn): boolean {
-  const clips = (outer: Element) => styleOf(outer).overflow !== "visible" && styleOf(outer).display !== "inline";
-  const clipper = closest(element, clips);
+  const clipper = clipperOf(element);
   if (!clipper || clipper === document.body || clipper === document.documentElement) return false;
   const { overflowX, overflowY, textOverflow, webkitLineClamp } = styleOf(clipper);
   if (textOverflow === "ellipsis" || /\d/.test(webkitLineClamp)) return false;
@@ -46,9 +57,9 @@ function coverOf(control: Element): Element | null | undefined {
   const box = control.getClientRects()[0];
   if (!box) return null;
   const [x, y] = [box.x + box.width / 2, box.y + box.height / 2];
-  for (let outer = parentOf(control); outer; outer = parentOf(outer)) {
-    const room = isScroller(outer) && outer.getBoundingClientRect();
-    if (room && (x < room.left || x > room.right || y < room.top || y > room.bottom)) return null;
+  for (let outer = scrollerAround(control); outer; outer = scrollerAround(outer)) {
+    const room = outer.getBoundingClientRect();
+    if (x < room.left || x > room.right || y < room.top || y > room.bottom) return null;
   }
   const hit = elementAt(x, y);
   if (!hit) return undefined;
@@ -80,20 +91,25 @@ function findCovered(controls: Drawn[], scroll: boolean): Defect[] {
   return found;
 }
 
-export function findDefects(drawn: Drawn[], scroll: boolean): Defect[] {
-  const found: Defect[] = [];
-  for (const text of drawn.filter(({ kind }) => kind === "text")) {
-    const { element, label, box } = text;
-    if (isCut(text)) found.push({ kind: "cut", label, box: inDocument(box) });
-    if ((contrastOf(element) ?? 21) < LEAST_CONTRAST && !closest(element, isDisabled)) {
-      found.push({ kind: "unreadable", label, box: inDocument(box) });
-    }
-  }
+export function findMisfits(drawn: Drawn[]): Defect[] {
+  const found: Defect[] = drawn
+    .filter((text) => text.kind === "text" && isCut(text))
+    .map(({ label, box }) => ({ kind: "cut", label, box: inDocument(box) }));
   const root = document.scrollingElement;
   if (root && root.scrollWidth > root.clientWidth + 1) {
     const widest = drawn.reduce<Drawn | undefined>((a, b) => (a && a.box.right >= b.box.right ? a : b), undefined);
     const detail = `${root.scrollWidth - root.clientWidth} px`;
     found.push({ kind: "overflow", label: "the page", detail, box: widest ? inDocument(widest.box) : [] });
+  }
+  return found;
+}
+
+export function findDefects(drawn: Drawn[], scroll: boolean): Defect[] {
+  const found = findMisfits(drawn);
+  for (const { element, kind, label, box } of drawn) {
+    if (kind === "text" && (contrastOf(element) ?? 21) < LEAST_CONTRAST && !closest(element, isDisabled)) {
+      found.push({ kind: "unreadable", label, box: inDocument(box) });
+    }
   }
   // This comes last, since it scrolls.
   return [...found, ...findCovered(drawn.filter(({ kind }) => kind === "control").slice(0, MOST_CONTROLS), scroll)];

@@ -2,11 +2,11 @@
 
 import { CONTROLS, nameOf, roleOf } from "../aria";
 import type { Audit, Link } from "../commands.gen";
-import { boxOf, isShown, isTextVisible, mayShowContent } from "../layout";
+import { boxOf, isShown, isTextVisible, mayShowContent, styleOf } from "../layout";
 import { masked } from "../passwords";
 import { hidesItsChildren, shorten, tidy } from "../text";
 import { childrenOf, isElement, isText } from "../tree";
-import { type Drawn, findDefects, inDocument } from "./defects";
+import { type Drawn, findDefects, findMisfits, inDocument } from "./defects";
 import { hash, isDecorated, lookOf, pictureOf } from "./looks";
 
 const MOST_MARKS = 1500;
@@ -26,19 +26,41 @@ function pathOf(element: Element): string | undefined {
 const leadsToPage = (link: Element) =>
   !link.getAttributeNames().some((name) => /^download$|(^|-)(method|confirm|post|put|patch|delete)$/.test(name));
 
+/** What a control draws for a moment once it is pressed. */
+const isRipple = (element: Element) =>
+  styleOf(element).pointerEvents === "none" && !!element.closest(":is(a, button, [role]):is(:hover, :focus) > *");
+
+const SHORT_ANIMATION = 600;
+
+/** How far a fade has come is a matter of chance, and waiting for each would double the time of a walk. */
+function finishShortAnimations(): void {
+  for (const animation of document.getAnimations()) {
+    const end = animation.effect?.getComputedTiming().endTime;
+    const isShort = typeof end === "number" && end <= SHORT_ANIMATION;
+    if (isShort && animation.playState === "running" && animation.playbackRate !== 0) animation.finish();
+  }
+}
+
 class Auditor {
   readonly drawn: Drawn[] = [];
   readonly links = new Map<string, Link>();
   structure = "";
 
-  visit(element: Element): void {
-    if (this.drawn.length >= MOST_MARKS || !mayShowContent(element)) return;
-    const role = roleOf(element);
-    const texts = childrenOf(element).filter((node): node is Text => isText(node) && node.data.trim() !== "");
-    const names = element.getAttributeNames().filter((name) => !/^(class|style|data-)/.test(name));
-    this.structure = hash(`${this.structure} ${element.localName} ${role} ${names} ${texts.length > 0}`);
+  /** With onlyText it passes over all that is costly and that no misfit depends on. */
+  constructor(private readonly onlyText: boolean) {
+    finishShortAnimations();
+    if (document.documentElement) this.visit(document.documentElement);
+  }
 
-    if (isShown(element)) this.addElement(element, role);
+  private visit(element: Element): void {
+    if (this.drawn.length >= MOST_MARKS || !mayShowContent(element)) return;
+    const texts = childrenOf(element).filter((node): node is Text => isText(node) && node.data.trim() !== "");
+    if (!this.onlyText) {
+      const role = roleOf(element);
+      const names = element.getAttributeNames().filter((name) => !/^(class|style|data-)/.test(name));
+      this.structure = hash(`${this.structure} ${element.localName} ${role} ${names} ${texts.length > 0}`);
+      if (isShown(element)) this.addElement(element, role);
+    }
     if (PICTURES.test(element.localName) || hidesItsChildren(element)) return;
     this.addText(element, texts.filter(isTextVisible));
     for (const child of childrenOf(element)) if (isElement(child)) this.visit(child);
@@ -56,7 +78,7 @@ class Auditor {
     } else if (PICTURES.test(element.localName)) {
       const label = `${element.localName === "img" ? "picture" : element.localName} ${quoted(nameOf(element))}`;
       this.drawn.push({ element, box, kind: "picture", label, content: pictureOf(element) });
-    } else if (isDecorated(element)) {
+    } else if (isDecorated(element) && !isRipple(element)) {
       this.drawn.push({ element, box, kind: "box", label: "box" });
     }
   }
@@ -72,9 +94,21 @@ class Auditor {
   }
 }
 
-function audit(scroll: boolean): Audit {
-  const auditor = new Auditor();
-  if (document.documentElement) auditor.visit(document.documentElement);
+/** Random, unlike a long class name. */
+const isToken = (word: string) =>
+  /^[\da-f-]+$/.test(word) || (word.match(/[a-z][A-Z\d]|\d[a-zA-Z]/g)?.length ?? 0) > word.length / 8;
+
+function markupOf(root: Element): string {
+  const withoutTokens = (text: string) =>
+    text.replace(/[\w-]{32,}/g, (word) => (isToken(word) ? `${word.length}` : word));
+  const withoutDigits = root.outerHTML.replace(/>[^<\d]*\d[^<]*/g, (text) => text.replace(/\d{1,3}/g, "0"));
+  // The digits of a style or a script do count.
+  const code = Array.from(root.querySelectorAll("style, script"), (element) => element.textContent).join();
+  return hash(withoutTokens(withoutDigits + code));
+}
+
+function audit(thorough: boolean): Audit {
+  const auditor = new Auditor(false);
   const animated = new Set(
     document.getAnimations().map(({ effect }) => effect instanceof KeyframeEffect && effect.target),
   );
@@ -91,8 +125,9 @@ function audit(scroll: boolean): Audit {
     styles: [...styles.keys()],
     links: [...auditor.links.values()],
     structure: auditor.structure,
-    defects: findDefects(auditor.drawn, scroll),
+    markup: thorough && document.documentElement ? markupOf(document.documentElement) : "",
+    defects: findDefects(auditor.drawn, thorough),
   };
 }
 
-export const commands = { audit };
+export const commands = { audit, misfits: () => findMisfits(new Auditor(true).drawn) };

@@ -1,6 +1,6 @@
 // What an element looks like, in a form that markup can change without changing it.
 
-import { styleOf } from "../layout";
+import { remembered, styleOf } from "../layout";
 import { descendants, parentOf } from "../tree";
 
 export type Kind = "text" | "control" | "picture" | "box";
@@ -106,16 +106,18 @@ function over([r, g, b, alpha]: Colour, under: Colour): Colour {
 const isIcon = ({ backgroundRepeat, backgroundSize }: CSSStyleDeclaration) =>
   backgroundRepeat === "no-repeat" && /^\d\d?(\.\d+)?px/.test(backgroundSize);
 
-/** Undefined where a picture or a gradient is behind the element. */
-function backgroundOf(element: Element | null): Colour | undefined {
-  if (!element) return styleOf(document.documentElement).colorScheme === "dark" ? [30, 30, 30, 1] : [255, 255, 255, 1];
+const CANVAS: Record<"light" | "dark", Colour> = { light: [255, 255, 255, 1], dark: [30, 30, 30, 1] };
+
+/** Null where a picture or a gradient is behind the element. */
+const backgroundOf: (element: Element) => Colour | null = remembered((element: Element): Colour | null => {
   const style = styleOf(element);
-  if (style.backgroundImage !== "none" && !isIcon(style)) return undefined;
+  if (style.backgroundImage !== "none" && !isIcon(style)) return null;
   const own = colourOf(style.backgroundColor);
   if (own[3] === 1) return own;
-  const behind = backgroundOf(parentOf(element));
+  const parent = parentOf(element);
+  const behind = parent ? backgroundOf(parent) : CANVAS[style.colorScheme === "dark" ? "dark" : "light"];
   return behind && over(own, behind);
-}
+});
 
 function luminance([red, green, blue]: Colour): number {
   const linear = (part: number) => (part <= 10 ? part / 3294 : ((part / 255 + 0.055) / 1.055) ** 2.4);
