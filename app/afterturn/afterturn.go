@@ -42,6 +42,8 @@ type Options struct {
 	Redact      func(string) string
 	// Allow asks the person about those of the commands that they have not trusted.
 	Allow func(context.Context, []project.Command) error
+	// StartServers, which may be nil, starts those of the project's servers that are not running.
+	StartServers func(context.Context) error
 	// Base returns the origin of the app, or "". It prefers the one that a journey was recorded on.
 	Base func(ctx context.Context, recorded string) string
 	// MapStack rewrites a page's stack in terms of the project's files.

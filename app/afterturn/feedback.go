@@ -86,7 +86,7 @@ func (r *round) withNotices(notices []string) []string {
 			notice += ". " + line.Detail
 		}
 		if e := line.Evidence; e != nil && !r.sentBack {
-			notice = strings.Join(append([]string{r.verified.Headline()}, r.verified.Lines(5)...), "\n")
+			notice = strings.Join(append([]string{line.Text}, r.verified.Lines(5)...), "\n")
 		}
 		if (line.State == Warning || line.Evidence != nil && !r.sentBack || line.State == Failed && (!r.sentBack || line.Diff != "")) && !slices.Contains(notices, notice) {
 			notices = append(notices, notice)

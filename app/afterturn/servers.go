@@ -36,6 +36,12 @@ func (r *round) awaitServers(ctx context.Context) {
 		return
 	}
 	r.card.show(Line{State: Running, Text: "Waiting for the servers"})
+	if start := r.options.StartServers; start != nil {
+		if err := start(ctx); err != nil {
+			r.card.show(Line{State: Warning, Text: "The project's servers were not started", Detail: err.Error()})
+			r.card.show(Line{State: Running, Text: "Waiting for the servers"})
+		}
+	}
 	stale := r.options.Servers.Freshen(ctx, r.options.Dir, r.files)
 	if !r.serversAreUp(ctx) {
 		return

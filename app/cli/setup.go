@@ -19,7 +19,7 @@ type setupCmd struct {
 }
 
 const whatSetupDoes = `After each turn of an agent with these hooks, in any project, Porthole will replay the project's journeys and
-compare its running app with how it was, even while the window is closed. A project's checks and data commands run
+compare its running app with how it was, even while the window is closed. A project's checks, servers and data commands run
 only once you have allowed them with ` + "`porthole trust`."
 
 func (c *setupCmd) Run(ctx context.Context, std *streams) error {

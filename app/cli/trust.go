@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"slices"
 	"strings"
@@ -15,6 +16,8 @@ import (
 	"porthole/app/project/devserver"
 	"porthole/app/threads/agent"
 	"porthole/app/workspace"
+	"porthole/internal/text"
+	"porthole/journeys/verify"
 )
 
 // agentVariables are set in the shells that agents start, some of which have a terminal.
@@ -76,9 +79,10 @@ func (c *trustCmd) Run(ctx context.Context, std *streams) error {
 	if err != nil {
 		return cannotRun(err)
 	}
-	commands := host.Untrusted(dir, project.Commands(dir, append(config.Checks, config.Data.Snapshot, config.Data.Restore)...))
+	commands := project.Commands(dir, append(config.Checks, config.Data.Snapshot, config.Data.Restore)...)
+	commands = host.Untrusted(dir, append(commands, project.ServerCommands(dir, config.Servers)...))
 	if len(commands) == 0 {
-		fmt.Fprintf(std.stdout, "No check or data command of %s waits to be trusted.\n", dir)
+		fmt.Fprintf(std.stdout, "No command of %s waits to be trusted.\n", dir)
 		return nil
 	}
 	if err := needPerson(std); err != nil {
@@ -108,15 +112,24 @@ func (c *turnAcceptCmd) Run(ctx context.Context, std *streams) error {
 	if err := needPerson(std); err != nil {
 		return err
 	}
-	fmt.Fprintf(std.stdout, "Later turns in %s will be compared with the app as it is now, faults and all.\n", dir)
-	if err := confirm(ctx, std, `Type "accept" to allow that:`, "accept"); err != nil {
+	keeper := host.Site(dir, nil, nil).Evidence(workspace.TurnBaseline, workspace.Walk{})
+	b, err := verify.Load(keeper.Store)
+	if err != nil || len(b.Standing) == 0 {
+		fmt.Fprintf(std.stdout, "Nothing in %s is held to be broken.\n", dir)
+		return nil
+	}
+	fmt.Fprintf(std.stdout, "These are broken in %s, and will no longer go back to the agent:\n\n", dir)
+	for _, message := range slices.Sorted(maps.Values(b.Standing)) {
+		fmt.Fprintln(std.stdout, " ", text.OneLine(message))
+	}
+	if err := confirm(ctx, std, `Type "accept" if they are meant:`, "accept"); err != nil {
 		return err
 	}
 	// A walk under way would save the old findings again.
 	turnHostClient{control.Turns(host.Dirs.Runtime, dir), dir}.stop(ctx)
-	if err := os.RemoveAll(host.Site(dir, nil, nil).Evidence(workspace.TurnBaseline, workspace.Walk{}).Store); err != nil {
+	if err := keeper.Accept(slices.Collect(maps.Keys(b.Standing))...); err != nil {
 		return err
 	}
-	fmt.Fprintln(std.stdout, "Accepted. The next turn takes a new baseline.")
+	fmt.Fprintln(std.stdout, "Accepted.")
 	return nil
 }

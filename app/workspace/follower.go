@@ -14,6 +14,8 @@ import (
 	"porthole/app/afterturn"
 	"porthole/app/afterturn/evidence"
 	"porthole/app/project"
+	"porthole/app/store"
+	"porthole/journeys/secrets"
 	"porthole/journeys/verify"
 )
 
@@ -23,6 +25,7 @@ type Follower struct {
 	host     *Host
 	dir      string
 	browsers Browsers
+	servers  *ownServers
 
 	mu     sync.Mutex
 	agents map[int]*followed
@@ -51,7 +54,7 @@ func (w *baselineWalk) stop() {
 func (h *Host) Follow(dir string, browsers Browsers) *Follower {
 	none := &baselineWalk{cancel: func() {}, done: make(chan struct{})}
 	close(none.done)
-	return &Follower{host: h, dir: dir, browsers: browsers, agents: map[int]*followed{}, walk: none}
+	return &Follower{host: h, dir: dir, browsers: browsers, servers: &ownServers{host: h, dir: dir}, agents: map[int]*followed{}, walk: none}
 }
 
 func (f *Follower) name(agent int) string { return fmt.Sprint(keyOf(f.dir), "-", agent) }
@@ -69,8 +72,9 @@ func (f *Follower) Begin(ctx context.Context, agent int, fix bool) error {
 	if err != nil {
 		return err
 	}
-	a.AfterTurn.Begin(ctx, afterturn.Turn{Test: true, Verify: true, Automatic: fix})
-	if fix {
+	turn := f.turn(fix)
+	a.AfterTurn.Begin(ctx, turn)
+	if fix || !turn.Verify {
 		return nil
 	}
 	_ = os.RemoveAll(f.pictures(agent)) // there may be none
@@ -84,14 +88,25 @@ func (f *Follower) Begin(ctx context.Context, agent int, fix bool) error {
 	return nil
 }
 
+// turn has all on that the person has not switched off in the window: `porthole setup` was their yes.
+func (f *Follower) turn(fix bool) afterturn.Turn {
+	on := func(preference string) bool {
+		return !slices.ContainsFunc([]string{project.RealPath(f.dir), secrets.ProjectKey(f.dir)}, func(dir string) bool {
+			return store.ProjectPreference(f.host.Dirs.Data, dir, preference) == "off"
+		})
+	}
+	return afterturn.Turn{Test: on(replayPreference), Verify: on(verifyPreference), Automatic: fix}
+}
+
 func (f *Follower) enter(agent int, fix bool) (*followed, error) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	if f.agents[agent] == nil {
 		p, err := f.host.private(f.dir, f.browsers, IdleLimit, parts{
-			verifies: func() bool { return true },
-			backlog:  f.host.backlog(f.name(agent)),
-			output:   afterturn.Output{SavePicture: func(png []byte) (string, string) { return savePicture(f.pictures(agent), png) }},
+			verifies:     func() bool { return true },
+			startServers: f.servers.start,
+			backlog:      f.host.backlog(f.name(agent)),
+			output:       afterturn.Output{SavePicture: func(png []byte) (string, string) { return savePicture(f.pictures(agent), png) }},
 		}, nil)
 		if err != nil {
 			return nil, err
@@ -125,10 +140,14 @@ func (f *Follower) End(ctx context.Context, agent int, completed bool) (feedback
 		return "", ""
 	}
 	a.ending = true
+	defer f.servers.hold()()
 	f.walk.stop()
 	f.mu.Unlock()
 
-	results := a.AfterTurn.End(ctx, afterturn.Turn{Test: true, Verify: completed && a.hasApp(ctx), Automatic: a.fixing, Completed: completed})
+	turn := f.turn(a.fixing)
+	verifies := turn.Verify
+	turn.Verify, turn.Completed = verifies && completed && a.hasApp(ctx), completed
+	results := a.AfterTurn.End(ctx, turn)
 	feedback, notice = a.TakeResults()
 	if notice != "" && slices.ContainsFunc(results.Lines, func(l afterturn.Line) bool { return l.Evidence != nil && l.Evidence.Verdict == verify.Broken }) {
 		notice += howToAccept
@@ -138,7 +157,7 @@ func (f *Follower) End(ctx context.Context, agent int, completed bool) (feedback
 	defer f.mu.Unlock()
 	a.ending, a.inTurn = false, feedback != "" && ctx.Err() == nil
 	// Whoever gave up on this hook may be about to use the app.
-	if ctx.Err() == nil && !f.anyLocked(func(other *followed) bool { return other.inTurn }) {
+	if verifies && ctx.Err() == nil && !f.anyLocked(func(other *followed) bool { return other.inTurn }) {
 		f.refreshLocked(a, true, f.fingerprint)
 	}
 	return feedback, notice
@@ -150,6 +169,10 @@ func (a *followed) hasApp(ctx context.Context) bool {
 	if _, err := os.Stat(a.Turns.Store); err == nil || len(config.Servers) > 0 {
 		return true
 	}
+	return a.isUp(ctx)
+}
+
+func (a *followed) isUp(ctx context.Context) bool {
 	_, err := a.Turns.Options(ctx)
 	return !errors.Is(err, ErrNoSite)
 }
@@ -179,8 +202,10 @@ func (f *Follower) refreshLocked(a *followed, idle bool, files func(context.Cont
 	for _, each := range f.agents {
 		untested = append(untested, each.AfterTurn.UntestedSince())
 	}
+	release := f.servers.hold()
 	go func() {
 		defer close(walk.done)
+		defer release()
 		defer cancel()
 		now := files(ctx)
 		if b, err := verify.Load(a.Turns.Store); err == nil {
@@ -188,10 +213,14 @@ func (f *Follower) refreshLocked(a *followed, idle bool, files func(context.Cont
 			hides := b.Files != now && slices.ContainsFunc(untested, func(since string) bool { return since != "" && since != now })
 			// It would drop the journeys and flows that it may not walk now.
 			loses := b.Files == now && !idle && config.Data != project.Data{}
-			if hides || loses {
+			// Starting the servers, only to look for new flows, would take their ports for nothing.
+			fresh := b.Files == now && !a.isUp(ctx)
+			if hides || loses || fresh {
 				return
 			}
 		}
+		// An untrusted server is no reason to leave out a site that runs.
+		_ = f.servers.ready(ctx)
 		if err := f.keeperOf(a.Turns, now, walk.restores).Refresh(ctx); err != nil {
 			slog.Info("no baseline was taken", "error", err) // the next turn's notice says why
 		}

@@ -1,6 +1,7 @@
 package workspace
 
 import (
+	"errors"
 	"fmt"
 	"net/http"
 	"os"
@@ -9,8 +10,11 @@ import (
 	"testing"
 
 	"porthole/app/project"
+	"porthole/app/project/devserver"
 	"porthole/app/project/projecttest"
+	"porthole/app/store"
 	"porthole/browserpane/browsertest"
+	"porthole/journeys/verify"
 )
 
 const soundPage, brokenPage = "<h1>Cart</h1>", "<h1>Cart</h1><script>basketTotal()</script>"
@@ -63,7 +67,50 @@ func TestAnEditRightAfterTheStartIsNotTakenForTheBaseline(t *testing.T) {
 	projecttest.Must(t, f.Begin(t.Context(), 0, false))
 	projecttest.Write(t, f.dir, projecttest.Files{"index.html": brokenPage})
 	<-f.Walked()
-	if _, notice := f.End(t.Context(), 0, true); notice == "" || strings.Contains(notice, "Nothing changed") {
+	if _, notice := f.End(t.Context(), 0, true); !strings.Contains(notice, "A first look at 1 page") {
 		t.Errorf("the person is told %q", notice)
 	}
+
+	<-f.Walked()
+	keeper := f.agents[0].Turns
+	projecttest.Write(t, keeper.Store, projecttest.Files{"baseline.json.gz": "cut short"})
+	if first, second := keeper.Compare(t.Context()), keeper.Compare(t.Context()); first.Verdict != verify.Unknown || !strings.Contains(first.Notes[0], "damaged") || second.Verdict != verify.Same {
+		t.Errorf("with a damaged baseline it says %q, and then %s", first.Notes, second.Verdict)
+	}
+}
+
+func TestTrustedServersRunOnlyForTheTestsUnlessTheWindowHasSwitchedThoseOff(t *testing.T) {
+	t.Parallel()
+	port := projecttest.FreePort(t)
+	dir := project.RealPath(projecttest.New(t, projecttest.Files{
+		"index.html":       soundPage,
+		project.ConfigFile: fmt.Sprintf(`{"servers": [{"command": "exec php -S 127.0.0.1:$PORT", "url": %d}]}`, port),
+	}))
+	host, browsers := newHost(t)
+	host.Dirs.Cache = t.TempDir()
+	f := host.Follow(dir, browsers)
+	t.Cleanup(f.Close)
+	turn := func(page, want string) {
+		t.Helper()
+		projecttest.Must(t, f.Begin(t.Context(), 0, false))
+		<-f.Walked()
+		projecttest.Write(t, dir, projecttest.Files{"index.html": page})
+		feedback, notice := f.End(t.Context(), 0, true)
+		if said := feedback + notice; !strings.Contains(said, want) || want == "" && said != "" {
+			t.Errorf("want %q, got %q", want, said)
+		}
+		if <-f.Walked(); devserver.Answers(t.Context(), fmt.Sprint("http://localhost:", port)) {
+			t.Error("the server is still running")
+		}
+	}
+	turn(soundPage+" ", "porthole trust")
+	plan, _ := devserver.PlanFor(dir)
+	projecttest.Must(t, host.Trust.Grant(dir, plan.Commands()))
+	turn("<h1>Basket</h1>", `heading "Cart" is now heading "Basket"`)
+
+	window, err := store.Open(host.Dirs.Data)
+	projecttest.Must(t, err)
+	added, err := window.AddProject(dir)
+	projecttest.Must(t, errors.Join(err, window.SetPreference(verifyPreference+added.ID, "off"), window.SetPreference(replayPreference+added.ID, "off"), window.Close()))
+	turn(brokenPage, "")
 }

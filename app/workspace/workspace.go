@@ -48,6 +48,8 @@ type parts struct {
 	verifies func() bool
 	// interruptible gives the context of a walk, which ends when someone else uses the app. It may be nil.
 	interruptible func(context.Context) (context.Context, func())
+	// startServers starts the project's servers for the tests after a turn. It is nil where the person does that.
+	startServers func(context.Context) error
 	// approved reports whether a replay that nobody asked for may pass a plan's gates.
 	approved func(context.Context, *library.Plan) bool
 
@@ -71,7 +73,7 @@ func (w *Workspace) assemble(site *Site, p parts) (err error) {
 	w.AfterTurn = afterturn.New(afterturn.Options{
 		Dir: w.Dir, Backlog: p.backlog, Servers: host.Servers, Errors: w.ServerErrors, Evidence: turnEvidence{w.Turns, p.interruptible}, Output: p.output,
 		Redact: w.Redact, Allow: w.allow, Base: w.Base, SameData: w.SameDataAt, Session: w.session, Replay: w.ReplayAutomatically,
-		FixAttempts: func() int { return host.Settings().FixAttempts },
+		StartServers: p.startServers, FixAttempts: func() int { return host.Settings().FixAttempts },
 		MapStack: func(ctx context.Context, stack string) string {
 			if browser := p.browser(); browser != nil {
 				return browser.Sources().Stack(ctx, stack)

@@ -75,12 +75,10 @@ func TestTheWholeLoopWithoutTheApp(t *testing.T) {
 	projecttest.Must(t, os.Remove(filepath.Join(m.project, "red")))
 	contains(t, end(), "systemMessage", "basketTotal", "porthole turn accept")
 
-	m.atKeyboard(0, porthole+" turn accept", "accept")
+	contains(t, m.atKeyboard(0, porthole+" turn accept", "accept"), "basketTotal", "Accepted")
 	start("Add more notes")
 	write("notes", "more")
-	if notice := end(); strings.Contains(notice, "deny") {
-		t.Errorf("what was accepted still goes back: %s", notice)
-	}
+	contains(t, end(), "systemMessage", "Nothing changed")
 	m.porthole(0, "setup", "--remove", "--yes")
 	contains(t, m.porthole(0, "turn", "start"), "not running")
 }
