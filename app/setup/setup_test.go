@@ -30,6 +30,9 @@ func (p person) run(remove bool, agents ...string) *Plan {
 	pt.Must(p.t, err)
 	p.expect(before)
 	pt.Must(p.t, plan.Apply(p.t.Context()))
+	if left, _ := os.ReadDir(p.ConfigDir); !Done(p.ConfigDir) && len(left) > 0 {
+		p.t.Errorf("%s is left behind", left[0].Name())
+	}
 	return plan
 }
 
