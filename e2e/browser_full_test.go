@@ -22,3 +22,8 @@ func TestDrawersAtDoubleScale(t *testing.T) {
 	t.Parallel()
 	errorsAndDrawers(t, "dark-2x", ui.Options{Scale: 2, Dark: true})
 }
+
+func TestEverydayBrowsingInTheDark(t *testing.T) {
+	t.Parallel()
+	everydayBrowsing(t, "dark", ui.Options{Dark: true})
+}

@@ -26,14 +26,14 @@ const teaPage = `<title>Tea list</title><link rel="icon" href="data:,"><style>
 <input class="at" style="left: 20px; top: 140px" aria-label="Editor" onkeydown="if (event.ctrlKey && event.key === 'f') { event.preventDefault(); report('own search') }">
 <div class="at" style="left: 20px; top: 200px" draggable="true" ondragstart="event.dataTransfer.setData('text', 'x'); report('dragging')">Card</div>
 <div class="at" style="left: 200px; top: 200px" ondragover="event.preventDefault()" ondrop="event.preventDefault(); report('dropped')">Bin</div>
-<div class="at" style="left: 20px; top: 260px; -webkit-user-select: none" onpointerdown="this.setPointerCapture(event.pointerId); this.held = true" onpointerup="report('slid ' + (this.held && event.clientX))">Slider</div>
+<div class="at" style="left: 20px; top: 260px" onmousedown="return false" onpointerdown="this.setPointerCapture(event.pointerId); this.held = true" onpointerup="report('slid ' + (this.held && event.clientX))">Slider</div>
 <script src="/tea.js"></script><script>
 	onresize = () => report("size " + innerWidth + " " + innerHeight);
 	onpageshow = async () => {
 		const databases = await indexedDB.databases();
-		report(["had", localStorage.length, sessionStorage.length, databases.length, document.cookie.length].join(" "));
+		const had = ["had", localStorage.length, sessionStorage.length, databases.length, document.cookie.length].join(" ");
 		localStorage.a = sessionStorage.a = document.cookie = "a=1";
-		indexedDB.open("teas").onsuccess = ({ target }) => { window.held = target.result; report("stored at " + innerWidth) };
+		indexedDB.open("teas").onsuccess = ({ target }) => { window.held = target.result; report(had); report("loaded at " + innerWidth) };
 	};
 	document.onselectionchange = () => report("selected in " + getSelection().anchorNode?.textContent);
 	console.log("cart", { teas: [{ name: "Oolong", origin: { region: { farm: { owner: "Mei", password: "hunter2hunter2" } } } }] });
@@ -70,7 +70,6 @@ func everydayBrowsing(t *testing.T, look string, options ui.Options) {
 	background := func(want color.RGBA) { t.Helper(); awaitColour(t, w, inPage(w, 170, 5), want) }
 	browseTo(w, site.URL)
 	site.await("had 0 0 0 0")
-	site.await(fmt.Sprint("stored at ", w.Box(pageArea).Dx()))
 	choose("Size and appearance", "Light")
 	site.await("had 1 1 1 3")
 	background(pageGreen)
@@ -176,6 +175,7 @@ func everydayBrowsing(t *testing.T, look string, options ui.Options) {
 	drag(w, onCanvas(60, 50), onCanvas(260, 100))
 	awaitFocus(t, w, "Arrow 1")
 	w.TypeKeys("Move it here")
+	w.AwaitValue(ui.Role("textbox", "Arrow 1"), "Move it here")
 	w.ClickAt(onCanvas(240, 50))
 	awaitFocus(t, w, "Note 2")
 	w.TypeKeys("Said twice")
@@ -247,7 +247,7 @@ func everydayBrowsing(t *testing.T, look string, options ui.Options) {
 	w.Restart()
 	w.Await(ui.Button("500 × 400"))
 	w.Await(ui.In(ui.CSS(".address"), ui.Text("admin")))
-	site.await("stored at 500")
+	site.await("loaded at 500")
 	background(pageBlue)
 	w.Click(ui.Button("Size and appearance"))
 	w.Await(ui.Role("img", "The page"))

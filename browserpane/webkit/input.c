@@ -162,11 +162,20 @@ static void focus_moved(GtkWidget *web, GParamSpec *unused, PhView *v) {
   ph_blink_carets(gtk_widget_is_focus(web));
 }
 
+// GTK keeps the release that ends an HTML drag. WebKit then takes the button as held, and sends no pointerdown for the
+// next press.
+static void drag_ended(GtkWidget *web, GdkDragContext *context, PhView *v) {
+  gboolean synthetic = v->synthetic;
+  ph_pointer(v, GDK_BUTTON_RELEASE, -1, -1, GDK_BUTTON_PRIMARY, GDK_BUTTON1_MASK, FALSE);
+  set_synthetic(v, synthetic);
+}
+
 // A view can take the keyboard only from the person's own click, so neither our input nor the page can steal it.
 void ph_watch_input(PhView *v) {
   gtk_widget_set_can_focus(GTK_WIDGET(v->web), FALSE);
   g_signal_connect(v->web, "button-press-event", G_CALLBACK(pressed), v);
   g_signal_connect(v->web, "touch-event", G_CALLBACK(pressed), v);
   g_signal_connect(v->web, "key-press-event", G_CALLBACK(key_pressed), v);
+  g_signal_connect_after(v->web, "drag-end", G_CALLBACK(drag_ended), v);
   g_signal_connect(v->web, "notify::is-focus", G_CALLBACK(focus_moved), v);
 }

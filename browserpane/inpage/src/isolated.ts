@@ -5,6 +5,7 @@ import { connect } from "./bridge";
 import * as conceal from "./conceal";
 import * as departures from "./departures";
 import { watchDrafts } from "./drafts";
+import { hideReleaseAfterDrag } from "./dragend";
 import { watchFaces } from "./faces";
 import { watchFaults } from "./faults";
 import * as fields from "./fields";
@@ -27,6 +28,7 @@ import * as waiting from "./waiting";
 // Listeners run in the order in which they were added: picking hides events from everything after it.
 function listen(): void {
   picker.install();
+  hideReleaseAfterDrag();
   receipt.watchInput();
   recorder.install();
   watchPasswords();
