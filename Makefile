@@ -68,10 +68,13 @@ RACED := $$(go list ./gateway/... ./browserpane/... ./journeys/... ./internal/..
 test: lint build $(TEST_DEPS)
 	$(GO_TEST) -race -timeout 14m $(RACED)
 	$(GO_TEST) -timeout 14m $$(go list $(SLOWEST_FIRST) | grep -vxF "$(RACED)")
+	$(IN_CHROMIUM) $(GO_TEST) -race -timeout 5m -run $(GUARD_TESTS) ./browserpane
 
 # Slow tests carry the build tag `full`. A race in a process that a test starts fails that test too.
 test-full: lint build-race $(TEST_DEPS) $(FULL_DEPS)
 	$(GO_TEST) -race -timeout 45m -tags=$(TAGS),full $(SLOWEST_FIRST)
+	$(IN_CHROMIUM) $(GO_TEST) -timeout 20m -tags=$(TAGS),full $(BROWSER_PACKAGES)
+	$(IN_CHROMIUM) $(GO_TEST) -timeout 10m -tags=$(TAGS),full -run $(WINDOWLESS_TESTS) ./e2e/flows ./e2e/agenttools
 
 clean:
 	rm -rf build/bin build/out frontend/dist browserpane/inpage/dist

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Installs the missing system packages of the groups named (build, test), as listed in packages.txt.
+# Installs the missing system packages of the groups named (such as build and test), as listed in packages.txt.
 set -euo pipefail
 
 list="$(dirname "$0")/packages.txt"

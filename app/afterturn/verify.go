@@ -164,5 +164,8 @@ func (r *round) brokenText(ctx context.Context, result verify.Result) string {
 			causes = append(causes, *f.Cause)
 		}
 	}
+	if result.Coverage.Missed() {
+		broken.Notes = []string{result.Coverage.String()}
+	}
 	return "Porthole compared the app with how it was before, and this worked then:\n" + strings.Join(broken.Lines(10), "\n") + "\n" + r.explain(ctx, causes)
 }

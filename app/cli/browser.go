@@ -63,7 +63,7 @@ func (c *browserCmd) run(ctx context.Context, std *streams) error {
 	if err != nil {
 		return cannotRun(err)
 	}
-	request := control.Request{Dir: projectDir, Context: c.Context, FullAccess: c.fullAccess()}
+	request := control.Request{Dir: projectDir, Context: c.Context, FullAccess: c.fullAccess(), Engine: string(c.Engine)}
 	if c.Tool == "close" {
 		request.Op = control.OpClose
 		if _, err := c.socket(ctx, dirs, request).Call(ctx, request); !errors.Is(err, control.ErrNotRunning) {

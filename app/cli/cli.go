@@ -33,7 +33,7 @@ type commands struct {
 	Turn    turnCmd    `cmd:"" help:"Mark an outside agent's turn, from its hooks."`
 	Setup   setupCmd   `cmd:"" help:"Add Porthole's tools and hooks to the coding agents that are installed."`
 	Trust   trustCmd   `cmd:"" help:"Let a project's checks and data commands run after each turn. It asks you, at the keyboard."`
-	Doctor  doctorCmd  `cmd:"" help:"Check WebKit, display, sandbox, keyring and agents, and say how to mend each."`
+	Doctor  doctorCmd  `cmd:"" help:"Check the engines, display, sandbox, keyring and agents, and say how to mend each."`
 	Version versionCmd `cmd:"" help:"Print the version."`
 
 	ShellHost   shellHostCmd     `cmd:"" name:"browser-host" hidden:""`

@@ -22,7 +22,8 @@ func (doctorCmd) Run(ctx context.Context, std *streams) error {
 	defer engines.Stop()
 	// The environment is read first, since starting an engine changes it.
 	keyring, agents := checkKeyring(ctx).Named("Keyring"), checkAgents(ctx).Named("Agents")
-	findings := append([]finding{checkSettings().Named("Settings")}, engines.Check(ctx)...)
+	current, _ := currentSettings() // checkSettings reports a failure
+	findings := append([]finding{checkSettings().Named("Settings")}, engines.Check(ctx, current)...)
 	if openWindow == nil {
 		findings = append(findings, finding{Name: "Window", Text: "this build has none", Advice: windowAdvice})
 	}

@@ -19,9 +19,19 @@ import (
 
 // browserFlags choose the browser that the tools use.
 type browserFlags struct {
-	Project  string `placeholder:"DIR" help:"The project's folder. By default, the working directory."`
-	Headless bool   `help:"Use a private windowless browser even when the app is running."`
-	Access   string `enum:"ask,full" default:"ask" help:"Whether the private browser asks before it clicks and types (ask) or not (full). In the app, the person decides."`
+	Project  string       `placeholder:"DIR" help:"The project's folder. By default, the working directory."`
+	Headless bool         `help:"Use a private windowless browser even when the app is running."`
+	Access   string       `enum:"ask,full" default:"ask" help:"Whether the private browser asks before it clicks and types (ask) or not (full). In the app, the person decides."`
+	Engine   engines.Name `placeholder:"NAME" help:"The private browser's: webkit or chromium, which implies --headless. By default, the first of \"engines\" in the project's settings."`
+}
+
+// AfterApply is called by the parser.
+func (f *browserFlags) AfterApply() (err error) {
+	if f.Engine != "" {
+		_, err = engines.Named(f.Engine)
+	}
+	f.Headless = f.Headless || f.Engine == engines.Chromium // the app's pane is WebKit
+	return err
 }
 
 func (f browserFlags) fullAccess() bool { return f.Access == "full" }
@@ -43,7 +53,7 @@ func (c *mcpCmd) Run(ctx context.Context, std *streams) error {
 		return err
 	}
 	defer engines.Stop()
-	private, err := newPrivate(dirs, projectDir)
+	private, err := newPrivate(dirs, projectDir, c.Engine)
 	if err != nil {
 		return err
 	}

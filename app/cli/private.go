@@ -1,12 +1,15 @@
 package cli
 
 import (
+	"cmp"
+
 	"porthole/app/control"
 	"porthole/app/engines"
 	"porthole/app/home"
 	"porthole/app/project/devserver"
 	"porthole/app/settings"
 	"porthole/app/workspace"
+	"porthole/browserpane"
 )
 
 func newHost(dirs home.Dirs, servers devserver.Options) *workspace.Host {
@@ -18,16 +21,30 @@ func newHost(dirs home.Dirs, servers devserver.Options) *workspace.Host {
 	}, servers)
 }
 
-// newPrivate returns a workspace on a windowless browser of its own.
-func newPrivate(dirs home.Dirs, projectDir string) (*workspace.Private, error) {
+// newPrivate returns a workspace on a windowless browser of its own, by default in the project's first engine.
+func newPrivate(dirs home.Dirs, projectDir string, engine engines.Name) (*workspace.Private, error) {
 	if _, err := currentSettings(); err != nil {
 		return nil, cannotRun(err)
 	}
 	hooks := turnHostClient{control.Turns(dirs.Runtime, projectDir), projectDir}
-	return newHost(dirs, devserver.Options{}).Private(projectDir, windowless, workspace.IdleLimit, hooks)
+	return newHost(dirs, devserver.Options{}).Private(projectDir, windowless(cmp.Or(engine, engines.First(projectDir))), workspace.IdleLimit, hooks)
 }
 
-var windowless = workspace.Browsers{New: engines.NewBrowser, Failure: engines.Failure}
+func windowless(engine engines.Name) workspace.Browsers {
+	browsers := workspace.Browsers{Engine: engine, New: func() (*browserpane.Browser, error) { return newBrowser(engine) }, Failure: engines.Failure}
+	if engine != engines.WebKit {
+		browsers.Failure = func() error { return nil } // a new browser brings a new process
+	}
+	return browsers
+}
+
+func newBrowser(engine engines.Name) (*browserpane.Browser, error) {
+	current, err := currentSettings()
+	if err != nil {
+		return nil, err
+	}
+	return engines.NewBrowser(engine, current)
+}
 
 // currentSettings reads them afresh, since the app may change them while a command runs.
 func currentSettings() (settings.Settings, error) {

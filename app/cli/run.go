@@ -25,6 +25,7 @@ const maxJobs = 32
 type runCmd struct {
 	Journeys []string `arg:"" optional:"" name:"name|file" help:"The journeys to replay. All by default."`
 	projectFlag
+	enginesFlag
 	BaseURL string   `name:"base-url" placeholder:"URL" help:"The site that paths resolve against."`
 	Param   []string `placeholder:"K=V" sep:"none" help:"Set a parameter, in the journeys that have it. Repeatable."`
 	Login   []string `placeholder:"NAME" sep:"none" help:"Run as this saved login. Repeat it to run once as each."`
@@ -65,7 +66,7 @@ func (c *runCmd) Run(ctx context.Context, std *streams) error {
 	return nil
 }
 
-// replay returns a result for each journey and login, or the problem that kept all of them from being tried.
+// replay returns a result for each journey, login and engine, or the problem that kept all of them from being tried.
 func (c *runCmd) replay(ctx context.Context, progress io.Writer) ([]replay.Result, error) {
 	params, err := c.checkFlags()
 	if err != nil {
@@ -97,15 +98,39 @@ func (c *runCmd) replay(ctx context.Context, progress io.Writer) ([]replay.Resul
 	if len(jobs) == 0 {
 		return results, nil
 	}
-	played, err := c.play(ctx, lib.Dir(), jobs, show)
-	for i, place := range places {
-		if err != nil {
-			played = append(played, replay.Refused(jobs[i].Plan.Name, jobs[i].Plan.File, err))
-			show(played[i])
-		}
-		results[place] = played[i]
+	names, err := c.engines(lib.Dir(), c.servers.log)
+	if err != nil {
+		return nil, err
+	}
+	played := c.playInEach(ctx, lib.Dir(), names, jobs, show)
+	for i, place := range slices.Backward(places) {
+		results = slices.Replace(results, place, place+1, played[i]...)
 	}
 	return results, nil
+}
+
+// playInEach returns each job's results. One engine follows the other, since they share the app's data.
+func (c *runCmd) playInEach(ctx context.Context, dir string, names []engines.Name, jobs []replay.Job, show func(replay.Result)) [][]replay.Result {
+	defer engines.Stop()
+	defer devserver.Hold(ctx, dir)()
+	results := make([][]replay.Result, len(jobs))
+	for _, name := range names {
+		named := func(result replay.Result) replay.Result {
+			if len(names) > 1 {
+				result.Name += " (in " + name.Title() + ")"
+			}
+			return result
+		}
+		played, err := c.play(ctx, dir, name, jobs, func(result replay.Result) { show(named(result)) })
+		for i, job := range jobs {
+			if err != nil {
+				played = append(played, replay.Refused(job.Plan.Name, job.Plan.File, err))
+				show(named(played[i]))
+			}
+			results[i] = append(results[i], named(played[i]))
+		}
+	}
+	return results
 }
 
 func (c *runCmd) checkFlags() (map[string]string, error) {
@@ -159,17 +184,15 @@ func (c *runCmd) plan(entries []library.Entry, shared replay.Options) (results [
 	return results, jobs, places
 }
 
-func (c *runCmd) play(ctx context.Context, dir string, jobs []replay.Job, show func(replay.Result)) ([]replay.Result, error) {
-	defer engines.Stop()
-	defer devserver.Hold(ctx, dir)()
-	browser, err := c.servers.startWithBrowser(ctx, dir, c.BaseURL)
+func (c *runCmd) play(ctx context.Context, dir string, engine engines.Name, jobs []replay.Job, show func(replay.Result)) ([]replay.Result, error) {
+	browser, err := c.servers.startWithBrowser(ctx, dir, c.BaseURL, engine)
 	if err != nil {
 		return nil, err
 	}
-	defer browser.Close()
+	defer engines.Close(browser)
 
 	c.servers.assign(ctx, jobs, c.BaseURL)
-	ctx, release := engines.UntilFailure(ctx)
+	ctx, release := engines.UntilFailure(ctx, browser)
 	defer release()
 	pool := replay.NewPagePool(browser)
 	defer pool.Close()

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"strings"
+	"sync"
 
 	"porthole/app/engines"
 	"porthole/app/errors/traces"
@@ -25,8 +26,10 @@ type runServers struct {
 	// withTraces has the servers send their spans here.
 	withTraces bool
 
-	host *workspace.Host
-	site *workspace.Site
+	starting sync.Once
+	failure  error
+	host     *workspace.Host
+	site     *workspace.Site
 }
 
 // start starts the project's configured servers that are not up, unless the site that --base-url names is.
@@ -90,22 +93,23 @@ func (s *runServers) checkSite(named string) replay.SiteCheck {
 	}
 }
 
-// startWithBrowser starts a browser while the servers do.
-func (s *runServers) startWithBrowser(ctx context.Context, dir, named string) (*browserpane.Browser, error) {
-	current, err := currentSettings()
-	if err != nil {
+// startWithBrowser starts a browser while the servers do, if they have not been started.
+func (s *runServers) startWithBrowser(ctx context.Context, dir, named string, engine engines.Name) (*browserpane.Browser, error) {
+	if _, err := currentSettings(); err != nil {
 		return nil, err
 	}
 	started := make(chan error, 1)
-	go func() { started <- s.start(ctx, dir, named) }()
-	browser, err := engines.NewBrowser()
+	go func() {
+		s.starting.Do(func() { s.failure = s.start(ctx, dir, named) })
+		started <- s.failure
+	}()
+	browser, err := newBrowser(engine)
 	if serversErr := <-started; err != nil {
 		return nil, err
 	} else if serversErr != nil {
-		browser.Close()
+		engines.Close(browser)
 		return nil, serversErr
 	}
-	browser.SetAllowedHosts(current.AllowedHosts)
 	return browser, nil
 }
 

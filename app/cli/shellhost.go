@@ -114,9 +114,13 @@ func (h *shellHost) handle(_ context.Context, request control.Request) (control.
 		}
 		return control.Response{}, func(context.Context, io.ReadWriter) { h.quitIfEmpty() }, nil
 	case control.OpJoin:
+		asked := engines.Name(request.Engine)
+		if thread != nil && asked != "" && asked != thread.Engine() {
+			return control.Response{}, nil, fmt.Errorf("the context %q is in %s: close it, or name another with --context", key.name, thread.Engine().Title())
+		}
 		if thread == nil {
 			var err error
-			if thread, err = newPrivate(h.dirs, key.projectDir); err != nil {
+			if thread, err = newPrivate(h.dirs, key.projectDir, asked); err != nil {
 				return control.Response{}, nil, err
 			}
 			h.contexts[key] = thread

@@ -17,7 +17,6 @@ import (
 	"porthole/app/threads/agent"
 	"porthole/app/workspace"
 	"porthole/internal/text"
-	"porthole/journeys/verify"
 )
 
 // agentVariables are set in the shells that agents start, some of which have a terminal.
@@ -113,13 +112,13 @@ func (c *turnAcceptCmd) Run(ctx context.Context, std *streams) error {
 		return err
 	}
 	keeper := host.Site(dir, nil, nil).Evidence(workspace.TurnBaseline, workspace.Walk{})
-	b, err := verify.Load(keeper.Store)
-	if err != nil || len(b.Standing) == 0 {
+	standing := keeper.Standing()
+	if len(standing) == 0 {
 		fmt.Fprintf(std.stdout, "Nothing in %s is held to be broken.\n", dir)
 		return nil
 	}
 	fmt.Fprintf(std.stdout, "These are broken in %s, and will no longer go back to the agent:\n\n", dir)
-	for _, message := range slices.Sorted(maps.Values(b.Standing)) {
+	for _, message := range slices.Sorted(maps.Values(standing)) {
 		fmt.Fprintln(std.stdout, " ", text.OneLine(message))
 	}
 	if err := confirm(ctx, std, `Type "accept" if they are meant:`, "accept"); err != nil {
@@ -127,7 +126,7 @@ func (c *turnAcceptCmd) Run(ctx context.Context, std *streams) error {
 	}
 	// A walk under way would save the old findings again.
 	turnHostClient{control.Turns(host.Dirs.Runtime, dir), dir}.stop(ctx)
-	if err := keeper.Accept(slices.Collect(maps.Keys(b.Standing))...); err != nil {
+	if err := keeper.Accept(slices.Collect(maps.Keys(standing))...); err != nil {
 		return err
 	}
 	fmt.Fprintln(std.stdout, "Accepted.")

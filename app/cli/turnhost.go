@@ -48,7 +48,7 @@ func (c turnHostCmd) Run(ctx context.Context) error {
 	defer shared.Servers.Close()
 	ctx, quit := context.WithCancel(ctx)
 	defer quit()
-	host := &turnHost{turnHostCmd: c, follower: shared.Follow(c.Dir, windowless), quit: quit, used: time.Now()}
+	host := &turnHost{turnHostCmd: c, follower: shared.Follow(c.Dir, windowless(engines.First(c.Dir))), quit: quit, used: time.Now()}
 	host.hooks = terminal.NewWindowless(c.Dir, host.follower)
 	listener.Serve(host.handle)
 	tick := time.NewTicker(time.Second)

@@ -21,6 +21,7 @@ import (
 
 type verifyCmd struct {
 	projectFlag
+	enginesFlag
 	BaseURL     string `name:"base-url" placeholder:"URL" help:"The site to walk."`
 	Login       string `placeholder:"NAME" help:"Walk the pages and journeys as this saved login."`
 	AllowWrites bool   `help:"Repeat remembered steps that write, even though the data is not put back."`
@@ -51,7 +52,7 @@ func (c *verifyCmd) Run(ctx context.Context, std *streams) error {
 		err = errors.Join(err, writeFile(filepath.Join(c.Report, "index.html"), result.HTML))
 	}
 	switch {
-	case err != nil || result.Verdict == verify.Unknown:
+	case err != nil || result.Verdict == verify.Unknown || result.Verdict != verify.Broken && result.LeftOutAnEngine():
 		return exitError{exitCannotRun, err}
 	case result.Verdict == verify.Broken:
 		return exitError{code: exitFailed}
@@ -80,19 +81,27 @@ func (c *verifyCmd) verify(ctx context.Context, servers *runServers) (none verif
 		return none, err
 	}
 	dir := lib.Dir()
-	defer engines.Stop()
-	defer devserver.Hold(ctx, dir)()
-	browser, err := servers.startWithBrowser(ctx, dir, c.BaseURL)
+	names, err := c.engines(dir, servers.log)
 	if err != nil {
 		return none, err
 	}
-	defer browser.Close()
-	ctx, release := engines.UntilFailure(ctx)
+	defer engines.Stop()
+	defer devserver.Hold(ctx, dir)()
+	return verifyInEach(names, func(engine engines.Name) (verify.Result, error) { return c.verifyIn(ctx, engine, dir, servers) })
+}
+
+func (c *verifyCmd) verifyIn(ctx context.Context, engine engines.Name, dir string, servers *runServers) (none verify.Result, _ error) {
+	browser, err := servers.startWithBrowser(ctx, dir, c.BaseURL, engine)
+	if err != nil {
+		return none, err
+	}
+	defer engines.Close(browser)
+	ctx, release := engines.UntilFailure(ctx, browser)
 	defer release()
 	pool := replay.NewPagePool(browser)
 	defer pool.Close()
 
-	walk := workspace.Walk{Base: c.BaseURL, Pages: pool.Page, Secrets: secrets.Open(dir), Adjust: func(o *verify.Options) {
+	walk := workspace.Walk{Base: c.BaseURL, Pages: pool.Page, Engine: engine, Alone: true, Secrets: secrets.Open(dir), Adjust: func(o *verify.Options) {
 		o.AllowWrites, o.Replay.Login, o.Replay.CheckSite = c.AllowWrites, c.Login, servers.checkSite(c.BaseURL)
 		o.NoPictures, o.Progress = c.Report == "", func(flow string) { showProgress("Walking " + flow) }
 	}}

@@ -55,7 +55,9 @@ func baselineAt(ctx context.Context, ref string, now evidence.Keeper, servers *r
 		return nil, err
 	}
 	b := verify.NewBaseline(nil)
-	b.Files = commit
+	if b.Files = commit; now.Engine.Covers {
+		b.Sources = evidence.Sources(ctx, then)
+	}
 	return b, b.Extend(ctx, options)
 }
 

@@ -53,6 +53,8 @@ type Request struct {
 	KeepInbox bool `json:"keepInbox,omitempty"`
 	// FullAccess counts only for a private browser. The app ignores it.
 	FullAccess bool `json:"fullAccess,omitempty"`
+	// Engine is the one that a shell context must be in, or "" for any.
+	Engine string `json:"engine,omitempty"`
 	// UnderWay asks the process that follows turns without the app to take a hook only if it has that hook's turn.
 	UnderWay bool `json:"underWay,omitempty"`
 	// Environment is a digest of the hook's. That process gives way to a new one when it has another.

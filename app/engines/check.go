@@ -6,6 +6,7 @@ import (
 	"net"
 	"net/http"
 
+	"porthole/app/settings"
 	"porthole/browserpane"
 )
 
@@ -21,10 +22,19 @@ func (f Finding) Named(name string) Finding {
 	return f
 }
 
-// Check tries the engine, and looks at what it needs of this machine.
-func Check(ctx context.Context) []Finding { return chosen.check(ctx) }
+// Check tries each engine, and looks at what it needs of this machine.
+func Check(ctx context.Context, current settings.Settings) (findings []Finding) {
+	for _, name := range []Name{WebKit, Chromium} {
+		if b, built := backends[name]; built {
+			findings = append(findings, b.check(ctx, current)...)
+		}
+	}
+	return findings
+}
 
-func clickOnAPage(ctx context.Context) error {
+// clickOnAPage goes all the way: through the proxy to a server, real input, and a picture. It closes the browser.
+func clickOnAPage(ctx context.Context, browser *browserpane.Browser) error {
+	defer Close(browser)
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	if err != nil {
 		return err
@@ -35,11 +45,6 @@ func clickOnAPage(ctx context.Context) error {
 	defer server.Close()
 	go func() { _ = server.Serve(listener) }() // the page fails to load if this does
 
-	browser, err := NewBrowser()
-	if err != nil {
-		return err
-	}
-	defer browser.Close()
 	pane, err := browser.NewPane(browserpane.PaneOptions{})
 	if err != nil {
 		return err
@@ -53,6 +58,9 @@ func clickOnAPage(ctx context.Context) error {
 	}
 	if err == nil {
 		err = page.Check(ctx, browserpane.Condition{Target: browserpane.Target{Text: "Clicked"}})
+	}
+	if err == nil {
+		_, err = page.Screenshot(ctx, browserpane.ScreenshotOptions{})
 	}
 	return err
 }

@@ -7,19 +7,48 @@ import (
 	"context"
 	"os"
 	"os/exec"
+	"sync"
+	"sync/atomic"
 
+	"porthole/app/settings"
+	"porthole/browserpane"
 	"porthole/browserpane/webkit"
 )
 
+// WebKit can be started once in a process.
+var (
+	started atomic.Bool
+	start   = sync.OnceValues(func() (*webkit.Engine, error) {
+		started.Store(true)
+		return webkit.StartWindowless()
+	})
+)
+
 func init() {
-	chosen = backend{
-		start: func() (running, error) { return webkit.StartWindowless() },
-		alive: webkit.Alive(),
-		check: func(ctx context.Context) []Finding {
+	webkitAlive = webkit.Alive()
+	backends[WebKit] = backend{
+		open: func(settings.Settings) (*browserpane.Browser, error) { return openWebKit() },
+		stop: sync.OnceFunc(func() {
+			if !started.Load() {
+				return
+			}
+			if e, err := start(); err == nil {
+				e.Close()
+			}
+		}),
+		check: func(ctx context.Context, _ settings.Settings) []Finding {
 			display := checkDisplay() // first, since starting WebKit changes the environment
 			return []Finding{checkWebKit(ctx).Named("WebKit"), display.Named("Display"), checkSandbox().Named("Sandbox")}
 		},
 	}
+}
+
+func openWebKit() (*browserpane.Browser, error) {
+	e, err := start()
+	if err != nil {
+		return nil, err
+	}
+	return browserpane.New(e, browserpane.Options{})
 }
 
 // HasDisplay reports whether there is one for the window.
@@ -27,7 +56,11 @@ func HasDisplay() bool { return os.Getenv("DISPLAY") != "" || os.Getenv("WAYLAND
 
 func checkWebKit(ctx context.Context) Finding {
 	name := "WebKitGTK " + webkit.Version()
-	if err := clickOnAPage(ctx); err != nil {
+	browser, err := openWebKit()
+	if err == nil {
+		err = clickOnAPage(ctx, browser)
+	}
+	if err != nil {
 		return Finding{Text: name + " could not show a page: " + err.Error(), Advice: "Fix that and the other findings first. If it still fails, reinstall WebKitGTK 4.1 (libwebkit2gtk-4.1-0).", Fatal: true}
 	}
 	return Finding{Text: name + " loads a page and takes a click"}
@@ -56,7 +89,7 @@ func checkSandbox() Finding {
 	if err != nil {
 		return Finding{Text: "not checked, since WebKit did not start", Advice: "Fix that first."}
 	}
-	if problem := e.(*webkit.Engine).SandboxProblem(); problem != "" {
+	if problem := e.SandboxProblem(); problem != "" {
 		return Finding{
 			Text: "pages run without it: " + problem,
 			Advice: "Install bubblewrap and xdg-dbus-proxy, and allow unprivileged user namespaces.\n" +

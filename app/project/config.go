@@ -22,6 +22,7 @@ type Config struct {
 	Checks   []string `json:"checks,omitempty"`
 	Logs     []string `json:"logs,omitempty"`
 	Mailpit  string   `json:"mailpit,omitempty"`
+	Engines  []string `json:"engines,omitempty"`
 	Data     Data     `json:"data,omitzero"`
 	Worktree Worktree `json:"worktree,omitzero"`
 	Verify   Verify   `json:"verify,omitzero"`

@@ -5,6 +5,7 @@ import (
 	"net/url"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -44,6 +45,14 @@ func (c *Config) validate(root *jsonc.Value) error {
 	for _, check := range c.Checks {
 		if strings.TrimSpace(check) == "" {
 			return fault(root.Get("checks"), `"checks" holds an empty command`)
+		}
+	}
+	for i, name := range c.Engines {
+		if c.Engines[i] = strings.ToLower(name); c.Engines[i] != "webkit" && c.Engines[i] != "chromium" {
+			return fault(root.Get("engines"), `"engines" takes "webkit" and "chromium", not %q`, name)
+		}
+		if slices.Contains(c.Engines[:i], c.Engines[i]) {
+			return fault(root.Get("engines"), `"engines" has %q twice`, name)
 		}
 	}
 	return cmp.Or(

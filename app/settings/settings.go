@@ -29,6 +29,8 @@ type Settings struct {
 	Agents []Agent `json:"agents"`
 	// Editor is the command that opens a file, with {file}, {line} and {column} in it. Without it one is looked for.
 	Editor string `json:"editor,omitempty"`
+	// Chromium is the path of Chrome, Chromium or Edge. Without it one is looked for.
+	Chromium string `json:"chromium,omitempty"`
 }
 
 // Agent is an ACP program that the person added.

@@ -201,7 +201,7 @@ func (b *idleBaseline) look(ctx context.Context, t *Thread, asked bool) {
 		defer c.takingBaseline.Store(false)
 		c.takingBaseline.Store(true)
 		c.verifyChanged()
-		return t.Turns.Refresh(samedata.ForVerify(ctx))
+		return t.Turns.RefreshAll(samedata.ForVerify(ctx))
 	})
 	switch {
 	case errors.Is(err, ErrNoSite), errors.Is(err, errNotTrusted), errors.Is(err, afterturn.ErrInUse), errors.Is(err, samedata.ErrInterrupted):

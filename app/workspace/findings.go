@@ -57,11 +57,10 @@ func (t *Thread) choose(at FindingAt, choice afterturn.Choice, act func(*aftertu
 // Accept lets the baseline move on past a finding.
 func (t *Thread) Accept(at FindingAt) error {
 	return t.choose(at, afterturn.Accepted, func(f *afterturn.Finding) error {
-		// Only what is broken holds a baseline back.
-		if b, err := verify.Load(t.Turns.Store); err == nil && b.Broken() {
-			return t.checkout.alone(func() error { return t.Turns.Accept(f.Key) })
+		if !t.Turns.Broken() {
+			return nil // only what is broken holds a baseline back
 		}
-		return nil
+		return t.checkout.alone(func() error { return t.Turns.Accept(f.Key) })
 	})
 }
 

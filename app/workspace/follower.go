@@ -221,7 +221,7 @@ func (f *Follower) refreshLocked(a *followed, idle bool, files func(context.Cont
 		}
 		// An untrusted server is no reason to leave out a site that runs.
 		_ = f.servers.ready(ctx)
-		if err := f.keeperOf(a.Turns, now, walk.restores).Refresh(ctx); err != nil {
+		if err := f.keeperOf(a.Turns, now, walk.restores).RefreshAll(ctx); err != nil {
 			slog.Info("no baseline was taken", "error", err) // the next turn's notice says why
 		}
 	}()

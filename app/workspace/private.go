@@ -7,6 +7,7 @@ import (
 	"sync"
 	"time"
 
+	"porthole/app/engines"
 	"porthole/app/project"
 	"porthole/browserpane"
 	"porthole/gateway"
@@ -36,7 +37,9 @@ type Private struct {
 
 // Browsers makes browsers that need no window.
 type Browsers struct {
-	New func() (*browserpane.Browser, error)
+	// Engine is that of the browsers. If empty, it is WebKit.
+	Engine engines.Name
+	New    func() (*browserpane.Browser, error)
 	// Failure says why the engine has stopped for good, or is nil.
 	Failure func() error
 }
@@ -67,6 +70,7 @@ func (h *Host) Private(dir string, browsers Browsers, idleLimit time.Duration, h
 
 func (h *Host) private(dir string, browsers Browsers, idleLimit time.Duration, own parts, hooks Hooks) (*Private, error) {
 	p := &Private{browsers: browsers, idleLimit: idleLimit}
+	p.engine = browsers.Engine
 	p.idle = time.AfterFunc(idleLimit, p.ReleaseIfUnused)
 	own.pane = func(ctx context.Context) (*browserpane.Pane, error) {
 		if hooks != nil {
@@ -123,13 +127,18 @@ func (p *Private) Use(ctx context.Context) (*browserpane.Pane, error) {
 	if err := p.browsers.Failure(); err != nil {
 		return nil, fmt.Errorf("%w, so its pages are lost: restart porthole mcp, or run porthole browser open again", err)
 	}
+	if p.browser != nil && p.browser.Alive().Err() != nil {
+		err := context.Cause(p.browser.Alive())
+		p.releaseLocked()
+		return nil, fmt.Errorf("%w, so its pages, cookies and storage are lost: open the page again, which starts a new one", err)
+	}
 	if p.browser == nil {
 		browser, err := p.browsers.New()
 		if err != nil {
 			return nil, err
 		}
 		if p.pane, err = browser.NewPane(browserpane.PaneOptions{}); err != nil {
-			browser.Close()
+			engines.Close(browser)
 			return nil, err
 		}
 		p.browser, p.spare = browser, replay.NewPagePool(browser)
@@ -158,6 +167,7 @@ func (p *Private) ReleaseIfUnused() {
 func (p *Private) Close() {
 	p.Gateway.Close()
 	p.flows.writing.Wait()
+	p.host.guests.closeUnused()
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.closed = true
@@ -169,7 +179,7 @@ func (p *Private) releaseLocked() {
 	if p.browser != nil {
 		p.Journeys.EndMending()
 		p.spare.Close()
-		p.browser.Close()
+		engines.Close(p.browser)
 		p.browser, p.pane = nil, nil
 	}
 }

@@ -21,6 +21,8 @@ type Host struct {
 	Trust    project.Trust
 	// Traces is nil outside the app.
 	Traces *traces.Receiver
+
+	guests guests
 }
 
 // NewHost returns a host that has started nothing.

@@ -148,6 +148,7 @@ func (t *Thread) Close() {
 	t.Journeys.RememberPerson(nil, false)
 	t.closePane()
 	t.flows.writing.Wait()
+	t.host.guests.closeUnused()
 }
 
 func logFailure(what string, err error) {

@@ -12,6 +12,7 @@ import (
 	"sync"
 
 	"porthole/app/afterturn/evidence"
+	"porthole/app/engines"
 	"porthole/app/project"
 	"porthole/app/project/devserver"
 	"porthole/app/project/samedata"
@@ -37,6 +38,9 @@ type Walk struct {
 	Base    string
 	Pages   replay.PageSource
 	Secrets replay.Secrets
+	// Engine is that of Pages, by default the project's first. Unless it is Alone, the project's others are walked too.
+	Engine engines.Name
+	Alone  bool
 	// Adjust, which may be nil, has the last word on the options.
 	Adjust func(*verify.Options)
 }
@@ -53,7 +57,7 @@ var ErrNoSite = errors.New("no server of this project is running")
 // Evidence returns the keeper of one of the folder's baselines.
 func (s *Site) Evidence(baseline string, walk Walk) evidence.Keeper {
 	store := filepath.Join(s.host.Dirs.Data, "verify", keyOf(s.Dir), baseline)
-	return evidence.Keeper{Dir: s.Dir, Store: store, Options: func(ctx context.Context) (verify.Options, error) { return s.verifyOptions(ctx, walk) }}
+	return s.inEngines(evidence.Keeper{Dir: s.Dir, Store: store, Options: func(ctx context.Context) (verify.Options, error) { return s.verifyOptions(ctx, walk) }}, walk)
 }
 
 func (s *Site) verifyOptions(ctx context.Context, walk Walk) (o verify.Options, err error) {
@@ -113,7 +117,7 @@ func (s *Site) usedSite(ctx context.Context, flows []verify.Flow) string {
 
 // walk is how a workspace walks its app: out of sight, and passing no gate.
 func (w *Workspace) walk(adjust func(*verify.Options)) Walk {
-	return Walk{Pages: w.background, Secrets: w.Journeys.KnownSecrets(), Adjust: func(o *verify.Options) {
+	return Walk{Pages: w.background, Engine: w.Engine(), Secrets: w.Journeys.KnownSecrets(), Adjust: func(o *verify.Options) {
 		o.Replay.Gate = func(context.Context, library.Gate) error { return verify.ErrGate }
 		adjust(o)
 	}}
@@ -131,7 +135,7 @@ func (e turnEvidence) AfterTurn(ctx context.Context, filesBefore string) verify.
 		ctx, done = e.interruptible(ctx)
 		defer done()
 	}
-	result := e.Keeper.AfterTurn(ctx, filesBefore)
+	result := e.InEach(func(k evidence.Keeper) verify.Result { return k.AfterTurn(ctx, filesBefore) })
 	if cause := context.Cause(ctx); cause != nil && result.Verdict == verify.Unknown {
 		return verify.Undecided(cause.Error())
 	}
@@ -141,32 +145,40 @@ func (e turnEvidence) AfterTurn(ctx context.Context, filesBefore string) verify.
 // verifyForAgent compares the app with how it was when the turn began, or else with the baseline that the agent took.
 func (w *Workspace) verifyForAgent(ctx context.Context, record bool) (verify.Result, error) {
 	ctx = samedata.ForVerify(ctx)
-	if w.parts.verifies() {
-		if record {
-			return verify.Result{}, errors.New("Porthole keeps this project's baseline itself, from before each turn")
-		}
-		if b, err := verify.Load(w.Turns.Store); err == nil {
-			result, _ := w.Evidence(TurnBaseline, w.walk(func(o *verify.Options) { o.JourneysJudged, o.NoPictures = true, true })).CompareWith(ctx, b)
-			return result, nil
-		}
-		return verify.Undecided("There was no baseline when this turn began. Porthole takes one after it."), nil
+	if !w.parts.verifies() {
+		keeper := w.Evidence(CommandBaseline, w.walk(func(o *verify.Options) { o.NoPictures = true }))
+		return keeper.InEach(func(k evidence.Keeper) verify.Result { return compareOrRecord(ctx, k, record) }), nil
 	}
-	keeper := w.Evidence(CommandBaseline, w.walk(func(o *verify.Options) { o.NoPictures = true }))
+	if record {
+		return verify.Result{}, errors.New("Porthole keeps this project's baseline itself, from before each turn")
+	}
+	keeper := w.Evidence(TurnBaseline, w.walk(func(o *verify.Options) { o.JourneysJudged, o.NoPictures = true, true }))
+	return keeper.InEach(func(k evidence.Keeper) verify.Result {
+		b, err := verify.Load(k.Store)
+		if err != nil {
+			return verify.Undecided("There was no baseline when this turn began. Porthole takes one after it.")
+		}
+		result, _ := k.CompareWith(ctx, b)
+		return result
+	}), nil
+}
+
+func compareOrRecord(ctx context.Context, keeper evidence.Keeper, record bool) verify.Result {
 	b, err := verify.Load(keeper.Store)
 	if err == nil && !record {
 		result, _ := keeper.CompareWith(ctx, b)
-		return result, nil
+		return result
 	}
 	damaged := errors.Is(err, verify.ErrDamaged)
 	if b, err = keeper.Record(ctx, nil); err != nil {
-		return verify.Undecided(err.Error()), nil
+		return verify.Undecided(err.Error())
 	}
 	result := b.Summary(map[bool]verify.Verdict{true: verify.Same, false: verify.Unknown}[record])
 	if damaged && !record {
 		result.Notes = append(result.Notes, "The baseline was damaged.")
 	}
 	result.Notes = append(result.Notes, fmt.Sprintf("A baseline of %s has been taken now. Later calls compare with it.", result.Walked))
-	return result, nil
+	return result
 }
 
 // A rememberer keeps what is done in one browser, without making a step wait for the disk.

@@ -11,6 +11,7 @@ import (
 	"porthole/app/afterturn"
 	"porthole/app/afterturn/evidence"
 	"porthole/app/afterturn/resend"
+	"porthole/app/engines"
 	"porthole/app/errors/server"
 	"porthole/app/version"
 	"porthole/browserpane"
@@ -32,8 +33,9 @@ type Workspace struct {
 	// Turns keeps the baseline that follows the folder's turns.
 	Turns evidence.Keeper
 
-	parts parts
-	flows *rememberer
+	engine engines.Name
+	parts  parts
+	flows  *rememberer
 }
 
 // parts are what the two kinds supply in their own ways.
@@ -112,6 +114,7 @@ func (w *Workspace) background(ctx context.Context, shared bool) (*browserpane.P
 
 // Redact removes the secrets that the workspace's browser knows.
 func (w *Workspace) Redact(text string) string {
+	text = w.host.guests.redact(text)
 	if browser := w.parts.browser(); browser != nil {
 		return browser.Redact(text)
 	}

@@ -22,7 +22,7 @@ func Find(setting string) (string, error) {
 		if err != nil {
 			return "", fmt.Errorf("the browser that %s or the setting \"chromium\" names cannot be run: %w", PathVariable, err)
 		}
-		return path, nil
+		return filepath.Abs(path)
 	}
 	for _, candidate := range usualPlaces() {
 		if path, err := exec.LookPath(candidate); err == nil {

@@ -128,7 +128,8 @@ func launch(path string) (_ *program, err error) {
 		temp = "/tmp"
 	}
 	cmd := exec.Command(path, args...)
-	cmd.ExtraFiles, cmd.Stderr = []*os.File{itsCommands, itsAnswers}, &p.complaints
+	// In the project's folder, it would be taken for a build that is still at work.
+	cmd.Dir, cmd.ExtraFiles, cmd.Stderr = p.dir, []*os.File{itsCommands, itsAnswers}, &p.complaints
 	cmd.Env = append(os.Environ(), "TMPDIR="+temp, "BREAKPAD_DUMP_LOCATION="+filepath.Join(p.dir, "crashes"), "DBUS_SESSION_BUS_ADDRESS=disabled:")
 	p.process, err = process.Start(cmd)
 	return p, err

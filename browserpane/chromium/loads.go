@@ -94,7 +94,7 @@ func (v *view) leave(start func(done func())) {
 			if v.unusable() != nil {
 				v.resume()
 			} else {
-				start(v.resume)
+				v.collectCoverage(func() { start(v.resume) })
 			}
 		})
 	})
@@ -223,6 +223,7 @@ func (v *view) committed(e page.EventFrameNavigated) {
 	v.loading, v.status.URL, v.status.Title = true, address, ""
 	v.options.Observer.Loaded(engine.Load{Phase: engine.LoadCommitted, URL: address})
 	v.refreshStatus()
+	v.noteProcess()
 	if next != nil && next.started {
 		next.started = false
 		v.announce(next)

@@ -96,7 +96,7 @@ func (s *session) popup(a target.EventAttachedToTarget) {
 		return
 	}
 	v := s.newView(opener.options)
-	v.options.Observer, v.isPopup = observer, true
+	v.options.Observer, v.isPopup, opener.lost = observer, true, true
 	v.attach(a)
 	receive(v)
 }

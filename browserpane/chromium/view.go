@@ -43,6 +43,7 @@ type view struct {
 
 	scripts
 	loads
+	coverage
 	resources map[network.RequestID]*engine.Resource
 	lastID    uint64
 }

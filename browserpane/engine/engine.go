@@ -47,7 +47,7 @@ type Session interface {
 	ClearCache(context.Context) error
 	// DropServiceWorkers unregisters service workers and empties their caches.
 	DropServiceWorkers(context.Context) error
-	// TrustCertificate accepts a PEM certificate for one host name. It blocks until that has taken effect.
+	// TrustCertificate accepts a PEM certificate of [CertificateKey] for a host. It blocks until that has taken effect.
 	TrustCertificate(host string, pem []byte)
 	// Close releases the session. Its views must be closed first.
 	Close()

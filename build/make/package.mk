@@ -4,12 +4,13 @@ VERSION := $(shell sed -n 's/^const Number = "\(.*\)"/\1/p' app/version/version.
 STAGE := build/out/porthole-$(VERSION)
 NFPM_VERSION := v2.45.2
 NFPM := $(PORTHOLE_TOOLS)/nfpm-$(NFPM_VERSION)/nfpm
-FULL_DEPS += package package-test-setup
+STATIC_PLATFORMS := linux/amd64 linux/arm64 darwin/amd64 darwin/arm64
+FULL_DEPS += package-app package-test-setup
 
 $(NFPM):
 	GOFLAGS= GOBIN=$(dir $@) go install github.com/goreleaser/nfpm/v2/cmd/nfpm@$(NFPM_VERSION)
 
-.PHONY: stage install uninstall package package-test-setup
+.PHONY: stage install uninstall package package-app package-cli package-test-setup
 stage: setup assets
 	build/package/stage.sh $(STAGE)
 
@@ -19,7 +20,12 @@ install: stage
 uninstall:
 	build/package/install.sh --remove "$(PREFIX)"
 
-package: stage $(NFPM)
+package: package-app package-cli
+
+package-cli: stage
+	build/package/static.sh $(STAGE) $(VERSION) $(STATIC_PLATFORMS)
+
+package-app: stage $(NFPM)
 	build/package/pack.sh $(STAGE) $(VERSION) $(NFPM)
 
 package-test-setup:

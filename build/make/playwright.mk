@@ -8,4 +8,4 @@ $(PLAYWRIGHT)/$(NODE_MODULES): $(PLAYWRIGHT)/package-lock.json
 
 .PHONY: chromium
 chromium:
-	@build/setup.sh full
+	@build/setup.sh chromium

@@ -11,6 +11,7 @@ import (
 	"github.com/shirou/gopsutil/v4/process"
 
 	"porthole/app/project/projecttest"
+	"porthole/browserpane/browsertest"
 	"porthole/e2e/harness"
 	"porthole/e2e/shoptest"
 )
@@ -109,14 +110,20 @@ func TestCommandsWithNoApp(t *testing.T) {
 	t.Parallel()
 	m := newMachine(t)
 	contains(t, m.porthole(0, "version"), "porthole 0.")
-	contains(t, m.porthole(2), "no display")
-	contains(t, m.porthole(2, "nowhere"), "there is no folder")
+	if !browsertest.OnChromium() { // that build has no window
+		contains(t, m.porthole(2), "no display")
+		contains(t, m.porthole(2, "nowhere"), "there is no folder")
+	}
 	contains(t, m.porthole(2, "mcp", "--access", "all"), "--access")
 	contains(t, m.porthole(0, "turn", "start")+m.porthole(0, "turn", "end"), "not running")
 	m.porthole(1, "turn", "end", "--project", "nowhere")
 	m.porthole(1, "turn", "end", "--misspelt")
 
-	contains(t, m.porthole(0, "doctor"), "ok    WebKit", "takes a click", "warn  Display", "Sandbox", "warn  Keyring", "PORTHOLE_SECRET_", "Claude Code: npm")
+	findings := m.porthole(0, "doctor")
+	contains(t, findings, "ok    Chromium", "takes a click", "warn  Keyring", "PORTHOLE_SECRET_", "Claude Code: npm")
+	if !browsertest.OnChromium() {
+		contains(t, findings, "ok    WebKit", "warn  Display", "Sandbox")
+	}
 	projecttest.Write(t, m.home, projecttest.Files{"settings.json": "{"})
 	contains(t, m.porthole(1, "doctor"), "FAIL  Settings", "Mend the file")
 }

@@ -28,7 +28,7 @@ type flow func(s *session, url string)
 // Chromium would otherwise try the network, and refuses to run as the namespace's root.
 var chromiumFlags = []string{"--no-sandbox", "--disable-background-networking", "--disable-component-update", "--disable-sync"}
 
-func porthole() contender {
+func porthole(name string) contender {
 	read := func(find func(words string) any) flow {
 		return func(s *session, url string) {
 			with := func(a args, words string) args {
@@ -51,9 +51,9 @@ func porthole() contender {
 	}
 	open := func(s *session, url string) string { return s.call("browser_open", args{"url": url}) }
 	return contender{
-		name: "Porthole",
+		name: name,
 		command: func(b *bench) *exec.Cmd {
-			return b.isolated([]string{b.porthole, "mcp", "--headless", "--access", "full", "--project", b.project})
+			return b.isolated([]string{b.porthole, "mcp", "--headless", "--engine", ourEngines[name], "--access", "full", "--project", b.project}, "PORTHOLE_CHROMIUM="+b.chromium)
 		},
 		open:      func(s *session, url string) { open(s, url) },
 		look:      func(s *session) string { return s.call("browser_snapshot", args{}) },

@@ -68,6 +68,7 @@ func (b *bench) flow() {
 	took := b.measure("The flow, a call per step", "ms", 0.5)
 	plain := b.measure("Read by the agent in the flow", "bytes", 0.6)
 	lean := b.measure("The same at its leanest", "bytes", 0.6)
+	b.alsoOnChromium(took, "agent-browser", 0.8)
 	sessions := b.connectAll()
 	for round := range *rounds + 1 {
 		for i, c := range b.contenders {
@@ -96,8 +97,8 @@ func (b *bench) playwrightScript() *exec.Cmd {
 	return b.isolated([]string{b.node(), b.peers + "/flow.js", b.chromium, b.url})
 }
 
-func (b *bench) portholeRun(project string) error {
-	output, err := b.isolated([]string{b.porthole, "run", "--project", project, "--base-url", b.url}).CombinedOutput()
+func (b *bench) portholeRun(name, project string) error {
+	output, err := b.isolated([]string{b.porthole, "run", "--engine", ourEngines[name], "--project", project, "--base-url", b.url}, "PORTHOLE_CHROMIUM="+b.chromium).CombinedOutput()
 	if err != nil {
 		log.Printf("%s", output)
 	}
@@ -108,22 +109,29 @@ func (b *bench) journey() {
 	const peer = "playwright-core"
 	warm := b.measure("The flow as a journey, browser warm", "ms", 0.5)
 	cold := b.measure("The same from a cold start", "ms", 0.5)
+	b.alsoOnChromium(warm, peer, 0.6)
 
-	s := connect(porthole().command(b))
-	s.call("browser_open", args{"url": b.url})
+	names, sessions := []string{ours, onChromium}, map[string]*session{}
+	for _, name := range names {
+		sessions[name] = connect(porthole(name).command(b))
+		sessions[name].call("browser_open", args{"url": b.url})
+	}
 	script := b.playwrightScript()
 	ask, _ := script.StdinPipe()
 	answers, _ := script.StdoutPipe()
 	startErr := script.Start()
 	totals := bufio.NewScanner(answers)
 	for round := range *rounds + 1 {
-		rest()
-		ms := milliseconds(func() { s.expect(s.call("journey_run", args{"name": "flow-0"}), "passed") })
-		if err := b.taken(s, site.FlowActions); round > 0 {
-			warm.add(ours, ms, err)
+		for _, name := range names {
+			s := sessions[name]
+			rest()
+			ms := milliseconds(func() { s.expect(s.call("journey_run", args{"name": "flow-0"}), "passed") })
+			if err := b.taken(s, site.FlowActions); round > 0 {
+				warm.add(name, ms, err)
+			}
 		}
 		rest()
-		ms = milliseconds(func() {
+		ms := milliseconds(func() {
 			_, _ = io.WriteString(ask, "\n")
 			totals.Scan()
 		})
@@ -131,19 +139,23 @@ func (b *bench) journey() {
 			warm.add(peer, ms, err)
 		}
 	}
-	s.close()
+	for _, s := range sessions {
+		s.close()
+	}
 	endDescendants()
 
 	for range *rounds {
 		var output []byte
 		var err error
-		rest()
-		ms := milliseconds(func() { err = b.portholeRun(b.project) })
-		cold.add(ours, ms, cmp.Or(err, b.site.Check(site.FlowActions)))
+		for _, name := range names {
+			rest()
+			ms := milliseconds(func() { err = b.portholeRun(name, b.project) })
+			cold.add(name, ms, cmp.Or(err, b.site.Check(site.FlowActions)))
+		}
 		rest()
 		script := b.playwrightScript()
 		script.Stdin = strings.NewReader("\n")
-		ms = milliseconds(func() { output, err = script.Output() })
+		ms := milliseconds(func() { output, err = script.Output() })
 		cold.add(peer, ms, cmp.Or(err, wantTotal(string(output)), b.site.Check(site.FlowActions)))
 	}
 }
@@ -209,7 +221,7 @@ func (b *bench) scale() {
 		project, err := b.projectWith(journeys)
 		done, most := make(chan error), 0.0
 		ms := milliseconds(func() {
-			go func() { done <- cmp.Or(err, b.portholeRun(project)) }()
+			go func() { done <- cmp.Or(err, b.portholeRun(ours, project)) }()
 			for running := true; running; {
 				select {
 				case err = <-done:

@@ -17,7 +17,14 @@ import (
 	"porthole/e2e/bench/site"
 )
 
-const ours = "Porthole"
+const (
+	ours = "Porthole"
+	// onChromium is in the same engine as the peers.
+	onChromium = "Porthole Chromium"
+)
+
+// ourEngines gives the engine of each of those.
+var ourEngines = map[string]string{ours: "webkit", onChromium: "chromium"}
 
 var (
 	rounds  = flag.Int("rounds", 7, "runs of each measure")
@@ -74,7 +81,7 @@ func run(binary, peers string) (ok bool, err error) {
 	if b.project, err = b.projectWith(1); err != nil {
 		return false, err
 	}
-	for _, c := range []contender{porthole(), agentBrowser(), devtoolsMCP(), playwrightMCP()} {
+	for _, c := range []contender{porthole(ours), porthole(onChromium), agentBrowser(), devtoolsMCP(), playwrightMCP()} {
 		if regexp.MustCompile(*who).MatchString(c.name) {
 			b.contenders = append(b.contenders, c)
 		}

@@ -47,10 +47,10 @@ func (m *measure) print() bool {
 	fmt.Printf("\n%s (%s)\n", m.title, m.unit)
 	best := math.Inf(1)
 	for _, name := range m.names {
-		line := fmt.Sprintf("  %-16s", name)
+		line := fmt.Sprintf("  %-18s", name)
 		if samples := m.samples[name]; len(samples) > 0 {
 			line += fmt.Sprintf("%9.0f   %.0f to %.0f, %d runs", m.median(name), slices.Min(samples), slices.Max(samples), len(samples))
-			if name != ours {
+			if ourEngines[name] == "" {
 				best = min(best, m.median(name))
 			}
 		}
@@ -59,8 +59,15 @@ func (m *measure) print() bool {
 		}
 		fmt.Println(line)
 	}
-	right := len(m.errors[ours]) == 0
+	right := len(m.errors[ours])+len(m.errors[onChromium]) == 0
 	return (m.target == 0 || verdict("of the best peer", m.median(ours)/best, m.target)) && right
+}
+
+// alsoOnChromium sets a target for Porthole in the same engine as one peer.
+func (b *bench) alsoOnChromium(m *measure, peer string, target float64) {
+	b.checks = append(b.checks, func() bool {
+		return verdict(fmt.Sprintf("of %s, on Chromium (%s)", peer, m.title), m.median(onChromium)/m.median(peer), target)
+	})
 }
 
 func verdict(of string, ratio, target float64) bool {

@@ -11,6 +11,7 @@ import (
 
 	"porthole/app/project/projecttest"
 	"porthole/app/threads/agent"
+	"porthole/browserpane/browsertest"
 )
 
 // toolsDir is set by Main.
@@ -76,11 +77,17 @@ func Checkout(t testing.TB, path string) string {
 	return ""
 }
 
+// StaticBinary has the commands alone, and no engine but Chromium.
+const StaticBinary = "build/bin/static/porthole"
+
 // Binary returns the path of the release binary, which `make build` writes, or of its twin with the race detector.
+// For tests in Chromium it is StaticBinary.
 func Binary(t testing.TB) string {
 	t.Helper()
 	path, target := Checkout(t, "build/bin/porthole"), "build"
-	if RaceDetector() {
+	if browsertest.OnChromium() {
+		path, target = Checkout(t, StaticBinary), "build-static"
+	} else if RaceDetector() {
 		path, target = Checkout(t, "build/bin/race/porthole"), "build-race"
 	}
 	if _, err := os.Stat(path); err != nil {

@@ -3,8 +3,8 @@
 package install
 
 import (
+	"debug/elf"
 	"os/exec"
-	"path/filepath"
 	"strings"
 	"testing"
 
@@ -14,32 +14,36 @@ import (
 	"porthole/journeys/journeytest"
 )
 
-func TestABuildWithoutCgoSaysWhatItLacks(t *testing.T) {
+func TestTheCommandsAloneNeedOnlyChromium(t *testing.T) {
 	t.Parallel()
-	program := filepath.Join(t.TempDir(), "porthole")
-	build := exec.Command("go", "build", "-o", program, ui.Checkout(t, "."))
-	build.Env = append(build.Environ(), "CGO_ENABLED=0")
-	output(t, build)
+	program := ui.Checkout(t, ui.StaticBinary)
+	file, err := elf.Open(program)
+	pt.Must(t, err)
+	defer file.Close()
+	if libraries, _ := file.ImportedLibraries(); len(libraries) > 0 {
+		t.Errorf("it needs %v", libraries)
+	}
 
 	site := browsertest.Serve(t, "Tea")
-	dir := pt.New(t, pt.Files{".porthole/journeys/tea.json": `{"version": 1, "name": "Tea", "description": "It is there.",
-		"steps": [{"action": "open", "url": "/"}, {"action": "expect", "text": "Tea"}]}`})
+	dir := pt.New(t, pt.Files{
+		".porthole/config.json": `{"engines": ["webkit", "chromium"]}`,
+		".porthole/journeys/tea.json": `{"version": 1, "name": "Tea", "description": "It is there.",
+			"steps": [{"action": "open", "url": "/"}, {"action": "expect", "text": "Tea"}]}`,
+	})
 	env := ui.WindowlessEnv(t, t.TempDir())
-	const noEngine = "this build of Porthole has no browser engine"
 	for _, c := range []struct {
-		args   string
-		status int
-		says   []string
+		args, variable string
+		status         int
+		says           []string
 	}{
-		{"journey list", 0, []string{"Tea"}},
-		{"open", 2, []string{"this build of Porthole has no window"}},
-		{"run --base-url " + site, 2, []string{noEngine}},
-		{"browser open " + site, 1, []string{noEngine}},
-		{"browser close", 0, nil},
-		{"doctor", 1, []string{"FAIL  Engine    " + noEngine, "warn  Window"}},
+		{"open", "", 2, []string{"this build of Porthole has no window"}},
+		{"run --base-url " + site, "", 0, []string{"Not run in WebKit", "1 passed"}},
+		{"run --engine webkit", "", 2, []string{"this build of Porthole has no WebKit"}},
+		{"doctor", "", 0, []string{"ok    Chromium", "takes a click", "warn  Window"}},
+		{"doctor", "PORTHOLE_CHROMIUM=false", 1, []string{"FAIL  Chromium", "did not start"}},
 	} {
 		cmd := exec.Command(program, strings.Fields(c.args)...)
-		cmd.Dir, cmd.Env = dir, env
+		cmd.Dir, cmd.Env = dir, append(env, c.variable)
 		out, _ := cmd.CombinedOutput()
 		t.Logf("porthole %s\n%s", c.args, out)
 		if status := cmd.ProcessState.ExitCode(); status != c.status {

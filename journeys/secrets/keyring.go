@@ -30,7 +30,7 @@ type keyringOf struct{ project string }
 
 func (k keyringOf) service() string { return "Porthole " + k.project }
 
-func (k keyringOf) get(ctx context.Context, key string) (string, bool, error) {
+func (k keyringOf) getEntry(ctx context.Context, key string) (string, bool, error) {
 	value, err := askKeyring(ctx, func() (string, error) { return keyring.Get(k.service(), key) })
 	if errors.Is(err, keyring.ErrNotFound) {
 		return "", false, nil
@@ -38,12 +38,12 @@ func (k keyringOf) get(ctx context.Context, key string) (string, bool, error) {
 	return value, err == nil, err
 }
 
-func (k keyringOf) set(ctx context.Context, key, value string) error {
+func (k keyringOf) setEntry(ctx context.Context, key, value string) error {
 	_, err := askKeyring(ctx, func() (string, error) { return "", keyring.Set(k.service(), key, value) })
 	return err
 }
 
-func (k keyringOf) delete(ctx context.Context, key string) error {
+func (k keyringOf) deleteEntry(ctx context.Context, key string) error {
 	_, err := askKeyring(ctx, func() (string, error) { return "", keyring.Delete(k.service(), key) })
 	if errors.Is(err, keyring.ErrNotFound) || errors.Is(err, errNoBus) {
 		return nil

@@ -37,6 +37,9 @@ type Baseline struct {
 	// Files and Data are the caller's fingerprints of the project and of its data at that moment.
 	Files string `json:"files"`
 	Data  string `json:"data,omitempty"`
+	// Sources are its digests of each file, and Calls the files in which each flow ran a function. They are for coverage.
+	Sources map[string]string   `json:"sources,omitempty"`
+	Calls   map[string][]string `json:"calls,omitempty"`
 
 	SignIn  []Step    `json:"signIn,omitempty"`
 	Records []Record  `json:"records"`

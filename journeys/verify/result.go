@@ -39,6 +39,9 @@ type Result struct {
 	Existing []string `json:"existing,omitempty"`
 	// Notes say what may make the result mean less than it seems, or why it is Unknown.
 	Notes []string `json:"notes,omitempty"`
+	// Coverage is set by a walk in Chromium, if code has changed. Engines names those that compared, if several were to.
+	Coverage *Coverage `json:"coverage,omitempty"`
+	Engines  []string  `json:"engines,omitempty"`
 	// Files and BaselineFiles are the fingerprints of the project now and then.
 	Files         string `json:"files,omitempty"`
 	BaselineFiles string `json:"baselineFiles,omitempty"`

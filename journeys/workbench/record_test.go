@@ -202,7 +202,7 @@ func TestADialogFromBeforeTheRecordingIsLeftOut(t *testing.T) {
 func TestScriptedHoversDragsAndEditorsAreRecordedAcrossPages(t *testing.T) {
 	t.Parallel()
 	f := setUp(t)
-	f.app.Page("/start", `<a href="/board">Board</a>`)
+	f.app.Page("/start", `<p style="margin-top: 400px"><a href="/board">Board</a>`) // the pointer must not rest where Actions will be
 	f.app.Page("/board", `<button id="r1" onpointerenter="portal.innerHTML = '<button onclick=say(this)>Rename</button>'">Actions</button>
 		<section><div><p style="user-select: none" onpointerdown="window.held = this">Card</p></div>
 		<div><p onpointerup="window.held && say(this)">Done</p></div></section>

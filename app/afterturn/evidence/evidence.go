@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"maps"
 	"os"
 	"slices"
 
@@ -22,6 +21,9 @@ type Keeper struct {
 	Store string
 	// Options says how to walk the app as it now runs, or why it cannot be.
 	Options func(context.Context) (verify.Options, error)
+	// Engine is the one that Options walks in. Others, which may be nil, lists those that have a baseline beside it.
+	Engine Engine
+	Others func() []Engine
 }
 
 // ErrEdited means that a baseline was thrown away, since it shows no one version of the app.
@@ -57,7 +59,9 @@ func (k Keeper) Record(ctx context.Context, keep *verify.Baseline) (*verify.Base
 func (k Keeper) extend(ctx context.Context, b *verify.Baseline, files string) error {
 	o, err := k.options(ctx)
 	if err == nil {
+		tracer := k.trace(ctx, &o)
 		err = b.Extend(ctx, o)
+		tracer.keep(b)
 	}
 	if err != nil {
 		return err
@@ -117,7 +121,7 @@ func (k Keeper) CompareWith(ctx context.Context, b *verify.Baseline) (result ver
 	files := k.files(ctx)
 	o, err := k.options(ctx)
 	if err == nil {
-		result, next, err = b.Compare(ctx, o)
+		result, next, err = k.compare(ctx, b, o)
 	}
 	if err != nil {
 		return verify.Undecided(err.Error()), nil
@@ -155,17 +159,6 @@ func (k Keeper) AfterTurn(ctx context.Context, began string) verify.Result {
 	return result
 }
 
-// Accept lets the baseline move on past broken findings. It is for the person only.
-func (k Keeper) Accept(keys ...string) error {
-	b, err := verify.Load(k.Store)
-	if err != nil {
-		return err
-	}
-	b.Accepted = append(b.Accepted, keys...)
-	maps.DeleteFunc(b.Standing, func(key, _ string) bool { return slices.Contains(keys, key) })
-	return b.Save(k.Store)
-}
-
 // Ignore leaves something out for good, in the project's settings. It is for the person only.
 func (k Keeper) Ignore(ignored project.Ignored) error {
 	if refused := k.refused(); slices.Contains(refused, ignored) {
@@ -183,12 +176,12 @@ func (k Keeper) Refuse(added []project.Ignored) error {
 }
 
 func (k Keeper) refused() (list []project.Ignored) {
-	data, _ := os.ReadFile(k.Store + ".refused.json") // there is seldom one
+	data, _ := os.ReadFile(k.storeForAll() + ".refused.json") // there is seldom one
 	_ = json.Unmarshal(data, &list)
 	return list
 }
 
 func (k Keeper) writeRefused(list []project.Ignored) error {
 	data, _ := json.Marshal(list)
-	return errors.Join(os.MkdirAll(k.Store, 0o700), files.WritePrivate(k.Store+".refused.json", data))
+	return errors.Join(os.MkdirAll(k.Store, 0o700), files.WritePrivate(k.storeForAll()+".refused.json", data))
 }

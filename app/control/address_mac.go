@@ -1,3 +1,5 @@
+//go:build darwin || likemac
+
 package control
 
 import "fmt"

@@ -1,0 +1,200 @@
+package source
+
+import (
+	"context"
+	"net/url"
+	"regexp"
+	"slices"
+	"sort"
+	"strings"
+	"unicode"
+	"unicode/utf16"
+
+	"porthole/browserpane/engine"
+)
+
+// Coverage is what has run of the sources behind an app's scripts. It reads each script once, so the code must not
+// change meanwhile. The zero value is empty. It is for one goroutine at a time.
+type Coverage struct {
+	Sources []*Covered
+	// Partial is set if more may have run than was counted.
+	Partial bool
+
+	scripts map[string]*script
+}
+
+// Covered is one source, as a map gives it. A script without a map is its own.
+type Covered struct {
+	Path, Text string
+	// places are those with code, by line and column, counted from 0.
+	places map[[2]int]*reach
+}
+
+// reach grows with what is known.
+type reach int
+
+const (
+	unreached reach = iota
+	unsure
+	ran
+)
+
+// A Line says what became of the code on a line. One without code has none of them set.
+type Line struct{ Ran, Unreached, Unsure bool }
+
+// Lines counts from 1.
+func (c *Covered) Lines() map[int]Line {
+	lines := map[int]Line{}
+	for place, state := range c.places {
+		l := lines[place[0]+1]
+		lines[place[0]+1] = Line{l.Ran || *state == ran, l.Unreached || *state == unreached, l.Unsure || *state == unsure}
+	}
+	return lines
+}
+
+type script struct {
+	length int
+	// points are in the order of their offsets.
+	points []point
+}
+
+type point struct {
+	offset int
+	source *Covered
+	state  *reach
+}
+
+// Add returns the sources in which a function ran, and not just the code that runs on loading.
+func (c *Coverage) Add(ctx context.Context, fetch Fetch, scripts []engine.ScriptCoverage) (called []*Covered) {
+	if c.scripts == nil {
+		c.scripts = map[string]*script{}
+	}
+	for _, counted := range scripts {
+		if isLibrary(counted.URL) || len(counted.Spans) == 0 {
+			continue
+		}
+		if c.scripts[counted.URL] == nil {
+			c.scripts[counted.URL] = c.read(ctx, fetch, counted)
+		}
+		for _, source := range c.scripts[counted.URL].add(counted.Spans) {
+			if !slices.Contains(called, source) {
+				called = append(called, source)
+			}
+		}
+	}
+	return called
+}
+
+func (s *script) add(spans []engine.Span) (called []*Covered) {
+	if spans[0].TopLevel && spans[0].End != s.length {
+		return nil // the server now sends other code than the page ran
+	}
+	states, inFunction := make([]reach, len(s.points)), make([]bool, len(s.points))
+	for _, span := range spans {
+		state := map[bool]reach{true: ran}[span.Ran]
+		if span.Unsure {
+			state = unsure
+		}
+		for i := sort.Search(len(s.points), func(i int) bool { return s.points[i].offset >= span.Start }); i < len(s.points) && s.points[i].offset < span.End; i++ {
+			states[i], inFunction[i] = state, inFunction[i] || span.Function
+		}
+	}
+	for i, p := range s.points {
+		*p.state = max(*p.state, states[i])
+		if states[i] != unreached && inFunction[i] && (len(called) == 0 || called[len(called)-1] != p.source) {
+			called = append(called, p.source)
+		}
+	}
+	return called
+}
+
+// read gives no points to a script that cannot be had, or that is not the one that ran, as with one inside a page.
+func (c *Coverage) read(ctx context.Context, fetch Fetch, counted engine.ScriptCoverage) *script {
+	address, err := url.Parse(counted.URL)
+	if err != nil {
+		return &script{}
+	}
+	code, err := fetch(ctx, counted.URL)
+	text := strings.TrimPrefix(string(code), "\uFEFF")
+	units := utf16.Encode([]rune(text))
+	s := &script{length: len(units)}
+	if top := counted.Spans[0]; err != nil || !top.TopLevel || top.End != s.length {
+		return s
+	}
+	starts := []int{0}
+	for i, unit := range units {
+		if unit == '\n' {
+			starts = append(starts, i+1)
+		}
+	}
+	sources := map[original]*Covered{}
+	note := func(line, column int, from original, path func(original) string, place [2]int) {
+		// A closing bracket belongs to no statement, and counts as unreached after a return.
+		if line >= len(starts) || starts[line]+column >= len(units) || isFiller(units[starts[line]+column]) || from.text == "" || isLibrary(from.name) {
+			return
+		}
+		source := sources[from]
+		if source == nil {
+			source = c.source(path(from), from.text)
+			sources[from] = source
+		}
+		if source.places[place] == nil {
+			source.places[place] = new(reach)
+		}
+		s.points = append(s.points, point{starts[line] + column, source, source.places[place]})
+	}
+	if m, err := NewResolver(fetch).linkedMap(ctx, address, code); err == nil {
+		m.each(0, 0, func(line, column int, from original, place [2]int) { note(line, column, from, m.path, place) })
+	} else {
+		eachWord(text, func(line, column int) {
+			note(line, column, original{servedPath(address), text}, func(o original) string { return o.name }, [2]int{line, column})
+		})
+	}
+	slices.SortStableFunc(s.points, func(a, b point) int { return a.offset - b.offset })
+	return s
+}
+
+func isFiller(unit uint16) bool {
+	return unicode.IsSpace(rune(unit)) || strings.ContainsRune("{}()[];,", rune(unit))
+}
+
+// source is the same for each script that has that text.
+func (c *Coverage) source(path, text string) *Covered {
+	if i := slices.IndexFunc(c.Sources, func(s *Covered) bool { return s.Path == path && s.Text == text }); i >= 0 {
+		return c.Sources[i]
+	}
+	c.Sources = append(c.Sources, &Covered{Path: path, Text: text, places: map[[2]int]*reach{}})
+	return c.Sources[len(c.Sources)-1]
+}
+
+// each visits the segments that have an original. All numbers count from 0.
+func (m *sourceMap) each(atLine, atColumn int, visit func(line, column int, from original, place [2]int)) {
+	for _, section := range m.Sections {
+		section.Map.each(atLine+section.Offset.Line, section.Offset.Column, visit)
+	}
+	for line, segments := range m.lines {
+		for _, s := range segments {
+			if column := s.generatedColumn + atColumn; s.source >= 0 && min(column, atLine) >= 0 {
+				visit(atLine+line, column, m.original(s.source), [2]int{s.line, s.column})
+			}
+		}
+		atColumn = 0
+	}
+}
+
+var (
+	word        = regexp.MustCompile(`[\w$]+`)
+	commentLine = regexp.MustCompile(`^\s*(//|/\*|\*)`)
+)
+
+// eachWord stands in for the map of a script that is served as it was written.
+func eachWord(text string, visit func(line, column int)) {
+	for n, line := range strings.Split(text, "\n") {
+		if len(line) > 2000 || commentLine.MatchString(line) {
+			continue // nobody edits a minified line
+		}
+		for _, at := range word.FindAllStringIndex(line, -1) {
+			visit(n, len(utf16.Encode([]rune(line[:at[0]]))))
+		}
+	}
+}

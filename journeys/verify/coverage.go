@@ -1,0 +1,92 @@
+package verify
+
+import (
+	"fmt"
+	"strings"
+
+	"porthole/internal/text"
+)
+
+// Coverage says how much of what changed since the baseline the walk has run.
+type Coverage struct {
+	Files []ChangedFile `json:"files"`
+	// Partial is set if more may have run than was counted.
+	Partial bool `json:"partial,omitempty"`
+}
+
+// A ChangedFile has Ran only if all the code on its changed lines did.
+type ChangedFile struct {
+	File string `json:"file"`
+	Ran  bool   `json:"ran"`
+	// Unreached are the changed lines of which nothing ran, and Partly those of which some did. Each is a first and a last line.
+	Unreached [][]int `json:"unreached,omitempty"`
+	Partly    [][]int `json:"partly,omitempty"`
+	// Unknown is set for server code, and for all else that cannot be traced to a script that a page loaded.
+	Unknown bool `json:"unknown,omitempty"`
+}
+
+// Missed reports whether changed code is known not to have run.
+func (c *Coverage) Missed() bool {
+	for i := 0; c != nil && i < len(c.Files); i++ {
+		if len(c.Files[i].Unreached)+len(c.Files[i].Partly) > 0 {
+			return true
+		}
+	}
+	return false
+}
+
+// String reads "3 of 4 changed files ran; nothing reached src/Refund.tsx lines 40–58."
+func (c *Coverage) String() string {
+	ran := 0
+	var unreached, partly, unknown []string
+	for _, f := range c.Files {
+		if f.Ran {
+			ran++
+		}
+		if len(f.Unreached) > 0 {
+			unreached = append(unreached, f.File+" "+sayLines(f.Unreached))
+		}
+		if len(f.Partly) > 0 {
+			partly = append(partly, f.File+" "+sayLines(f.Partly))
+		}
+		if f.Unknown {
+			unknown = append(unknown, f.File)
+		}
+	}
+	said := fmt.Sprintf("%d of %s ran", ran, text.Plural(len(c.Files), "changed file"))
+	add := func(format string, items []string) {
+		if len(items) > 0 {
+			said += fmt.Sprintf(format, few(items, " and "))
+		}
+	}
+	add("; nothing reached %s", unreached)
+	add("; only part of %s ran", partly)
+	add("; unknown for %s (not traced to a script that a page loaded)", unknown)
+	if c.Partial && ran < len(c.Files) {
+		said += "; what ran in another tab, or just before a move to another site, was not counted"
+	}
+	return said + "."
+}
+
+func sayLines(spans [][]int) string {
+	var parts []string
+	for _, span := range spans {
+		if part := fmt.Sprint(span[0]); span[1] > span[0] {
+			parts = append(parts, fmt.Sprint(part, "–", span[1]))
+		} else {
+			parts = append(parts, part)
+		}
+	}
+	if len(spans) == 1 && spans[0][0] == spans[0][1] {
+		return "line " + parts[0]
+	}
+	return "lines " + few(parts, ", ")
+}
+
+func few(items []string, between string) string {
+	const most = 4
+	if len(items) > most {
+		return fmt.Sprintf("%s and %d more", strings.Join(items[:most], between), len(items)-most)
+	}
+	return strings.Join(items, between)
+}
