@@ -17,8 +17,15 @@ import (
 type health struct {
 	// page and script say what failed. remoteScript is one from another host, which is often only analytics.
 	page, script, remoteScript string
+	// status is what the document was answered with.
+	status int
 	// proven is set once a check has found something on the page all the same.
 	proven bool
+}
+
+// PageStatus is the HTTP status of the local page that is shown, or 0.
+func (g *Guard) PageStatus() int {
+	return locked(g.pane, func() int { return map[bool]int{true: g.pane.active.health.status}[g.pane.active.isLocalLocked()] })
 }
 
 func (t *tab) scriptFailedLocked(address string) {

@@ -121,6 +121,8 @@ func (t *tab) receiveLocked(event pageEvent, reply func(string)) bool {
 		p.wakeLocked()
 	case "console":
 		p.addConsoleLocked(event.Data, p.browser.hosts.allLocal(event.Origins))
+	case "copied":
+		p.noteCopyLocked(event)
 	case "secrets":
 		// Those of other sites are not kept.
 		if p.browser.hosts.allLocal(event.Origins) {

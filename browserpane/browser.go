@@ -20,8 +20,6 @@ import (
 	"path/filepath"
 	"strings"
 	"sync"
-	"sync/atomic"
-	"time"
 
 	"porthole/browserpane/engine"
 	"porthole/browserpane/redact"
@@ -49,8 +47,6 @@ type Browser struct {
 	options Options
 	hosts   *hosts
 	secrets redact.Redactor
-	// copiedAt is when a driver last put something on the clipboard.
-	copiedAt atomic.Pointer[time.Time]
 
 	mu       sync.Mutex
 	panes    map[int]*Pane

@@ -100,7 +100,7 @@ func checkMatches(a *action, c Condition) error {
 	count := found.count()
 	switch {
 	case count == 0:
-		return &NoMatchError{Target: c.Target, Count: total}
+		return a.summon(c.Target, inpage.ForCheck, &NoMatchError{Target: c.Target, Count: total})
 	case c.Count != nil && count != *c.Count:
 		return &CheckError{Found: fmt.Sprintf("the count is %d", count), Count: count}
 	}
@@ -114,7 +114,7 @@ func checkMatches(a *action, c Condition) error {
 	e, err := a.element(found)
 	var wrong string
 	if err == nil && needsOne {
-		wrong, err = e.script().Judge(e.handle, c.State, c.Value)
+		wrong, err = e.script().Judge(e.handle, c.State, c.Value, c.Target.Match)
 	}
 	if wrong != "" {
 		return &CheckError{Found: wrong, Count: 1}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"math"
 	"slices"
+	"time"
 
 	"porthole/browserpane/engine"
 	"porthole/browserpane/inpage"
@@ -22,7 +23,6 @@ func (pg *Page) Drag(ctx context.Context, source, destination Spot) (Effect, err
 		var from, to Element
 		var start Point
 		var grip, drop *Point
-		var html bool
 		err := a.retry(func() (err error) {
 			if from, grip, err = a.dragEnd(source); err != nil {
 				return err
@@ -35,7 +35,7 @@ func (pg *Page) Drag(ctx context.Context, source, destination Spot) (Effect, err
 			}
 			a.resolved(from)
 			a.resolved(to)
-			if html, err = from.script().IsDraggable(from.handle); err != nil || html {
+			if _, err = from.script().DragChanged(from.handle, to.handle); err != nil {
 				return err
 			}
 			return a.deliver(from, inpage.Expectation{Kind: inpage.Press}, func(view engine.View) error {
@@ -45,19 +45,19 @@ func (pg *Page) Drag(ctx context.Context, source, destination Spot) (Effect, err
 				return nil
 			})
 		})
-		switch {
-		case err != nil:
-		case html && (grip != nil || drop != nil):
-			err = refused("this is HTML drag and drop, which takes two targets and no position")
-		case html:
-			err = a.dragAndDrop(from, to)
-		default:
-			err = a.carry(from, to, start, drop)
+		if err == nil {
+			err = a.carry(from, to, start, grip, drop)
 		}
 		if _, dialog := errors.AsType[*DialogError](err); err != nil && (!dialog || !a.sent) {
 			return err
 		}
-		return a.settle(from.path, 1)
+		if err := a.settle(from.path, 1); err != nil {
+			return err
+		}
+		if changed, err := from.script().DragChanged(from.handle, to.handle); err == nil && !changed && a.Seq() == a.since {
+			a.effect.Warning = "the drag has moved nothing"
+		}
+		return nil
 	})
 }
 
@@ -70,22 +70,8 @@ func (a *action) dragEnd(spot Spot) (Element, *Point, error) {
 	return e, spot.Point, err
 }
 
-func (a *action) dragAndDrop(from, to Element) error {
-	if !slices.Equal(from.path, to.path) {
-		return refused("HTML drag and drop works within one frame only")
-	}
-	a.beginInput()
-	a.sent = true
-	problem, err := from.script().DragAndDrop(from.handle, to.handle)
-	if err != nil || problem == "" {
-		return err
-	}
-	a.sent = false
-	return refused("%s", problem)
-}
-
 // carry moves a pressed pointer to an element and lets go. It lets go also if it fails on the way.
-func (a *action) carry(from, to Element, at Point, drop *Point) error {
+func (a *action) carry(from, to Element, at Point, grip, drop *Point) error {
 	view := locked(a.pane, func() engine.View { return a.tab.view })
 	if view == nil {
 		return engine.ErrDocumentGone
@@ -99,7 +85,24 @@ func (a *action) carry(from, to Element, at Point, drop *Point) error {
 		a.move(view, at, engine.Left, 0)
 		return from.script().NextFrame()
 	}
-	end, err := a.dropPoint(to, drop)
+	// Some libraries start a drag only once the press has been held.
+	err := a.drain(from.path, inpage.Wait{Frames: 1}, a.timeout)
+	var dropped inpage.Dropped
+	if err == nil {
+		destination := map[bool]inpage.Handle{true: to.handle}[slices.Equal(from.path, to.path)]
+		dropped, err = from.script().DragAndDrop(from.handle, grip, destination, drop)
+	}
+	if dropped.Started {
+		if err := a.deliver(Element{action: a, path: from.path}, inpage.Expectation{Kind: inpage.Drop, Continued: true}, release); err != nil || dropped.Problem == "" {
+			return err
+		}
+		a.sent = false
+		return refused("%s", dropped.Problem)
+	}
+	var end Point
+	if err == nil {
+		end, err = a.dropPoint(to, drop)
+	}
 	if err == nil {
 		distance := max(1, math.Hypot(end.X-at.X, end.Y-at.Y))
 		lead := min(1, dragThreshold/distance)
@@ -108,6 +111,10 @@ func (a *action) carry(from, to Element, at Point, drop *Point) error {
 			share := lead + (1-lead)*float64(step)/dragSteps
 			err = glide(Point{X: math.Round(origin.X + (end.X-origin.X)*share), Y: math.Round(origin.Y + (end.Y-origin.Y)*share)})
 		}
+	}
+	if err == nil {
+		// A list works out the new place a frame or a timer after the last move.
+		err = a.drain(from.path, inpage.Wait{Frames: 2}, time.Second)
 	}
 	if err != nil {
 		_ = release(view)
@@ -119,7 +126,7 @@ func (a *action) carry(from, to Element, at Point, drop *Point) error {
 
 func (a *action) dropPoint(to Element, offset *Point) (at Point, err error) {
 	for range 4 {
-		if at, err = a.aim(to, offset, inpage.ToDrop); !errors.Is(err, errAgain) {
+		if at, err = a.aim(to, offset, inpage.ToDrop); !isAgain(err) {
 			break
 		}
 	}

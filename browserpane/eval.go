@@ -3,6 +3,7 @@ package browserpane
 import (
 	"context"
 	"errors"
+	"time"
 )
 
 // Eval runs a script in the page's own world, where it can read passwords. Known secrets are removed from its result.
@@ -12,6 +13,7 @@ func (pg *Page) Eval(ctx context.Context, source string) (text string, effect Ef
 			return err
 		}
 		a.beginInput()
+		a.pane.rearrange(func() { a.tab.activeUntil = time.Now().Add(activation) })
 		a.sent = true
 		result, err := a.script(nil).Evaluate(source)
 		if _, dialog := errors.AsType[*DialogError](err); err != nil && !dialog && !isGone(err) {

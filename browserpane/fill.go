@@ -3,12 +3,16 @@ package browserpane
 import (
 	"context"
 	"errors"
-	"fmt"
+	"slices"
+	"strconv"
 	"strings"
 
 	"porthole/browserpane/engine"
 	"porthole/browserpane/inpage"
 )
+
+// Text of more lines than this is not typed whole. See prefill in inpage/src/fields.ts.
+const manyLines = 20
 
 type field struct {
 	Element
@@ -29,8 +33,22 @@ func asField(e Element, err error) (field, error) {
 	return field{e, facts}, err
 }
 
-// Fill replaces what a field holds, and reads it back. Only a select that allows several takes other than one value.
-func (pg *Page) Fill(ctx context.Context, target Target, values ...string) (Effect, error) {
+func (f field) typable() bool {
+	return slices.Contains([]string{"text", "editor", "code", "combo"}, f.Kind)
+}
+
+// An Entry is what a field is to hold.
+type Entry struct {
+	// Values has one value, unless the field is a select that allows several.
+	Values []string
+	// Exactly makes each value an option that must be chosen, and takes away any others.
+	Exactly bool
+	// TypesOnly leaves an autocomplete's list open, for a later step to choose from.
+	TypesOnly bool
+}
+
+// Fill replaces what a field holds, and reads it back.
+func (pg *Page) Fill(ctx context.Context, target Target, entry Entry) (Effect, error) {
 	return pg.do(ctx, func(a *action) error {
 		var f field
 		var verify func() error
@@ -40,9 +58,9 @@ func (pg *Page) Fill(ctx context.Context, target Target, values ...string) (Effe
 			}
 			if f.Password {
 				a.effect.Secret = true
-				a.pane.browser.secrets.AddPassword(strings.Join(values, ""))
+				a.pane.browser.secrets.AddPassword(strings.Join(entry.Values, ""))
 			}
-			verify, err = a.fill(f, values, target.Match == MatchLoose)
+			verify, err = a.fill(f, entry, target.Match == MatchLoose)
 			return err
 		})
 		if _, dialog := errors.AsType[*DialogError](err); err != nil && (!dialog || !a.sent) {
@@ -61,41 +79,65 @@ func (pg *Page) Fill(ctx context.Context, target Target, values ...string) (Effe
 }
 
 // fill gives a field its value, and returns the check to make once the page has settled.
-func (a *action) fill(f field, values []string, loose bool) (verify func() error, err error) {
+func (a *action) fill(f field, entry Entry, loose bool) (verify func() error, err error) {
+	values := entry.Values
+	if f.Kind == "combo" && entry.TypesOnly {
+		f.Kind = "text"
+	}
+	hasOptions := f.Kind == "combo" || f.Kind == "listbox"
 	switch {
 	case f.Kind == "":
 		return nil, &RefusedError{Reason: f.Description + " is not a field", Advice: "click it instead, or name the field itself"}
 	case f.Kind == "file":
 		return nil, &RefusedError{Reason: "it is a file input", Advice: "use the upload action"}
-	case len(values) != 1 && (f.Kind != "select" || !f.Multiple):
+	case len(values) != 1 && !hasOptions && (f.Kind != "select" || !f.Multiple):
 		return nil, refused("%s takes one value, not %d", f.Description, len(values))
 	case f.Kind == "check":
-		return a.setChecked(f, values[0], loose)
-	case f.Kind == "listbox":
-		return nil, a.choose(f, values[0])
+		return nil, a.setChecked(f, values[0], loose)
 	}
 	if _, err := a.aim(f.Element, nil, inpage.ToFocus); err != nil {
 		return nil, err
 	}
-	if f.ReadOnly && f.Kind != "select" {
-		return nil, refused("it is read-only, and holds %s", f.Holds)
+	if f.ReadOnly && f.Kind != "select" && f.Kind != "listbox" {
+		return nil, &NotReadyError{Reason: "it is read-only, and holds " + f.Holds}
 	}
 	a.resolved(f.Element)
-	if f.Kind == "select" || f.Kind == "set" {
+	switch f.Kind {
+	case "select", "set":
 		return a.setValue(f, values)
+	case "combo", "listbox":
+		return nil, a.once(func() error { return a.chooseAll(f, entry) })
+	case "slider":
+		return nil, a.once(func() error { return a.slide(f, values[0]) })
+	case "segments":
+		return nil, a.once(func() error { return a.fillSegments(f, values[0]) })
+	case "code":
+		return nil, a.once(func() error { return a.fillCode(f, values[0]) })
 	}
 	return func() error { return a.readBack(f, values[0]) }, a.enterText(f, values[0])
+}
+
+// once runs several inputs that must not be tried again once the first has changed something.
+func (a *action) once(inputs func() error) error {
+	err := inputs()
+	if _, dialog := errors.AsType[*DialogError](err); err == nil || dialog && a.effect.Changed {
+		return nil
+	}
+	if a.effect.Changed {
+		return final{err}
+	}
+	return err
 }
 
 func (a *action) enterText(f field, value string) error {
 	if f.SingleLine && strings.ContainsAny(value, "\r\n") || strings.ContainsRune(value, 0) {
 		return &RefusedError{Reason: "it cannot hold a line break or a NUL", Advice: "fill it without, then use a press step for Enter"}
 	}
-	if err := a.focus(f, true); err != nil || value == "" && f.Empty {
+	if err := a.focus(f, true); err != nil || value == "" && f.Empty && f.Kind != "code" {
 		return err
 	}
 	// An editor keeps a selection of its own, and may not have all its text in the DOM.
-	if f.Kind == "editor" {
+	if f.Kind == "editor" || f.Kind == "code" {
 		if err := a.key(f.Element, engine.KeyEvent{Key: "a", Modifiers: engine.Control}, false); err != nil {
 			return err
 		}
@@ -104,6 +146,12 @@ func (a *action) enterText(f field, value string) error {
 	a.effect.Changed = true
 	if value == "" {
 		return a.key(f.Element, engine.KeyEvent{Key: "Backspace"}, false)
+	}
+	if f.Kind == "code" || strings.Count(value, "\n") > manyLines {
+		var err error
+		if value, err = f.script().Prefill(f.handle, value); err != nil || value == "" {
+			return err
+		}
 	}
 	return a.deliver(f.Element, inpage.Expectation{Kind: inpage.Text}, func(view engine.View) error {
 		view.InsertText(value)
@@ -139,87 +187,47 @@ func (a *action) setValue(f field, values []string) (verify func() error, err er
 	return func() error { return a.readBack(f, reply.Set) }, err
 }
 
-func (a *action) setChecked(f field, value string, loose bool) (verify func() error, err error) {
+func (a *action) setChecked(f field, value string, loose bool) error {
 	word := strings.ToLower(strings.TrimSpace(value))
 	want := word == "true"
 	if loose {
 		want = !strings.Contains(" false 0 off no ", " "+word+" ") && word != ""
 	} else if !want && word != "false" {
-		return nil, refused(`%s takes "true" or "false", not %s`, f.Description, Quote(value))
+		return refused(`%s takes "true" or "false", not %s`, f.Description, Quote(value))
 	}
-	if f.Checked == want {
+	wanted := strconv.FormatBool(want)
+	if f.Checked == wanted {
 		a.resolved(f.Element)
-		return nil, nil
+		return nil
 	}
 	if f.Radio && !want {
-		return nil, &RefusedError{Reason: "a radio button cannot be unchecked", Advice: "check another of its group"}
+		return &RefusedError{Reason: "a radio button cannot be unchecked", Advice: "check another of its group"}
 	}
-	a.effect.Changed = true
-	return func() error {
-		state, err := f.script().ReadBack(f.handle, "")
-		if err == nil && state.Checked != want {
-			return refused("it was clicked, but is still %s", map[bool]string{true: "checked", false: "unchecked"}[state.Checked])
-		}
-		return err
-	}, a.click(f.Element, nil, ClickOptions{}, true)
-}
-
-// choose opens a select that a library has drawn, and clicks its option.
-func (a *action) choose(f field, label string) error {
 	if err := a.click(f.Element, nil, ClickOptions{}, true); err != nil {
 		return err
 	}
-	if err := a.settle(f.path, 0); err != nil {
-		return err
-	}
-	err := a.retry(func() error {
-		option, err := a.one(Target{Role: "option", Name: label}, inpage.ForInput)
-		if err != nil {
-			return err
-		}
-		return a.click(option, nil, ClickOptions{}, false)
-	})
-	if err != nil {
-		return final{fmt.Errorf("it was opened, but for its option %s: %w", Quote(label), err)}
-	}
-	return nil
+	a.effect.Changed = true
+	return a.once(func() error { return a.clickUntil(f, wanted) })
 }
 
-// Upload gives files to a file input, or to the chooser that a target opens. The caller vouches for the paths.
-func (pg *Page) Upload(ctx context.Context, target Target, paths []string) (Effect, error) {
-	return pg.do(ctx, func(a *action) error {
-		var f field
-		offer := func(paths []string) { a.pane.rearrange(func() { a.tab.uploads = paths }) }
-		defer offer(nil)
-		err := a.retry(func() (err error) {
-			if f, err = asField(a.one(target, inpage.ForUpload)); err != nil {
-				return err
-			}
-			if f.Kind == "file" && !f.Multiple && len(paths) > 1 {
-				return refused("it takes one file, not %d", len(paths))
-			}
-			offer(paths)
-			if f.Kind != "file" || f.Visible {
-				return a.click(f.Element, nil, ClickOptions{}, true)
-			}
-			a.resolved(f.Element)
-			a.beginInput()
-			return f.script().ChooseFiles(f.handle)
-		})
-		if err != nil {
+// clickUntil follows a box's first click. One that has three states may need another.
+func (a *action) clickUntil(f field, wanted string) error {
+	for seen := []string{f.Checked}; ; {
+		if err := a.settle(f.path, 0); err != nil {
 			return err
 		}
-		taken, err := a.wait(a.timeout, func() bool { return a.tab.uploads == nil })
-		if err != nil {
+		state, err := f.script().ReadBack(f.handle, "")
+		switch {
+		case isGone(err), errors.Is(err, ErrTakenOver), err == nil && state.Checked == wanted:
+			return nil
+		case err != nil:
+			return err
+		case slices.Contains(seen, state.Checked):
+			return refused("it was clicked, but is still %s", map[string]string{"true": "checked", "false": "unchecked", "mixed": "partly checked"}[state.Checked])
+		}
+		seen = append(seen, state.Checked)
+		if err := a.retry(func() error { return a.click(f.Element, nil, ClickOptions{}, false) }); err != nil {
 			return err
 		}
-		if !taken {
-			return &RefusedError{Reason: "it was clicked, but asked for no file", Advice: "name the file input, or the button that opens its chooser"}
-		}
-		a.effect.Changed = true
-		if err := f.script().FilesChosen(a.timeout.Milliseconds()); err != nil && !isGone(err) {
-			return err
-		}
-		return a.settle(f.path, 0)
-	})
+	}
 }

@@ -264,7 +264,7 @@ func TestAPasswordAppearsNowhere(t *testing.T) {
 	field := bp.Target{Label: "Password"}
 
 	for how, enter := range map[string]func(driven){
-		"filled":  func(d driven) { d.did(d.Fill(d.ctx, field, password)) },
+		"filled":  func(d driven) { d.did(d.Fill(d.ctx, field, entry(password))) },
 		"by keys": func(d driven) { d.did(d.Press(d.ctx, field, keysOf(password))) },
 	} {
 		t.Run(how, func(t *testing.T) {

@@ -75,15 +75,15 @@ func ParseKeys(text string) ([]engine.KeyEvent, error) {
 }
 
 // focused returns the element that keys would go to, which must be in a local frame.
-func (a *action) focused() (e Element, password bool, err error) {
+func (a *action) focused() (e Element, focus inpage.Focus, err error) {
 	for e.action = a; ; {
 		reply, err := e.script().Focused()
 		if err != nil {
-			return e, false, err
+			return e, reply, err
 		}
 		if reply.Frame == "" {
 			e.handle = reply.Handle
-			return e, reply.Password, nil
+			return e, reply, nil
 		}
 		e.path = e.path.child(reply.Frame)
 	}
@@ -91,7 +91,7 @@ func (a *action) focused() (e Element, password bool, err error) {
 
 // focus gives an element the page's focus, once a person could reach it.
 func (a *action) focus(f field, selectAll bool) error {
-	e, typable := f.Element, f.Kind == "text" || f.Kind == "editor"
+	e, typable := f.Element, f.typable()
 	a.pane.withView(engine.View.AssumeFocus)
 	a.beginInput()
 	var took bool
@@ -119,7 +119,11 @@ func (a *action) focus(f field, selectAll bool) error {
 }
 
 func (a *action) key(e Element, key engine.KeyEvent, continued bool) error {
-	return a.deliver(e, inpage.Expectation{Kind: inpage.Key, Continued: continued}, func(view engine.View) error { return view.Key(key) })
+	expect := inpage.Expectation{Kind: inpage.Key, Continued: continued, Clipboard: clipboardUse(key)}
+	if expect.Clipboard == "paste" {
+		expect.Content = a.copied()
+	}
+	return a.deliver(e, expect, func(view engine.View) error { return view.Key(key) })
 }
 
 // keys presses keys one by one, each in whatever has the focus by then. If they go to a password field, text becomes a secret.
@@ -127,16 +131,16 @@ func (a *action) keys(target Target, keys []engine.KeyEvent, text string) error 
 	var e Element
 	next := 0
 	press := func() (err error) {
-		var password bool
-		if e, password, err = a.focused(); err != nil || next == len(keys) {
+		var focus inpage.Focus
+		if e, focus, err = a.focused(); err != nil || next == len(keys) {
 			return err
 		}
-		if password {
+		if focus.Password {
 			a.effect.Secret = text != ""
 			a.pane.browser.secrets.AddPassword(text)
 		}
 		key := keys[next]
-		if err := a.checkClipboard(key, e, password); err != nil {
+		if err := a.checkClipboard(key, focus); err != nil {
 			return err
 		}
 		return a.key(e, key, next > 0)

@@ -150,7 +150,7 @@ func (a *action) only(target Target, why inpage.Purpose, ahead *inpage.Prefetch)
 	case err != nil:
 		return Element{}, err
 	case count == 0:
-		return Element{}, &NoMatchError{Target: target, Count: total}
+		return Element{}, a.summon(target, why, &NoMatchError{Target: target, Count: total})
 	case count > 1:
 		many := a.ambiguous(target, found)
 		if why == inpage.ForCheck || why == inpage.ForRead {

@@ -122,6 +122,9 @@ func (o *observer) Loaded(load engine.Load) {
 				if withoutFragment(each.url) == withoutFragment(load.URL) && each.status >= http.StatusBadRequest {
 					t.health.page = fmt.Sprintf("the page was answered with %d", each.status)
 				}
+				if withoutFragment(each.url) == withoutFragment(load.URL) {
+					t.health.status = each.status
+				}
 				if each.url == load.URL {
 					t.method = cmp.Or(p.history.Latest(load.URL).Method, each.method)
 				} else {
@@ -273,7 +276,7 @@ func (o *observer) Popup(address string) (popup engine.Observer, receive func(en
 			p.blockedLocked(refusal)
 			return
 		}
-		if len(p.tabs) >= MaxTabs {
+		if len(p.tabs) >= MaxTabs || !opener.takeActivationLocked(address) {
 			return
 		}
 		next := &observer{tab: &tab{pane: p, profileName: opener.profileName, opener: opener}}
@@ -316,6 +319,7 @@ func (o *observer) PersonInput() {
 		t.profile.touched.Store(true)
 		p.guarded = p.guarded && p.lease != nil
 		p.personInputAt = time.Now()
+		t.activeUntil = p.personInputAt.Add(personActivation)
 		p.news.add(Change{Kind: PersonInput})
 	})
 }

@@ -1,10 +1,13 @@
 package browserpane
 
-// overrides are what the mock and emulate steps have put in place of the real thing.
+// overrides are what steps have put in place of the real thing. A replay starts without them, and leaves none behind.
 type overrides struct {
 	// mocks is replaced and never changed, so a copy can be kept. The last that matches a request answers it.
 	mocks     []*activeMock
 	emulation Emulation
+	// copied is the pane's own clipboard: text by its media type.
+	copied map[string]string
+	choice choice
 }
 
 func (p *Pane) changeOverrides(change func(*overrides)) {

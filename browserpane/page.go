@@ -74,7 +74,9 @@ type Effect struct {
 	WaitingFor []string
 	// Nameable is the first request or socket among those, as Page.AddBackground takes it.
 	Nameable string
-	// Warning says why a check that held may not mean what it says.
+	// Chose is set if a fill chose an autocomplete's option, and did not only type.
+	Chose bool
+	// Warning says why a step that worked may not have done what was meant.
 	Warning string
 	// Note is anything else worth telling, such as how a field has formatted its value.
 	Note string
@@ -105,6 +107,8 @@ type action struct {
 	gaveUp []inpage.Pending
 	// waited is set once a wait has found something to wait for.
 	waited bool
+	// moves counts the times that the pointer has moved to make way for the step.
+	moves  int
 	effect Effect
 }
 
@@ -128,7 +132,7 @@ func (pg *Page) do(ctx context.Context, step func(*action) error) (Effect, error
 	if err != nil && (a.sent || a.pressed) {
 		err = &UncertainError{err}
 	}
-	a.effect.Note = pg.RedactText(a.effect.Note)
+	a.effect.Note, a.effect.Warning = pg.RedactText(a.effect.Note), pg.RedactText(a.effect.Warning)
 	a.tellPending()
 	return a.effect, pg.pane.browser.redactError(err)
 }
@@ -203,6 +207,8 @@ func (a *action) checkSite(address string) error {
 // errAgain asks for another try at once.
 var errAgain = errors.New("the page keeps scrolling or replacing it")
 
+func isAgain(err error) bool { return errors.Is(err, errAgain) }
+
 type patient interface {
 	error
 	patience() *Patience
@@ -221,7 +227,7 @@ func (a *action) retry(try func() error) error {
 		}
 		_, isPatient := errors.AsType[patient](err)
 		_, isFinal := errors.AsType[final](err)
-		transient := isGone(err) || errors.Is(err, errAgain)
+		transient := isGone(err) || isAgain(err)
 		if a.sent || isFinal || !isPatient && !transient {
 			return err
 		}

@@ -8,6 +8,7 @@ import (
 	"math"
 	"os"
 	"slices"
+	"time"
 
 	"porthole/browserpane/engine"
 	"porthole/browserpane/inpage"
@@ -199,5 +200,18 @@ func (pg *Page) PDF(ctx context.Context) (string, error) {
 			return "", err
 		}
 		return file, nil
+	})
+}
+
+// ScrollThrough brings in what a page loads or shows only when it is scrolled to. It says what a picture of the whole
+// page will lack all the same, if anything.
+func (pg *Page) ScrollThrough(ctx context.Context) (string, error) {
+	return read(ctx, pg, func(a *action) (string, error) {
+		a.pane.rearrange(func() { a.pane.lastInputAt = time.Now() }) // so that the pictures are waited for
+		lacking, err := a.scriptWithin(NavigationTimeout, nil).ScrollThrough()
+		if err != nil {
+			return "", err
+		}
+		return a.RedactText(lacking), a.drain(nil, inpage.Wait{}, a.timeout)
 	})
 }

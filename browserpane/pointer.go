@@ -45,6 +45,9 @@ func aimError(r inpage.Aim) error {
 // aim returns a point of the viewport at which the pointer reaches the element and nothing else.
 func (a *action) aim(e Element, offset *Point, why inpage.Use) (Point, error) {
 	reply, err := prefetchedOr(&e.ahead().Aim, func() (inpage.Aim, error) { return e.script().Aim(e.handle, why, offset) })
+	if err == nil && reply.Away != nil && len(e.path) == 0 && why != inpage.ToDrop && a.moves == 0 && !a.sent {
+		return Point{}, a.moveFirst(e, *reply.Away, nil)
+	}
 	if err = cmp.Or(err, aimError(reply)); err != nil {
 		return Point{}, err
 	}
@@ -135,7 +138,12 @@ func (a *action) clickSpot(spot Spot, options ClickOptions) error {
 	var e Element
 	err := a.retry(func() (err error) {
 		var offset *Point
-		if e, offset, err = a.spot(spot, inpage.ToClick); err != nil {
+		e, offset, err = a.spot(spot, inpage.ToClick)
+		if _, missing := errors.AsType[*NoMatchError](err); missing && a.wasChosen(spot.Target) {
+			a.effect.Note = "the fill before it has chosen that option already"
+			return nil
+		}
+		if err != nil {
 			return err
 		}
 		return a.click(e, offset, options, true)

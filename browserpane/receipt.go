@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"time"
 
 	"porthole/browserpane/engine"
 	"porthole/browserpane/inpage"
@@ -44,6 +45,9 @@ func (a *action) deliver(e Element, expect inpage.Expectation, send func(engine.
 	t.receipt = inputReceipt{token: t.receipt.token + 1}
 	expect.Token, expect.Handle, expect.Highlight = t.receipt.token, e.handle, p.shown && !expect.Continued
 	view, document := t.view, t.documents
+	if expect.Kind != inpage.Move {
+		t.activeUntil = time.Now().Add(activation)
+	}
 	p.mu.Unlock()
 	if !expect.Continued {
 		a.beginInput()

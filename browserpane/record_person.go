@@ -23,6 +23,7 @@ type Observed struct {
 	Keys      string       `json:"keys,omitempty"`
 	X         *float64     `json:"x,omitempty"`
 	Y         *float64     `json:"y,omitempty"`
+	ToPoint   *Point       `json:"toPoint,omitempty"`
 	Button    string       `json:"button,omitempty"`
 	Clicks    int          `json:"clicks,omitempty"`
 	Modifiers []string     `json:"modifiers,omitempty"`

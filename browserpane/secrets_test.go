@@ -20,8 +20,8 @@ func TestHidingSecretsChangesNoCheckOrExtract(t *testing.T) {
 		<input type=hidden name=csrf_token value=`+token+`><p id=out></p>
 		<button onclick="out.append('admin has hunter22 and `+token+`'); document.title = 'hunter22'; fetch('/admin?sig=12')
 			history.pushState(null, '', '/admin/?token=`+token+`&password=admin')">Go</button>`))
-	d.did(d.Fill(d.ctx, bp.Target{Label: "Old"}, "admin"))
-	d.did(d.Fill(d.ctx, bp.Target{Label: "New"}, "hunter22"))
+	d.did(d.Fill(d.ctx, bp.Target{Label: "Old"}, entry("admin")))
+	d.did(d.Fill(d.ctx, bp.Target{Label: "New"}, entry("hunter22")))
 	d.ok(d.click("Go"))
 
 	quick := d.With(bp.StepOptions{Timeout: time.Millisecond})
@@ -75,7 +75,7 @@ func TestAPictureDoesNotDependOnASecret(t *testing.T) {
 	for _, n := range []string{"aaa", "zzz"} {
 		d.did(d.Open(d.ctx, site+"/?"+n))
 		d.sees("ready")
-		d.did(d.With(bp.StepOptions{OnTarget: func(_ context.Context, e bp.Element) { d.ok(e.HideValue(n)) }}).Fill(d.ctx, bp.Target{Label: "Key"}, n))
+		d.did(d.With(bp.StepOptions{OnTarget: func(_ context.Context, e bp.Element) { d.ok(e.HideValue(n)) }}).Fill(d.ctx, bp.Target{Label: "Key"}, entry(n)))
 		d.did(d.Click(d.ctx, bp.Spot{Point: &bp.Point{X: 600, Y: 500}}, bp.ClickOptions{}))
 		picture, err := d.Screenshot(d.ctx, bp.ScreenshotOptions{})
 		d.ok(err)
@@ -90,3 +90,5 @@ func TestAPictureDoesNotDependOnASecret(t *testing.T) {
 		t.Error("the pictures must differ as the person sees them, and not as the agent does")
 	}
 }
+
+func entry(value string) bp.Entry { return bp.Entry{Values: []string{value}} }

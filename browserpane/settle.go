@@ -216,6 +216,9 @@ func (a *action) settleFrames(path framePath, wait inpage.Wait, deadline time.Ti
 			return total, err
 		}
 		total.Changed, total.Waited = total.Changed || report.Changed || err != nil, total.Waited || report.Waited
+		if report.Invalid != "" {
+			a.effect.Warning = "the browser did not send the form: " + report.Invalid
+		}
 		total.Watched, total.Pending = append(total.Watched, report.Watched...), append(total.Pending, report.Pending...)
 	}
 	return total, nil

@@ -69,6 +69,9 @@ type tab struct {
 	interrupts map[*context.CancelCauseFunc]bool
 
 	receipt inputReceipt
+	// activeUntil is how long the last input lets the page open a popup. popupRefused is set once one has been told of.
+	activeUntil  time.Time
+	popupRefused bool
 	// uploads answers the next file chooser.
 	uploads []string
 }

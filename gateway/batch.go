@@ -49,8 +49,8 @@ func (b *batch) run() error {
 	}
 
 	b.since = page.Seq()
-	for _, step := range b.steps {
-		if err = b.perform(page, step); err != nil {
+	for i, step := range b.steps {
+		if err = b.perform(page, step.Before(b.steps[i+1:]...)); err != nil {
 			break
 		}
 		b.completed++

@@ -43,7 +43,7 @@ func (b *batch) named(target browserpane.Target) browserpane.Target {
 
 // typedValue completes the description of a step that types, once its field is known to hold no password.
 func typedValue(step journeys.Step) string {
-	if step.Value == nil || step.Action != journeys.Fill && step.Action != journeys.Type {
+	if step.Value == nil || !step.Enters() {
 		return ""
 	}
 	return " with " + browserpane.Quote(step.Val())

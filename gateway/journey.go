@@ -117,6 +117,9 @@ func (c *call) replay(plan *library.Plan, request workbench.Request) (replay.Res
 		c.reply.Linef("gates: %s", listGates(plan.Gates))
 	}
 	request.Shown, request.Pages, request.Hooks = page.State(), replay.InPage(page), c.hooks()
+	// The result has the replay's errors. A later reply must not give them as the agent's own.
+	c.showEvents(page.Guard, page.Seq(), nil)
+	defer func() { c.thread.seen.markReported(0, page.Seq()) }()
 	return c.workbench().Run(c.ctx, plan.Entry, request), nil
 }
 

@@ -36,6 +36,15 @@ func screenshotTool() tool {
 			}
 			return err
 		}
+		if in.Full {
+			lacking, err := page.ScrollThrough(c.ctx)
+			if err != nil {
+				return err
+			}
+			if lacking != "" {
+				c.reply.Quotef("not whole: %s; scroll, and picture the view", lacking)
+			}
+		}
 		shot, err := page.Screenshot(c.ctx, browserpane.ScreenshotOptions{Target: in.Target, Full: in.Full})
 		if err != nil {
 			return err

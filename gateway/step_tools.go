@@ -82,7 +82,7 @@ func actTool() tool {
 		name: "browser_act",
 		description: "Run up to 24 steps in order, up to a failure. Actions, with T a target as in browser_click: " +
 			"open url [value: user:password]; back; forward; reload; click|hover T or x,y; fill T value; type [T] value (key by key); press [T] keys; " +
-			"scroll T or by x,y; drag T [x,y] to; upload T files; download T; dialog accept [value]; tab value (new|close|last|number); " +
+			"paste [T] [value]; scroll T or by x,y; drag T [x,y] to; upload T files; download T; dialog accept [value]; tab value (new|close|last|number); " +
 			"viewport value (390x844); emulate with; mock request [with] (none ends it); " +
 			"expect|wait T [state|value|count], or url, title, request, file [text]; " +
 			"extract T [attribute] or urlPattern; login value; use value [params] (a journey).",

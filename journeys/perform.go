@@ -114,9 +114,11 @@ func (p Performer) act(ctx context.Context, page *browserpane.Page, step Step) (
 		return page.Click(ctx, spot, browserpane.ClickOptions{Button: buttons[step.Button], Clicks: step.Clicks, Modifiers: modifiers})
 	case Fill:
 		if step.Value == nil {
-			return page.Fill(ctx, step.Target, step.Values...)
+			return page.Fill(ctx, step.Target, browserpane.Entry{Values: step.Values, Exactly: true})
 		}
-		return page.Fill(ctx, step.Target, *step.Value)
+		return page.Fill(ctx, step.Target, browserpane.Entry{Values: []string{*step.Value}, TypesOnly: step.TypesOnly})
+	case Paste:
+		return page.Paste(ctx, step.Target, step.Value)
 	case Type:
 		return page.Type(ctx, step.Target, *step.Value)
 	case Press:

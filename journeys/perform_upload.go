@@ -2,7 +2,7 @@ package journeys
 
 import (
 	"fmt"
-	"os"
+	"io/fs"
 	"path/filepath"
 	"strings"
 
@@ -20,7 +20,7 @@ func UploadPath(projectDir, file string) (inside string, ok bool) {
 	return inside, err == nil
 }
 
-// uploadPaths resolves the files of an upload step. A page's server receives them, so they must be the project's own
+// uploadPaths resolves the files and folders of an upload step. A page's server receives them, so they must be the project's own
 // once links are followed, and none of the dotfiles in which projects keep their secrets.
 func uploadPaths(projectDir string, files []string) ([]string, error) {
 	refuse := func(file, why string) error {
@@ -56,8 +56,20 @@ func uploadPaths(projectDir string, files []string) ([]string, error) {
 		if strings.Contains("/"+inside, "/.") || strings.HasPrefix(filepath.Base(file), ".") {
 			return nil, refuse(file, "it is a dotfile, or in a dot folder")
 		}
-		if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
-			return nil, refuse(file, "it is not a plain file")
+		err = filepath.WalkDir(path, func(at string, entry fs.DirEntry, err error) error {
+			name, _ := filepath.Rel(root, at)
+			switch {
+			case err != nil:
+				return refuse(file, err.Error())
+			case at == root, strings.HasPrefix(entry.Name(), "."):
+				return refuse(name, "it is a dotfile, or in a dot folder")
+			case !entry.IsDir() && !entry.Type().IsRegular():
+				return refuse(name, "it is not a plain file")
+			}
+			return nil
+		})
+		if err != nil {
+			return nil, err
 		}
 		paths = append(paths, path)
 	}

@@ -2,6 +2,8 @@
 package journeys
 
 import (
+	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -22,6 +24,7 @@ const (
 	Fill     Action = "fill"
 	Type     Action = "type"
 	Press    Action = "press"
+	Paste    Action = "paste"
 	Scroll   Action = "scroll"
 	Drag     Action = "drag"
 	Upload   Action = "upload"
@@ -83,7 +86,32 @@ type Step struct {
 	AllowFailure  bool     `json:"allowFailure,omitempty"`
 	Gate          bool     `json:"gate,omitempty"`
 	Note          string   `json:"note,omitempty"`
+
+	// TypesOnly is set by [Step.Before].
+	TypesOnly bool `json:"-"`
 }
+
+// Before returns the step as it is to run ahead of some others. A fill chooses an autocomplete's option, unless the next
+// step is about the open list: it presses a key, or names an option.
+func (s Step) Before(rest ...Step) Step {
+	if s.Action != Fill || s.Value == nil || len(rest) == 0 {
+		return s
+	}
+	next := rest[0]
+	names := func(target *browserpane.Target) bool {
+		return target != nil && slices.Contains([]string{"option", "listbox", "menuitem"}, target.Role)
+	}
+	echoes := s.Val() != "" && strings.Contains(strings.ToLower(next.Text), strings.ToLower(s.Val()))
+	s.TypesOnly = next.Action == Press && choosingKeys.MatchString(next.Keys) ||
+		(names(&next.Target) || names(next.Within)) && !next.Condition().WantsNone() ||
+		next.Action == Click && (echoes && next.Role == "" || optionSelector.MatchString(next.Selector+next.TestID))
+	return s
+}
+
+var (
+	choosingKeys   = regexp.MustCompile(`(?i)^\s*(enter|return|(arrow)?(down|up))\b`)
+	optionSelector = regexp.MustCompile(`(?i)option|suggest|result`)
+)
 
 // A Destination is where a drag ends: on a target, at a position in it, or at a position in the viewport.
 type Destination struct {
@@ -119,6 +147,9 @@ func (s Step) Asks() bool {
 	}
 	return true
 }
+
+// Enters reports whether the step puts its value into a field.
+func (s Step) Enters() bool { return s.Action == Fill || s.Action == Type || s.Action == Paste }
 
 // Refs lists every ref that the step uses.
 func (s Step) Refs() []string {

@@ -30,6 +30,7 @@ var (
 		Fill:     {required: "target", optional: "value values"},
 		Type:     {required: "value", optional: "target"},
 		Press:    {required: "keys", optional: "target"},
+		Paste:    {optional: "target value"},
 		Scroll:   {optional: "target x y"},
 		Drag:     {required: "to", optional: "target x y"},
 		Upload:   {required: "target files"},
@@ -51,7 +52,7 @@ var (
 // Actions lists every action, in the order of the docs.
 func Actions() []Action {
 	return []Action{
-		Open, Back, Forward, Reload, Click, Hover, Fill, Type, Press, Scroll, Drag, Upload, Download, Dialog, Tab,
+		Open, Back, Forward, Reload, Click, Hover, Fill, Type, Press, Paste, Scroll, Drag, Upload, Download, Dialog, Tab,
 		Viewport, Emulate, Mock, Expect, Wait, Extract, Group, Use, Login,
 	}
 }
@@ -255,7 +256,7 @@ func (s Step) ValidateForFile() error {
 		if i := slices.Index(allowed, credential); hidden && i >= 0 {
 			allowed = slices.Delete(allowed, i, i+1)
 		} else if hidden {
-			return fmt.Errorf("{{%s}} may only be the whole value of fill, type, dialog or open, or a query value or the password in open's url", name)
+			return fmt.Errorf("{{%s}} may only be the whole value of fill, type, paste, dialog or open, or a query value or the password in open's url", name)
 		}
 	}
 	return nil

@@ -51,7 +51,7 @@ func parseCredential(name string) (Credential, bool) {
 // Credential returns the credential that is the step's whole value, if it may have one.
 func (s Step) Credential() (Credential, bool) {
 	parts, _ := SplitTemplate(s.Val())
-	if len(parts) != 1 || !slices.Contains([]Action{Open, Fill, Type, Dialog}, s.Action) {
+	if len(parts) != 1 || !slices.Contains([]Action{Open, Fill, Type, Paste, Dialog}, s.Action) {
 		return Credential{}, false
 	}
 	return parseCredential(parts[0].Name)

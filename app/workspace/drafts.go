@@ -55,7 +55,7 @@ func (t *Thread) Draft() DraftView {
 			Text: item.Step.String(), JSON: item.Step.JSON(), Check: item.Step.IsCheck(), Gate: item.Step.Gate,
 			ByPerson: item.ByPerson, Idle: item.Idle, Took: item.Took, Warning: item.Warning,
 		}
-		if item.Step.Action == journeys.Fill || item.Step.Action == journeys.Type {
+		if item.Step.Enters() {
 			step.Value = item.Step.Val()
 		}
 		view.Steps, view.Handmade = append(view.Steps, step), view.Handmade || item.ByPerson || item.Reviewed

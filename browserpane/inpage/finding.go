@@ -70,8 +70,8 @@ func (s Script) Nearest(target Target, scope Handle) ([]string, error) {
 func (s Script) LiveRefs(refs []string) ([]string, error) { return ask[[]string](s, "liveRefs", refs) }
 
 // Judge says how an element differs from a state and a value, or "" if it has both.
-func (s Script) Judge(element Handle, state string, value *string) (string, error) {
-	return ask[string](s, "judge", element, state, value)
+func (s Script) Judge(element Handle, state string, value *string, match string) (string, error) {
+	return ask[string](s, "judge", element, state, value, match)
 }
 
 // Compare matches text as a target's is matched: whole, or by words.

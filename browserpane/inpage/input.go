@@ -23,6 +23,8 @@ type Aim struct {
 	Y        float64 `json:"y,omitempty"`
 	Obstacle string  `json:"obstacle,omitempty"`
 	Cover    string  `json:"cover,omitempty"`
+	// Away is where the pointer could go, in case it is what holds the cover open.
+	Away *Point `json:"away,omitempty"`
 	// Again is set after a scroll, which may have changed the page.
 	Again bool `json:"again,omitempty"`
 	// AwaitsScript is set if nothing listens to the element yet, and Expecting if a timer may still change that.
@@ -42,6 +44,7 @@ type Focus struct {
 	Handle   Handle `json:"handle,omitempty"`
 	Frame    string `json:"frame,omitempty"`
 	Password bool   `json:"password,omitempty"`
+	Editable bool   `json:"editable,omitempty"`
 }
 
 // An InputKind is what the page is told to expect.
@@ -52,9 +55,11 @@ const (
 	Click   InputKind = "click"
 	Press   InputKind = "press"
 	Release InputKind = "release"
-	Move    InputKind = "move"
-	Key     InputKind = "key"
-	Text    InputKind = "text"
+	// Drop is a release that the page does not hear, as after HTML drag and drop.
+	Drop InputKind = "drop"
+	Move InputKind = "move"
+	Key  InputKind = "key"
+	Text InputKind = "text"
 )
 
 // An Expectation tells the page what input is about to come.
@@ -70,6 +75,9 @@ type Expectation struct {
 	// Continued is set for all but the first input of a step.
 	Continued bool `json:"continued"`
 	Highlight bool `json:"highlight"`
+	// Clipboard is "copy", "cut" or "paste" for such a key, and Content is what it would paste.
+	Clipboard string            `json:"clipboard,omitempty"`
+	Content   map[string]string `json:"content,omitempty"`
 }
 
 // A Field is what a target stands for when it takes a value.
@@ -80,13 +88,15 @@ type Field struct {
 	Description string `json:"description"`
 	Holds       string `json:"holds,omitempty"`
 	Password    bool   `json:"password,omitempty"`
-	Checked     bool   `json:"checked,omitempty"`
-	Radio       bool   `json:"radio,omitempty"`
-	SingleLine  bool   `json:"singleLine,omitempty"`
-	Multiple    bool   `json:"multiple,omitempty"`
-	Visible     bool   `json:"visible,omitempty"`
-	ReadOnly    bool   `json:"readOnly,omitempty"`
-	Empty       bool   `json:"empty,omitempty"`
+	// Checked is "true", "false" or "mixed".
+	Checked    string `json:"checked,omitempty"`
+	Folder     bool   `json:"folder,omitempty"`
+	Radio      bool   `json:"radio,omitempty"`
+	SingleLine bool   `json:"singleLine,omitempty"`
+	Multiple   bool   `json:"multiple,omitempty"`
+	Visible    bool   `json:"visible,omitempty"`
+	ReadOnly   bool   `json:"readOnly,omitempty"`
+	Empty      bool   `json:"empty,omitempty"`
 }
 
 // A FieldState compares what a field holds with the value that it was given.
@@ -94,7 +104,7 @@ type FieldState struct {
 	// Taken is set if it holds the value exactly, or formatted.
 	Exact   bool   `json:"exact"`
 	Taken   bool   `json:"taken"`
-	Checked bool   `json:"checked"`
+	Checked string `json:"checked"`
 	Holds   string `json:"holds"`
 	Reason  string `json:"reason,omitempty"`
 }
@@ -138,9 +148,6 @@ func (s Script) FocusFrame(frame string) error { return s.do("focusFrame", frame
 // Focused returns what keys would go to.
 func (s Script) Focused() (Focus, error) { return ask[Focus](s, "focused") }
 
-// HasSelection reports whether any text is selected.
-func (s Script) HasSelection() (bool, error) { return ask[bool](s, "hasSelection") }
-
 // SetValue sets a field whose picker is native.
 func (s Script) SetValue(field Handle, values []string, highlight bool) (ValueSet, error) {
 	return ask[ValueSet](s, "setValue", field, values, highlight)
@@ -162,12 +169,15 @@ func (s Script) Scroll(element Handle, by *Point) (bool, error) {
 	return ask[bool](s, "scroll", element, by)
 }
 
-// IsDraggable reports whether an element uses HTML drag and drop.
-func (s Script) IsDraggable(element Handle) (bool, error) {
-	return ask[bool](s, "isDraggable", element)
+// ScrollThrough brings in what loads on scrolling, and returns what a picture of the whole page will still lack.
+func (s Script) ScrollThrough() (string, error) { return ask[string](s, "scrollThrough") }
+
+// Summoned is what was found of a target among the hidden elements.
+type Summoned struct {
+	// OnHover counts the matches that show on hover, and Hover is the element that shows the first.
+	OnHover int    `json:"onHover,omitempty"`
+	Hover   Handle `json:"hover,omitempty"`
 }
 
-// DragAndDrop returns what went wrong, or "".
-func (s Script) DragAndDrop(from, to Handle) (string, error) {
-	return ask[string](s, "dragAndDrop", from, to)
-}
+// Summon looks for a target that has no match. It scrolls to one that may fade in.
+func (s Script) Summon(search Search) (Summoned, error) { return ask[Summoned](s, "summon", search) }

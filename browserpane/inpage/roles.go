@@ -14,7 +14,8 @@ var roles = strings.Fields(`alert alertdialog application article banner blockqu
 	gridcell group heading iframe image img link list listbox listitem log main marquee math menu menubar menuitem
 	menuitemcheckbox menuitemradio meter navigation note option paragraph progressbar radio radiogroup region row
 	rowgroup rowheader scrollbar search searchbox separator slider spinbutton status suggestion switch tab table
-	tablist tabpanel term textbox timer toolbar tooltip tree treegrid treeitem`)
+	tablist tabpanel term code deletion emphasis insertion mark strong subscript superscript time
+	 textbox timer toolbar tooltip tree treegrid treeitem`)
 
 // UnknownRole describes a role that is misspelt or made up, or returns "". A page may still use such a role.
 func (t Target) UnknownRole() string {

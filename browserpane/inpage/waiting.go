@@ -19,6 +19,8 @@ type Settled struct {
 	// Watched lists the requests that the page follows, so that Go does not wait for them too.
 	Watched []string  `json:"watched,omitempty"`
 	Pending []Pending `json:"pending"`
+	// Invalid names the fields for which the browser would not send a form.
+	Invalid string `json:"invalid,omitempty"`
 }
 
 // Pending is work that was still going on when a wait ended.

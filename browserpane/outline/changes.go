@@ -3,6 +3,7 @@ package outline
 import (
 	"fmt"
 	"hash/maphash"
+	"slices"
 	"strings"
 
 	"porthole/internal/text"
@@ -13,6 +14,8 @@ const (
 	MaxChanges = 8000
 	// Beyond this many, lines that have gone are counted rather than named.
 	goneListed = 6
+	// longestRow is how many lines back a control's row is looked for.
+	longestRow = 12
 )
 
 // Changes says what differs from an earlier outline: a new address, new lines marked "*", and lines gone marked "-".
@@ -105,15 +108,20 @@ func (o *Outline) newLines(isNew []bool, find string) []string {
 	}
 	var out []string
 	parents := o.parents()
-	size, listed, lastParent := 0, 0, -1
+	labels := map[string]int{}
+	for _, line := range o.Lines {
+		if line.Ref != "" {
+			labels[line.label()]++
+		}
+	}
+	size, listed, lastRow := 0, 0, -1
 	for _, i := range o.filter(find) {
 		if !isNew[i] {
 			continue
 		}
 		line := "* " + o.Lines[i].indented()
-		// "Add to cart" says little without the product that it is under.
-		if parent := parents[i]; parent >= 0 && !isNew[parent] && parent != lastParent && o.Lines[parent].Name != "" {
-			line, lastParent = "  "+o.Lines[parent].indented()+"\n"+line, parent
+		if row := o.rowOf(i, parents, labels[o.Lines[i].label()] > 1); row >= 0 && !isNew[row] && row != lastRow {
+			line, lastRow = "  "+o.Lines[row].indented()+"\n"+line, row
 		}
 		if size += len(line) + 1; size > MaxChanges {
 			break
@@ -125,6 +133,28 @@ func (o *Outline) newLines(isNew []bool, find string) []string {
 		out = append(out, fmt.Sprintf("%d more new lines: see browser_snapshot", total-listed))
 	}
 	return out
+}
+
+// rowOf finds the line that says whose a line is, or -1: "Add to cart" says little without its product.
+// That is its parent or, for a control that has twins, the heading or first text since the twin before it.
+func (o *Outline) rowOf(i int, parents []int, hasTwins bool) int {
+	line, parent := o.Lines[i], parents[i]
+	row := -1
+	if parent >= 0 && o.Lines[parent].Name != "" {
+		row = parent
+	}
+	if !hasTwins || line.Ref == "" || row >= 0 && slices.Contains([]string{"row", "listitem", "article"}, o.Lines[row].Role) {
+		return row
+	}
+	for before := i - 1; before > max(parent, i-longestRow) && o.Lines[before].label() != line.label(); before-- {
+		switch other := o.Lines[before]; {
+		case other.Role == "heading":
+			return before
+		case other.Name != "" && slices.Contains([]string{"text", "link", "img"}, other.Role):
+			row = before
+		}
+	}
+	return row
 }
 
 func (o *Outline) goneLines(isGone []bool, now *Outline) []string {

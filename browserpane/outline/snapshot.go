@@ -23,6 +23,11 @@ const (
 
 func (l Line) indented() string { return strings.Repeat(" ", min(l.Depth, deepestIndent)) + l.String() }
 
+// isCut leaves out a short text that ends in an ellipsis of the page's own.
+func (l Line) isCut() bool {
+	return slices.ContainsFunc([]string{l.Name, l.Value}, func(text string) bool { return len(text) > 100 && strings.HasSuffix(text, "…") })
+}
+
 func (o *Outline) header() string {
 	header := "url: " + o.URL
 	if o.Title != "" {
@@ -62,6 +67,9 @@ func (o *Outline) Render(find string, page int) (string, error) {
 		out = append(out, "(nothing is shown)")
 	case len(chosen) == 0:
 		out = append(out, fmt.Sprintf("none of %d lines has %s", len(o.Lines), strconv.QuoteToGraphic(text.Cut(find, 100))))
+		if slices.ContainsFunc(o.Lines, Line.isCut) {
+			out = append(out, "long names and values are cut, and their ends were not searched: an extract step reads all of one")
+		}
 	case len(chosen) < len(o.Lines):
 		out = append(out, fmt.Sprintf("%d lines left out by find", len(o.Lines)-len(chosen)))
 	}
@@ -127,7 +135,11 @@ func (o *Outline) fromView(chosen []int) []int {
 	return slices.Concat(inView, rest[below:], rest[:below])
 }
 
-func searchable(text string) string { return strings.ToLower(norm.NFKC.String(text)) }
+var straightQuotes = strings.NewReplacer("‘", "'", "’", "'", "“", `"`, "”", `"`)
+
+func searchable(text string) string {
+	return straightQuotes.Replace(strings.ToLower(norm.NFKC.String(text)))
+}
 
 // hasWord finds part of a word too, so that "add" finds "Added"; a number must be whole, so that 19 does not find 190.
 func hasWord(text, word string) bool {

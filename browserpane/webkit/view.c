@@ -16,7 +16,8 @@ static PhView *wrap(uintptr_t id, WebKitWebView *web) {
 static const char *const chrome_features[] = {
     "RequestIdleCallback", "StorageAPI", "StorageAPIEstimate", "SelectShowPicker", "CommandAttributes", "ScrollendEvent",
     "CaretPositionFromPoint", "EnableElementCurrentCSSZoom", "AltitudeAngle", "AzimuthAngle", "ScreenOrientationAPI",
-    "CSSFieldSizing", "CSSScrollbarColor", "CSSDProperty", "VerticalFormControls", "SourceBufferChangeType", NULL};
+    "CSSFieldSizing", "CSSScrollbarColor", "CSSDProperty", "VerticalFormControls", "SourceBufferChangeType",
+    "DirectoryUpload", NULL};
 
 // A view transition switches compositing on whatever the settings say, and where there is no GL (without the window,
 // or on NVIDIA) WebKit then crashes this process. The page script supplies a startViewTransition that does not animate.
@@ -35,6 +36,8 @@ static WebKitSettings *new_settings(const char *agent_suffix) {
   choose_features(settings);
   // With acceleration and no GPU, a pane falls to a quarter of the frame rate.
   webkit_settings_set_hardware_acceleration_policy(settings, WEBKIT_HARDWARE_ACCELERATION_POLICY_NEVER);
+  // WebKit's rule for popups is stricter than Chrome's, and silent. The pane applies Chrome's.
+  webkit_settings_set_javascript_can_open_windows_automatically(settings, TRUE);
   webkit_settings_set_enable_smooth_scrolling(settings, FALSE);
   // After Back, a cached page would run old code, and have refs that the agent was told are stale.
   webkit_settings_set_enable_page_cache(settings, FALSE);

@@ -70,7 +70,7 @@ func TestAFieldThatRefusesSaysWhatItHolds(t *testing.T) {
 	p := open(t, `<input aria-label=Fixed readonly value=kept><input aria-label=Short maxlength=3>
 	<input aria-label=Digits oninput="value = value.replace(/\D/g, '')"><input aria-label=Number type=number>
 	<input aria-label=Loud oninput="value = value.toUpperCase()"><input type=checkbox aria-label=Stuck onclick="return false">`)
-	p.fails(`fill label:"Fixed", value:"new"`, "read-only", `"kept"`)
+	p.fails(`fill label:"Fixed", value:"new", timeout:100`, "read-only", `"kept"`)
 	p.fails(`fill label:"Short", value:"abcdef"`, "at most 3", `now holds "abc"`)
 	p.fails(`fill label:"Digits", value:"1.5"`, `now holds "15"`)
 	p.fails(`fill label:"Digits", value:"a1"`, `now holds "1"`)
@@ -80,7 +80,7 @@ func TestAFieldThatRefusesSaysWhatItHolds(t *testing.T) {
 }
 
 func TestOnlyADriversOwnCopyCanBePasted(t *testing.T) {
-	// Not parallel: the display has one clipboard.
+	t.Parallel()
 	p := open(t, `<input aria-label=From value=tea><input aria-label=To><input aria-label=Secret type=password value=x>`)
 	p.do(`press label:"To", keys:"Ctrl+c"`)
 	for _, paste := range []string{`press label:"To", keys:"Ctrl+v"`, `press label:"To", keys:"Shift+Insert"`, `click label:"To", button:"middle"`} {

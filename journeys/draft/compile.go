@@ -112,7 +112,7 @@ func withoutIdle(items []Item) (kept []Item, dropped int) {
 			next = items[i+1].Step
 		}
 		// A click that only moved the focus still matters to keys that follow it.
-		takesFocus := (next.Action == journeys.Type || next.Action == journeys.Press) && next.Target.Empty()
+		takesFocus := (next.Enters() || next.Action == journeys.Press) && next.Target.Empty()
 		switch {
 		case item.Reviewed:
 		case item.Idle && !takesFocus,

@@ -52,6 +52,8 @@ type Item struct {
 	Viewport string `json:"viewport,omitempty"`
 	// Idle is set if the step was seen to do nothing.
 	Idle bool `json:"idle,omitempty"`
+	// Chose is set if a fill chose an autocomplete's option.
+	Chose bool `json:"chose,omitempty"`
 	// Submits is set if the step sent a form or a writing request, and Destroys if that request was a DELETE.
 	Submits  bool `json:"submits,omitempty"`
 	Destroys bool `json:"destroys,omitempty"`
@@ -113,6 +115,13 @@ func (d *Draft) Record(item Item) {
 	if last := len(d.Items) - 1; last >= 0 && item.ByPerson && d.Items[last].ByPerson && refills(d.Items[last].Step, item.Step) {
 		item.Page = d.Items[last].Page
 		d.Items = d.Items[:last]
+	}
+	item.Step.TypesOnly = false
+	// Before a key, a replay would take the fill for one that only types.
+	if last := len(d.Items) - 1; last >= 0 && d.Items[last].Chose && item.Step.Action == journeys.Press {
+		if fill := &d.Items[last].Step; fill.Before(item.Step).TypesOnly {
+			fill.Values, fill.Value = []string{fill.Val()}, nil
+		}
 	}
 	d.Items = append(d.Items, item)
 	if extra := len(d.Items) - MaxItems; extra > 0 {

@@ -181,7 +181,7 @@ func (d *Draft) SkipEmptyInputs() {
 }
 
 func skippingEmpty(step journeys.Step) journeys.Step {
-	if (step.Action == journeys.Fill || step.Action == journeys.Type) && step.Val() != "" {
+	if step.Enters() && step.Val() != "" {
 		step.SkipIfEmpty = true
 	}
 	step.Steps = slices.Clone(step.Steps)

@@ -173,6 +173,7 @@ func (e *exporter) steps(plan *library.Plan, steps []journeys.Step) error {
 			answers = append(answers, answer)
 		}
 		e.watchAbsent(steps[i:])
+		step = step.Before(steps[i+1:]...)
 		if err := e.guarded(step, func() error {
 			if len(answers) == 0 {
 				return e.step(plan, step)

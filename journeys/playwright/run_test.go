@@ -123,6 +123,7 @@ func TestExportedMocksEmulationAndPositionsMeanTheSame(t *testing.T) {
 	p.Journey("device", `{"action": "mock", "request": "POST /api/*", "with": {"status": 500, "body": {"error": "Down"}}}`,
 		`{"action": "emulate", "with": {"colorScheme": "dark", "locale": "de-DE", "timezone": "Asia/Tokyo", "time": "2030-01-31T09:00", "location": "59.9,10.7"}}`,
 		`{"action": "open", "url": "/device?k={{secret.PASSWORD}}", "value": "ann:pw"}`, `{"action": "expect", "text": "Down true 31.1.2030 9 59.9 true"}`,
+		`{"action": "paste", "label": "Note", "value": "mint"}`, `{"action": "expect", "label": "Note", "value": "mint"}`,
 		`{"action": "drag", "selector": "#pad", "x": 5, "y": 5, "to": {"selector": "#pad", "x": 70, "y": 5}}`, `{"action": "expect", "text": "at 70"}`,
 		`{"action": "mock", "request": "POST /api/*", "with": {"fail": true}}`, `{"action": "reload"}`, `{"action": "expect", "text": "none true"}`)
 	if failure := runInPlaywright(t, p, app, "device"); failure != "" {

@@ -39,7 +39,9 @@ func (e *exporter) step(plan *library.Plan, s journeys.Step) error {
 		e.pointer(s, target)
 	case journeys.Fill:
 		if s.Values != nil {
-			e.line("await %s.selectOption(%s);", target, e.list(s.Values))
+			e.line("await choose(%s, %s);", target, e.list(s.Values))
+		} else if s.TypesOnly {
+			e.line("await fill(%s, %s, true);", target, value)
 		} else {
 			e.line("await fill(%s, %s);", target, value)
 		}
@@ -56,6 +58,14 @@ func (e *exporter) step(plan *library.Plan, s journeys.Step) error {
 		e.line("await press(page, %s);", e.text(s.Keys))
 	case journeys.Scroll:
 		e.scroll(s, target)
+	case journeys.Paste:
+		if !s.Target.Empty() {
+			e.line("await %s.focus();", target)
+		}
+		if s.Value != nil {
+			e.line("await copy(page, %s);", value)
+		}
+		e.line(`await page.keyboard.press("ControlOrMeta+v");`)
 	case journeys.Drag:
 		e.drag(s)
 	case journeys.Emulate:

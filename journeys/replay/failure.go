@@ -86,6 +86,7 @@ func (r *Run) explain(ctx context.Context, n int, err error) *Stop {
 
 func (r *Run) gatherEvidence(ctx context.Context, stop *Stop, path []journeys.Step) {
 	stop.URL, stop.Picture = r.page.State().URL, r.picture(ctx, asPNG)
+	stop.Title, stop.PageStatus = text.Clip(r.page.State().Title, 300), r.page.PageStatus()
 	if stop.PageError {
 		return
 	}

@@ -125,7 +125,7 @@ func (r *Run) all(ctx context.Context, page *browserpane.Page) Result {
 		stop = r.Do(ctx, 0, journeys.Step{Action: journeys.Login, Value: &r.options.Login}.Literal())
 	}
 	for i := 0; stop == nil && i < len(r.top.plan.Journey.Steps); i++ {
-		stop = r.Do(ctx, i+1, r.top.plan.Journey.Steps[i])
+		stop = r.Do(ctx, i+1, r.top.plan.Journey.Steps[i].Before(r.top.plan.Journey.Steps[i+1:]...))
 	}
 	if stop == nil {
 		stop = r.Finish(ctx)

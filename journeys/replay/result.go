@@ -60,6 +60,9 @@ type Failure struct {
 	Step    int    `json:"step,omitempty"`
 	Message string `json:"message"`
 	URL     string `json:"url,omitempty"`
+	// Title is the page's, and PageStatus the HTTP status that it came with.
+	Title      string `json:"title,omitempty"`
+	PageStatus int    `json:"pageStatus,omitempty"`
 	// Matches is how many elements the step's target matched, if it has one.
 	Matches    *int     `json:"matches,omitempty"`
 	Candidates []string `json:"candidates,omitempty"`
@@ -113,6 +116,12 @@ func (r Result) Details() []string {
 		lines = append(lines, f.Message)
 		if f.URL != "" {
 			lines = append(lines, "address: "+f.URL)
+		}
+		if f.Title != "" {
+			lines = append(lines, fmt.Sprintf("title: %q", f.Title))
+		}
+		if f.PageStatus != 0 {
+			lines = append(lines, fmt.Sprint("status: ", f.PageStatus))
 		}
 		if f.Matches != nil {
 			lines = append(lines, fmt.Sprintf("matches: %d", *f.Matches))

@@ -286,7 +286,7 @@ func (r *Run) perform(ctx context.Context, s *scope, at journeys.Position, step 
 
 func (r *Run) sequence(ctx context.Context, s *scope, parent journeys.Position, steps []journeys.Step) error {
 	for i, step := range steps {
-		if err := r.step(ctx, s, parent.Child(i+1), step); err != nil {
+		if err := r.step(ctx, s, parent.Child(i+1), step.Before(steps[i+1:]...)); err != nil {
 			return err
 		}
 	}

@@ -193,7 +193,7 @@ func (w *walker) walkFlow(ctx context.Context, record Record) (Walk, error) {
 			done.Timeout = 1 // it was not there in the baseline either
 		}
 		began := time.Now()
-		stop := s.run.Do(ctx, n, done)
+		stop := s.run.Do(ctx, n, done.Before(Flow{Steps: flow.Steps[n:]}.JourneySteps()...))
 		if stop != nil && fatal(stop) != nil {
 			return o.walk, fatal(stop)
 		}

@@ -14,7 +14,7 @@ import (
 // withoutSecrets turns an item whose text is all literal into one that may be stored.
 func (w *Workbench) withoutSecrets(ctx context.Context, guard *browserpane.Guard, item draft.Item, subject browserpane.Description) draft.Item {
 	step, value := item.Step, item.Step.Val()
-	enters := value != "" && (step.Action == journeys.Fill || step.Action == journeys.Type || step.Action == journeys.Dialog)
+	enters := value != "" && (step.Enters() || step.Action == journeys.Dialog)
 	var credential journeys.Credential
 	switch {
 	case enters && subject.OneTimeCode:

@@ -186,7 +186,7 @@ func (w *Workbench) Advance(ctx context.Context, page *browserpane.Page, until i
 	m.run.Replan(plan)
 	m.run.Attach(page)
 	for n := from; n < until; n++ {
-		stop := m.run.Do(ctx, n, plan.Journey.Steps[n-1])
+		stop := m.run.Do(ctx, n, plan.Journey.Steps[n-1].Before(plan.Journey.Steps[n:]...))
 		if stop == nil && n == len(plan.Journey.Steps) {
 			stop = m.run.Finish(ctx)
 		}

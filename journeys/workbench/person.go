@@ -108,6 +108,9 @@ func (w *Workbench) observe(guard *browserpane.Guard, did browserpane.Observed) 
 	}
 	if did.To != nil && len(did.To.Targets) > 0 {
 		item.Step.To = &journeys.Destination{Target: did.To.Targets[0].Target}
+		if at := did.ToPoint; at != nil {
+			item.Step.To.X, item.Step.To.Y = &at.X, &at.Y
+		}
 	}
 	if item.Step.Action == journeys.Upload {
 		item.Step.Files, item.Step.Values = did.Values, nil

@@ -59,7 +59,7 @@ func describeOptionsFor(step journeys.Step) browserpane.DescribeOptions {
 		return browserpane.DescribeOptions{Purpose: "check", Reads: step.Value != nil, Text: step.Text, Match: step.Match}
 	case journeys.Extract:
 		return browserpane.DescribeOptions{Purpose: "check", Reads: step.Attribute == ""}
-	case journeys.Fill, journeys.Type:
+	case journeys.Fill, journeys.Type, journeys.Paste:
 		return browserpane.DescribeOptions{Purpose: "fill", Reads: true}
 	case journeys.Scroll:
 		return browserpane.DescribeOptions{Purpose: "input", Reads: step.X != nil || step.Y != nil}
@@ -208,6 +208,7 @@ func (w *Workbench) record(ctx context.Context, t *pendingStep) {
 		if t.step.Action == journeys.Extract {
 			item.Took = &t.outcome.Value
 		}
+		item.Chose = t.outcome.Chose
 		item.Idle = !t.outcome.Changed && t.didNothing(ctx)
 		activates := t.step.Action == journeys.Click || t.step.Action == journeys.Press && strings.HasSuffix(t.step.Keys, "Enter")
 		item.Submits = activates && len(t.subjects) > 0 && t.subjects[0].Submits

@@ -14,6 +14,7 @@ import {
   isVisible,
   rectsOf,
   remembered,
+  standInOf,
   styleOf,
   visibleLabelOf,
 } from "./layout";
@@ -21,11 +22,37 @@ import { isInert } from "./modal";
 import { childAt, isLabelOf, standsFor } from "./nesting";
 import { ask, findClickables } from "./pagelink";
 import { elementOfHandle, handleOf } from "./refs";
-import { childrenOf, closest, contains, elementAt, isElement, isFrame, isText, parentOf, tagOf } from "./tree";
+import {
+  childrenOf,
+  closest,
+  contains,
+  elementAt,
+  focusedElement,
+  isElement,
+  isFrame,
+  isText,
+  parentOf,
+  selectAll,
+  tagOf,
+} from "./tree";
 import { nextFrame } from "./waiting";
 
+/** A label that takes no pointer events leaves them to what it is drawn on: its button, or a shape in its SVG group. */
+function liesOn(label: Element, hit: Element): boolean {
+  if (styleOf(label).pointerEvents !== "none") return false;
+  const isControl = (at: Element) => CONTROLS.has(roleOf(at));
+  if (isControl(label)) return false;
+  const control = closest(label, isControl);
+  const around = closest(label, (at) => contains(at, hit));
+  if (!around || (control && !contains(control, around)) || closest(hit, isControl) !== control) return false;
+  if (around instanceof SVGGElement) return boxOf(around).height < 150;
+  return hit === control || (boxOf(around).height < 150 && hit === around && clickables(document).has(hit));
+}
+
 export function reaches(hit: Element | null, element: Element): boolean {
-  return closest(hit, (at) => at === element || isLabelOf(at, element)) !== null;
+  if (closest(hit, (at) => at === element || isLabelOf(at, element))) return true;
+  const drawn = standInOf(element);
+  return !!hit && ((!!drawn && contains(drawn, hit)) || liesOn(element, hit));
 }
 
 function boxesOf(element: Element): Box[] {
@@ -118,6 +145,19 @@ function decorates(hit: Element, field: Element): boolean {
   );
 }
 
+/** Where the pointer can rest so that what it holds open closes, and what the target is in stays open. */
+function awayFrom(surface: Element): Point | undefined {
+  const hovered = selectAll(document, ":hover").at(-1);
+  if (!hovered || contains(hovered, surface) || contains(surface, hovered)) return undefined;
+  for (let around = parentOf(surface); around; around = parentOf(around)) {
+    for (const point of gridOn(boxOf(around), FRACTIONS)) {
+      const hit = elementAt(point.x, point.y);
+      if (hit && contains(hit, surface)) return point;
+    }
+  }
+  return { x: 0, y: 0 };
+}
+
 function probe(surface: Element, element: Element, use: Use, offset?: Point | null): Aim {
   let shared: Point | undefined;
   let cover: Element | undefined;
@@ -136,11 +176,6 @@ function probe(surface: Element, element: Element, use: Use, offset?: Point | nu
       else child ??= inner;
     } else if (use === "focus" && decorates(hit, element)) {
       return point;
-    } else if (
-      styleOf(surface).pointerEvents === "none" &&
-      hit === closest(surface, (at) => CONTROLS.has(roleOf(at)))
-    ) {
-      return point; // the label inside a button, which leaves its clicks to the button
     } else {
       cover ??= hit;
     }
@@ -150,7 +185,7 @@ function probe(surface: Element, element: Element, use: Use, offset?: Point | nu
     return { obstacle: `a click on it would land on a part of it, such as ${describe(child)}` };
   }
   if (!cover) return { obstacle: "it cannot be scrolled into view" };
-  if (!contains(cover, surface)) return { cover: coverOf(cover, surface) };
+  if (!contains(cover, surface)) return { cover: coverOf(cover, surface), away: awayFrom(surface) };
   if (isInert(surface)) return { cover: "a modal dialog" };
   if (styleOf(surface).pointerEvents === "none") return { obstacle: "it takes no clicks (pointer-events: none)" };
   return { cover: tagOf(cover) };
@@ -196,6 +231,21 @@ function scrollTo(surface: Element, block: ScrollLogicalPosition, offset?: Point
   forgetLayout();
 }
 
+/** Takes the focus from a field whose calendar or list lies over the element, as a person would by clicking beside it. */
+function leaveFieldOver(element: Element): boolean {
+  const field = focusedElement();
+  const [point] = pointsOn(element);
+  const hit = point && elementAt(point.x, point.y);
+  if (!(field instanceof HTMLInputElement) || field === element || !hit) return false;
+  const floats = (at: Element) =>
+    !contains(at, field) && !contains(at, element) && /absolute|fixed/.test(styleOf(at).position);
+  const touches = (popup: Box, { top, bottom }: Box) =>
+    Math.abs(popup.top - bottom) < 24 || Math.abs(popup.bottom - top) < 24;
+  if (!closest(hit, (at) => floats(at) && touches(boxOf(at), boxOf(field)))) return false;
+  field.blur();
+  return true;
+}
+
 export async function aim(handle: number, use: Use, offset: Point | null): Promise<Aim> {
   const element = elementOfHandle(handle);
   if (use === "click" || use === "focus") {
@@ -207,12 +257,15 @@ export async function aim(handle: number, use: Use, offset: Point | null): Promi
 
   const label = element instanceof HTMLInputElement ? visibleLabelOf(element) : undefined;
   const surfaces = label && !offset ? (isShown(element) ? [element, label] : [label, element]) : [element];
+  const drawn = standInOf(element);
+  if (drawn) surfaces.unshift(drawn);
   const attempt = () =>
     surfaces
       .map((surface) => probe(surface, element, use, offset))
       .reduce((a, b) => (a.x === undefined && b.x !== undefined ? b : a));
   let found = attempt();
   if (found.cover && hideTurnedFaces()) found = attempt();
+  if (found.cover && use !== "drop" && leaveFieldOver(element)) return { obstacle: "a field's popup is over it" };
   if (found.x === undefined) {
     // Other alignments get it out from under a sticky header or footer.
     const start = boxOf(surfaces[0] ?? element);

@@ -1,89 +1,30 @@
-// Roles, names, labels and states.
-import { computeAccessibleName, getRole } from "dom-accessibility-api";
-import { remembered, styleOf } from "./layout";
+// Names, labels, states and values.
+import { accessibleName, drawnText, labelElementsOf, NAMED_BY_CONTENT } from "./accname";
+import { remembered } from "./layout";
 import { HIDDEN, holdsSecret, isPassword, masked } from "./passwords";
+import { CONTROLS, hasAuthoredName, isEditor, roleOf, words } from "./roles";
 import { shorten, textOf, tidy } from "./text";
-import { childrenOf, isElement, isText, parentOf, selectAll, tagOf } from "./tree";
+import { childrenOf, isElement, isText, parentOf, tagOf } from "./tree";
+import { borrowedLabels, chosenIn } from "./widgets";
 
-const words = (list: string) => new Set(list.split(" "));
+export { CONTROLS, isEditor, roleOf };
 
-export const CONTROLS = words(
-  "button link checkbox radio switch textbox searchbox combobox slider spinbutton option menuitem menuitemcheckbox menuitemradio tab treeitem",
-);
-const NAMED_BY_CONTENT = words(
-  "button link checkbox radio switch option menuitem menuitemcheckbox menuitemradio tab treeitem heading cell gridcell columnheader rowheader row tooltip",
-);
 const NAMED_BY_HEADING = words("article dialog alertdialog");
 const CHECKABLE = words("checkbox radio switch menuitemcheckbox menuitemradio");
-// The commonest tags, whose role depends on nothing else. The library is too slow to ask for each cell of a table.
-const FIXED_ROLES = new Map<string, string>([
-  ...[...words("div span b i em strong small label code pre br")].map((tag): [string, string] => [tag, ""]),
-  ...Object.entries({ p: "paragraph", td: "cell", tr: "row", li: "listitem", button: "button", article: "article" }),
-  ...[...words("h1 h2 h3 h4 h5 h6")].map((tag): [string, string] => [tag, "heading"]),
-]);
 
-export function isEditor(element: Element): element is HTMLElement {
-  return element.hasAttribute("contenteditable")
-    ? (element as HTMLElement).isContentEditable && !element.parentElement?.isContentEditable
-    : element.localName === "body" && document.designMode === "on";
-}
+const computedName = remembered((element: Element) => tidy(accessibleName(element)));
 
-export const roleOf = remembered((element: Element): string => {
-  const name = element.localName;
-  const explicit = element.hasAttribute("role");
-  if (!explicit && isEditor(element)) return "textbox";
-  const fixed = explicit ? undefined : FIXED_ROLES.get(name);
-  if (fixed !== undefined) return fixed;
-  if (!explicit && name === "th" && element.getAttribute("scope") === "row") return "rowheader";
-  if (!explicit && (name === "header" || name === "footer")) {
-    if (element.parentElement?.closest("article, aside, main, nav, section")) return "";
-  }
-  const role = getRole(element)?.toLowerCase();
-  if (role) return role === "presentation" || role === "none" ? "" : role === "image" ? "img" : role;
-  if (element instanceof HTMLInputElement) {
-    return element.type === "hidden" ? "" : element.type === "file" ? "button" : "textbox";
-  }
-  return name === "iframe" || name === "frame" ? "iframe" : "";
-});
-
-function authoredName(element: Element): boolean {
-  return element.hasAttribute("aria-label") || element.hasAttribute("aria-labelledby");
-}
-
-const NAMING = { getComputedStyle: (of: Element) => styleOf(of), computedStyleSupportsPseudoElements: false };
-
-function computedName(element: Element): string {
-  const authored = element.hasAttribute("aria-labelledby") ? "" : tidy(element.getAttribute("aria-label") ?? "");
-  return authored || tidy(computeAccessibleName(element, NAMING));
-}
-
-const labelledIds = remembered(
-  (root: Node) => new Set(selectAll<HTMLLabelElement>(root as ParentNode, "label[for]").map((label) => label.htmlFor)),
-);
-
-/** Asking a button for its labels searches the document, and a page may have thousands of buttons. */
-function hasLabels(element: Element): boolean {
-  const { id } = element;
-  return !!id && labelledIds(element.getRootNode()).has(id);
-}
-
-/** Boxes that nothing but an attribute can name. */
-const CONTAINERS = words("div p li ul ol nav main form section article aside header footer dialog");
-
-function isNameless(element: Element, role: string): boolean {
-  if (!CONTAINERS.has(element.localName) || NAMED_BY_CONTENT.has(role)) return false;
-  return !authoredName(element) && !element.hasAttribute("title");
-}
-
+/** The accessible name or, where that would say nothing, what a person calls the element. */
 export const nameOf = remembered((element: Element): string => {
   const role = roleOf(element);
   const isField = /^(input|select|textarea)$/.test(element.localName);
   // The full computation is slow, and most elements are named by a text node alone.
-  if (!isField && !authoredName(element) && !element.firstElementChild && !element.shadowRoot) {
-    const text = NAMED_BY_CONTENT.has(role) ? tidy(element.textContent ?? "") : "";
-    if (text && !hasLabels(element)) return text;
+  if (!isField && NAMED_BY_CONTENT.has(role) && !element.firstElementChild && !element.shadowRoot) {
+    const text = hasAuthoredName(element) || labelElementsOf(element).length ? "" : element.textContent.trim();
+    if (text) return tidy(drawnText(element, "::before") + element.textContent + drawnText(element, "::after"));
   }
-  const name = isNameless(element, role) ? "" : computedName(element);
+  const [borrowed] = role === "combobox" ? borrowedLabels(element) : [];
+  const name = borrowed ? tidy(labelText(borrowed)) : computedName(element);
   if (name) return name;
   if (NAMED_BY_HEADING.has(role)) {
     const heading = element.querySelector("h1, h2, h3, h4, h5, h6, [role=heading]");
@@ -91,6 +32,13 @@ export const nameOf = remembered((element: Element): string => {
   }
   return isField || role === "textbox" ? (labelsOf(element)[0] ?? placeholderOf(element)) : "";
 });
+
+/** The name without what CSS adds, unless that has words: "Next" for "Next →", but never "Delete" for "Delete all". */
+export function plainNameOf(element: Element): string {
+  const [drawn, plain] = [computedName(element), tidy(accessibleName(element, false))];
+  const letters = (text: string) => text.replace(/\P{L}/gu, "");
+  return letters(drawn) === letters(plain) ? plain : "";
+}
 
 export function placeholderOf(element: Element): string {
   return tidy(element.getAttribute("placeholder") ?? element.getAttribute("aria-placeholder") ?? "");
@@ -104,11 +52,11 @@ function labelText(node: Node): string {
 
 /** The texts that label an element: its label elements, aria-labelledby and aria-label. */
 export function labelsOf(element: Element): string[] {
-  // On a form, `labels` is its field of that name.
-  const labels = element instanceof HTMLFormElement ? [] : [...((element as HTMLInputElement).labels ?? [])];
+  const labels = labelElementsOf(element);
   const texts = labels.map((label) => tidy(labelText(label)));
   // A label may hold a hint or an icon that its name leaves out.
-  if (labels.length || authoredName(element)) texts.unshift(computedName(element));
+  if (labels.length || hasAuthoredName(element)) texts.unshift(plainNameOf(element) || computedName(element));
+  texts.unshift(...borrowedLabels(element).map((label) => tidy(labelText(label))));
   return texts.filter(Boolean);
 }
 
@@ -159,9 +107,15 @@ export function rawValueOf(element: Element): string | undefined {
   return element.getAttribute("aria-valuetext") ?? element.getAttribute("aria-valuenow") ?? undefined;
 }
 
-/** As rawValueOf, without secrets. A password field holds nothing. */
+/** As rawValueOf, but an autocomplete whose input is empty holds what it shows as chosen. */
+export function heldValueOf(element: Element): string | undefined {
+  const raw = rawValueOf(element);
+  return raw === "" ? chosenIn(element) : raw;
+}
+
+/** As heldValueOf, without secrets. A password field holds nothing. */
 export function shownValueOf(element: Element): string | undefined {
-  const value = isPassword(element) ? undefined : rawValueOf(element);
+  const value = isPassword(element) ? undefined : heldValueOf(element);
   return value && (holdsSecret(element) ? HIDDEN : masked(value));
 }
 

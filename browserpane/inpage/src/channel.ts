@@ -66,6 +66,9 @@ export interface Questions {
   origin: [null, Origin];
   markClickables: [null, null];
   awaitsScript: [null, boolean];
+  /** The person has the page again. */
+  person: [null, null];
+  clipboard: [string, null];
   offline: [boolean, null];
   flushConsole: [null, null];
   evaluate: [{ id: number; source: string }, null];
@@ -76,6 +79,11 @@ export interface News {
   idle: null;
   devReload: null;
   clickable: null;
+  copy: string;
+  copied: Record<string, string>;
+  /** The page is about to call replaceState, or has. */
+  renaming: null;
+  renamed: null;
   console: ConsoleLine[];
   evaluated: { id: number; text: string; failed: boolean };
   answer: unknown;

@@ -1,12 +1,13 @@
 // Tells the guard which frame a navigation is for, where the engine does not.
 import { frameElements, idOfFrame } from "./frames";
+import { ofForm } from "./tree";
 
 let departure = "";
 
 export function watchDepartures(): void {
   const note = (event: Event) => {
     const link = event.composedPath().find((at) => at instanceof HTMLAnchorElement);
-    departure = event.target instanceof HTMLFormElement ? event.target.action : (link?.href ?? "");
+    departure = event.target instanceof HTMLFormElement ? ofForm(event.target, "action") : (link?.href ?? "");
   };
   addEventListener("click", note, true);
   addEventListener("submit", note, true);

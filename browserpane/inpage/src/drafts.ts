@@ -1,9 +1,6 @@
 // What has been typed into an editor is a draft, like a field's value, although it is text in the DOM.
-import { remembered } from "./layout";
+import { CODE_EDITORS, remembered } from "./layout";
 import { parentOf } from "./tree";
-
-// These draw their own text beside a hidden textarea.
-const CODE_EDITORS = ".monaco-editor, .CodeMirror, .ace_editor";
 
 /** The editors that have been typed in, with their text from when they last lost the focus. */
 const edited = new WeakMap<Element, string>();
@@ -17,6 +14,11 @@ export const editorOf: (element: Element) => Element | null = remembered((elemen
   if (element.matches(CODE_EDITORS) || (editable && isEditable(element) && !isEditable(parent))) return element;
   return parent && editorOf(parent);
 });
+
+export function markEdited(element: Element): void {
+  const editor = editorOf(element);
+  if (editor) edited.set(editor, "");
+}
 
 export function watchDrafts(): void {
   const note = (event: Event) => {

@@ -2,39 +2,56 @@
 
 import { checkedState, describe, isEditor, rawValueOf, roleOf } from "./aria";
 import { Refusal } from "./bridge";
-import type { Field, FieldState, Focus, ValueSet } from "./commands.gen";
+import { offerCopy, offerPaste } from "./clipboard";
+import type { Field, FieldState, Focus, Range, ValueSet } from "./commands.gen";
 import { frameWithId, idOfFrame } from "./frames";
 import { highlight } from "./highlight";
-import { isVisible } from "./layout";
+import { CODE_EDITORS, isVisible, standInOf } from "./layout";
 import { holdsSecret, isPassword, masked } from "./passwords";
 import { elementOfHandle, handleOf } from "./refs";
-import { fold, shorten } from "./text";
+import { segmentsOf } from "./segments";
+import { fold, shorten, textOf } from "./text";
 import { closest, contains, descendants, focusedElement, isFrame } from "./tree";
 import { atMost, begin, nextFrame } from "./waiting";
+import { comboboxOf } from "./widgets";
 
-type Kind = "text" | "editor" | "select" | "check" | "set" | "listbox" | "file";
+type Kind =
+  "text" | "editor" | "code" | "combo" | "listbox" | "select" | "check" | "set" | "slider" | "segments" | "file";
 
 function kindOf(element: Element): Kind | undefined {
   if (element instanceof HTMLSelectElement) return "select";
-  if (element instanceof HTMLTextAreaElement) return "text";
+  if (element.matches(".cm-content") || (element.localName !== "input" && standInOf(element))) return "code";
+  if (element instanceof HTMLTextAreaElement) return comboboxOf(element) && element.rows < 2 ? "combo" : "text";
   if (element instanceof HTMLInputElement) {
     if (/^(checkbox|radio)$/.test(element.type)) return "check";
     if (/^(date|time|datetime-local|month|week|range|color)$/.test(element.type)) return "set";
     if (element.type === "file") return "file";
+    const takesText = !element.matches("[readonly], [aria-readonly=true][inputmode=none], [type=button]");
+    if (comboboxOf(element) && element.type !== "password") return takesText ? "combo" : "listbox";
     return /^(button|submit|reset|image|hidden)$/.test(element.type) ? undefined : "text";
   }
   if (isEditor(element)) return "editor";
+  const role = roleOf(element);
+  if (comboboxOf(element))
+    return descendants(element).some((at) => at.matches("input:read-write") && isVisible(at)) ? undefined : "listbox";
   if (checkedState(element) !== undefined) return "check";
-  return roleOf(element) === "combobox" && !element.querySelector("input") ? "listbox" : undefined;
+  if (role === "slider" || role === "spinbutton") return "slider";
+  return role === "listbox" || role === "radiogroup" ? "listbox" : undefined;
 }
 
 /** The field that an element stands for: itself, its label's control, the editor around it or the one field inside. */
-function fieldFor(element: Element): Element | undefined {
-  const label = kindOf(element) ? null : element.closest("label");
-  if (label?.control) return label.control;
-  if (kindOf(element)) return element;
-  const inside = descendants(element).filter((at) => kindOf(at) && isVisible(at));
-  return closest(element, isEditor) ?? (inside.length === 1 ? inside[0] : undefined);
+function fieldFor(element: Element): [Element, Kind | undefined] {
+  const control = kindOf(element) ? element : element.closest("label")?.control;
+  if (control) return [control, kindOf(control)];
+  if (segmentsOf(element).length) return [element, "segments"];
+  const editor = element.closest(CODE_EDITORS);
+  const inside = descendants(editor ?? element).filter(
+    (at) => (editor ? kindOf(at) === "code" : kindOf(at)) && isVisible(at),
+  );
+  if (inside.length > 1 && inside.every((at) => roleOf(at) === "radio")) return [element, "listbox"];
+  const outermost = inside.filter((at) => !inside.some((other) => other !== at && contains(other, at)));
+  const found = closest(element, isEditor) ?? (outermost.length === 1 ? outermost[0] : undefined);
+  return found ? [found, kindOf(found)] : [element, undefined];
 }
 
 function quoted(field: Element): string {
@@ -43,17 +60,18 @@ function quoted(field: Element): string {
 
 export function field(handle: number): Field {
   const element = elementOfHandle(handle);
-  const found = fieldFor(element);
-  if (!found) return { handle, description: describe(element) };
+  const [found, kind] = fieldFor(element);
+  if (!kind) return { handle, description: describe(element) };
   return {
     handle: handleOf(found),
-    kind: kindOf(found),
+    kind,
     description: describe(found),
     password: isPassword(found),
-    checked: checkedState(found) === true,
+    checked: String(checkedState(found)),
     radio: /radio$/.test(roleOf(found)),
     singleLine: found instanceof HTMLInputElement,
     multiple: found.hasAttribute("multiple"),
+    folder: found.hasAttribute("webkitdirectory"),
     visible: isVisible(found),
     readOnly: found.hasAttribute("readonly") || found.getAttribute("aria-readonly") === "true",
     empty: !rawValueOf(found),
@@ -77,10 +95,6 @@ function focus(handle: number, selectAll: boolean): boolean {
   return contains(element, focusedElement()) && (window === top || document.hasFocus());
 }
 
-function hasSelection(): boolean {
-  return !!getSelection()?.toString();
-}
-
 function focusFrame(id: string): void {
   frameWithId(id)?.contentWindow?.focus();
 }
@@ -90,7 +104,7 @@ function focused(): Focus {
   const element = focusedElement() ?? document.documentElement;
   return isFrame(element)
     ? { frame: idOfFrame(element) || "none" }
-    : { handle: handleOf(element), password: isPassword(element) };
+    : { handle: handleOf(element), password: isPassword(element), editable: element.matches(":read-write") };
 }
 
 function optionFor(select: HTMLSelectElement, wanted: string): HTMLOptionElement | string {
@@ -173,8 +187,54 @@ function isFormatted(held: string, wanted: string): boolean {
     : has === wants || (held.startsWith("+") && has.endsWith(wants));
 }
 
+/**
+ * Puts text in by other means than typing, over the selection, and returns what is still to be typed. A code editor would
+ * indent what is typed, and WebKit's time to insert text grows with the square of its lines.
+ */
+function prefill(handle: number, text: string): string {
+  const element = elementOfHandle(handle);
+  begin();
+  if (kindOf(element) !== "text" && offerPaste(element, { "text/plain": text })) return "";
+  if (kindOf(element) === "code") return text;
+  const last = /\S\s*$/u.exec(text.slice(-200))?.[0] ?? "\n";
+  const head = text.slice(0, -last.length);
+  if (element instanceof HTMLTextAreaElement) {
+    element.value = head.slice(0, element.maxLength < 0 ? undefined : Math.max(0, element.maxLength - 1));
+  } else {
+    const lines = head.split("\n").map((line) => {
+      const block = document.createElement("div");
+      block.append(line || document.createElement("br"));
+      return block;
+    });
+    element.replaceChildren(...lines);
+    getSelection()?.selectAllChildren(lines.at(-1) ?? element);
+    getSelection()?.collapseToEnd();
+  }
+  return last;
+}
+
+function range(handle: number): Range {
+  const element = elementOfHandle(handle);
+  const read = (name: string, otherwise: number) => Number(element.getAttribute(`aria-value${name}`) ?? otherwise) || 0;
+  return { now: read("now", 0), min: read("min", -Number.MAX_VALUE), max: read("max", Number.MAX_VALUE) };
+}
+
+/** A code editor draws only the lines in view, so it is asked to copy them all. They have to be selected. */
+function readCode(element: Element, value: string): FieldState {
+  const copied = offerCopy(element)?.["text/plain"];
+  const held = copied ?? textOf(standInOf(element) ?? element);
+  const lines = (text: string) => text.replace(/\r\n?/g, "\n");
+  // With nothing selected, some editors copy the empty line.
+  const exact =
+    copied === undefined || !value
+      ? fold(held).includes(fold(value)) && !value === !fold(copied ?? value)
+      : lines(held) === lines(value);
+  return { exact, taken: exact, holds: JSON.stringify(shorten(masked(held), 200)), checked: "" };
+}
+
 function readBack(handle: number, value: string): FieldState {
   const element = elementOfHandle(handle);
+  if (kindOf(element) === "code") return readCode(element, value);
   const held = rawValueOf(element) ?? "";
   const exact = held === value.replace(/\r\n?/g, "\n") || (isEditor(element) && fold(held) === fold(value));
   const limit = element.getAttribute("maxlength");
@@ -182,7 +242,7 @@ function readBack(handle: number, value: string): FieldState {
     exact,
     taken: exact || (!isPassword(element) && isFormatted(held, value)),
     holds: quoted(element),
-    checked: checkedState(element) === true,
+    checked: String(checkedState(element)),
     reason: limit && value.length > Number(limit) ? `it takes at most ${limit} characters` : undefined,
   };
 }
@@ -217,7 +277,8 @@ async function filesChosen(limit: number): Promise<void> {
 
 export const commands = {
   filesChosen,
-  hasSelection,
+  prefill,
+  range,
   focusFrame,
   field,
   focus,

@@ -1,6 +1,6 @@
 // Answers Go's questions about targets.
 
-import { CONTROLS, checkedState, describe, isDisabled, nameOf, rawValueOf, roleOf } from "./aria";
+import { CONTROLS, checkedState, describe, heldValueOf, isDisabled, nameOf, rawValueOf, roleOf } from "./aria";
 import type { Found, Purpose, Search, Target } from "./commands.gen";
 import { idOfFrame } from "./frames";
 import { isShown, isVisible } from "./layout";
@@ -118,7 +118,7 @@ function liveRefs(refs: string[]): string[] {
 }
 
 /** Says what is untrue of an element, or "" if the claim holds. */
-function judge(handle: number, state: string, value: string | null): string {
+function judge(handle: number, state: string, value: string | null, match: string): string {
   const element = elementOfHandle(handle);
   if (state === "enabled" && isDisabled(element)) return "it is disabled";
   if (state === "disabled" && !isDisabled(element)) return "it is enabled";
@@ -130,9 +130,12 @@ function judge(handle: number, state: string, value: string | null): string {
   }
   if (value === null) return "";
   if (isPassword(element)) return value === "" && element.value === "" ? "" : "a password's value cannot be checked";
-  const held = rawValueOf(element) ?? (checked === undefined ? textOf(element) : String(checked));
-  const test = textTest(value, "whole", undefined);
-  if (test(held) || (element instanceof HTMLSelectElement && !element.multiple && test(element.value))) return "";
+  const held = heldValueOf(element) ?? (checked === undefined ? textOf(element) : String(checked));
+  const also = element instanceof HTMLSelectElement && !element.multiple ? element.value : rawValueOf(element);
+  const readings = [held, also ?? held];
+  if (readings.some((text) => textTest(value, "whole", undefined)(text))) return "";
+  const inPart = value !== "" && /^(substring|regex)$/.test(match);
+  if (inPart && readings.some((text) => textTest(value, "whole", match)(text))) return "";
   return `it holds ${holdsSecret(element) ? "something else" : JSON.stringify(shorten(masked(held), 200))}`;
 }
 

@@ -1,6 +1,6 @@
 // Reads elements in detail.
 
-import { describe, rawValueOf, shownValueOf } from "./aria";
+import { describe, heldValueOf, shownValueOf } from "./aria";
 import { Refusal } from "./bridge";
 import type { Box, Details, Extracted } from "./commands.gen";
 import { boxOf, styleOf } from "./layout";
@@ -33,7 +33,8 @@ export function trimmedHTML(root: Element, budget = 3000): string {
     if (node instanceof Text) html += escapeHTML(shorten(masked(node.data.replace(/\s+/g, " ")), 200));
     if (!(node instanceof Element)) return;
     html += `<${node.localName}`;
-    for (const { name, value } of node.attributes) {
+    for (const name of node.getAttributeNames()) {
+      const value = node.getAttribute(name) ?? "";
       if (name === "value" && isPassword(node)) continue;
       html += ` ${name}="${keepsSecret(node, name) ? HIDDEN : escapeHTML(shorten(masked(value), 120))}"`;
     }
@@ -89,7 +90,7 @@ function extract(handle: number, attribute: string): Extracted {
   if (isPassword(element) && /^(value)?$/i.test(attribute)) {
     throw new Refusal("invalid", "it holds a secret, which cannot be read");
   }
-  const value = attribute ? element.getAttribute(attribute) : (rawValueOf(element) ?? textOf(element));
+  const value = attribute ? element.getAttribute(attribute) : (heldValueOf(element) ?? textOf(element));
   if (value === null) throw new Refusal("gone", `it has no attribute ${JSON.stringify(attribute)}`);
   return { value, secret: keepsSecret(element, attribute.toLowerCase() || "value") };
 }

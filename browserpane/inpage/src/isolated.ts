@@ -1,11 +1,15 @@
 // The script that runs in every frame, in a world that the page cannot see.
+import "./unshadow";
 import * as aim from "./aim";
 import * as audit from "./audit/index";
 import { connect } from "./bridge";
+import * as choices from "./choices";
+import * as clipboard from "./clipboard";
 import * as conceal from "./conceal";
 import * as departures from "./departures";
 import { watchDrafts } from "./drafts";
 import { hideReleaseAfterDrag } from "./dragend";
+import * as dragging from "./dragging";
 import { watchFaces } from "./faces";
 import { watchFaults } from "./faults";
 import * as fields from "./fields";
@@ -13,7 +17,6 @@ import * as find from "./find";
 import { linkFrames } from "./frames";
 import * as inspect from "./inspect";
 import * as leftovers from "./leftovers";
-import * as motion from "./motion";
 import * as outline from "./outline";
 import * as pagelink from "./pagelink";
 import { watchPasswords } from "./passwords";
@@ -22,7 +25,12 @@ import * as picker from "./picker/index";
 import * as prefetch from "./prefetch";
 import * as receipt from "./receipt";
 import * as recorder from "./recorder/index";
+import { watchRoute } from "./refs";
+import * as scrolling from "./scrolling";
+import * as segments from "./segments";
 import { listenForSightings, watchSightings } from "./sightings";
+import * as summon from "./summon";
+import { watchValidation } from "./validation";
 import * as waiting from "./waiting";
 
 // Listeners run in the order in which they were added: picking hides events from everything after it.
@@ -30,6 +38,7 @@ function listen(): void {
   picker.install();
   hideReleaseAfterDrag();
   receipt.watchInput();
+  clipboard.watchClipboard();
   recorder.install();
   watchPasswords();
   fields.watchChoosers();
@@ -41,6 +50,8 @@ function listen(): void {
   waiting.watchActivity();
   listenForSightings();
   watchFaults();
+  watchRoute();
+  watchValidation();
 }
 
 if (!("porthole" in globalThis)) {
@@ -49,13 +60,15 @@ if (!("porthole" in globalThis)) {
     {
       ...aim.commands,
       ...audit.commands,
+      ...choices.commands,
+      ...clipboard.commands,
       ...conceal.commands,
       ...departures.commands,
+      ...dragging.commands,
       ...fields.commands,
       ...find.commands,
       ...inspect.commands,
       ...leftovers.commands,
-      ...motion.commands,
       ...outline.commands,
       ...pagelink.commands,
       ...past.commands,
@@ -63,6 +76,9 @@ if (!("porthole" in globalThis)) {
       ...prefetch.commands,
       ...receipt.commands,
       ...recorder.commands,
+      ...scrolling.commands,
+      ...segments.commands,
+      ...summon.commands,
       ...waiting.commands,
     },
     watchSightings,

@@ -1,6 +1,6 @@
 // What a person could see, scrolling if need be. Answers are remembered until forgetLayout.
 import { boundsOf, hasRoom, intersection, type Region } from "./clipping";
-import { childrenOf, isElement, isText, parentOf } from "./tree";
+import { childrenOf, closest, isElement, isText, parentOf } from "./tree";
 
 export type Box = Omit<DOMRect, "toJSON">;
 
@@ -223,9 +223,26 @@ export function visibleLabelOf(input: HTMLInputElement): Element | undefined {
   return [...(input.labels ?? [])].find(isShown);
 }
 
-/** As isShown, but a checkbox, radio or file input also counts when it is transparent or behind its own label. */
+/** These draw their own text beside a hidden input. */
+export const CODE_EDITORS = ".monaco-editor, .CodeMirror, .ace_editor";
+
+/** The drawn box through which a person uses an input that its widget keeps out of sight. */
+export function standInOf(field: Element): Element | undefined {
+  if (!field.matches("input:is([role=combobox], [type=range]), textarea, div[role=textbox]")) return undefined;
+  if (field.matches("[aria-hidden=true]") || !field.checkVisibility({ visibilityProperty: true })) return undefined;
+  if (field.localName !== "input") {
+    const editor = field.closest(`${CODE_EDITORS}, [role=code]:has(> textarea)`);
+    return editor && isShown(editor) && !field.closest("[class*=widget]:is(.monaco-editor *)") ? editor : undefined;
+  }
+  const isSpeck = (at: Element) => boxOf(at).width < 8 || boxOf(at).height < 8;
+  if (isShown(field) && !isSpeck(field)) return undefined;
+  const drawn = closest(parentOf(field), (at) => !isSpeck(at));
+  return drawn && isShown(drawn) && boxOf(drawn).height < 120 ? drawn : undefined;
+}
+
+/** As isShown, but an input also counts when it is transparent, behind its own label, or drawn by its widget. */
 export function isVisible(element: Element): boolean {
-  if (isShown(element)) return true;
+  if (isShown(element) || standInOf(element)) return true;
   if (element.localName !== "input") return false;
   const input = element as HTMLInputElement;
   if (!isStyledInput(element) && !/^(range|color|date|time|number)$/.test(input.type)) return false;

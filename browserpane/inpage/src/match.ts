@@ -1,12 +1,13 @@
 // Which elements of this document a target describes.
 
-import { labelsOf, nameOf, placeholderOf, roleOf } from "./aria";
+import { labelsOf, nameOf, placeholderOf, plainNameOf, roleOf } from "./aria";
 import { Refusal } from "./bridge";
 import type { Purpose, Target } from "./commands.gen";
 import { isVisible } from "./layout";
 import { markFixedSpaces, markRun, unmark } from "./numbers";
 import { masked, passwordFields, unprobeable } from "./passwords";
 import { elementOfRef } from "./refs";
+import { ariaRoleOf, looseRoleOf } from "./roles";
 import { Sight } from "./seen";
 import { adjoining, fold, hasWords, markedTextOf, tidy } from "./text";
 import { allElements, contains, descendants, parentOf } from "./tree";
@@ -86,7 +87,8 @@ export function testIdOf(element: Element): string | null {
   return null;
 }
 
-function testsFor(target: Target): Test[] {
+/** `loosely` also takes a role by its tag alone, and a name without its decoration. */
+function testsFor(target: Target, loosely = false): Test[] {
   const { testid, role, name, label, placeholder, selector, match } = target;
   const tests: Test[] = [];
   const add = (wanted: string | undefined, rule: Rule, read: (element: Element) => (string | null)[]) => {
@@ -105,11 +107,14 @@ function testsFor(target: Target): Test[] {
   }
   if (role) {
     const wanted = fold(role).replace(/^image$/, "img");
-    tests.push((element) => roleOf(element) === wanted);
+    tests.push((element) => ariaRoleOf(element) === wanted || (loosely && looseRoleOf(element) === wanted));
   }
   add(placeholder, "label", (element) => [placeholderOf(element)]);
   add(label, "label", labelsOf);
-  add(name, "label", (element) => (roleOf(element) || element.hasAttribute("aria-label") ? [nameOf(element)] : []));
+  add(name, "label", (element) => {
+    if (!roleOf(element) && !element.hasAttribute("aria-label") && !(loosely && role)) return [];
+    return loosely ? [nameOf(element), plainNameOf(element)] : [nameOf(element)];
+  });
   return tests;
 }
 
@@ -137,6 +142,36 @@ function seenOf(found: Element[], sight: Sight, alone: boolean): Element[] {
   return found.toReversed().filter(sees).reverse();
 }
 
+/** The elements that have a target's ref, role, name and the like. Its text is still to be tested. */
+function candidatesFor(target: Target, scope?: Element): { found: Element[]; alone: boolean } {
+  const { ref, role, name } = target;
+  const tests = testsFor(target);
+  const alone = !ref && tests.length === 0;
+  let all: Element[];
+  if (ref) {
+    const element = elementOfRef(ref);
+    all = element && (!scope || contains(scope, element)) ? [element] : [];
+  } else if (scope) {
+    // The scope's own text is within it too.
+    all = descendants(scope, alone ? [scope] : []);
+  } else {
+    all = allElements();
+  }
+  const passing = (each: Test[]) => all.filter((element) => each.every((test) => test(element)));
+  const found = passing(tests);
+  return { found: found.length || !(role || name) ? found : passing(testsFor(target, true)), alone };
+}
+
+const textRule = (alone: boolean, purpose: Purpose): Rule => (alone && !isForLooking(purpose) ? "whole" : "words");
+
+/** The elements that would match if they were shown. */
+export function hiddenMatches(target: Target, purpose: Purpose, scope?: Element): Element[] {
+  const { found, alone } = candidatesFor(target, scope);
+  const test = target.text ? textTest(target.text, textRule(alone, purpose), target.match) : undefined;
+  const hidden = found.filter((element) => (test?.(element.textContent) ?? true) && !isVisible(element));
+  return alone ? innermost(hidden) : hidden;
+}
+
 /** Applies every field but within and nth, which may span frames. `explain` hears why a check left a match out. */
 export function matchAll(
   target: Target,
@@ -144,21 +179,9 @@ export function matchAll(
   scope?: Element,
   explain?: (reason: string) => void,
 ): Element[] {
-  const { ref, text, match } = target;
-  const tests = testsFor(target);
-  const alone = !ref && tests.length === 0;
-  let found: Element[];
-  if (ref) {
-    const element = elementOfRef(ref);
-    found = element && (!scope || contains(scope, element)) ? [element] : [];
-  } else if (scope) {
-    // The scope's own text is within it too.
-    found = descendants(scope, alone ? [scope] : []);
-  } else {
-    found = allElements();
-  }
-  found = found.filter((element) => tests.every((test) => test(element)));
-  const test = text ? textTest(text, alone && !isForLooking(purpose) ? "whole" : "words", match) : undefined;
+  const { text, match } = target;
+  let { found, alone } = candidatesFor(target, scope);
+  const test = text ? textTest(text, textRule(alone, purpose), match) : undefined;
   if (test) {
     const labelled = (element: Element) => [...labelsOf(element), placeholderOf(element)].some((label) => test(label));
     found = found.filter((element) => test(markedTextOf(element), element) || (match === "loose" && labelled(element)));
@@ -169,8 +192,11 @@ export function matchAll(
     found = seenOf(found, sight, alone);
     if (sight.reason) explain?.(sight.reason);
   }
-  if (match === "loose" && purpose === "fill") {
-    const fields = found.filter((element) => element.matches("input, select, textarea, [contenteditable]"));
+  // A field's group, its open list and its buttons often share its label.
+  if (purpose === "fill" && (match === "loose" || (found.length > 1 && !alone && target.nth === undefined))) {
+    const fields = found.filter((at) =>
+      at.matches("input, select, textarea, [contenteditable], [role=combobox], [role=slider]"),
+    );
     if (fields.length) return fields;
   }
   return alone ? innermost(found) : found;

@@ -4,6 +4,7 @@ import { CONTROLS, checkedState, isDisabled, isEditor, nameOf, roleOf, shownValu
 import type { Line, Outline } from "./commands.gen";
 import { idOfFrame } from "./frames";
 import { frameId } from "./identity";
+import { hoverHostOf, mayFadeIn } from "./latent";
 import {
   boxOf,
   forgetLayout,
@@ -22,10 +23,12 @@ import { masked } from "./passwords";
 import { elementOfHandle, refOf } from "./refs";
 import { markRead } from "./sightings";
 import { hidesItsChildren, isInline, shorten, textOf, tidy } from "./text";
-import { childrenOf, isElement, isFrame, isText, parentOf } from "./tree";
+import { childrenOf, closest, contains, descendants, isElement, isFrame, isText, parentOf, selectAll } from "./tree";
 
 const LONGEST_NAME = 300;
 const LONGEST_TEXT = 2000;
+const LONGEST_WORD = 4000;
+const MOST_LISTED = 50;
 /** The walk never returns to an element, and what is remembered of a large page would slow the collector. */
 const REMEMBERED_AT_ONCE = 1000;
 const GROUPS =
@@ -53,7 +56,7 @@ function statesOf(element: Element): string | undefined {
     (is("aria-expanded") || (element.localName === "summary" && !!element.parentElement?.hasAttribute("open"))) &&
       "expanded",
     is("aria-selected") && "selected",
-    is("aria-invalid") && "invalid",
+    (is("aria-invalid") || element.matches(":user-invalid")) && "invalid",
     element.hasAttribute("readonly") && "readonly",
     element instanceof HTMLInputElement &&
       /^(file|date|time|datetime-local|month|week|color)$/.test(element.type) &&
@@ -65,11 +68,50 @@ function statesOf(element: Element): string | undefined {
 // An icon button without a name still shows something that tells it from the next one.
 function hintFor(element: Element): string | undefined {
   const icon = element.querySelector("svg, img, i");
-  const hints = [testIdOf(element), element.getAttribute("name"), element.id, element.getAttribute("href")];
+  const hints = [
+    testIdOf(element),
+    element.getAttribute("name"),
+    element.getAttribute("id"),
+    element.getAttribute("href"),
+  ];
   hints.push(icon && (testIdOf(icon) ?? icon.getAttribute("class")), element.getAttribute("class"));
   const hint = hints.find(Boolean);
   return hint ? `(${shorten(masked(tidy(hint)), 40)})` : undefined;
 }
+
+/** A long text goes on several lines. It is cut between words, so that no secret is cut into pieces that Go would miss. */
+function piecesOf(text: string): string[] {
+  if (text.length <= LONGEST_TEXT) return [text];
+  return text.match(new RegExp(`\\S.{0,${LONGEST_TEXT - 1}}(?= |$)|[^\\s。]+。?`, "g")) ?? [];
+}
+
+/** What a cell shows in pictures, as a column of ticks does. */
+function iconsIn(cell: Element): string[] {
+  const icons = selectAll(cell, "img, svg, i:empty, [role=img], span:empty:is([title], [aria-label])").filter(
+    (icon) =>
+      isShown(icon) &&
+      !contains(
+        cell,
+        closest(parentOf(icon), (at) => CONTROLS.has(roleOf(at)) || at.localName === "svg"),
+      ),
+  );
+  const named = icons
+    .filter((icon) => !CONTROLS.has(roleOf(icon)))
+    .map(nameOf)
+    .filter(Boolean);
+  return named.length || textOf(cell) ? named : icons.flatMap((icon) => hintFor(icon) ?? "(icon)");
+}
+
+/** A list that listens for the clicks on its items. */
+const isDelegating = remembered((element: Element): boolean => {
+  const first = element.firstElementChild;
+  if (!first || element.childElementCount < 2) return false;
+  if (/^(list|listbox|menu|tree|tablist|table|grid|rowgroup)$/.test(roleOf(element))) return true;
+  const alike = (item: Element) => item.localName === first.localName && item.classList[0] === first.classList[0];
+  return (
+    element.childElementCount > 2 && !!first.classList[0] && !isInline(first) && [...element.children].every(alike)
+  );
+});
 
 class Outliner {
   readonly lines: Line[] = [];
@@ -90,7 +132,9 @@ class Outliner {
   /** Ends the run of inline text that has been gathered. */
   flush(depth: number): void {
     const text = this.text && tidy(this.text);
-    if (text && this.textOwner) this.add(this.textOwner, depth, "text", text, LONGEST_TEXT);
+    if (text && this.textOwner) {
+      for (const piece of piecesOf(masked(text))) this.add(this.textOwner, depth, "text", piece, LONGEST_WORD);
+    }
     this.text = "";
     this.textOwner = null;
   }
@@ -112,12 +156,13 @@ class Outliner {
   visit(element: Element, depth: number, silent = false): void {
     if (++this.visited % REMEMBERED_AT_ONCE === 0) forgetLayout();
     const shows = mayShowContent(element);
-    if ((!shows && element.localName !== "input") || startsInert(element)) return;
+    if (!shows) return void this.hidden(element, depth);
+    if (startsInert(element)) return;
     const role = roleOf(element);
     if (CONTROLS.has(role) || element instanceof HTMLSelectElement || isEditor(element)) {
       if (isVisible(element)) return void this.control(element, depth, role);
+      if (hoverHostOf(element)) return void this.control(element, depth, role, "on hover");
     }
-    if (!shows) return;
     if (isFrame(element)) return void this.frame(element, depth);
     if (this.isClickable(element)) return void this.clickable(element, depth, role);
     if (role === "row" && !silent && this.row(element, depth)) return;
@@ -135,16 +180,56 @@ class Outliner {
     if (!inline) this.flush(depth);
   }
 
-  private control(element: Element, depth: number, role: string): void {
+  /** Lists what can be used all the same: an input that its widget draws, and what a hover or a scroll brings out. */
+  private hidden(element: Element, depth: number): void {
+    const input = [element, element.firstElementChild].find((at) => at?.matches("input, textarea"));
+    if (input && isVisible(input)) {
+      if (!startsInert(element)) this.control(input, depth, roleOf(input));
+    } else if (hoverHostOf(element) && !startsInert(element)) {
+      const isControl = (at: Element) => CONTROLS.has(roleOf(at)) || this.clickables.has(at);
+      const controls = descendants(element, [element]).filter((at) => isControl(at) && hoverHostOf(at));
+      for (const control of controls.slice(0, MOST_LISTED))
+        this.control(control, depth, roleOf(control) || "clickable", "on hover");
+      this.more(element, depth, controls.length);
+    } else if (mayFadeIn(element) && tidy(element.textContent)) {
+      this.flush(depth);
+      const line = this.add(element, depth, "transparent", tidy(element.textContent), 100);
+      line.e = refOf(element);
+      line.s = "may show when scrolled to";
+    }
+  }
+
+  private more(element: Element, depth: number, total: number): void {
+    if (total > MOST_LISTED) this.add(element, depth, "more", "").s = `${total - MOST_LISTED} not listed`;
+  }
+
+  private options(select: HTMLSelectElement, depth: number): void {
+    for (const option of [...select.options].slice(0, MOST_LISTED)) {
+      this.add(select, depth, "option", tidy(option.label)).s = option.selected ? "selected" : undefined;
+    }
+    this.more(select, depth, select.options.length);
+  }
+
+  /** A canvas says what it shows in children that are not drawn, often as a table. */
+  private fallback(canvas: Element, depth: number): void {
+    const rows = selectAll(canvas, "tr, [role=row]");
+    const cellsOf = (row: Element) => Array.from(row.children, (cell) => tidy(cell.textContent)).join(" | ");
+    for (const row of rows) this.add(canvas, depth, "row", cellsOf(row), LONGEST_TEXT);
+    const text = rows.length ? "" : tidy(canvas.textContent);
+    if (text) this.add(canvas, depth, "text", text, LONGEST_TEXT);
+  }
+
+  private control(element: Element, depth: number, role: string, note = ""): void {
     this.flush(depth);
-    const name = nameOf(element);
+    const name = nameOf(element) || (role === "clickable" ? tidy(element.textContent) : "");
     const line = this.add(element, depth, role, name);
     line.e = refOf(element);
-    line.s = [statesOf(element), name ? "" : hintFor(element)].filter(Boolean).join(" ") || undefined;
+    line.s = [statesOf(element), name ? "" : hintFor(element), note].filter(Boolean).join(" ") || undefined;
     const value = isPlain(element) ? undefined : shownValueOf(element);
     if (value) line.v = shorten(value, LONGEST_NAME);
+    if (element instanceof HTMLSelectElement && role === "listbox") this.options(element, depth + 1);
     const isField = element instanceof HTMLSelectElement || isEditor(element);
-    if (!isField && element.firstElementChild && element.querySelector(NESTED_CONTROLS))
+    if (!isField && !note && element.firstElementChild && element.querySelector(NESTED_CONTROLS))
       this.children(element, depth + 1, true);
   }
 
@@ -152,7 +237,8 @@ class Outliner {
     const name = element.localName;
     const { cursor } = styleOf(element);
     const invites =
-      this.clickables.has(element) ||
+      (this.clickables.has(element) && !isDelegating(element)) ||
+      this.isDelegated(element) ||
       name === "canvas" ||
       name === "summary" ||
       element.getAttribute("draggable") === "true" ||
@@ -160,6 +246,12 @@ class Outliner {
     if (!invites || element === document.body || element === document.documentElement) return false;
     if (element instanceof HTMLLabelElement && element.control) return false;
     return isShown(element) && !isScroller(element) && !/dialog$/.test(roleOf(element));
+  }
+
+  private isDelegated(item: Element): boolean {
+    const list = item.parentElement;
+    if (!list || !this.clickables.has(list) || /^(row|rowgroup)$/.test(roleOf(item))) return false;
+    return isDelegating(list) && !item.querySelector(NESTED_CONTROLS);
   }
 
   private clickable(element: Element, depth: number, role: string): void {
@@ -176,6 +268,7 @@ class Outliner {
     const line = this.add(element, depth, role && role !== "paragraph" ? role : kind, name);
     line.e = refOf(element);
     line.s = name || text ? statesOf(element) : hintFor(element);
+    if (kind === "canvas") this.fallback(element, depth + 1);
     this.children(element, depth + 1, name === text);
     this.flush(depth + 1);
   }
@@ -198,7 +291,8 @@ class Outliner {
       // A large table is mostly cells of bare text, for which the browser's own answer is much the fastest.
       if (!cell.firstElementChild && !cell.shadowRoot) return cell.checkVisibility(SEEN) ? tidy(cell.textContent) : "";
       const only = cell.childElementCount === 1 && cell.firstElementChild;
-      return only && roleOf(only) === "button" && tidy(only.textContent) === tidy(cell.textContent) ? "" : textOf(cell);
+      if (only && roleOf(only) === "button" && tidy(only.textContent) === tidy(cell.textContent)) return "";
+      return [textOf(cell), ...iconsIn(cell)].filter(Boolean).join(" ");
     };
     const text = cells
       .map(said)

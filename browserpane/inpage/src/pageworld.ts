@@ -1,12 +1,13 @@
 // The small script in the page's own world, for what the isolated one cannot see.
 import { send } from "./channel";
 import { abandon, beginInput, endWait, isBusy, nameBackground, origin, pendingWork, trackInput } from "./page/causes";
+import { holdText, setDriven, wrapClipboard } from "./page/clipboard";
 import { captureConsole, flushConsole, show } from "./page/console";
 import { emulate } from "./page/emulate";
 import { hideUserAgentTag, mendSecureCookies, setOffline } from "./page/environment";
 import { awaitsScript, markClickables, trackHandlers } from "./page/handlers";
 import { forgetMessages, messageActivity, trackMessages } from "./page/messages";
-import { answer } from "./page/natives";
+import { answer, wrap } from "./page/natives";
 import { streamOpened, trackRequests, watchedRequests } from "./page/requests";
 import { askedAt, trackSockets } from "./page/sockets";
 import { forgetTicks, timerActivity, trackTimers } from "./page/timers";
@@ -36,10 +37,17 @@ trackMessages();
 trackRequests();
 trackSockets(streamOpened);
 supplyViewTransitions();
+wrapClipboard();
+wrap(History.prototype, "replaceState", (replace) => {
+  send("renaming", null);
+  replace();
+  send("renamed", null);
+});
 if (quirks.dropsSecureCookies) mendSecureCookies();
 
 answer("begin", () => {
   beginInput();
+  setDriven(true);
   forgetTicks();
   forgetMessages();
 });
@@ -60,6 +68,8 @@ answer("background", nameBackground);
 answer("origin", origin);
 answer("markClickables", () => markClickables());
 answer("awaitsScript", (_, element) => awaitsScript(element));
+answer("person", () => setDriven(false));
+answer("clipboard", holdText);
 answer("offline", setOffline);
 answer("flushConsole", flushConsole);
 answer("evaluate", ({ id, source }) => {

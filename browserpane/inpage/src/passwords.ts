@@ -24,13 +24,23 @@ function observe(root: Node): void {
   typeChanges.observe(root, { subtree: true, attributeFilter: ["type"], attributeOldValue: true });
 }
 
+/** Widgets also say new-password to keep the browser's autofill away. */
+function asksForPassword(input: HTMLInputElement): boolean {
+  const hint = input.getAttribute("autocomplete") ?? "";
+  if (!hint.includes("new-password")) return hint.includes("current-password");
+  const labels = Array.from(input.labels ?? [], (label) => label.textContent);
+  return /pass(w|phrase|code|\b)|pwd|secret/i.test(
+    [input.name, input.id, input.placeholder, input.ariaLabel, ...labels].join(" "),
+  );
+}
+
 export function isPassword(element: Element): element is HTMLInputElement {
   if (!(element instanceof HTMLInputElement)) return false;
   if (fields.has(element)) return true;
   const typed = /^(text|tel|number|search)$/.test(element.type);
   const secret =
     element.type === "password" ||
-    (typed && /(current|new)-password/.test(element.getAttribute("autocomplete") ?? "")) ||
+    (typed && asksForPassword(element)) ||
     (typed && /(^|[^a-z])passw(or)?d\]?$/i.test(element.name || element.id)) ||
     (typed && /disc|circle|square/.test(getComputedStyle(element).getPropertyValue("-webkit-text-security")));
   if (secret) {

@@ -2,12 +2,14 @@
 
 import { reaches } from "./aim";
 import { emit } from "./bridge";
+import { armClipboard } from "./clipboard";
 import type { Expectation } from "./commands.gen";
 import { highlight } from "./highlight";
 import { forgetLayout } from "./layout";
 import { hitsChild } from "./nesting";
+import { ask } from "./pagelink";
 import { elementOfHandle } from "./refs";
-import { closest, contains, focusedElement } from "./tree";
+import { closest, focusedElement } from "./tree";
 import { begin, nextTask } from "./waiting";
 
 /**
@@ -34,10 +36,7 @@ const targetOf = (event: Event) => (event.composedPath()[0] ?? null) as Element 
 function lands(event: Event, element: Element): boolean {
   const hit = targetOf(event);
   if (!(hit instanceof Element)) return false;
-  if (event.composedPath().includes(element) || reaches(hit, element)) return true;
-  return (
-    getComputedStyle(element).pointerEvents === "none" && hit.matches("button, a, [role]") && contains(hit, element)
-  );
+  return event.composedPath().includes(element) || reaches(hit, element);
 }
 
 /** Whether the element that is now under the pointer is the one that was removed, drawn anew. */
@@ -116,14 +115,37 @@ function watchKey(element: Element | undefined, report: (verdict: Verdict) => vo
   };
 }
 
+/** Inserted text has no keys, and many filters run on keyup. */
+function releaseKey(element: Element, text: string): void {
+  const key = /[ -~]$/.exec(text)?.[0] ?? "Unidentified";
+  const keyCode = /^[a-z\d ]$/i.test(key) ? key.toUpperCase().charCodeAt(0) : 0;
+  element.dispatchEvent(new KeyboardEvent("keyup", { key, keyCode, which: keyCode, bubbles: true, composed: true }));
+}
+
 function watchText(element: Element, report: (verdict: Verdict) => void): Watcher {
+  let began = false;
   return (event) => {
-    if (event.type !== "beforeinput") return;
-    const landed = event.composedPath().includes(element);
-    if (!landed) swallow(event);
-    report(landed ? "seen" : "missed");
+    if (!(event instanceof InputEvent) || began) return;
+    began = event.composedPath().includes(element);
+    report(began ? "began" : "missed");
+    if (!began) return swallow(event);
+    void nextTask().then(() => {
+      releaseKey(element, event.data ?? "");
+      report("seen");
+    });
   };
 }
+
+/** After HTML drag and drop, a page hears nothing of the release. */
+function watchSilentRelease(report: (verdict: Verdict) => void): Watcher {
+  return (event) => {
+    if (/^(pointerup|mouseup|click)$/.test(event.type)) swallow(event);
+    if (event.type === "pointerup") void nextTask().then(() => report("seen"));
+  };
+}
+
+/** Set from a drag's press until its release. The browser's own drag would never end. */
+let dragging = false;
 
 const SINGLE_EVENTS: Record<string, string> = { move: "pointermove", press: "pointerdown", release: "pointerup" };
 
@@ -131,6 +153,8 @@ function expectInput(expectation: Expectation): void {
   const { token, kind, handle, continued, highlight: outline } = expectation;
   const element = handle ? elementOfHandle(handle) : undefined;
   if (!continued) begin();
+  if (expectation.clipboard) armClipboard(expectation.clipboard, expectation.content ?? {});
+  dragging = kind === "press";
   if (element && outline && element !== document.body) highlight(element);
   let reported = false;
   const report = (verdict: Verdict) => {
@@ -149,6 +173,7 @@ function expectInput(expectation: Expectation): void {
   if (kind === "key") mine = watchKey(element, report);
   if (kind === "click" && element) mine = watchClick(element, expectation, report);
   if (kind === "text" && element) mine = watchText(element, report);
+  if (kind === "drop") mine = watchSilentRelease(report);
   watcher = mine;
   expected = token;
 }
@@ -164,7 +189,17 @@ const INPUT_EVENTS =
 /** Listeners are added before the page's own, so that they come first. */
 export function watchInput(): void {
   for (const type of INPUT_EVENTS.split(" ")) {
-    addEventListener(type, (event) => event.isTrusted && watcher?.(event), true);
+    addEventListener(type, (event) => event.isTrusted && notice(event), true);
+  }
+  addEventListener("dragstart", (event) => dragging && event.isTrusted && swallow(event), true);
+}
+
+function notice(event: Event): void {
+  if (watcher) {
+    watcher(event);
+  } else if (/^(pointerdown|keydown)$/.test(event.type)) {
+    dragging = false;
+    ask("person", null);
   }
 }
 

@@ -2,6 +2,7 @@
 import { nameOf, roleOf } from "./aria";
 import { Refusal } from "./bridge";
 import { remembered } from "./layout";
+import { onNews } from "./pagelink";
 import { isText, parentOf } from "./tree";
 
 /** Go hands out the numbers, so that no frame or later page uses one again. */
@@ -47,9 +48,24 @@ function ownMeaning(element: Element): string {
   return `${roleOf(element)}|${name}|${element.getAttribute("href") ?? ""}|${route}`;
 }
 
-const currentRoute = remembered(
-  (_: Document) => location.pathname + (/^#!?\//.test(location.hash) ? location.hash : ""),
-);
+const addressRoute = () => location.pathname + (/^#!?\//.test(location.hash) ? location.hash : "");
+const heading = () => document.querySelector("h1:read-only")?.textContent;
+
+/** replaceState gives a page another address, as an autosave does. With another heading too, it is another page. */
+let renamed: { address?: string; route: string; heading?: string } | undefined;
+
+const routeNow = () =>
+  renamed?.address === addressRoute() && renamed.heading === heading() ? renamed.route : addressRoute();
+const currentRoute = remembered((_: Document) => routeNow());
+
+export function watchRoute(): void {
+  onNews("renaming", () => {
+    renamed = { route: routeNow(), heading: heading() };
+  });
+  onNews("renamed", () => {
+    if (renamed) renamed.address = addressRoute();
+  });
+}
 
 const chunksOf = remembered((row: Element): string[] => {
   const chunks: string[] = [];

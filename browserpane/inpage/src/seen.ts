@@ -5,7 +5,17 @@ import type { Target } from "./commands.gen";
 import { alphaOf, coverOver } from "./covers";
 import { editorOf, isDraft } from "./drafts";
 import { facesAway } from "./faces";
-import { boxOf, isShown, isTextVisible, rectsOf, regionIn, remembered, styleOf, visibleLabelOf } from "./layout";
+import {
+  boxOf,
+  isShown,
+  isTextVisible,
+  rectsOf,
+  regionIn,
+  remembered,
+  standInOf,
+  styleOf,
+  visibleLabelOf,
+} from "./layout";
 import { markedTextOf, readableText, textOf, tidy } from "./text";
 import { childrenOf, closest, contains, isElement, isText, parentOf, tagOf } from "./tree";
 
@@ -67,7 +77,8 @@ const isField = (element: Element) => element.matches("input, textarea, select")
 function elementObstacle(element: Element): Reason {
   // A styled input is often transparent, or behind its own drawing, so only what is fixed over the page hides a field.
   const field = isField(element);
-  const surface = (element instanceof HTMLInputElement && !isShown(element) && visibleLabelOf(element)) || element;
+  const label = element instanceof HTMLInputElement && !isShown(element) ? visibleLabelOf(element) : undefined;
+  const surface = standInOf(element) ?? label ?? element;
   const parts = [boxOf(surface)].filter(hasRoom);
   const fixedApart = (at: Element) => styleOf(at).position === "fixed" && !contains(at, surface);
   const counts = (layer: Element) => !contains(surface, layer) && (!field || closest(layer, fixedApart) !== null);

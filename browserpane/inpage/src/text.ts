@@ -18,12 +18,19 @@ export function tidy(text: string): string {
     .trim();
 }
 
-/** Removes the differences that matching ignores: letter case, white space and Unicode form. */
+/** Removes the differences that matching ignores: letter case, white space, Unicode form and the curl of quotes. */
 export function fold(text: string): string {
   const plain = tidy(text);
   return ASCII.test(plain)
     ? plain.toLowerCase()
-    : plain.normalize("NFKC").toUpperCase().toLowerCase().normalize("NFKC").replaceAll("\u2212", "-");
+    : plain
+        .normalize("NFKC")
+        .toUpperCase()
+        .toLowerCase()
+        .normalize("NFKC")
+        .replaceAll("\u2212", "-")
+        .replace(/[‘’ʼ]/g, "'")
+        .replace(/[“”]/g, '"');
 }
 
 export function isInline(element: Element): boolean {

@@ -83,3 +83,8 @@ export function tagOf(element: Element): string {
   const value = attribute && element.getAttribute(attribute)?.trim().split(/\s+/).slice(0, 3).join(" ");
   return `<${element.localName}${attribute ? ` ${attribute}="${value}"` : ""}>`;
 }
+
+/** A form's own property, even if a field has its name. See unshadow.ts for the rest. */
+export function ofForm<Name extends "action" | "elements">(form: HTMLFormElement, name: Name): HTMLFormElement[Name] {
+  return Reflect.get(HTMLFormElement.prototype, name, form);
+}

@@ -4,6 +4,7 @@ import type { Pending, Settled, Wait } from "./commands.gen";
 import { reportOverlays } from "./faults";
 import { ask, flushConsole, onNews } from "./pagelink";
 import { beginSightings, isRestyling, markWaiting, showsSpinner, watchSightings } from "./sightings";
+import { forgetValidation, takeInvalid } from "./validation";
 
 /** Resolves after the timers that are due now. */
 export function nextTask(): Promise<void> {
@@ -62,6 +63,7 @@ export function begin(): void {
   began = performance.now();
   changes.observe(document, EVERYTHING);
   beginSightings();
+  forgetValidation();
   ask("begin", null);
 }
 
@@ -163,7 +165,7 @@ async function settle({ limitMs, frames, quiet, background }: Wait): Promise<Set
     ask("abandon", null);
     abandoned = performance.now();
   }
-  return { changed, waited, watched: activity?.watched, pending: pending.map(toPending) };
+  return { changed, waited, watched: activity?.watched, pending: pending.map(toPending), invalid: takeInvalid() };
 }
 
 const toPending = ({ label, address, write }: PendingWork): Pending => ({ label, address, write });

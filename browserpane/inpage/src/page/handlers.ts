@@ -1,6 +1,6 @@
 // Which elements the page listens to. Handlers belong to a world, so the isolated one cannot see them.
 import { send } from "../channel";
-import { ownKeys, wrap } from "./natives";
+import { ownKeys, parentNodeOf, wrap } from "./natives";
 
 const PRESSES = /^(click|dblclick|mousedown|mouseup|pointerdown|pointerup)$/;
 const EDITS = /^(input|change|beforeinput|keydown|keyup|submit)$/;
@@ -42,7 +42,7 @@ export function markClickables(root: ParentNode = document): void {
     // A framework's root listens for everything below it.
     if (isPressable(element) && !hasKey(element, /^(_reactListening|__svelte|__vue_app__)/))
       send("clickable", null, element);
-    if (element.shadowRoot) markClickables(element.shadowRoot);
+    if (element.shadowRoot instanceof ShadowRoot) markClickables(element.shadowRoot);
   }
 }
 
@@ -51,7 +51,7 @@ export function awaitsScript(element: Element): boolean {
   if (element.closest("a[href], summary, label, [popovertarget], [commandfor]")) return false;
   if (!element.closest("button, input, select, textarea, [role]")) return false;
   let heard = pressable.has(window) || listening.has(window);
-  for (let at: Node | null = element; at; at = at instanceof ShadowRoot ? at.host : at.parentNode) {
+  for (let at: Node | null = element; at; at = at instanceof ShadowRoot ? at.host : parentNodeOf(at)) {
     if (hasKey(at, /^__reactContainer/)) return !hasKey(element, /^__reactFiber/);
     const node = at as HTMLElement;
     heard ||= isPressable(node) || listening.has(at) || !!(node.onsubmit || node.oninput || node.onchange);

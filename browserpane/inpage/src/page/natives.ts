@@ -12,6 +12,11 @@ export const now = performance.now.bind(performance);
 const { addEventListener } = EventTarget.prototype;
 const { then } = Promise.prototype;
 
+const { get } = Reflect;
+
+/** On a form, `parentNode` may be a field of that name. */
+export const parentNodeOf = (node: Node): Node | null => get(Node.prototype, "parentNode", node);
+
 export function listen(target: EventTarget, type: string, listener: (event: Event) => void, capture = true): void {
   apply(addEventListener, target, [type, listener, capture]);
 }

@@ -1,7 +1,8 @@
 // Finds a target that will still mean this element in a later run, and proves with the replay's own matcher that it
 // means no other now.
 import type { DescribeOptions, Durable, Purpose, Target } from "../commands.gen";
-import { isForLooking, matchAll } from "../match";
+import { dependsOnHover, hoverHostOf } from "../latent";
+import { hiddenMatches, isForLooking, matchAll } from "../match";
 import { isInert } from "../modal";
 import { childAt } from "../nesting";
 import { masked } from "../passwords";
@@ -25,8 +26,10 @@ function durable(target: Target, tier: Tier): Durable {
   return { target, warning: parts.some(({ text }) => /\p{L}/u.test(text ?? "")) ? BY_DETAIL : BY_NUMBER };
 }
 
-function found(target: Target, purpose: Purpose, scope?: Element): Element[] {
+/** With `onHover`, what shows on hover counts too: in a replay the pointer may rest on any row, or on none. */
+function found(target: Target, purpose: Purpose, scope?: Element, onHover = false): Element[] {
   const all = matchAll(target, purpose, scope);
+  if (onHover && !isForLooking(purpose)) all.push(...hiddenMatches(target, purpose, scope).filter(hoverHostOf));
   const usable = isForLooking(purpose) ? all : all.filter((element) => !isInert(element));
   return usable.length ? usable : all;
 }
@@ -45,6 +48,7 @@ class Search {
   private readonly ancestors: Element[];
   /** The ancestor that is one of a long list, if any is. */
   private readonly row: Element | undefined;
+  private readonly onHover: boolean;
   // Each question can cost a pass over the page.
   private readonly answers = new Map<string, Element[]>();
 
@@ -53,6 +57,7 @@ class Search {
     private readonly options: DescribeOptions,
   ) {
     this.ancestors = ancestorsOf(element);
+    this.onHover = dependsOnHover(element);
     this.row = this.ancestors.find((ancestor) => (ancestor.parentElement?.childElementCount ?? 0) >= LONG_LIST);
   }
 
@@ -60,7 +65,8 @@ class Search {
   private onPage(target: Target, purpose: Purpose): Element[] {
     const key = purpose + JSON.stringify(target);
     const answer =
-      this.answers.get(key) ?? (holdsSecret(target) ? [] : (this.nearby(target, purpose) ?? found(target, purpose)));
+      this.answers.get(key) ??
+      (holdsSecret(target) ? [] : (this.nearby(target, purpose) ?? found(target, purpose, undefined, this.onHover)));
     this.answers.set(key, answer);
     return answer;
   }
@@ -88,7 +94,7 @@ class Search {
 
   private scoped(target: Target, tier: Tier): Target | undefined {
     for (const ancestor of this.ancestors) {
-      if (!this.isIt(target, found(target, this.options.purpose, ancestor))) return undefined;
+      if (!this.isIt(target, found(target, this.options.purpose, ancestor, this.onHover))) return undefined;
       for (const within of scopesOf(ancestor, tier, this.element, !this.options.reads && !this.options.text)) {
         const matches = this.onPage(within, "read");
         if (matches.length === 1 && matches[0] === ancestor) return { ...target, within };

@@ -19,7 +19,7 @@ import { noteAction, noteAdditions, noteHover } from "./reveal";
 import { finishScroll, notePress, noteRendering, onScroll, onWheel } from "./scrolling";
 import { asksToSignIn, readStorage, replaceStorage } from "./session";
 import { describeSubject, mayActUnseen, subjectOf } from "./subject";
-import { finishEdit, onBeforeInput, onInput, onKey } from "./typing";
+import { finishEdit, onBeforeInput, onInput, onKey, onPaste } from "./typing";
 
 let recording = false;
 let awaitingEffect = false;
@@ -70,6 +70,7 @@ export function install(): void {
   listen("click", onClick);
   listen("dblclick", onDoubleClick);
   listen("drop", onDrop);
+  listen("paste", onPaste);
   listen("beforeinput", onBeforeInput);
   listen("input", onInput);
   listen("change", onFilesChosen);

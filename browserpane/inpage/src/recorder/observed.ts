@@ -1,7 +1,7 @@
 // Tells Go of the person's steps.
 
 import { emit } from "../bridge";
-import type { Description, Purpose } from "../commands.gen";
+import type { Description, Point, Purpose } from "../commands.gen";
 import { forgetLayout } from "../layout";
 import { hoversFor } from "./reveal";
 import { describeSubject } from "./subject";
@@ -14,7 +14,7 @@ export interface Subject {
 }
 
 export interface Observed {
-  action: "click" | "hover" | "fill" | "press" | "drag" | "upload" | "scroll";
+  action: "click" | "hover" | "fill" | "press" | "paste" | "drag" | "upload" | "scroll";
   subject?: Description;
   to?: Description;
   value?: string;
@@ -22,6 +22,8 @@ export interface Observed {
   keys?: string;
   x?: number;
   y?: number;
+  /** Where in `to` a drag ended. */
+  toPoint?: Point;
   button?: string;
   clicks?: number;
   modifiers?: string[];

@@ -53,11 +53,9 @@ export function onPointerUp(event: PointerEvent): void {
     const to = document.elementsFromPoint(event.clientX, event.clientY).find((at) => !contains(subject.element, at));
     const stayed =
       subject.element.contains(document.elementFromPoint(event.clientX, event.clientY)) && !hasMoved(subject);
-    if (selecting || !to) return;
-    if (!stayed) {
-      reportDrag(subject, to);
-      return;
-    }
+    const onto = subject.description.positional ? subject.element : !selecting && !stayed && to;
+    if (onto) reportDrag(pressed, onto, event);
+    if (onto || selecting || !to) return;
   }
   const { positional, left, top } = subject.description;
   const offset = positional ? { x: Math.round(x - left), y: Math.round(y - top) } : {};
@@ -88,13 +86,21 @@ function hasMoved({ element, description }: Subject): boolean {
   return Math.hypot(left - description.left, top - description.top) > DRAG_PIXELS;
 }
 
-function reportDrag(subject: Subject, onto: Element): void {
-  report({ action: "drag", to: capture(onto, "input").description }, subject);
+/** Positions are written only where they mean something: on a slider, a canvas or a drawing. */
+function reportDrag({ subject, x, y }: Press, under: Element, end: MouseEvent): void {
+  const drawing = under.closest("svg");
+  const isCanvas = drawing && boxOf(under).width > 200 && boxOf(under).height > 200;
+  const onto = isCanvas ? drawing : under;
+  const to = onto === subject.element ? subject.description : capture(onto, "input").description;
+  const { positional, left, top } = subject.description;
+  const grip = positional ? { x: Math.round(x - left), y: Math.round(y - top) } : {};
+  const toPoint = { x: Math.round(end.clientX - to.left), y: Math.round(end.clientY - to.top) };
+  report({ action: "drag", ...grip, to, toPoint: to.positional || isCanvas ? toPoint : undefined }, subject);
 }
 
-export function onDrop(event: Event): void {
+export function onDrop(event: DragEvent): void {
   const onto = hitOf(event);
-  if (press && onto) reportDrag(press.subject, onto);
+  if (press && onto) reportDrag(press, onto, event);
   press = undefined;
 }
 

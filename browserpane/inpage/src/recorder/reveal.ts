@@ -1,5 +1,6 @@
 // Works out which hovers, if any, brought an element into view.
 import { forgetLayout, isShown } from "../layout";
+import { HOVER, sheetsOf } from "../sheets";
 import { closest, contains, descendants, parentOf } from "../tree";
 import { isControl, subjectOf } from "./subject";
 
@@ -9,8 +10,6 @@ const NEARBY = 300;
 const OPENS_MS = 800;
 const AT_ONCE_MS = 100;
 const AFTER_ACTION_MS = 300;
-const REVEALING = ["display", "visibility", "opacity", "max-height", "height", "left", "transform", "clip-path"];
-const HOVER = /(?<!\\):hover\b/g;
 
 interface Visit {
   element: Element;
@@ -50,30 +49,11 @@ export function noteAction(): void {
   }
 }
 
-function* hoverSelectors(rules: CSSRuleList, outer = ""): Generator<string> {
-  for (const rule of rules) {
-    let selector = outer;
-    if (rule instanceof CSSStyleRule)
-      selector = outer ? rule.selectorText.replaceAll("&", `:is(${outer})`) : rule.selectorText;
-    const style = "style" in rule && rule.style instanceof CSSStyleDeclaration ? rule.style : undefined;
-    if (selector.includes(":hover") && REVEALING.some((property) => style?.getPropertyValue(property))) yield selector;
-    if ("cssRules" in rule && rule.cssRules instanceof CSSRuleList) yield* hoverSelectors(rule.cssRules, selector);
-  }
-}
-
-/** Selectors that match an element only while some other element is hovered. */
-function revealingSelectors(root: Document | ShadowRoot): string[] {
-  return [...root.styleSheets, ...root.adoptedStyleSheets].flatMap((sheet) => {
-    try {
-      return [...hoverSelectors(sheet.cssRules)].map((selector) => selector.replace(HOVER, ":hover:not(:scope)"));
-    } catch {
-      return []; // a sheet from another origin cannot be read
-    }
-  });
-}
-
 function byStyle(element: Element): Element | undefined {
-  const selectors = revealingSelectors(element.getRootNode() as Document | ShadowRoot);
+  // These match an element only while some other element is hovered.
+  const selectors = sheetsOf(element.getRootNode()).hovers.map(({ selector }) =>
+    selector.replace(HOVER, ":hover:not(:scope)"),
+  );
   const revealed = closest(element, (at) =>
     selectors.some((selector) => CSS.supports(`selector(${selector.split(",")[0]})`) && at.matches(selector)),
   );

@@ -2,6 +2,7 @@
 import type { Storage as Stored } from "../commands.gen";
 import { isVisible } from "../layout";
 import { passwordFields } from "../passwords";
+import { ofForm } from "../tree";
 
 function entriesOf(storage: Storage): Record<string, string> {
   const keys = Array.from({ length: storage.length }, (_, index) => storage.key(index) ?? "");
@@ -26,7 +27,7 @@ export function replaceStorage({ local, session }: Stored): void {
 const MOST_SIGN_IN_FIELDS = 4;
 
 function isSignInField(password: HTMLInputElement): boolean {
-  const typedInto = [...(password.form?.elements ?? [])].filter(
+  const typedInto = [...(password.form ? ofForm(password.form, "elements") : [])].filter(
     (field) => field.matches("input:read-write, textarea") && isVisible(field),
   );
   return password.autocomplete !== "new-password" && typedInto.length <= MOST_SIGN_IN_FIELDS;

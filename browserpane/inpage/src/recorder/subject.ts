@@ -11,6 +11,24 @@ import { durableTargets } from "./durable";
 
 const POSITIONAL = "canvas, video, map, [role=slider], [role=application], input[type=range]";
 
+const SLIDERS = "[role=slider], input[type=range]";
+
+/** Whether it matters where in an element the pointer is. */
+export function isPositional(element: Element): boolean {
+  if (element.matches(POSITIONAL)) return true;
+  const { width, height } = boxOf(element);
+  return Math.min(width, height) < 60 && !isControl(element) && element.querySelector(SLIDERS) !== null;
+}
+
+/** A slider's thumb moves, so positions are taken from its track. */
+function trackAround(hit: Element): Element | undefined {
+  const length = (at: Element) => Math.max(boxOf(at).width, boxOf(at).height);
+  const slider = closest(hit, (at) => at.matches(SLIDERS) || length(at) > 80);
+  const track = closest(slider, (at) => length(at) > 80);
+  if (!track || track.matches(POSITIONAL)) return undefined;
+  return [track, parentOf(track)].find((at) => at && isPositional(at)) ?? undefined;
+}
+
 export function isControl(element: Element): boolean {
   return (
     CONTROLS.has(roleOf(element)) ||
@@ -26,6 +44,8 @@ function startsPointer(element: Element): boolean {
 
 /** The control that a click on hit is meant for: the button, not its icon. */
 export function subjectOf(hit: Element): Element {
+  const track = trackAround(hit);
+  if (track && !hit.closest("button, a")) return track;
   if (hit.matches(POSITIONAL)) return hit;
   const control = closest(hit, isControl);
   // An icon with a handler of its own, in a row that is a control too, does not stand for the row.
@@ -50,7 +70,7 @@ export function describeSubject(element: Element, options: DescribeOptions, coun
     wording: shorten(masked(nameOf(pressed) || textOf(pressed)), 60),
     password: isPassword(field),
     oneTimeCode: field.getAttribute("autocomplete") === "one-time-code" && field.getAttribute("maxlength") !== "1",
-    positional: element.matches(POSITIONAL),
+    positional: isPositional(element),
     submits: isButton && pressed.form !== null && (inField || /^(submit|image)$/.test(pressed.type)),
     text: masked(textOf(element)).slice(0, 400),
     value: shownValueOf(element),

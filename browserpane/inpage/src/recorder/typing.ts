@@ -1,5 +1,6 @@
 // The person's keys and edits. Keystrokes in a field fold into its value.
 import { isEditor, rawValueOf, roleOf } from "../aria";
+import { isOwnCopy } from "../clipboard";
 import { isPassword } from "../passwords";
 import { closest } from "../tree";
 import { capture, hitOf, modifiersOf, report, type Subject } from "./observed";
@@ -64,16 +65,36 @@ function beginEdit(field: Element, before: string): void {
   });
 }
 
+/** Set while the edit under way is a paste that has been reported as one. */
+let pasting = false;
+
+/** A paste into a field is an edit like any other, unless it is of what the page copied, or the page handles it. */
+export function onPaste(event: ClipboardEvent): void {
+  const hit = hitOf(event);
+  const value = event.clipboardData?.getData("text/plain");
+  if (!hit || !value) return;
+  const field = fieldAt(hit);
+  finishEdit();
+  const subject = hit.matches("body, html") ? undefined : capture(field ?? hit, "fill");
+  const own = isOwnCopy(value);
+  pasting = own;
+  setTimeout(() => {
+    pasting = false;
+    if (!own && event.defaultPrevented && !edit) report({ action: "paste", value }, subject);
+  });
+  if (own) report({ action: "paste" }, subject);
+}
+
 export function onBeforeInput(event: Event): void {
   const hit = hitOf(event);
-  const field = hit && fieldAt(hit);
+  const field = hit && !pasting && fieldAt(hit);
   if (field) beginEdit(field, rawValueOf(field) ?? "");
 }
 
 /** Selects, dates and ranges give no warning before they change. */
 export function onInput(event: Event): void {
   const hit = hitOf(event);
-  const field = hit && fieldAt(hit);
+  const field = hit && !pasting && fieldAt(hit);
   if (!field) return;
   const unannounced = field instanceof HTMLSelectElement || edit?.subject.element !== field;
   beginEdit(field, "\0");
