@@ -306,6 +306,7 @@ func (t *tab) forgetDocumentLocked() {
 	t.documents++
 	t.uploads, t.parsed, t.partingDialogs = nil, time.Time{}, 0
 	t.openRequests, t.endedFor, t.health = 0, "", health{}
+	t.activeUntil, t.popupRefused = time.Time{}, false
 }
 
 // interruptible returns a context that ends with a *DialogError when the page opens a dialog, or has one open.

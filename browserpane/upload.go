@@ -9,12 +9,13 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
 	"porthole/browserpane/inpage"
 )
 
-// MaxDropped bounds the files of one drop, in bytes, since they reach the page as text.
+// MaxDropped bounds the files of one drop or folder, in bytes, since they reach the page as text.
 const MaxDropped = 32 << 20
 
 // Upload gives files or a folder to a file input, to the chooser that a target opens, or else drops them on the target.
@@ -26,21 +27,29 @@ func (pg *Page) Upload(ctx context.Context, target Target, paths []string) (Effe
 	}
 	return pg.do(ctx, func(a *action) error {
 		var f field
+		isFolder, offeredFolder := len(paths) == 1 && !slices.Equal(paths, files), false
 		offer := func(paths []string) { a.pane.rearrange(func() { a.tab.uploads = paths }) }
 		defer offer(nil)
 		err := a.retry(func() (err error) {
 			if f, err = asField(a.one(target, inpage.ForUpload)); err != nil {
 				return err
 			}
-			switch isFolder := len(paths) == 1 && !slices.Equal(paths, files); {
+			switch {
 			case f.Folder && !isFolder:
 				return refused("it takes one folder")
-			case f.Folder:
-				offer(paths)
-			case f.Kind == "file" && !f.Multiple && len(files) > 1:
+			case f.Kind == "file" && !f.Folder && !f.Multiple && len(files) > 1:
 				return refused("it takes one file, not %d", len(files))
-			default:
-				offer(files)
+			}
+			offer(files)
+			if isFolder && (f.Folder || f.Kind != "file") {
+				contents, err := readUploads(files, func(path string) string { return strings.TrimPrefix(path, filepath.Dir(paths[0])+"/") })
+				if err == nil {
+					_, err = f.script().OfferFolder(contents)
+				}
+				if err != nil {
+					return err
+				}
+				offeredFolder = true
 			}
 			if f.Kind != "file" || f.Visible {
 				return a.click(f.Element, nil, ClickOptions{}, true)
@@ -49,18 +58,22 @@ func (pg *Page) Upload(ctx context.Context, target Target, paths []string) (Effe
 			a.beginInput()
 			return f.script().ChooseFiles(f.handle)
 		})
+		if err == nil && (f.Kind != "file" || f.Folder) {
+			err = a.settle(f.path, 1)
+		}
+		if offeredFolder {
+			if given, _ := f.script().OfferFolder(nil); given {
+				a.effect.Changed = true
+				return err
+			}
+		}
 		if err != nil {
 			return err
 		}
 		taken := func() bool { return a.tab.uploads == nil }
-		if f.Kind != "file" {
-			if err := a.settle(f.path, 1); err != nil {
+		if f.Kind != "file" && !locked(a.pane, taken) {
+			if dropped, err := a.dropFiles(f, files); err != nil || dropped {
 				return err
-			}
-			if !locked(a.pane, taken) {
-				if dropped, err := a.dropFiles(f, files); err != nil || dropped {
-					return err
-				}
 			}
 		}
 		if asked, err := a.wait(time.Until(a.deadline), taken); err != nil {
@@ -92,23 +105,30 @@ func filesUnder(paths []string) (files []string, err error) {
 	return files, err
 }
 
-func (a *action) dropFiles(f field, paths []string) (dropped bool, err error) {
-	var files []inpage.Upload
+func readUploads(paths []string, nameOf func(path string) string) (files []inpage.Upload, _ error) {
 	room := int64(MaxDropped)
 	for _, path := range paths {
 		info, err := os.Stat(path)
 		if err != nil {
-			return false, err
+			return nil, err
 		}
 		if room -= info.Size(); room < 0 {
-			return false, &RefusedError{Reason: "it opened no chooser, and at most 32 MB can be dropped", Advice: "name its file input"}
+			return nil, &RefusedError{Reason: "a drop or a folder can have at most 32 MB", Advice: "give larger files to a file input, by their names"}
 		}
 		data, err := os.ReadFile(path)
 		if err != nil {
-			return false, err
+			return nil, err
 		}
 		kind, _, _ := mime.ParseMediaType(mime.TypeByExtension(filepath.Ext(path))) // an unknown type is empty, as in a browser
-		files = append(files, inpage.Upload{Name: filepath.Base(path), Type: kind, Data: base64.StdEncoding.EncodeToString(data)})
+		files = append(files, inpage.Upload{Name: nameOf(path), Type: kind, Data: base64.StdEncoding.EncodeToString(data)})
+	}
+	return files, nil
+}
+
+func (a *action) dropFiles(f field, paths []string) (dropped bool, err error) {
+	files, err := readUploads(paths, filepath.Base)
+	if err != nil {
+		return false, err
 	}
 	a.beginInput()
 	a.effect.Changed, a.since = false, a.Seq()

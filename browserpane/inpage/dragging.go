@@ -28,3 +28,7 @@ func (s Script) DragChanged(from, to Handle) (bool, error) {
 func (s Script) DropFiles(zone Handle, files []Upload) (bool, error) {
 	return ask[bool](s, "dropFiles", zone, files)
 }
+
+// OfferFolder keeps files, named by their paths, for the next folder input that is clicked. It reports whether the last
+// offer was taken.
+func (s Script) OfferFolder(files []Upload) (bool, error) { return ask[bool](s, "offerFolder", files) }

@@ -16,8 +16,7 @@ static PhView *wrap(uintptr_t id, WebKitWebView *web) {
 static const char *const chrome_features[] = {
     "RequestIdleCallback", "StorageAPI", "StorageAPIEstimate", "SelectShowPicker", "CommandAttributes", "ScrollendEvent",
     "CaretPositionFromPoint", "EnableElementCurrentCSSZoom", "AltitudeAngle", "AzimuthAngle", "ScreenOrientationAPI",
-    "CSSFieldSizing", "CSSScrollbarColor", "CSSDProperty", "VerticalFormControls", "SourceBufferChangeType",
-    "DirectoryUpload", NULL};
+    "CSSFieldSizing", "CSSScrollbarColor", "CSSDProperty", "VerticalFormControls", "SourceBufferChangeType", NULL};
 
 // A view transition switches compositing on whatever the settings say, and where there is no GL (without the window,
 // or on NVIDIA) WebKit then crashes this process. The page script supplies a startViewTransition that does not animate.

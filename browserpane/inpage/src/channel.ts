@@ -69,6 +69,8 @@ export interface Questions {
   /** The person has the page again. */
   person: [null, null];
   clipboard: [string, null];
+  /** The files of an input have their paths for names. */
+  namedByPath: [null, null];
   offline: [boolean, null];
   flushConsole: [null, null];
   evaluate: [{ id: number; source: string }, null];

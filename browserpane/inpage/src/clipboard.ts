@@ -4,7 +4,7 @@ import { markEdited } from "./drafts";
 import { ask, onNews } from "./pagelink";
 import { isPassword } from "./passwords";
 import { elementOfHandle } from "./refs";
-import { focusedElement } from "./tree";
+import { contains, focusedElement } from "./tree";
 import { begin } from "./waiting";
 
 /** Text by its media type. */
@@ -33,8 +33,8 @@ export function offerPaste(element: Element, content: Content): boolean {
 /** Reports whether anything took the content. */
 function pasteInto(element: Element, content: Content): boolean {
   if (offerPaste(element, content)) return true;
-  const into = focusedElement() ?? element;
-  if (!into.matches(":read-write")) return false;
+  const into = focusedElement();
+  if (!into?.matches(":read-write") || !(contains(into, element) || contains(element, into))) return false;
   const whole = content[PLAIN] ?? "";
   const text = into instanceof HTMLInputElement ? whole.replace(/[\r\n]+$/, "").replace(/\r?\n/g, " ") : whole;
   const input = { ...EVERYWHERE, inputType: "insertFromPaste" };

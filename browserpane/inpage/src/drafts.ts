@@ -10,7 +10,7 @@ const isEditable = (element: Element | null) => element instanceof HTMLElement &
 /** The rich text or code editor that an element is, or is part of. */
 export const editorOf: (element: Element) => Element | null = remembered((element: Element): Element | null => {
   const parent = parentOf(element);
-  const editable = element.hasAttribute("contenteditable") || element === document.body;
+  const editable = element.matches("[contenteditable]:not([role=spinbutton])") || element === document.body;
   if (element.matches(CODE_EDITORS) || (editable && isEditable(element) && !isEditable(parent))) return element;
   return parent && editorOf(parent);
 });

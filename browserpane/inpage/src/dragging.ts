@@ -4,6 +4,7 @@ import type { Dropped, Point, Upload } from "./commands.gen";
 import { boxOf, forgetLayout } from "./layout";
 import { elementOfHandle } from "./refs";
 import { closest, contains, elementAt, selectAll } from "./tree";
+import { transferOf } from "./uploads";
 import { begin, nextFrame } from "./waiting";
 
 /** Libraries ignore a dragover that follows another too closely. A browser repeats it about this often. */
@@ -64,12 +65,8 @@ async function dragAndDrop(from: number, grip: Point | null, to: number, drop: P
 
 async function dropFiles(handle: number, files: Upload[]): Promise<boolean> {
   const zone = elementOfHandle(handle);
-  const transfer = new DataTransfer();
-  for (const { name, type, data } of files) {
-    transfer.items.add(new File([Uint8Array.from(atob(data), (byte) => byte.charCodeAt(0))], name, { type }));
-  }
   begin();
-  return dropAt(pointOn(zone), zone, transfer);
+  return dropAt(pointOn(zone), zone, transferOf(files));
 }
 
 let before = "";
@@ -89,14 +86,7 @@ function dragChanged(from: number, to: number): boolean {
   const values = selectAll<HTMLInputElement>(document, "input").map((input) => input.value);
   const { textContent } = document.documentElement;
   const earlier = before;
-  before = JSON.stringify([
-    placeOf(from),
-    placeOf(to),
-    values,
-    textContent,
-    selectAll(document, "*").length,
-    `${getSelection()}`,
-  ]);
+  before = JSON.stringify([placeOf(from), placeOf(to), values, textContent, selectAll(document, "*").length]);
   return before !== earlier;
 }
 

@@ -12,7 +12,7 @@ import { elementOfHandle, handleOf } from "./refs";
 import { segmentsOf } from "./segments";
 import { fold, shorten, textOf } from "./text";
 import { closest, contains, descendants, focusedElement, isFrame } from "./tree";
-import { atMost, begin, nextFrame } from "./waiting";
+import { begin } from "./waiting";
 import { comboboxOf } from "./widgets";
 
 type Kind =
@@ -247,36 +247,7 @@ function readBack(handle: number, value: string): FieldState {
   };
 }
 
-/** Opens the chooser of a file input that a person could not click. */
-function chooseFiles(handle: number): void {
-  begin();
-  (elementOfHandle(handle) as HTMLElement).click();
-}
-
-let chooser: Promise<unknown> | undefined;
-
-export function watchChoosers(): void {
-  addEventListener(
-    "click",
-    (event) => {
-      const input = event.composedPath()[0];
-      const isChooser = input instanceof HTMLInputElement && input.type === "file";
-      const answered = (done: EventListener) => {
-        for (const type of ["change", "cancel"]) input?.addEventListener(type, done, { once: true });
-      };
-      chooser = isChooser ? new Promise(answered) : undefined;
-    },
-    true,
-  );
-}
-
-/** Waits for the page to get the files. An input that is not in the document cannot be heard, and gets two frames. */
-async function filesChosen(limit: number): Promise<void> {
-  await atMost(limit, chooser?.then(() => null) ?? nextFrame().then(nextFrame));
-}
-
 export const commands = {
-  filesChosen,
   prefill,
   range,
   focusFrame,
@@ -285,5 +256,4 @@ export const commands = {
   focused,
   setValue,
   readBack,
-  chooseFiles,
 };

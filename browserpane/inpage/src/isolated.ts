@@ -30,6 +30,7 @@ import * as scrolling from "./scrolling";
 import * as segments from "./segments";
 import { listenForSightings, watchSightings } from "./sightings";
 import * as summon from "./summon";
+import * as uploads from "./uploads";
 import { watchValidation } from "./validation";
 import * as waiting from "./waiting";
 
@@ -41,7 +42,7 @@ function listen(): void {
   clipboard.watchClipboard();
   recorder.install();
   watchPasswords();
-  fields.watchChoosers();
+  uploads.watchChoosers();
   departures.watchDepartures();
   linkFrames();
   watchFaces();
@@ -79,6 +80,7 @@ if (!("porthole" in globalThis)) {
       ...scrolling.commands,
       ...segments.commands,
       ...summon.commands,
+      ...uploads.commands,
       ...waiting.commands,
     },
     watchSightings,

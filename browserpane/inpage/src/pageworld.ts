@@ -5,6 +5,7 @@ import { holdText, setDriven, wrapClipboard } from "./page/clipboard";
 import { captureConsole, flushConsole, show } from "./page/console";
 import { emulate } from "./page/emulate";
 import { hideUserAgentTag, mendSecureCookies, setOffline } from "./page/environment";
+import { splitPaths } from "./page/folders";
 import { awaitsScript, markClickables, trackHandlers } from "./page/handlers";
 import { forgetMessages, messageActivity, trackMessages } from "./page/messages";
 import { answer, wrap } from "./page/natives";
@@ -70,6 +71,7 @@ answer("markClickables", () => markClickables());
 answer("awaitsScript", (_, element) => awaitsScript(element));
 answer("person", () => setDriven(false));
 answer("clipboard", holdText);
+answer("namedByPath", (_, input) => splitPaths(input as HTMLInputElement));
 answer("offline", setOffline);
 answer("flushConsole", flushConsole);
 answer("evaluate", ({ id, source }) => {
