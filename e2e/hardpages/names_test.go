@@ -78,7 +78,7 @@ func TestRefsOutliveReplaceStateUnlessThePageIsAnother(t *testing.T) {
 
 func TestAPopupNeedsAClick(t *testing.T) {
 	t.Parallel()
-	p := open(t, `<button onclick="fetch('/').then(() => { open('/consent'); open('/consent') })">Connect</button>
+	p := open(t, `<button onclick="fetch('/').then(() => { window.open('/consent'); window.open('/consent') })">Connect</button>
 	<script>say(open("/consent") ? "opened" : "blocked")</script>`, routes{"/consent": browsertest.HTML("<h1>Allow?")})
 	p.state("blocked")
 	p.do(`click text:"Connect"`, `expect text:"Allow?"`)
