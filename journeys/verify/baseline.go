@@ -125,6 +125,14 @@ func (b *Baseline) Flow(id string) (Flow, bool) {
 	return flow, true
 }
 
+// renameInSignIn has the sign-in follow a control that was renamed in the flow that it is taken from.
+func (b *Baseline) renameInSignIn(step Step, now browserpane.Target) {
+	if i := slices.IndexFunc(b.SignIn, func(s Step) bool { return digest(s) == digest(step) }); i >= 0 {
+		b.SignIn = slices.Clone(b.SignIn)
+		b.SignIn[i].Do.Target = now
+	}
+}
+
 // pictures are PNGs by name: those that were saved in dir, and those taken since.
 type pictures struct {
 	dir   string

@@ -20,6 +20,8 @@ type comparer struct {
 	known map[string]bool
 	// linked holds the paths that the app now links to.
 	linked map[string]bool
+	// signsInByLogin is set if the sign-in is a saved one, which is as strict as a journey.
+	signsInByLogin bool
 }
 
 func newComparer(records []Record) *comparer {
@@ -59,6 +61,9 @@ func (s *stepComparison) add(verdict Verdict, kind, subject, says string) *Findi
 
 // compare returns how a walk differs from the baseline's record of its flow, which has no walks if the flow is new.
 func (c *comparer) compare(record Record, walk Walk) (findings []Finding) {
+	if walk.failed {
+		return c.outOfReach(record, walk.Skipped[0])
+	}
 	for i := range walk.Seen {
 		s := &stepComparison{comparer: c, record: record, before: record.at(walk.Seen[i].Step), after: &walk.Seen[i]}
 		s.faults()
@@ -78,6 +83,21 @@ func (c *comparer) compare(record Record, walk Walk) (findings []Finding) {
 		}
 	}
 	return findings
+}
+
+// outOfReach reports a flow that the baseline could begin. Left out in silence, it would pass for the same.
+func (c *comparer) outOfReach(record Record, why string) []Finding {
+	if len(record.Walks) == 0 || slices.ContainsFunc(record.Walks, func(w Walk) bool { return len(w.Seen) == 0 }) {
+		return nil
+	}
+	before := &record.Walks[0].Seen[0]
+	s := &stepComparison{comparer: c, record: record, before: []*Observation{before}, after: &Observation{Step: 1, URL: before.URL}}
+	if !strings.HasPrefix(why, signInFailed) {
+		s.add(Changed, "flow-ended", before.URL, "it no longer opens: "+why)
+	} else {
+		s.add(map[bool]Verdict{true: Broken, false: Changed}[c.signsInByLogin], "sign-in", signInFailed, why)
+	}
+	return s.findings
 }
 
 // journeyFailure keeps a journey's own verdict, which comes with its last step, when the steps after i are left out.

@@ -3,7 +3,6 @@ package verify
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"maps"
 	"regexp"
 	"slices"
@@ -11,7 +10,6 @@ import (
 
 	"porthole/browserpane/inpage"
 	"porthole/browserpane/redact"
-	"porthole/internal/text"
 	"porthole/journeys/draft"
 )
 
@@ -36,12 +34,12 @@ func (w *walker) walkPages(ctx context.Context, records []Record, signedIn bool,
 	if !next() {
 		return nil
 	}
-	s, release, refusal, err := w.begin(ctx, Flow{SignedIn: signedIn})
+	s, release, refused, err := w.begin(ctx, Flow{SignedIn: signedIn})
 	defer release()
 	for ; err == nil && next(); records = records[1:] {
 		record := records[0]
-		if refusal != "" {
-			done(record, Walk{Skipped: []string{refusal}})
+		if refused != nil {
+			done(record, *refused)
 			continue
 		}
 		w.progress(record.Flow)
@@ -56,7 +54,7 @@ func (w *walker) walkPages(ctx context.Context, records []Record, signedIn bool,
 		if stop := s.run.Do(ctx, 1, record.Flow.Steps[0].Do); stop != nil && fatal(stop) != nil {
 			return fatal(stop)
 		} else if stop != nil && s.page.State().LoadError == "" {
-			done(record, Walk{Skipped: []string{stop.Reason}}) // such as a link that leaves the site
+			done(record, *notBegun(stop.Reason, stop)) // such as a link that leaves the site
 			w.noteFiles(s.page.Requests(o.seq))
 			continue
 		}
@@ -156,16 +154,17 @@ func (c crawl) follow(flow Flow, walk Walk) {
 	}
 }
 
-// left says how many linked pages did not fit.
-func (c crawl) left() (skipped []Skipped) {
-	n := 0
+// unreached counts the linked pages that did not fit.
+func (c crawl) unreached() (n int) {
 	for _, f := range c {
 		if f.room == 0 {
 			n += len(f.waiting)
 		}
 	}
-	if n > 0 {
-		skipped = append(skipped, Skipped{text.Plural(n, "more linked page"), fmt.Sprintf("a walk stops at %d pages, and as many signed in", MaxPages)})
-	}
-	return skipped
+	return n
+}
+
+// Overgrown reports whether comparisons have added so many pages that it is time to choose among them again.
+func (b *Baseline) Overgrown() bool {
+	return len(only(b.Records, func(r Record) bool { return r.Flow.Kind == Page && !r.Broken })) > 2*(MaxPages+maxNewPages)
 }

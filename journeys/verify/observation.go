@@ -68,6 +68,9 @@ type Walk struct {
 	Skipped []string `json:"skipped,omitempty"`
 	// Wrote is set if it changed data that was not put back.
 	Wrote bool `json:"wrote,omitempty"`
+
+	// failed is set if the app kept it from beginning.
+	failed bool
 }
 
 func (w Walk) at(step int) *Observation {

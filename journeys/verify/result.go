@@ -112,7 +112,7 @@ func (r *Result) count(record Record, walk Walk) {
 	}
 	for _, why := range walk.Skipped {
 		skipped := Skipped{record.Flow.Name, why}
-		if record.Flow.Kind == Page && record.Flow.SignedIn && strings.HasPrefix(why, "signing in") {
+		if record.Flow.Kind == Page && record.Flow.SignedIn && strings.HasPrefix(why, signInFailed) {
 			skipped.Flow = "The pages behind the sign-in"
 		}
 		if !slices.Contains(r.Skipped, skipped) {

@@ -2,11 +2,13 @@ package verify
 
 import (
 	"context"
+	"fmt"
 	"maps"
 	"slices"
 	"time"
 
 	"porthole/browserpane/inpage"
+	"porthole/internal/text"
 	"porthole/journeys"
 	"porthole/journeys/library"
 	"porthole/journeys/replay"
@@ -207,7 +209,10 @@ func (b *Baseline) Extend(ctx context.Context, o Options) error {
 		}
 		records = append(records, taken...)
 	}
-	b.Records, b.Skipped = append(b.Records, records...), links.left()
+	b.Records, b.Skipped = append(b.Records, records...), nil
+	if n := links.unreached(); n > 0 {
+		b.Skipped = []Skipped{{text.Plural(n, "more linked page"), fmt.Sprintf("a walk stops at %d pages, and as many signed in", MaxPages)}}
+	}
 	return nil
 }
 
@@ -285,6 +290,7 @@ func (b *Baseline) Compare(ctx context.Context, o Options) (result Result, next 
 	next = &Baseline{Format: baselineFormat, Taken: time.Now(), SignIn: b.SignIn, Skipped: b.Skipped, pictures: b.pictures}
 	next.pictures.fresh = maps.Clone(b.pictures.fresh)
 	w, c := newWalker(o, b), newComparer(b.Records)
+	c.signsInByLogin = len(b.SignIn) == 1 && b.SignIn[0].Do.Action == journeys.Login
 	w.baseline, w.servedBefore, next.Served = next, b.Served, map[uint32]bool{}
 
 	flows := w.flows()
@@ -316,6 +322,9 @@ func (b *Baseline) Compare(ctx context.Context, o Options) (result Result, next 
 	}
 	if err != nil {
 		return Result{}, nil, err
+	}
+	if n := links.unreached(); n > 0 {
+		result.Skipped = append(result.Skipped, Skipped{text.Plural(n, "newly linked page"), fmt.Sprintf("a comparison adds %d at most", maxNewPages)})
 	}
 	result.Skipped, result.Notes = append(result.Skipped, b.Skipped...), slices.Clone(o.Notes)
 	if next.Broken() {

@@ -244,8 +244,11 @@ func TestAnAppThatRoutesAndSignsInByItselfIsWalkedPageByPage(t *testing.T) {
 	_ = store.Set(t.Context(), "KEY", "k3y-of-the-shop")
 	enter.Page, a.options.Replay.Secrets = "/", store
 	a.options.Flows = []Flow{rememberedFlow([]Step{opening("/"), fill, enter}, "")}
-	result, _ := a.after(a.baseline(), front, strings.Replace(routed, "Six cups", "Five cups", 1))
-	a.want(result, Changed, `/#/cups: heading "Six cups, page 1" is now heading "Five cups, page 1"`)
+	b := a.baseline()
+	result, _ := a.after(b, front, strings.NewReplacer("Six cups", "Five cups", ">Enter<", ">Go in<").Replace(routed))
+	a.want(result, Changed, `/#/cups: heading "Six cups, page 1" is now heading "Five cups, page 1"`, `button "Go in"`)
+	result, _ = a.after(b, front, strings.Replace(routed, `<input aria-label="Key">`, "", 1))
+	a.want(result, Changed, "changed: /: signing in failed at fill")
 }
 
 // routed is slow to show a page, and counts those that it has shown since it was loaded.

@@ -102,8 +102,8 @@ type session struct {
 	run  *replay.Run
 }
 
-// begin gives a page on which a flow's steps can run, signed in if it asks for that. A refusal says why it cannot.
-func (w *walker) begin(ctx context.Context, flow Flow) (s session, release func(), refusal string, err error) {
+// begin gives a page on which a flow's steps can run, signed in if it asks for that. If they cannot, refused is the walk.
+func (w *walker) begin(ctx context.Context, flow Flow) (s session, release func(), refused *Walk, err error) {
 	steps := flow.Steps
 	if flow.SignedIn {
 		steps = slices.Concat(w.baseline.SignIn, steps)
@@ -117,25 +117,32 @@ func (w *walker) begin(ctx context.Context, flow Flow) (s session, release func(
 		s.run, err = replay.New(plan, options)
 	}
 	if err != nil {
-		return s, func() {}, err.Error(), nil
+		return s, func() {}, &Walk{Skipped: []string{err.Error()}}, nil
 	}
 	if s.page, release, err = w.Pages(ctx, false); err != nil {
-		return s, func() {}, "", err
+		return s, func() {}, nil, err
 	}
 	s.run.Attach(s.page)
 	if err = s.run.Size(ctx, s.page); err != nil || !flow.SignedIn {
-		return s, release, "", err
+		return s, release, nil, err
 	}
 	defer func(since int) { w.noteFiles(s.page.Requests(since)) }(s.page.Seq())
 	for i, step := range w.baseline.SignIn {
 		if stop := s.run.Do(ctx, i+1, patient(step.Do)); stop != nil {
-			return s, release, "signing in failed at " + step.Do.String() + ": " + cmp.Or(missingSecret(stop), stop.Reason), fatal(stop)
+			return s, release, notBegun(signInFailed+" at "+step.Do.String()+": "+cmp.Or(missingSecret(stop), stop.Reason), stop), fatal(stop)
 		}
 		if i == 0 || i == len(w.baseline.SignIn)-1 {
 			s.awaitQuiet(ctx)
 		}
 	}
-	return s, release, "", nil
+	return s, release, nil, nil
+}
+
+const signInFailed = "signing in failed"
+
+// notBegun is the walk of a flow that never got to its first page.
+func notBegun(why string, stop *replay.Stop) *Walk {
+	return &Walk{Skipped: []string{why}, failed: stop.Status == replay.Failed}
 }
 
 func patient(step journeys.Step) journeys.Step {
@@ -159,10 +166,12 @@ func fatal(stop *replay.Stop) error {
 func (w *walker) walkFlow(ctx context.Context, record Record) (Walk, error) {
 	flow := record.Flow
 	w.progress(flow)
-	s, release, why, err := w.begin(ctx, flow)
+	s, release, refused, err := w.begin(ctx, flow)
 	defer release()
-	if why != "" || err != nil {
-		return Walk{Skipped: []string{why}}, err
+	if err != nil {
+		return Walk{}, err
+	} else if refused != nil {
+		return *refused, nil
 	}
 	defer s.page.RefuseWrites(false)
 	o, skipping, omitted := w.observer(s.page, record), false, false
@@ -213,6 +222,7 @@ func (w *walker) walkFlow(ctx context.Context, record Record) (Walk, error) {
 		seen := o.observe(ctx, n, after, last && stop == nil)
 		if done.Name != step.Do.Name {
 			seen.Renamed = &done.Target
+			w.baseline.renameInSignIn(step, done.Target)
 		}
 		if stop != nil {
 			seen.Stopped = stop.Reason

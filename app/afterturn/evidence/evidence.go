@@ -70,14 +70,18 @@ func (k Keeper) extend(ctx context.Context, b *verify.Baseline, files string) er
 		return ErrEdited
 	}
 	b.Files, b.Data = files, k.data()
-	return b.Save(k.Store)
+	if err := b.Save(k.Store); err != nil {
+		return err
+	}
+	k.dropOrphans()
+	return nil
 }
 
 // Refresh makes sure that the baseline is of the files and the data as they are, and has every flow.
 func (k Keeper) Refresh(ctx context.Context) error {
 	b, err := verify.Load(k.Store)
 	files := k.files(ctx)
-	if err != nil || b.Files != files || b.Data != k.data() {
+	if err != nil || b.Files != files || b.Data != k.data() || b.Overgrown() {
 		_, err = k.Record(ctx, b)
 		return err
 	}
