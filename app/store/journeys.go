@@ -1,19 +1,57 @@
 package store
 
 import (
+	"cmp"
+	"encoding/json"
+	"reflect"
+
 	"porthole/journeys/draft"
 	"porthole/journeys/workbench"
 )
 
 // JourneyDraft returns the steps recorded in a thread.
 func (s *Store) JourneyDraft(threadID string) (d draft.Draft, err error) {
-	_, err = scanJSON(s.db.QueryRow(`SELECT draft FROM journey_drafts WHERE thread_id = ?`, threadID), &d)
+	if _, err = scanJSON(s.db.QueryRow(`SELECT draft FROM journey_drafts WHERE thread_id = ?`, threadID), &d); err != nil {
+		return d, err
+	}
+	d.Items, err = queryAll(s.db, func(row scanner) (item draft.Item, err error) {
+		_, err = scanJSON(row, &item)
+		return item, err
+	}, `SELECT item FROM journey_draft_steps WHERE thread_id = ? ORDER BY position`, threadID)
 	return d, err
 }
 
-// SaveJourneyDraft replaces the steps recorded in a thread.
-func (s *Store) SaveJourneyDraft(threadID string, d draft.Draft) error {
-	return s.db.execJSON(d, `INSERT OR REPLACE INTO journey_drafts (thread_id, draft) VALUES (?, ?)`, threadID)
+// SaveJourneyDraft replaces the steps recorded in a thread. It writes only those that differ from the stored draft.
+func (s *Store) SaveJourneyDraft(threadID string, stored, d draft.Draft) (err error) {
+	defer func() { err = plainly(err) }()
+	tx, err := s.db.Begin()
+	if err != nil {
+		return err
+	}
+	defer tx.Rollback() //nolint:errcheck // it fails only after Commit
+	put := func(value any, query string, args ...any) {
+		data, encodingErr := json.Marshal(value)
+		if err = cmp.Or(err, encodingErr); err == nil {
+			_, err = tx.Exec(query, append(args, string(data))...)
+		}
+	}
+	// Positions count the steps that were lost too, so that dropping the oldest moves no other.
+	for i := range d.Items {
+		was := i + d.Lost - stored.Lost
+		if was < 0 || was >= len(stored.Items) || !reflect.DeepEqual(&stored.Items[was], &d.Items[i]) {
+			put(d.Items[i], `INSERT OR REPLACE INTO journey_draft_steps (thread_id, position, item) VALUES (?, ?, ?)`, threadID, d.Lost+i)
+		}
+	}
+	last := d.Lost + len(d.Items) - 1
+	d.Items = nil
+	put(d, `INSERT OR REPLACE INTO journey_drafts (thread_id, draft) VALUES (?, ?)`, threadID)
+	if err == nil {
+		_, err = tx.Exec(`DELETE FROM journey_draft_steps WHERE thread_id = ? AND position NOT BETWEEN ? AND ?`, threadID, d.Lost, last)
+	}
+	if err != nil {
+		return err
+	}
+	return tx.Commit()
 }
 
 // JourneyResult returns the last result of a journey in one of a project's checkouts.

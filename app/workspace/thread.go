@@ -73,7 +73,10 @@ func (s *Shared) Open(thread threads.Thread) (*Thread, error) {
 			Secrets: t.checkout.secrets, Results: t.checkout, Draft: kept, OnResult: t.announce,
 			OnChange: func() { JourneysChanged.Publish(o.Bus, t.ID) },
 			KeepDraft: func(d draft.Draft) {
-				logFailure("keep the draft", o.Store.SaveJourneyDraft(t.ID, d))
+				err := o.Store.SaveJourneyDraft(t.ID, kept, d)
+				if logFailure("keep the draft", err); err == nil {
+					kept = d.Clone()
+				}
 				DraftChanged.Publish(o.Bus, t.ID)
 			},
 		},
