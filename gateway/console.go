@@ -26,7 +26,7 @@ type historyFilter struct {
 }
 
 func historyArgs() []schema.Property {
-	return []schema.Property{schema.String("find"), schema.Integer("after").Doc("Only after this #id"), schema.Integer("limit")}
+	return []schema.Property{schema.String("find").Doc("Words to look for"), schema.Integer("after").Doc("Only after this #id"), schema.Integer("limit").Doc("Default 30")}
 }
 
 func (f historyFilter) keeps(line string) bool {

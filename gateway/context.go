@@ -64,8 +64,8 @@ func contextTool() tool {
 		name:        "browser_context",
 		description: "Tabs, frames, events, cookies, offline mode, and profiles: separate sign-ins named shared, private or by the person.",
 		schema: schema.Of(
-			schema.Choice("action", names...), schema.String("name").Doc("Of a cookie or profile"),
-			schema.String("value").Doc("A cookie's value, or text to add to a profile's description"), schema.Boolean("on"),
+			schema.Choice("action", names...).Doc("Default tabs"), schema.String("name").Doc("Of a cookie or profile"),
+			schema.String("value").Doc("A cookie's value, or a profile's description"), schema.Boolean("on").Doc("For offline, auto_dismiss"),
 		),
 		positional: []string{"action", "name", "value"},
 		manual:     "Listing is free; the other actions ask.\n\n" + manual,

@@ -16,7 +16,7 @@ func evalTool() tool {
 	return newTool(spec{
 		name:        "browser_eval",
 		description: "Run JavaScript in the page and return its result. Use it only where no other tool can do the job; it is not recorded in journeys.",
-		schema:      schema.Of(schema.String("script").Required()),
+		schema:      schema.Of(schema.String("script").Doc("An expression, or a function's body").Required()),
 		positional:  []string{"script"},
 		manual:      "Exists only in a thread where the person has switched on [Allow scripts](security.md). It asks like any action.",
 	}, func(c *call, in arguments) error {

@@ -83,7 +83,7 @@ func journeyRunTool() tool {
 	return newTool(spec{
 		name:        "journey_run",
 		description: "Replay a journey from empty cookies and storage; your page is left as it is. Returns its outputs, or the failing step.",
-		schema:      schema.Of(schema.String("name").Required(), schema.Object("params"), schema.String("login").Doc("Run as this saved login")),
+		schema:      schema.Of(schema.String("name").Doc("From journey_list").Required(), schema.Object("params").Doc("Name to value"), schema.String("login").Doc("Run as this saved login")),
 		positional:  []string{"name"},
 		manual:      "The replay asks like any action, and pauses for the person at each gate unless the thread has Full access.",
 	}, func(c *call, in input) error {

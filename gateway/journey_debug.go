@@ -27,8 +27,8 @@ func journeyDebugTool() tool {
 		description: "Mend a journey in your page, which the browser tools can read between steps. start: name (at: run up to that step). " +
 			"step: run one. run: up to at, or the end. jump: at. patch: replace the next step (or at) and try it. keep, drop: the patches. end: get your page back.",
 		schema: schema.Of(
-			schema.Choice("op", "start", "step", "run", "jump", "patch", "keep", "drop", "interrupt", "status", "end").Required(),
-			schema.String("name"), schema.Integer("at"), schema.Object("step"), schema.Object("params"),
+			schema.Choice("op", "start", "step", "run", "jump", "patch", "keep", "drop", "interrupt", "status", "end").Doc("What to do").Required(),
+			schema.String("name").Doc("The journey"), schema.Integer("at").Doc("Step number"), schema.Object("step").Doc("The patch"), schema.Object("params").Doc("For start"),
 		),
 		positional: []string{"op", "name"},
 		manual:     "Nothing is recorded while a journey is being mended. A patch keeps its step's gate. Only `keep` writes the file.",

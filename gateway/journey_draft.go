@@ -27,9 +27,9 @@ func journeyDraftTool() tool {
 		description: "View or edit the recorded steps, counted from 1. start: empty it. edit: at, step. insert: step, at (default last). " +
 			"move: at, to. drop: at, to. copy: name, from, to, at. param: at, name. skipIfEmpty: on all inputs. load: a journey by name.",
 		schema: schema.Of(
-			schema.Choice("op", "view", "start", "edit", "insert", "move", "drop", "copy", "param", "skipIfEmpty", "load"),
-			schema.Integer("at"), schema.Integer("from"), schema.Integer("to"),
-			schema.Object("step").Doc("As in browser_act, without ref; may use {{name}}"), schema.String("name"),
+			schema.Choice("op", "view", "start", "edit", "insert", "move", "drop", "copy", "param", "skipIfEmpty", "load").Doc("Default view"),
+			schema.Integer("at").Doc("Step number"), schema.Integer("from").Doc("First step"), schema.Integer("to").Doc("Last step, or new place"),
+			schema.Object("step").Doc("As in browser_act; no ref; may use {{name}}"), schema.String("name").Doc("Journey or parameter"),
 		),
 		positional: []string{"op"},
 		manual: "Editing runs nothing, except that a check added at the end must be true now, and an `extract` there shows what it takes. " +

@@ -31,9 +31,9 @@ func networkTool() tool {
 	return newTool(spec{
 		name:        "browser_network",
 		description: "List the latest requests, or give one in full by id, with the server's log and SQL.",
-		schema: schema.Of(slices.Concat([]schema.Property{schema.Integer("id"), schema.Boolean("failed")}, historyArgs(), []schema.Property{
+		schema: schema.Of(slices.Concat([]schema.Property{schema.Integer("id").Doc("One request in full"), schema.Boolean("failed").Doc("Only failures")}, historyArgs(), []schema.Property{
 			schema.Boolean("all").Doc("With scripts, styles, images"), schema.Boolean("har").Doc("Save as a HAR file"),
-			schema.Boolean("server").Doc("Explain the latest 5xx, from any client"),
+			schema.Boolean("server").Doc("Explain the latest 5xx"),
 		})...),
 		readOnly:   true,
 		positional: []string{"id"},

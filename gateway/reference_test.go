@@ -47,13 +47,16 @@ func reference(t *testing.T) string {
 		}
 	}
 	fmt.Fprintf(&page, "\n## What the agent is told\n\nThe server's `instructions`:\n\n```text\n%s\n```\n", instructions)
+	if strings.Contains(page.String(), "|  |\n") {
+		t.Error("an argument has no description")
+	}
 	return page.String()
 }
 
 func writeArguments(page *strings.Builder, fields []schema.Property) {
 	targetNames := schema.Of(targetFields()...).FieldNames()
 	if names := schema.Of(fields...).FieldNames(); strings.HasPrefix(strings.Join(names, " "), strings.Join(targetNames, " ")) {
-		page.WriteString("| a [target](steps.md) | | |\n")
+		page.WriteString("| `ref`, `role`, `name` and the like | a [target](steps.md#targets) | The element |\n")
 		fields = fields[len(targetNames):]
 	}
 	for _, field := range fields {

@@ -15,8 +15,8 @@ func screenshotTool() tool {
 	}
 	return newTool(spec{
 		name:        "browser_screenshot",
-		description: "Picture the view, a target or the full page. pdf prints it to a file instead.",
-		schema:      targetAnd(schema.Boolean("full"), schema.Boolean("pdf")),
+		description: "Picture the view, a target or the whole page.",
+		schema:      targetAnd(schema.Boolean("full").Doc("The whole page"), schema.Boolean("pdf").Doc("Print to a file")),
 		readOnly:    true,
 		positional:  []string{"ref"},
 		manual:      "Pictures are scaled to at most 1,920 px a side. They are PNG, or JPEG if that would be over 3 MB. Passwords and frames from elsewhere are painted over.",

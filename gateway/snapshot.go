@@ -17,9 +17,9 @@ func snapshotTool() tool {
 	}
 	return newTool(spec{
 		name:        "browser_snapshot",
-		description: "Read the page, or the part under ref or selector, as lines with refs. A long one comes in pages, from what is in view.",
+		description: "Read the page as lines with refs. A long one comes in pages, from what is in view.",
 		schema: schema.Of(
-			schema.String("ref"), schema.String("selector"), findArg(), schema.Integer("page"), schema.Choice("format", "text", "json"),
+			schema.String("ref").Doc("Only this element"), schema.String("selector").Doc("Only this CSS match"), findArg(), schema.Integer("page").Doc("From 1"), schema.Choice("format", "text", "json").Doc("Default text"),
 		),
 		readOnly:   true,
 		positional: []string{"find"},

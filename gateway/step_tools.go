@@ -22,7 +22,7 @@ func openTool() tool {
 	return newTool(spec{
 		name:        "browser_open",
 		description: "Open a local address or a path, and return its snapshot.",
-		schema:      schema.Of(schema.String("url").Required(), findArg()),
+		schema:      schema.Of(schema.String("url").Doc("Address or path").Required(), findArg()),
 		readOnly:    true,
 		positional:  []string{"url"},
 		manual:      "With no page open, a path is opened on the project's own server. Errors of the load follow the snapshot.",
@@ -55,8 +55,8 @@ func clickTool() tool {
 		description: "Click one element and return what changed. Target it by ref, or by any mix of testid, " +
 			"role, name, label, placeholder, text (its whole text; beside other fields, words in it), selector (CSS), within, nth (from 0), match (exact|substring|regex).",
 		schema: targetAnd(
-			schema.Number("x"), schema.Number("y"), schema.Choice("button", "left", "middle", "right"),
-			schema.Integer("clicks"), schema.Strings("modifiers"), findArg(),
+			schema.Number("x").Doc("px from its left"), schema.Number("y").Doc("px from its top"), schema.Choice("button", "left", "middle", "right").Doc("Default left"),
+			schema.Integer("clicks").Doc("2: double"), schema.Strings("modifiers").Doc("Shift, Ctrl, Alt, Meta"), findArg(),
 		),
 		positional: []string{"ref"},
 		manual:     "`x` and `y` count from the target's top left corner, or from the page's. `modifiers` are such as `Shift` and `Ctrl`. It takes a step's options too, such as `timeout`.",
@@ -66,10 +66,10 @@ func clickTool() tool {
 func fillTool() tool {
 	return newTool(spec{
 		name:        "browser_fill",
-		description: `Replace the value of a field, editor or select (by label); "true" or "false" for a checkbox or radio.`,
-		schema:      targetAnd(schema.String("value"), schema.Strings("values"), findArg()),
+		description: "Set any field, editor, select, autocomplete, slider or checkbox.",
+		schema:      targetAnd(schema.String("value").Doc("Text, an option's label, true or false"), schema.Strings("values").Doc("All the options to hold"), findArg()),
 		positional:  []string{"ref", "value"},
-		manual:      "It also sets dates, ranges and colours. The value is read back, and a field that refuses it fails the step.",
+		manual:      "[Steps](steps.md#filling-a-field) lists what each kind of control takes. The value is read back, and a field that refuses it fails the step.",
 	}, performOne(journeys.Fill))
 }
 
@@ -86,7 +86,7 @@ func actTool() tool {
 			"viewport value (390x844); emulate with; mock request [with] (none ends it); " +
 			"expect|wait T [state|value|count], or url, title, request, file [text]; " +
 			"extract T [attribute] or urlPattern; login value; use value [params] (a journey).",
-		schema:     schema.Of(schema.List("steps", stepSchema()).Required(), findArg()),
+		schema:     schema.Of(schema.List("steps", stepSchema()).Doc("Run in order").Required(), findArg()),
 		positional: []string{"steps"},
 		manual:     "The [steps](steps.md) are those of a journey file. All of them, and every ref in them, are checked before the first runs.",
 	}, func(c *call, in arguments) error {

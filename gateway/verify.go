@@ -15,7 +15,7 @@ func verifyTool() tool {
 	return newTool(spec{
 		name:        "browser_verify",
 		description: "Walk the app's pages, journeys and the flows used so far, and say what is broken or changed since before your edits.",
-		schema:      schema.Of(schema.Boolean("baseline").Doc("Record the app as it is now, before editing. Not needed if Porthole verifies each turn")),
+		schema:      schema.Of(schema.Boolean("baseline").Doc("Record the app now, before editing, unless Porthole verifies each turn")),
 		manual: "It asks like any action, runs out of sight and leaves your page as it is. The call fails only if something is `broken`. " +
 			"See [Verify](verify.md).",
 	}, func(c *call, in input) error {
