@@ -74,3 +74,15 @@ func TestAReplayAsksAndPausesAtItsGates(t *testing.T) {
 	f.call("journey_run", `{"name":"Pay"}`).answered(AllowOnce).ok("Journey passed")
 	f.wantHits("pay", "pay")
 }
+
+func TestAReplaysErrorsAreItsOwnAndItsFailureNamesThePage(t *testing.T) {
+	t.Parallel()
+	f := newFixture(t)
+	f.open(`<title>Tea shop</title><p id=p>Welcome</p><button>Pay</button>
+		<script>if (!localStorage.seen) console.error("first visit"); localStorage.seen = 1</script>`)
+	f.call("journey_save", `{"name":"Home","description":"It opens.","expect":["Welcome"]}`).answered(AllowForThread).ok("first visit")
+	f.lacks(f.call("browser_click", `{"text":"Pay"}`).ok(), "first visit")
+	f.call("journey_draft", `{"op":"load","name":"Home"}`).ok()
+	f.call("journey_draft", `{"op":"edit","at":2,"step":{"action":"expect","text":"Goodbye","timeout":50}}`).ok()
+	f.call("journey_save", `{"name":"Home","description":"It opens.","overwrite":true}`).ok(`title: "Tea shop"`, "status: 200")
+}

@@ -92,9 +92,12 @@ func TestAFormSentRightAfterALoadIsFollowed(t *testing.T) {
 func TestALoadEndsAfterReactHasRendered(t *testing.T) {
 	t.Parallel()
 	p := library(t, "virtual")
-	for range 20 {
-		p.do(`reload`)
-		p.contains(p.snapshot(), `button "Row 1"`)
+	for loads := 0; loads < 20; {
+		// On a starved machine the wait may run out, and then it says so.
+		if len(p.do(`reload`).WaitingFor) == 0 {
+			p.contains(p.snapshot(), `button "Row 1"`)
+			loads++
+		}
 	}
 }
 

@@ -4,10 +4,12 @@ import (
 	"encoding/json"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
 	"porthole/browserpane"
+	"porthole/browserpane/outline"
 	"porthole/journeys/journeytest"
 	"porthole/journeys/replay"
 )
@@ -261,4 +263,37 @@ func TestSuggestedChecksAreTrue(t *testing.T) {
 			f.must(f.Insert(t.Context(), f.page, 0, f.step(suggestion.JSON)))
 		}
 	}
+}
+
+func TestThePersonsDragsOnACanvasAndASliderHavePositions(t *testing.T) {
+	t.Parallel()
+	f := setUp(t)
+	f.app.Page("/pad", `<body onpointerup="out.append(' ', event.clientX)" style="margin: 0; user-select: none">
+		<canvas id="pad" style="display: block"></canvas>
+		<div id="track" style="width: 200px; height: 20px"><div role="slider" style="width: 20px; height: 20px"></div></div><p id="out">At`)
+	f.agent(open("/pad"))
+	f.StartRecording(f.pane)
+	steps := []string{
+		`{"action": "drag", "selector": "#pad", "x": 5, "y": 5, "to": {"selector": "#pad", "x": 70, "y": 40}}`,
+		`{"action": "drag", "selector": "#track", "x": 10, "y": 10, "to": {"selector": "#track", "x": 150, "y": 10}}`,
+	}
+	f.person(steps...)
+	f.StopRecording()
+	f.wantDraft(append([]string{open("/pad")}, steps...)...)
+	f.saveAndReplay("Pad", "At 70 150")
+}
+
+func TestWhatAHoverShowsAndAFillChoosesIsRecordedToReplay(t *testing.T) {
+	t.Parallel()
+	f := setUp(t)
+	f.app.Page("/teas", `<style>li button { visibility: hidden } li:hover button { visibility: visible }</style>
+		<ul><li>Assam <button onclick="out.append(' Assam')">Pin</button><li>Sencha <button onclick="out.append(' Sencha')">Pin</button></ul>
+		<input aria-label="Town" role="combobox" aria-controls="towns" oninput="towns.hidden = false" onkeydown="if (towns.hidden) out.append(' sent')">
+		<div id="towns" role="listbox" hidden onmousedown="return false" onclick="hidden = true; out.append(' Oslo')"><p role="option">Oslo</div><p id="out">Did`)
+	f.agent(open("/teas"))
+	page, err := f.page.Outline(t.Context(), browserpane.Target{})
+	f.must(err)
+	sencha := slices.IndexFunc(page.Lines, func(line outline.Line) bool { return line.Name == "Sencha" })
+	f.agent(`{"action": "click", "ref": "`+page.Lines[sencha+1].Ref+`"}`, `{"action": "fill", "label": "Town", "value": "Oslo"}`, `{"action": "press", "keys": "Enter"}`)
+	f.saveAndReplay("Teas", "Did Sencha Oslo sent")
 }
