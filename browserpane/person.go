@@ -26,6 +26,8 @@ func (p *Pane) Find(ctx context.Context, text string, backwards bool) (matches i
 	}
 	ctx, cancel := context.WithTimeout(ctx, DefaultTimeout)
 	defer cancel()
+	// Without the focus, the selected match is paler than the others.
+	p.withView(engine.View.AssumeFocus)
 	return view.Find(ctx, text, backwards)
 }
 

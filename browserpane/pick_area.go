@@ -61,7 +61,6 @@ func (t *tab) readArea(ctx context.Context, frameID string, box Box) (Area, erro
 		return Area{}, err
 	}
 	shot, err := t.shoot(ctx, false, false)
-	_ = t.tell(frameID).PickPictured()
 	if err != nil {
 		return Area{}, err
 	}

@@ -29,12 +29,18 @@ const teaPage = `<title>Tea list</title><link rel="icon" href="data:,"><style>
 <div class="at" style="left: 20px; top: 260px" onmousedown="return false" onpointerdown="this.setPointerCapture(event.pointerId); this.held = true" onpointerup="report('slid ' + (this.held && event.clientX))">Slider</div>
 <script src="/tea.js"></script><script>
 	onresize = () => report("size " + innerWidth + " " + innerHeight);
-	onpageshow = async () => {
-		const databases = await indexedDB.databases();
-		const had = ["had", localStorage.length, sessionStorage.length, databases.length, document.cookie.length].join(" ");
-		localStorage.a = sessionStorage.a = document.cookie = "a=1";
-		indexedDB.open("teas").onsuccess = ({ target }) => { window.held = target.result; report(had); report("loaded at " + innerWidth) };
+	onpageshow = () => {
+		const opening = indexedDB.open("teas");
+		let databases = 1;
+		opening.onupgradeneeded = () => databases = 0;
+		opening.onsuccess = () => {
+			const had = ["had", localStorage.length, sessionStorage.length, databases, document.cookie.length].join(" ");
+			localStorage.a = sessionStorage.a = document.cookie = "a=1";
+			report(had);
+			report("loaded at " + innerWidth);
+		};
 	};
+	onpagehide = () => localStorage.a = 2;
 	document.onselectionchange = () => report("selected in " + getSelection().anchorNode?.textContent);
 	console.log("cart", { teas: [{ name: "Oolong", origin: { region: { farm: { owner: "Mei", password: "hunter2hunter2" } } } }] });
 	console.error("Analytics are off");
@@ -189,7 +195,7 @@ func everydayBrowsing(t *testing.T, look string, options ui.Options) {
 	shot("area-chip")
 	options.Agent.Then(func(turn *scripted.Turn) {
 		turn.Expect("arrow 1: Move it here", "note 2: Said twice", `on button "Brew"`, `on paragraph "More Sencha"`, "box: 320 × 120 at 10, 10", `link "Prices"`)
-		if strings.Contains(turn.Text, "Slider") || len(turn.Images) != 1 || !hasInk(turn.Images[0]) {
+		if strings.Contains(turn.Text, `"Editor"`) || len(turn.Images) != 1 || !hasInk(turn.Images[0]) {
 			turn.Fatalf("%d pictures, which must show the marks, with\n%s", len(turn.Images), turn.Text)
 		}
 		turn.Say("I see the arrow.")

@@ -61,5 +61,5 @@ type Scroll struct {
 	Top      float64 `json:"top"`
 }
 
-// ClearStorage empties the origin's storage, databases and caches, and unregisters its service workers.
+// ClearStorage empties the origin's storage, caches and service workers. Its databases go with the next load.
 func (s Script) ClearStorage() error { return s.do("clearStorage") }

@@ -34,11 +34,11 @@ type Chain []Link
 // known, the chain has at most the name of the element's component.
 func (r *Resolver) Chain(ctx context.Context, page string, clues []Clue) (chain Chain) {
 	for _, clue := range clues {
-		link := Link{Location: r.follow(ctx, page, clue), Tag: clue.Tag, Wraps: clue.Wraps}
+		link := r.follow(ctx, page, clue)
 		if link.File == "" || isLibrary(link.File) {
 			continue
 		}
-		if clue.Template {
+		if link.Wraps = clue.Wraps; clue.Template {
 			link.Line, link.Wraps = readTemplate(r.fileText(ctx, page, clue.File), clue)
 		}
 		if link.Component = clue.Component; clue.Ancestor {

@@ -1,6 +1,7 @@
 package source
 
 import (
+	"cmp"
 	"context"
 	"net/url"
 	"strings"
@@ -30,23 +31,23 @@ type Clue struct {
 	Text     string `json:"text"`
 }
 
-func (r *Resolver) follow(ctx context.Context, page string, clue Clue) Location {
+func (r *Resolver) follow(ctx context.Context, page string, clue Clue) Link {
 	if clue.Map != "" {
 		return r.mapAt(ctx, clue.Map).element(clue.Line, clue.Column, clue)
 	}
 	if at, ok := parseFrame(clue.Frame); ok {
 		if isLibrary(at.script) {
-			return Location{}
+			return Link{}
 		}
 		return r.mapOf(ctx, at.script).element(at.line, at.column, clue)
 	}
-	claimed := Location{File: clue.File, Line: max(clue.Line, 0)}
+	claimed := Link{Location: Location{File: clue.File, Line: max(clue.Line, 0)}, Tag: clue.Tag}
 	if clue.Template || clue.Tag == "" || !strings.HasPrefix(clue.File, "/") || isLibrary(clue.File) {
 		return claimed
 	}
 	// Some versions of Vite's React plugin count their own preamble in the line.
 	if code := r.fileText(ctx, page, clue.File); code != "" {
-		claimed.Line = jsxLine(code, clue.Line, clue.Column, clue)
+		return jsxLink(clue.File, code, clue.Line, clue.Column, clue)
 	}
 	return claimed
 }
@@ -69,16 +70,21 @@ func (r *Resolver) fileText(ctx context.Context, page, file string) string {
 }
 
 // element finds the clue's element from the place in generated code that made it. m may be nil.
-func (m *loadedMap) element(generatedLine, generatedColumn int, clue Clue) Location {
+func (m *loadedMap) element(generatedLine, generatedColumn int, clue Clue) Link {
 	if m == nil {
-		return Location{}
+		return Link{}
 	}
 	// React keeps the stack of an element's first render, which a hot reload leaves pointing anywhere.
 	from, line, column, ok := m.lookup(generatedLine, generatedColumn)
 	if !ok {
 		if from, ok = m.only(); !ok {
-			return Location{}
+			return Link{}
 		}
 	}
-	return Location{File: m.path(from), Line: jsxLine(from.text, line, column, clue)}
+	return jsxLink(m.path(from), from.text, line, column, clue)
+}
+
+// jsxLink prefers the tag as it is written, since an import or a bundler may have renamed the component.
+func jsxLink(file, code string, line, column int, clue Clue) Link {
+	return Link{Location: Location{File: file, Line: jsxLine(code, line, column, clue)}, Tag: cmp.Or(writtenAt(code, line, column, clue.Tag), clue.Tag)}
 }

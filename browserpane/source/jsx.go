@@ -15,7 +15,7 @@ var (
 // jsxLine returns line if the clue's element opens there. Otherwise it returns the line of the only element in the
 // file that could be it, or 0.
 func jsxLine(code string, line, column int, clue Clue) int {
-	if opensAt(code, line, column, clue.Tag) {
+	if writtenAt(code, line, column, clue.Tag) != "" {
 		return line
 	}
 	found := 0
@@ -31,22 +31,26 @@ func jsxLine(code string, line, column int, clue Clue) int {
 	return found
 }
 
-func opensAt(code string, line, column int, tag string) bool {
+// writtenAt returns the tag that opens at a place, or "" unless it could be the given one.
+func writtenAt(code string, line, column int, tag string) string {
 	lines := strings.Split(code, "\n")
 	if line < 1 || line > len(lines) {
-		return false
+		return ""
 	}
 	units := utf16.Encode([]rune(lines[line-1]))
 	if column < 1 || column > len(units) {
-		return false
+		return ""
 	}
 	rest := string(utf16.Decode(units[column-1:]))
 	match := openingTag.FindStringSubmatch(rest)
 	if match == nil || !strings.HasPrefix(rest, match[0]) {
-		return false
+		return ""
 	}
 	// A component can be imported under any name.
-	return match[1] == tag || isComponent(tag) && isComponent(match[1])
+	if match[1] == tag || isComponent(tag) && isComponent(match[1]) {
+		return match[1]
+	}
+	return ""
 }
 
 func isComponent(tag string) bool {

@@ -56,6 +56,7 @@ function listen(): void {
 }
 
 if (!("porthole" in globalThis)) {
+  leftovers.finishClearing();
   listen();
   connect(
     {

@@ -82,6 +82,7 @@ function DrawingDialog(props: panes.DraggedArea & { picture: HTMLImageElement; d
         />
       </div>
       <ol ref={notes} className="drawing-notes">
+        {marks.length === 0 && <li className="muted">Each arrow and note gets a line here, for your words.</li>}
         {marks.map((mark, index) => {
           const [Icon, name] = mark.from ? [MoveUpRight, `Arrow ${index + 1}`] : [StickyNote, `Note ${index + 1}`];
           return (

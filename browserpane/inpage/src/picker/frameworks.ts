@@ -114,7 +114,11 @@ function react(element: Element): Clue[] | undefined {
     };
     const place = clue.map ?? clue.frame ?? clue.file;
     if (owners === 0 || (place && !place.includes("node_modules"))) {
-      clues.push({ ...clue, props: attributes(propsOf(fiber)), wraps: !!owner && wraps(fiber, current(owner)) });
+      clues.push({
+        ...clue,
+        props: attributes(propsOf(fiber)),
+        wraps: !!owner && wraps(fiber, current(owner), element),
+      });
     }
     fiber = owner;
   }
@@ -123,8 +127,18 @@ function react(element: Element): Clue[] | undefined {
 
 const propsOf = (fiber: Fiber): Props => fiber.memoizedProps ?? fiber.props ?? {};
 
+/** The first element that a fiber renders. */
+function hostOf(fiber: Fiber): Element | undefined {
+  if (fiber.stateNode instanceof Element) return fiber.stateNode;
+  for (let child = fiber.child; child; child = child.sibling) {
+    const host = hostOf(child);
+    if (host) return host;
+  }
+  return undefined;
+}
+
 /** Whether an element shows its owner's children or, being empty and the outermost, takes its owner's props. */
-function wraps(fiber: Fiber, owner: Fiber): boolean {
+function wraps(fiber: Fiber, owner: Fiber, picked: Element): boolean {
   const [own, given] = [propsOf(fiber), propsOf(owner)];
   const holds = (node: unknown, depth: number): boolean => {
     if (node === given.children) return true;
@@ -132,7 +146,11 @@ function wraps(fiber: Fiber, owner: Fiber): boolean {
     const inner = (node as { props?: Props } | null | undefined)?.props;
     return depth > 0 && inner !== undefined && holds(inner.children, depth - 1);
   };
-  if (own.children != null) return given.children != null && holds(own.children, 1);
+  if (own.children != null) {
+    // A library's layout shows the children too, beside a menu of its own that they do not explain.
+    const whole = hostOf(fiber)?.textContent === picked.textContent;
+    return whole && given.children != null && holds(own.children, 1);
+  }
   for (let at = fiber.return; at && at !== owner && at !== owner.alternate; at = at.return) {
     if (typeof at.type === "string") return false;
   }
