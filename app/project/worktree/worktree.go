@@ -1,4 +1,4 @@
-// Package worktree gives a thread a git worktree of its own.
+// Package worktree works in the person's repository: it gives a thread a worktree of its own, commits, and merges back.
 package worktree
 
 import (
@@ -90,12 +90,22 @@ func Branch(ctx context.Context, dir string) string {
 }
 
 func git(ctx context.Context, dir string, args ...string) (string, error) {
-	var out, complaint bytes.Buffer
+	printed, err := output(ctx, command(dir, args...))
+	return strings.TrimRight(printed, "\n"), err
+}
+
+func command(dir string, args ...string) *exec.Cmd {
 	// A repository's hooks and fsmonitor are commands, and the person has not trusted them.
 	cmd := exec.Command("git", append([]string{"-c", "core.fsmonitor=false", "-c", "core.hooksPath=" + os.DevNull}, args...)...)
-	cmd.Dir, cmd.Stdout, cmd.Stderr = dir, &out, &complaint
+	cmd.Dir = dir
+	return cmd
+}
+
+func output(ctx context.Context, cmd *exec.Cmd) (string, error) {
+	var out, complaint bytes.Buffer
+	cmd.Stdout, cmd.Stderr = &out, &complaint
 	if err := process.Run(ctx, cmd); err != nil {
 		return "", fmt.Errorf("git: %w: %s", err, bytes.TrimSpace(complaint.Bytes()))
 	}
-	return strings.TrimRight(out.String(), "\n"), nil
+	return out.String(), nil
 }

@@ -1,0 +1,5 @@
+//go:build full
+
+package checkpoints
+
+func init() { seeds = 150 }
