@@ -3,7 +3,7 @@
 //   - nothing of the person's own repository is written, and the folder need not be one: the files are kept, byte for
 //     byte, in a bare repository under Porthole's data folder;
 //   - an undo keeps the edits that were made after the turn, and leaves alone a file in which it cannot;
-//   - a file whose earlier or present content is not kept, since it is ignored or large, is never written or deleted;
+//   - a file whose earlier or present content is not kept, since it is ignored, large or a database, is never touched;
 //   - whatever an undo replaces is kept first, and a redo brings it back;
 //   - a kill leaves no file half written, and the next use finishes what was begun.
 package checkpoints
@@ -35,9 +35,9 @@ type History struct {
 // A Turn is one that changed files.
 type Turn struct {
 	// Number counts the thread's turns, from 1.
-	Number int    `json:"number"`
-	Title  string `json:"title"`
-	Ended time.Time `json:"ended"`
+	Number int       `json:"number"`
+	Title  string    `json:"title"`
+	Ended  time.Time `json:"ended"`
 	// Files have no hunks.
 	Files []diffs.File `json:"files"`
 	Edits []Edit       `json:"edits"`

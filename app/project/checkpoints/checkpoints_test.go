@@ -151,7 +151,7 @@ func TestWhatIsThePersonsStays(t *testing.T) {
 	for name, c := range map[string]struct{ before, turn, later, want, left string }{
 		"an edit elsewhere in the file": {"seq 9 > a", "seq 10 > a", "seq 0 10 > a; chmod 600 a", "seq 0 9 > a", ""},
 		"an edit of the same line":      {"echo 1 > a; echo 1 > b", "echo 2 > a; echo 2 > b", "echo 3 > a", "echo 1 > b", "a: later edits touch the same lines"},
-		"an edit of a new file":         {"", "echo 1 > a", "echo 2 >> a", "", "a: it has changed since"},
+		"an edit of a new file":         {"", "echo 1 > a", "echo 2 >> a", "", "a: it was edited later"},
 		"a file in a new folder":        {"", "mkdir d; echo 1 > d/a", "echo 2 > d/b", "rm d/a", ""},
 		"a deletion":                    {"echo 1 > a", "echo 2 > a", "rm a", "", "a: it has been deleted or moved"},
 		"a folder in a file's place":    {"echo 1 > a", "rm a", "mkdir a; echo 2 > a/b", "", "a: another file or folder is in its way"},
@@ -159,6 +159,7 @@ func TestWhatIsThePersonsStays(t *testing.T) {
 		"a file no longer ignored":      {"echo .env > .gitignore; echo 1 > .env", ": > .gitignore", "", "echo .env > .gitignore", ".env: it was an ignored file before the turn"},
 		"an ignored file, moved":        {"echo .env > .gitignore; echo 1 > .env", "mv .env env", "", "", "env: it was moved here from an ignored file"},
 		"large files":                   {"truncate -s 21M a; echo 1 > b", "echo 1 > a; truncate -s 22M b", "", "", "a: it is larger than 20 MB; b: it is larger than 20 MB"},
+		"a database":                    {`printf 'SQLite format 3\0' > a.db; echo 1 > a.db-wal`, "echo 2 >> a.db; rm a.db-wal; echo 3 > b.db", "", "rm b.db", "a.db: it is a database, which a server may have open"},
 		"a file that has grown large":   {"echo 1 > a", "echo 2 > a", "truncate -s 21M a", "", "a: it is too large to keep, or no ordinary file"},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -71,27 +71,59 @@ func (s *session) obstructed(name path, deleted map[path]bool) (found bool) {
 	return found
 }
 
-// write carries out a plan. What fails is moved to the files that are left.
+// write carries out a plan. What fails is moved to the files that are left. Files come before those that may import
+// them and go after, so that a watching dev server meets no missing one; only what is in a file's way goes first.
 func (s *session) write(plan *Plan) {
-	var puts []Write
-	var ids []string
-	// Deletions come first, since a file may take a folder's place.
+	var added, changed, deleted []Write
+	places, folders := map[path]bool{}, map[path]bool{}
 	for _, write := range plan.Writes {
-		if write.To.Blob != "" {
-			puts, ids = append(puts, write), append(ids, write.To.Blob)
-		} else if err := s.replace(write.Edit, nil); err != nil {
+		switch {
+		case write.To.Blob == "":
+			deleted = append(deleted, write)
+		case write.From.Blob != "":
+			changed = append(changed, write)
+		default:
+			added, places[write.Path] = append(added, write), true
+			for dir := write.Path.parent(); dir != "."; dir = dir.parent() {
+				folders[dir] = true
+			}
+		}
+	}
+	do := func(write Write, content []byte) {
+		if err := s.replace(write.Edit, content); err != nil {
 			plan.leave(write.Path, err)
 		}
 	}
-	next := 0
-	err := s.eachBlob(ids, func(i int, content []byte) {
-		if err := s.replace(puts[i].Edit, content); err != nil {
-			plan.leave(puts[i].Path, err)
+	var last []Write
+	for _, write := range deleted {
+		first := folders[write.Path]
+		for dir := write.Path.parent(); dir != "."; dir = dir.parent() {
+			first = first || places[dir]
 		}
+		if first {
+			do(write, nil)
+		} else {
+			last = append(last, write)
+		}
+	}
+	puts, next := append(added, changed...), 0
+	var ids []string
+	for _, write := range puts {
+		ids = append(ids, write.To.Blob)
+	}
+	err := s.eachBlob(ids, func(i int, content []byte) {
+		do(puts[i], content)
 		next = i + 1
 	})
-	for _, write := range puts[next:] {
-		plan.leave(write.Path, err)
+	// A rename must not lose its file to a damaged store.
+	if err != nil {
+		for _, write := range slices.Concat(puts[next:], last) {
+			plan.leave(write.Path, err)
+		}
+		return
+	}
+	for _, write := range last {
+		do(write, nil)
 	}
 }
 

@@ -15,7 +15,7 @@ type reason string
 func (r reason) Error() string { return string(r) }
 
 const (
-	changedSince reason = "it has changed since"
+	changedSince reason = "it was edited later"
 	sameLines    reason = "later edits touch the same lines"
 )
 

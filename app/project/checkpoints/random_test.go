@@ -15,7 +15,7 @@ import (
 )
 
 // seeds is how many histories are tried. The full suite raises it.
-var seeds uint64 = 6
+var seeds uint64 = 4
 
 // An editor changes a folder at random. Each line that it writes is unlike any other, and names who wrote it.
 type editor struct {

@@ -3,11 +3,13 @@ package checkpoints
 import (
 	"crypto/sha1"
 	"fmt"
+	"io"
 	"io/fs"
 	"maps"
 	"net/url"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -140,6 +142,10 @@ func (s *session) take(also map[path]version) (snapshot, error) {
 			snap.Others[name] = otherOf(info, fmt.Sprintf("it is larger than %d MB", largestFile>>20))
 		case modeOf(info) != fs.ModeSymlink && (!info.Mode().IsRegular() || unix.Access(full, unix.R_OK) != nil):
 			snap.Others[name] = otherOf(info, "it cannot be read")
+		case isDatabase(full):
+			// Replacing it under a server would lose what that writes next, or spoil it.
+			snap.Others[name] = otherOf(info, "it is a database, which a server may have open")
+		case isDatabase(journalEnding.ReplaceAllString(full, "")):
 		default:
 			kept[name], total = true, total+info.Size()
 			if v := (version{Mode: modeOf(info)}); v.Mode != usualModes[v.gitMode()] {
@@ -153,6 +159,22 @@ func (s *session) take(also map[path]version) (snapshot, error) {
 	s.noteOthers(&snap, kept, folders)
 	snap.Tree, err = s.store(kept)
 	return snap, err
+}
+
+var journalEnding = regexp.MustCompile(`-(wal|shm|journal)$`)
+
+func isDatabase(full string) bool {
+	const header = "SQLite format 3\x00"
+	if !slices.Contains([]string{".db", ".db3", ".sqlite", ".sqlite3"}, filepath.Ext(full)) {
+		return false
+	}
+	file, err := os.OpenFile(full, os.O_RDONLY|unix.O_NOFOLLOW|unix.O_NONBLOCK, 0)
+	if err != nil {
+		return false
+	}
+	defer file.Close()
+	start, _ := io.ReadAll(io.LimitReader(file, int64(len(header))))
+	return string(start) == header
 }
 
 // isFolder reports whether a path leads through real folders alone. known holds the answers so far.

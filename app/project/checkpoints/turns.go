@@ -251,7 +251,9 @@ func (h History) ChangedSince(ctx context.Context, turn Turn) (changed bool, err
 const keptData = 10
 
 // DataFile is where the app's data from before a turn is kept.
-func (h History) DataFile(turn int) string { return filepath.Join(h.folder(), fmt.Sprint("data-", turn)) }
+func (h History) DataFile(turn int) string {
+	return filepath.Join(h.folder(), fmt.Sprint("data-", turn))
+}
 
 func (s *session) pruneData() {
 	for i := range max(0, len(s.Turns)-keptData) {

@@ -20,7 +20,9 @@ type Request struct {
 	Redo int `json:"redo,omitempty"`
 }
 
-func (r Request) takes(name path) bool { return len(r.Paths) == 0 || slices.Contains(r.Paths, string(name)) }
+func (r Request) takes(name path) bool {
+	return len(r.Paths) == 0 || slices.Contains(r.Paths, string(name))
+}
 
 // An Undo is one that was made.
 type Undo struct {
