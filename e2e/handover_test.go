@@ -79,6 +79,7 @@ func pointAndCompare(t *testing.T, look string, options ui.Options) {
 		turn.Edit("src/shop.css", string(styles)+"\nbutton.primary:disabled { background: crimson }\n")
 		turn.Say("It is red now.")
 	}, func(turn *scripted.Turn) {
+		turn.Edit("NOTES.md", "Nothing that shows.")
 		turn.Say("Nothing to do.")
 		turn.Await(minimised)
 	})

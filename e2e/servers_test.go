@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"fmt"
+	"image"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -98,7 +99,7 @@ func TestExampleShopNeedsNoToolchain(t *testing.T) {
 }
 
 func tryTheExampleShop(t *testing.T) {
-	w := ui.Open(t, ui.Options{Env: []string{"PATH=" + pathWithoutToolchains(t)}})
+	w := ui.Open(t, ui.Options{Env: []string{"PATH=" + pathWithoutToolchains(t)}, Size: image.Pt(1280, 720)})
 	taken := t.TempDir()
 	w.Click(ui.Button("Try the example shop"))
 	folder := ui.Role("textbox", "Folder")
@@ -113,6 +114,28 @@ func tryTheExampleShop(t *testing.T) {
 	awaitTitleInPane(t, w, "Tea shop")
 	stepInPane.Call(w, journeys.Step{Action: journeys.Expect, Target: ui.Role("article", "Sencha")})
 	w.Screenshot("example-open")
+
+	t.Log("its tour needs no agent, and leaves the repository as it began")
+	tour := ui.Role("group", "Tour")
+	sencha := ui.Centre(w.PageBox(ui.Role("heading", "Sencha")))
+	w.Click(ui.Button("Start pointing"))
+	w.Await(ui.CSS("[aria-pressed=true]"))
+	w.ClickAt(sencha)
+	w.Click(ui.Button("Make the edit"))
+	w.Await(ui.In(ui.Role("group", "Results of the turn"), ui.Text("$23.00")))
+	w.Await(ui.In(tour, ui.Text("The card above")))
+	w.Screenshot("example-evidence")
+	w.CheckAccessibility()
+	w.Click(ui.Button("Show the change"))
+	w.Await(ui.In(diffList, ui.Text("handlingCents")))
+	w.Screenshot("example-undo")
+	w.Click(ui.In(toolsPanel, ui.Button("Undo")))
+	w.Click(ui.In(anyDialog, ui.Button("Undo")))
+	w.Click(ui.In(tour, ui.Button("Finish")))
+	w.Gone(tour)
+	if got := w.Run("git", "-C", dir, "log", "--format=%s") + w.Run("git", "-C", dir, "status", "--short"); got != "Open the tea shop\n" {
+		t.Errorf("git shows %q", got)
+	}
 
 	run := w.Command(ui.Binary(t), "run", "--project", dir)
 	run.Dir = taken

@@ -4,7 +4,8 @@ import { defineConfig, type Plugin } from "vite";
 const policy = [
   "default-src 'none'",
   "script-src 'self'",
-  "style-src 'self'",
+  // xterm.js writes its own style sheets. A style can load nothing from elsewhere.
+  "style-src 'self' 'unsafe-inline'",
   "font-src 'self'",
   "img-src 'self' data: blob:",
   "base-uri 'none'",

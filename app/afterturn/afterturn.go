@@ -218,7 +218,7 @@ func (r *Runner) End(ctx context.Context, turn Turn) Results {
 	if r.options.SendBack == nil {
 		r.remember(func(m *memory) { m.notices = round.withNotices(m.notices) })
 	}
-	return Results{round.card.lines}
+	return Results{Lines: round.card.lines}
 }
 
 // updateBacklog keeps the turn's changes there until a test has seen them through and passed.

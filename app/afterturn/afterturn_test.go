@@ -232,7 +232,7 @@ func TestTurnCutByAKillIsTestedAfterTheRestart(t *testing.T) {
 	if b.Runner = New(b.options); !InTurn(b.options.Backlog) || !Untested(b.options.Backlog) {
 		t.Error("the turn is forgotten")
 	}
-	b.expectCard(Results{[]Line{{State: Running, Text: "Replaying"}}}.CutShort().CutShort(), "note Replaying; stopped", "warning "+cutShort.Text)
+	b.expectCard(Results{Lines: []Line{{State: Running, Text: "Replaying"}}}.CutShort().CutShort(), "note Replaying; stopped", "warning "+cutShort.Text)
 	b.edit(nil, "warning This turn edited the journey Search", "passed Journey passed: Search")
 	b.expectNotice("This turn edited the journey Search")
 	b.edit(nil)

@@ -5,6 +5,8 @@ import "slices"
 // Results holds all that was found after one turn.
 type Results struct {
 	Lines []Line `json:"lines"`
+	// Turn is the number of the checkpoint that has the turn's files, or 0 if it changed none.
+	Turn int `json:"turn,omitempty"`
 }
 
 // A State is how a line turned out.
@@ -67,7 +69,7 @@ func (c *card) close() {
 
 func (c *card) save() {
 	if c.onChange != nil {
-		c.onChange(Results{c.lines})
+		c.onChange(Results{Lines: c.lines})
 	}
 }
 
@@ -84,5 +86,5 @@ func (r Results) CutShort() Results {
 	if c.close(); !slices.Contains(c.lines, cutShort) {
 		c.show(cutShort)
 	}
-	return Results{c.lines}
+	return Results{Lines: c.lines}
 }

@@ -7,6 +7,7 @@ import (
 	"log/slog"
 	"os"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/wailsapp/wails/v2"
@@ -34,6 +35,8 @@ type shell struct {
 	started chan struct{}
 	failure error
 	closing sync.Once
+	// asked is set from a question about closing until the person decides to stay.
+	asked atomic.Bool
 }
 
 // Run opens the window, on the project in dir unless that is "", and returns when it closes or ctx ends.
@@ -70,6 +73,9 @@ func Show(ctx context.Context, app *core.App, dir string) error {
 	}
 	// Panes close on the GTK thread, so the app closes while that still runs.
 	window.OnBeforeClose = func(context.Context) (prevent bool) {
+		if ctx.Err() == nil && s.askToQuit() {
+			return true
+		}
 		s.closing.Do(func() {
 			time.AfterFunc(quitPatience, quitAnyway)
 			<-s.started

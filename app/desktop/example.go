@@ -2,6 +2,7 @@ package desktop
 
 import (
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -30,6 +31,9 @@ func (s *ServersAPI) TryExample(dir string) error {
 	if err := example.Copy(dir, example.BestForm()); err != nil {
 		return err
 	}
+	if err := example.Commit(s.ctx, dir); err != nil {
+		return fmt.Errorf("The shop is in %s, but could not be made a git repository: %w", dir, err)
+	}
 	// These commands are Porthole's own, and the person has just asked for them. Any change to them is asked about.
 	plan, err := devserver.PlanFor(dir)
 	if err != nil {
@@ -44,6 +48,9 @@ func (s *ServersAPI) TryExample(dir string) error {
 		return err
 	}
 	t, err := s.app.Workspace(thread.ID)
+	if err == nil {
+		err = t.SetTourStep("point")
+	}
 	if err == nil {
 		_, err = t.StartServers(nil)
 	}

@@ -12,6 +12,13 @@ import (
 
 // CopyFiles copies the files that w names from the project's folder into a new worktree, keeping any that it has.
 func (w Worktree) CopyFiles(from, to string) error {
+	return copyFiles(from, to, Match(from, w.Copy), os.O_EXCL)
+}
+
+// Bring copies files from the project's folder into a new worktree, over those of the last commit.
+func Bring(from, to string, names []string) error { return copyFiles(from, to, names, os.O_TRUNC) }
+
+func copyFiles(from, to string, names []string, flag int) error {
 	source, err := os.OpenRoot(from)
 	if err != nil {
 		return err
@@ -23,15 +30,15 @@ func (w Worktree) CopyFiles(from, to string) error {
 	}
 	defer target.Close()
 	var failures []error
-	for _, name := range Match(from, w.Copy) {
-		if err := copyFile(source, target, name); err != nil && !errors.Is(err, fs.ErrExist) {
+	for _, name := range names {
+		if err := copyFile(source, target, name, flag); err != nil && !errors.Is(err, fs.ErrExist) {
 			failures = append(failures, fmt.Errorf("copy %s: %w", name, err))
 		}
 	}
 	return errors.Join(failures...)
 }
 
-func copyFile(source, target *os.Root, name string) error {
+func copyFile(source, target *os.Root, name string, flag int) error {
 	info, err := source.Stat(name)
 	if err != nil || !info.Mode().IsRegular() {
 		return err
@@ -44,7 +51,7 @@ func copyFile(source, target *os.Root, name string) error {
 	if err := target.MkdirAll(filepath.Dir(name), 0o755); err != nil {
 		return err
 	}
-	out, err := target.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, info.Mode().Perm())
+	out, err := target.OpenFile(name, os.O_WRONLY|os.O_CREATE|flag, info.Mode().Perm())
 	if err != nil {
 		return err
 	}

@@ -69,8 +69,12 @@ func (s *Service) prompt(turn *Turn) (acp.StopReason, error) {
 	}
 
 	parts := s.partsOf(turn.Message)
-	// A slash command must stand alone, so the recap waits for the next message.
-	if !run.briefed && !strings.HasPrefix(turn.Message.Text, "/") {
+	// A slash command must stand alone, so the preface and the recap wait for the next message.
+	command := strings.HasPrefix(turn.Message.Text, "/")
+	if turn.Preface != "" && !command {
+		parts = slices.Insert(parts, 0, agent.Part{Text: turn.Preface + "\n\n"})
+	}
+	if !run.briefed && !command {
 		run.briefed = true
 		if !session.Resumed {
 			parts = slices.Insert(parts, 0, agent.Part{Text: s.recap(turn)})
@@ -79,7 +83,9 @@ func (s *Service) prompt(turn *Turn) (acp.StopReason, error) {
 	}
 	run.transcript.begin(program.Name)
 	defer run.transcript.finish()
-	return session.Prompt(turn.ctx, parts)
+	reason, err := session.Prompt(turn.ctx, parts)
+	turn.Prefaced = err == nil && !command
+	return reason, err
 }
 
 func (s *Service) partsOf(message Message) []agent.Part {

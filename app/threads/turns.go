@@ -25,6 +25,9 @@ const (
 type Turn struct {
 	Thread  Thread
 	Message Message
+	// Preface, which a start hook may set, goes to the agent before the message. Prefaced is set once it has.
+	Preface  string
+	Prefaced bool
 	// Outcome is set before the end hooks run.
 	Outcome Outcome
 	// AgentDone is closed when the agent has finished, before the end hooks run.

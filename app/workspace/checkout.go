@@ -21,6 +21,7 @@ type checkout struct {
 	secrets        *secrets.Store
 	stopWatching   func()
 	proxy          atomic.Pointer[recordingproxy.Proxy]
+	changes        sync.Map // thread id → *changes
 
 	walks walks
 	// baselining is held while the baseline is taken, which awake asks for.

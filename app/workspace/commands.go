@@ -3,13 +3,10 @@ package workspace
 import (
 	"context"
 	"errors"
-	"fmt"
 	"strings"
 
 	"porthole/app/project"
-	"porthole/app/project/devserver"
 	"porthole/app/threads"
-	"porthole/internal/process"
 )
 
 var errNotTrusted = errors.New("the project's commands were not trusted")
@@ -52,27 +49,4 @@ func (t *Thread) allowCommands(ctx context.Context, commands []project.Command) 
 		return errNotTrusted
 	}
 	return t.host.Trust.Grant(projectDir, commands)
-}
-
-// SetUpWorktree copies the configured files into a new worktree, and runs the set-up command there.
-func (t *Thread) SetUpWorktree(ctx context.Context, projectDir string) error {
-	config, err := project.Load(projectDir)
-	if err != nil {
-		return err
-	}
-	setup := config.Worktree.Setup
-	if err := config.Worktree.CopyFiles(projectDir, t.Dir); err != nil || setup == "" {
-		return err
-	}
-	if err := t.allowCommands(ctx, project.Commands(t.Dir, setup)); err != nil {
-		return err
-	}
-	t.threads.Notice(t.ID, "Setting up the worktree: "+setup)
-	var output devserver.Output
-	cmd := process.Shell(t.Dir, setup)
-	cmd.Stdout, cmd.Stderr = &output, &output
-	if err := process.Run(ctx, cmd); err != nil {
-		return fmt.Errorf("%s: %w\n%s", setup, err, devserver.Redact(output.Tail(20)))
-	}
-	return nil
 }

@@ -1,6 +1,7 @@
 package workspace
 
 import (
+	"context"
 	"os"
 	"path/filepath"
 	"slices"
@@ -121,6 +122,7 @@ func (s *Shared) panes() (all []*panes.Pane) {
 // Forget removes what was kept for a deleted thread, and ends its folder's servers if it was the last one there.
 func (s *Shared) Forget(gone threads.Thread) {
 	_ = os.Remove(s.backlog(gone.ID)) // there may be none
+	logFailure("remove a thread's checkpoints", s.history(gone.ID, gone.Folder).Forget(context.Background()))
 	if slices.ContainsFunc(s.options.Threads.List(), func(t threads.Thread) bool { return t.Folder == gone.Folder }) {
 		return
 	}

@@ -2,7 +2,9 @@ package workspace
 
 import (
 	"context"
+	"errors"
 	"path/filepath"
+	"sync"
 
 	"porthole/app/afterturn"
 	"porthole/app/afterturn/pictures"
@@ -40,8 +42,11 @@ func (t *Thread) BeginTurn(ctx context.Context, turn *threads.Turn) {
 	t.makeWay()
 	t.noteUncompared(ctx)
 	t.Journeys.FinishPersonStep()
+	var noting sync.WaitGroup
+	noting.Go(func() { t.checkpoint(ctx, turn) })
 	t.pictures.Before(ctx, t.OpenPane().Raw())
 	t.AfterTurn.Begin(ctx, t.kindOf(turn))
+	noting.Wait()
 	go func() {
 		// Some agents end a turn without cancelling its calls.
 		select {
@@ -54,19 +59,22 @@ func (t *Thread) BeginTurn(ctx context.Context, turn *threads.Turn) {
 
 // EndTurn is called once the agent has finished.
 func (t *Thread) EndTurn(ctx context.Context, turn *threads.Turn) {
+	if !t.noteChanges(ctx, turn) {
+		t.pictures.Forget()
+	}
 	results := t.AfterTurn.End(unattended(ctx), t.kindOf(turn))
 	t.noteCompared(results)
 }
 
 func (t *Thread) kindOf(turn *threads.Turn) afterturn.Turn {
-	return afterturn.Turn{Test: t.ReplaysAfterTurns(), Verify: t.verifies(), Automatic: turn.Message.Automatic, Completed: turn.Outcome == threads.Completed}
+	return afterturn.Turn{Test: t.ReplaysAfterTurns() || t.changes().touring.Load(), Verify: t.verifies(), Automatic: turn.Message.Automatic, Completed: turn.Outcome == threads.Completed}
 }
 
 func (t *Thread) turnOutput(kind store.Kind) afterturn.Output {
 	st := t.shared.options.Store
 	output := afterturn.Output{
 		NewCard: func() func(afterturn.Results) {
-			save := t.shared.resultsCard(t.ID, 0)
+			save := t.shared.resultsCard(t.ID, t.changes().card.Swap(0))
 			return func(results afterturn.Results) {
 				t.cards.Lock()
 				defer t.cards.Unlock()
@@ -105,6 +113,9 @@ func addsTo(verified verify.Result, pair pictures.Comparison) bool {
 const earlier = "Porthole tested your last turn, and this failed. Unless the message above makes it moot, fix its cause too.\n"
 
 func (t *Thread) sendBack(instruction string, faults []afterturn.Fault) (withPersons bool, err error) {
+	if t.changes().touring.Load() {
+		return false, errors.New("no agent made this turn")
+	}
 	var attachments []store.Attachment
 	for _, fault := range faults {
 		attachment := store.Attachment{ID: store.NewID(), Kind: "error", Label: fault.Label, Text: fault.Text}
@@ -127,6 +138,7 @@ func (s *Shared) resultsCard(threadID string, id int64) func(afterturn.Results) 
 			stored, _ := s.options.Store.Entry(id)
 			earlier, _ := ResultsCard.Read(stored)
 			results.KeepChoices(earlier)
+			results.Turn = earlier.Turn
 			err = ResultsCard.Update(s.options.Threads, id, results)
 		}
 		logFailure("save a turn's results", err)

@@ -19,7 +19,8 @@ import (
 )
 
 // Windows have no frame, so that for one in the corner a point of the window is that point of the screen.
-const windowManagerConfig = `<openbox_config xmlns="http://openbox.org/3.4/rc"><keyboard/>
+const windowManagerConfig = `<openbox_config xmlns="http://openbox.org/3.4/rc">
+<keyboard><keybind key="A-F4"><action name="Close"/></keybind></keyboard>
 <theme><keepBorder>no</keepBorder></theme><applications>
 <application class="*"><decor>no</decor></application>
 </applications></openbox_config>`

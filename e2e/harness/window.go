@@ -144,6 +144,15 @@ func (w *Window) ended() bool {
 func (w *Window) Quit() {
 	w.t.Helper()
 	projecttest.Must(w.t, w.cmd.Process.Signal(syscall.SIGTERM))
+	w.AwaitEnd()
+}
+
+// RequestClose does what the window's close button does.
+func (w *Window) RequestClose() { w.Keys("alt+F4") }
+
+// AwaitEnd waits for the app to end, and fails the test unless it does so cleanly.
+func (w *Window) AwaitEnd() {
+	w.t.Helper()
 	projecttest.Await(w.t, "the app has ended", w.ended)
 	if err := w.process.Wait(); err != nil {
 		w.t.Errorf("the app did not close cleanly: %v", err)

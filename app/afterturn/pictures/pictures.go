@@ -72,6 +72,21 @@ func (s *Pair) Before(ctx context.Context, pane *browserpane.Pane) {
 	}
 }
 
+// Forget drops the first picture, after a turn that changed no file. The page is then left as it is.
+func (s *Pair) Forget() { s.before.Store(nil) }
+
+// Refresh has the pane show files that changed outside a turn, by the same careful reload as After.
+func (s *Pair) Refresh(ctx context.Context, pane *browserpane.Pane) {
+	ctx, cancel := context.WithTimeout(ctx, afterLimit)
+	defer cancel()
+	if s.Servers.Settle(ctx, s.Dir) != nil || pane == nil {
+		return
+	}
+	if portrait, err := pane.Portrait(ctx); err == nil && s.awaitRebuild(ctx, portrait.URL) == nil {
+		_, _ = portrait.Again(ctx) // the person can reload it too
+	}
+}
+
 // After takes the second picture once the dev server has rebuilt. It reports whether there is a comparison to show.
 func (s *Pair) After(ctx context.Context) (Comparison, bool) {
 	before := s.before.Swap(nil)

@@ -202,22 +202,8 @@ func (k Keeper) Recover(ctx context.Context, id string, allow Allow) error {
 		return err
 	}
 	defer r.release()
-	ctx = context.WithoutCancel(ctx)
 	wanted := k.path(id, map[State]string{CutShort: beforeFile, Restored: displacedFile}[old.State])
-	if _, err = os.Stat(wanted); err == nil {
-		err = r.save(ctx, k.path(r.ID, beforeFile))
-	}
-	if err != nil {
-		k.forget(r.ID)
-		return fmt.Errorf("nothing was restored, because the present data could not be saved first: %w", err)
-	}
-	if err := r.become(Running); err != nil {
-		return err
-	}
-	if err := r.restore(ctx, wanted); err != nil {
-		return fmt.Errorf("cannot restore the data: %w", err)
-	}
-	if err := os.Link(k.path(r.ID, beforeFile), k.path(r.ID, displacedFile)); err != nil {
+	if err := r.replaceWith(context.WithoutCancel(ctx), wanted); err != nil {
 		return err
 	}
 	k.forget(id)

@@ -32,6 +32,11 @@ func (s shop) basket(ctx context.Context, session string) (basket, error) {
 		WHERE session = ? ORDER BY cart_lines.rowid`, session)
 	b.Discount = discount(b.Coupon, b.Total)
 	b.Total -= b.Discount
+	if err != nil || len(b.Lines) == 0 {
+		return b, err
+	}
+	fee, err := handlingFee()
+	b.Total += fee
 	return b, err
 }
 

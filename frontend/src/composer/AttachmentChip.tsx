@@ -6,13 +6,17 @@ import {
   File,
   Image,
   type LucideIcon,
+  MessageSquare,
   Pencil,
+  SquareArrowOutUpRight,
   SquareDashed,
+  Terminal,
 } from "lucide-react";
 import { useState } from "react";
 import { api, attempt, pictureUrl } from "../bridge";
 import type { store } from "../bridge/api.gen";
 import { drawOn } from "../drawing/DrawingDialog";
+import { openInEditor, WithFileLinks } from "../editor/FileLink";
 import { Button, Chip, Dialog, type Tone, toast } from "../ui";
 
 const looks: Record<string, { icon: LucideIcon; tone?: Tone }> = {
@@ -21,6 +25,8 @@ const looks: Record<string, { icon: LucideIcon; tone?: Tone }> = {
   error: { icon: CircleAlert, tone: "error" },
   request: { icon: ArrowLeftRight },
   image: { icon: Image },
+  comment: { icon: MessageSquare },
+  terminal: { icon: Terminal },
 };
 
 interface AttachmentChipProps {
@@ -32,6 +38,7 @@ interface AttachmentChipProps {
 export function AttachmentChip({ attachment, draftOf }: AttachmentChipProps) {
   const { id, kind, label, detail, text, pictures, option } = attachment;
   const [open, setOpen] = useState(false);
+  const source = kind === "element" && /^\s*source: (.+)$/m.exec(text ?? "")?.[1];
   const copy = () => attempt(api.composer.copyForAgent(attachment).then(() => toast("Copied")));
   return (
     <>
@@ -43,6 +50,17 @@ export function AttachmentChip({ attachment, draftOf }: AttachmentChipProps) {
         onClick={() => setOpen(true)}
         onRemove={draftOf ? () => attempt(api.composer.detach(draftOf, id)) : undefined}
       >
+        {source && (
+          <button
+            type="button"
+            className="chip-remove"
+            aria-label="Open its source in your editor"
+            title={`Open ${source} in your editor`}
+            onClick={() => openInEditor(source)}
+          >
+            <SquareArrowOutUpRight aria-hidden />
+          </button>
+        )}
         {kind === "area" && draftOf && (
           <button
             type="button"
@@ -80,7 +98,11 @@ export function AttachmentChip({ attachment, draftOf }: AttachmentChipProps) {
         {pictures?.map((picture) => (
           <img key={picture} className="attachment-picture" src={pictureUrl(picture)} alt={label} />
         ))}
-        {text && <pre className="code-block attachment-text">{text}</pre>}
+        {text && (
+          <pre className="code-block attachment-text">
+            <WithFileLinks text={text} />
+          </pre>
+        )}
       </Dialog>
     </>
   );

@@ -1,10 +1,11 @@
 import "./markdown.css";
 import { Copy } from "lucide-react";
-import { type ComponentProps, memo, useDeferredValue, useRef } from "react";
+import { type ComponentProps, createContext, memo, use, useDeferredValue, useRef } from "react";
 import ReactMarkdown, { type Components } from "react-markdown";
 import rehypeHighlight from "rehype-highlight";
 import remarkGfm from "remark-gfm";
 import { api, attempt } from "../bridge";
+import { FileLink, isPath } from "../editor/FileLink";
 import { copy } from "../shell/clipboard";
 import { selectedThread, showTool } from "../shell/state";
 import { IconButton } from "../ui";
@@ -21,12 +22,27 @@ function follow(href: string) {
 
 // No href: following one would take the window itself to that address.
 function Link({ href = "", children }: ComponentProps<"a">) {
+  const place = href.replace(/#L(\d+).*$/, ":$1");
+  if (isPath(place))
+    return (
+      <FileLink place={place}>
+        <InLink value>{children}</InLink>
+      </FileLink>
+    );
   if (!/^https?:/i.test(href)) return <span title={href}>{children}</span>;
   return (
     <button type="button" className="link" title={href} onClick={() => follow(href)}>
-      {children}
+      <InLink value>{children}</InLink>
     </button>
   );
+}
+
+const InLink = createContext(false);
+
+/** A path in backticks opens in the editor. */
+function CodeSpan({ className, children }: ComponentProps<"code">) {
+  const opens = !use(InLink) && typeof children === "string" && isPath(children);
+  return <code className={className}>{opens ? <FileLink place={children} /> : children}</code>;
 }
 
 function CodeBlock({ children }: ComponentProps<"pre">) {
@@ -41,6 +57,7 @@ function CodeBlock({ children }: ComponentProps<"pre">) {
 
 const components: Components = {
   a: Link,
+  code: CodeSpan,
   pre: CodeBlock,
   // Loading an image would let a reply send data to any address.
   img: ({ src, alt }) => <Link href={String(src)}>{alt || "image"}</Link>,

@@ -1,4 +1,5 @@
 import type { agent } from "../bridge/api.gen";
+import { WithFileLinks } from "../editor/FileLink";
 import type { CardProps } from "../shell/features";
 import { Code, Disclosure, Patch, Spinner } from "../ui";
 
@@ -40,7 +41,11 @@ export function ToolCard({ thread, payload: { title, status, command, output, di
       {diffs?.map((diff, index) => (
         <Patch key={index} path={diff.path} text={diff.patch} />
       ))}
-      {output && <Code>{unfenced(output)}</Code>}
+      {output && (
+        <Code>
+          <WithFileLinks text={unfenced(output)} />
+        </Code>
+      )}
       {!command && !output && !diffs?.length && <p className="muted">{title}</p>}
     </Disclosure>
   );

@@ -2,6 +2,7 @@ import { Check, Circle, CircleDot, RotateCw } from "lucide-react";
 import { use } from "react";
 import { api, attempt } from "../bridge";
 import { AttachmentChip } from "../composer/AttachmentChip";
+import { WithFileLinks } from "../editor/FileLink";
 import { CopyButton } from "../shell/clipboard";
 import { type CardProps, defineFeature } from "../shell/features";
 import { fillWindow } from "../shell/state";
@@ -67,7 +68,11 @@ function ProblemCard({ entry, thread, payload }: CardProps<"problem">) {
           <CopyButton what="the command" text={command} />
         </div>
       )}
-      {output && <Code className="muted">{output}</Code>}
+      {output && (
+        <Code className="muted">
+          <WithFileLinks text={output} />
+        </Code>
+      )}
       {retry && current && (
         <div className="card-actions">
           <Button icon={RotateCw} onClick={() => attempt(api.threads.retry(thread.id))}>

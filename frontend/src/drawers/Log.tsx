@@ -3,6 +3,7 @@ import { useState } from "react";
 import { Virtuoso } from "react-virtuoso";
 import { api, attempt, useEvent, useQuery } from "../bridge";
 import type { panes } from "../bridge/api.gen";
+import { WithFileLinks } from "../editor/FileLink";
 import { focusComposer } from "../shell/state";
 import { Button, IconButton } from "../ui";
 import { Values } from "./Values";
@@ -111,7 +112,13 @@ function Details(props: LogProps & { row: panes.Row; onAttach(): void; onBack():
         {parts.map(({ title, text }, index) => (
           <div key={title}>
             <h3 className="muted small">{title}</h3>
-            {index === 0 && values.length > 0 ? <Values values={values} open /> : <pre>{text}</pre>}
+            {index === 0 && values.length > 0 ? (
+              <Values values={values} open />
+            ) : (
+              <pre>
+                <WithFileLinks text={text} />
+              </pre>
+            )}
           </div>
         ))}
       </div>

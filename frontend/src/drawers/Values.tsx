@@ -1,6 +1,7 @@
 import { ChevronRight } from "lucide-react";
 import { useState } from "react";
 import type { page } from "../bridge/api.gen";
+import { WithFileLinks } from "../editor/FileLink";
 
 /** A console line's words and objects. An object opens to its members. */
 export function Values({ values, open = false }: { values: page.Value[]; open?: boolean }) {
@@ -24,7 +25,7 @@ function Value({ value: { key, text, members }, startsOpen }: { value: page.Valu
     return (
       <li className="value-plain">
         {name}
-        {text}
+        <WithFileLinks text={text} />
       </li>
     );
   }

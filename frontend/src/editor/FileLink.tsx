@@ -37,7 +37,7 @@ const places = new RegExp(
 
 /** Whether these words are a file's path and nothing else. */
 export function isPath(text: string): boolean {
-  return wholePath.test(text);
+  return wholePath.test(text) && !/^((Node|Next|Nuxt|Vue|Three)\.js|(res|response)\.json)$/.test(text);
 }
 
 /** Text such as a stack or a compiler's output, in which each file with a line opens in the editor. */

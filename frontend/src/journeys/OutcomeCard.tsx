@@ -1,4 +1,5 @@
 import { api, pictureUrl } from "../bridge";
+import { WithFileLinks } from "../editor/FileLink";
 import type { CardProps } from "../shell/features";
 import { Button, Card, Disclosure, Row, seconds } from "../ui";
 import { marks } from "./JourneyList";
@@ -34,7 +35,9 @@ export function OutcomeCard({ thread, entry, payload: { result, picture, sent } 
             {facts.map(([label, value], index) => (
               <div key={index}>
                 <dt className="muted">{label}</dt>
-                <dd>{value}</dd>
+                <dd>
+                  <WithFileLinks text={value ?? ""} />
+                </dd>
               </div>
             ))}
           </dl>

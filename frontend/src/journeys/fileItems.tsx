@@ -1,5 +1,6 @@
 import { api, attempt, messageOf } from "../bridge";
 import type { workbench } from "../bridge/api.gen";
+import { openInEditor } from "../editor/FileLink";
 import { FormDialog, openDialog } from "../shell/dialogs";
 import type { Fields } from "../shell/useSubmit";
 import { count, type MenuItem, TextField, toast } from "../ui";
@@ -29,6 +30,7 @@ export function fileItems(threadId: string, listed: workbench.Listed, view?: wor
   );
   return [
     listed.steps > 0 && { label: "Edit steps", onSelect: () => (unsaved ? openDialog(confirmLoad) : attempt(load())) },
+    { label: "Open in your editor", onSelect: () => openInEditor(file) },
     secrets.length > 0 && {
       label: "Set secrets…",
       onSelect: () => openDialog(<SecretsDialog threadId={threadId} names={secrets} />),

@@ -1,5 +1,6 @@
 import { api, useQuery } from "../bridge";
 import type { devserver } from "../bridge/api.gen";
+import { WithFileLinks } from "../editor/FileLink";
 import { useRefresh } from "./useServers";
 
 export function ServerOutput({ threadId, status: { name, state } }: { threadId: string; status: devserver.Status }) {
@@ -7,7 +8,9 @@ export function ServerOutput({ threadId, status: { name, state } }: { threadId: 
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it
     <section className="code-block server-output" aria-label={`Output of ${name}`} tabIndex={0}>
-      <pre>{data}</pre>
+      <pre>
+        <WithFileLinks text={data ?? ""} />
+      </pre>
       {state !== "down" && <Following reload={reload} />}
     </section>
   );

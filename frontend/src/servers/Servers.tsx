@@ -1,6 +1,7 @@
 import { CircleAlert, CircleCheck, Globe, Play, Square } from "lucide-react";
 import { api, attempt } from "../bridge";
 import type { devserver, workspace } from "../bridge/api.gen";
+import { configFile, FileLink, WithFileLinks } from "../editor/FileLink";
 import { FormDialog, openDialog } from "../shell/dialogs";
 import type { ThreadProps } from "../shell/features";
 import { showTool } from "../shell/state";
@@ -19,7 +20,14 @@ export function ServerChooser({ thread }: ThreadProps) {
 
 export function ServersSection({ thread }: ThreadProps) {
   return (
-    <Section title="Servers">
+    <Section
+      title="Servers"
+      actions={
+        <span className="mono muted">
+          <FileLink place={configFile}>config.json</FileLink>
+        </span>
+      }
+    >
       <Servers key={thread.id} threadId={thread.id} />
     </Section>
   );
@@ -46,7 +54,11 @@ function Servers({ threadId }: { threadId: string }) {
           ))}
         </div>
       )}
-      {data.problem && <p className="tone-error">{data.problem}</p>}
+      {data.problem && (
+        <p className="tone-error">
+          <WithFileLinks text={data.problem} />
+        </p>
+      )}
       {data.started.map((status) => (
         <Started key={status.name} threadId={threadId} status={status} />
       ))}

@@ -1,6 +1,7 @@
 import { Database, History, ListChecks } from "lucide-react";
 import { api, attempt } from "../bridge";
 import type { samedata } from "../bridge/api.gen";
+import { WithFileLinks } from "../editor/FileLink";
 import type { ThreadProps } from "../shell/features";
 import { Button, Disclosure, Row, Section } from "../ui";
 import { VerifySwitch } from "../verify/Offer";
@@ -24,7 +25,9 @@ export function AfterTurnSection({ thread }: ThreadProps) {
         <Row
           icon={ListChecks}
           title={data.checks.length > 0 ? <code>{data.checks.join(", ")}</code> : "No checks"}
-          detail={data.checks.length === 0 && 'List commands under "checks" in .porthole/config.json.'}
+          detail={
+            data.checks.length === 0 && <WithFileLinks text='List commands under "checks" in .porthole/config.json.' />
+          }
         />
         {data.foundSqlite ? (
           <DataOffer threadId={thread.id} />
@@ -32,7 +35,9 @@ export function AfterTurnSection({ thread }: ThreadProps) {
           <Row
             icon={Database}
             title={data.data ? `Replays leave ${data.data} as it was` : "Replays write to your dev database"}
-            detail={!data.data && 'Set "data" in .porthole/config.json to have it put back after each.'}
+            detail={
+              !data.data && <WithFileLinks text='Set "data" in .porthole/config.json to have it put back after each.' />
+            }
           />
         )}
         {latest && <Displaced threadId={thread.id} round={latest} />}

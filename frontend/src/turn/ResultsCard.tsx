@@ -1,6 +1,8 @@
 import { Check, Diff, Info, TriangleAlert, X } from "lucide-react";
 import { pictureUrl } from "../bridge";
 import type { afterturn } from "../bridge/api.gen";
+import { TurnFiles } from "../changes/TurnFiles";
+import { WithFileLinks } from "../editor/FileLink";
 import { SendFailure } from "../journeys/SendFailure";
 import type { CardProps } from "../shell/features";
 import { Card, Code, Disclosure, Patch, Spinner, seconds } from "../ui";
@@ -20,9 +22,10 @@ const isUnsent = ({ state, evidence, aside }: afterturn.Line) =>
   state === "failed" && !evidence && !aside?.startsWith("sent");
 
 export function ResultsCard({ payload, thread, entry }: CardProps<"turn">) {
-  if (payload.lines.length === 0) return null;
+  if (payload.lines.length === 0 && !payload.turn) return null;
   return (
     <Card label="Results of the turn">
+      {payload.turn && <TurnFiles thread={thread} number={payload.turn} />}
       {payload.lines.map((line, index) => (
         <Result key={index} line={line} threadId={thread.id} entryId={entry.id} />
       ))}
@@ -47,13 +50,21 @@ function Result({ line, threadId, entryId }: { line: afterturn.Line; threadId: s
         {line.rest}
       </span>
       <span className="muted">{line.aside ?? (line.ms ? seconds(line.ms) : "")}</span>
-      {line.detail && <p className="turn-detail muted">{line.detail}</p>}
+      {line.detail && (
+        <p className="turn-detail muted">
+          <WithFileLinks text={line.detail} />
+        </p>
+      )}
       {evidence && <Evidence evidence={evidence} threadId={threadId} entryId={entryId} />}
       {!evidence && (line.output || line.picture || line.diff) && (
         <div className="turn-detail">
           <Disclosure summary={line.diff ? "The change" : "Details"} defaultOpen={!!line.diff && line.state !== "note"}>
             {line.diff && <Patch text={line.diff} />}
-            {line.output && <Code>{line.output.trim()}</Code>}
+            {line.output && (
+              <Code>
+                <WithFileLinks text={line.output.trim()} />
+              </Code>
+            )}
             {line.picture && <img src={pictureUrl(line.picture)} alt="The page when the journey failed" />}
           </Disclosure>
         </div>

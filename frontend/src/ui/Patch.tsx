@@ -6,7 +6,7 @@ const lineKinds: Record<string, string> = { "+": "added", "-": "removed", "@": "
 export function Patch({ path, text }: { path?: string; text: string }) {
   const lines = text.trimEnd().split("\n");
   return (
-    <figure className="diff">
+    <figure className="patch">
       {path && <figcaption className="mono muted truncate">{path}</figcaption>}
       <Code>
         {lines.map((line, index) => (
