@@ -247,3 +247,10 @@ func TestFixThatWeakensAJourneyGoesBack(t *testing.T) {
 	b.turn(fix, nil, "passed Journey passed: Search")
 	b.expectNotice("This turn weakened the journey Search")
 }
+
+func TestFixThatDisablesAJourneyGoesBack(t *testing.T) {
+	b := newBench(t, `{"data": {"sqlite": "dev.db"}}`)
+	b.replays = []replay.Status{replay.Failed, replay.Failed}
+	b.turn(fix, pt.Files{journeyFile: strings.Replace(journey, `"steps"`, `"disabled": true, "steps"`, 1)},
+		"failed This turn weakened the journey Search; sent back, fix 1 of 2", "note Journey disabled: Search")
+}

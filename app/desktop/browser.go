@@ -133,7 +133,7 @@ func (b *BrowserAPI) StopPicking(p *panes.Pane) { p.Picker.Stop() }
 // PickerKey passes a key from the window to the picker.
 func (b *BrowserAPI) PickerKey(p *panes.Pane, key string, shift bool) { p.Picker.Key(key, shift) }
 
-// HoldFocus keeps the page's menus open while the person reaches for the target button.
+// HoldFocus keeps the page's menus open while the person reaches for the Point button.
 func (b *BrowserAPI) HoldFocus(p *panes.Pane, hold bool) { p.Picker.HoldFocus(hold) }
 
 // Drawing returns an area's picture and marks.

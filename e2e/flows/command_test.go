@@ -187,3 +187,12 @@ func TestJourneyCommands(t *testing.T) {
 	list, _ := s.porthole(0, "journey", "list")
 	journeytest.WantText(t, list, ".elyra/journeys/old.json", "Recorded", "cannot run")
 }
+
+func TestRunLeavesOutADisabledJourneyUnlessItIsNamed(t *testing.T) {
+	t.Parallel()
+	s := newShell(t)
+	s.JourneyWith("off", `"disabled": true,`, `{"action": "use", "value": "missing"}`)
+	stdout, stderr := s.porthole(2, "run")
+	journeytest.WantText(t, stdout+stderr, "Disabled, and not run: off", "every journey is disabled")
+	want(t, s.statuses(2, "off"), "off error 0 map[]")
+}

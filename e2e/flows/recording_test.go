@@ -1,6 +1,7 @@
 package flows
 
 import (
+	"context"
 	"fmt"
 	"image"
 	"net/http"
@@ -9,7 +10,10 @@ import (
 	"sync/atomic"
 	"testing"
 
+	"porthole/app/afterturn"
+	"porthole/app/core"
 	pt "porthole/app/project/projecttest"
+	"porthole/app/workspace"
 	"porthole/browserpane/browsertest"
 	ui "porthole/e2e/harness"
 	"porthole/e2e/scripted"
@@ -144,9 +148,26 @@ func recordAToast(t *testing.T, look string, options ui.Options) {
 	})
 	w.Click(ui.Button("Send to the agent"))
 	w.See("Sent to the agent", "On it.")
+	w.AwaitIdle()
+	agent.Then(func(turn *scripted.Turn) {
+		turn.Expect("Check failed: npm test", "cart.ts:3")
+		turn.Say("Once more, then.")
+	})
+	postResults.Call(w, afterturn.Results{Lines: []afterturn.Line{
+		{State: afterturn.Failed, Text: "Check failed: ", Code: "npm test", Output: "cart.ts:3", Aside: "no automatic fixes left"},
+	}})
+	w.See("no automatic fixes left")
+	shot("turn-unfixed")
+	w.Click(ui.Button("Send to the agent"))
+	w.See("Once more, then.")
+	w.Gone(ui.Button("Send to the agent"))
 	choose(w, "More for Photo", "Enable")
 	pt.Await(t, "the file is as it was", func() bool { return read(t, p, file) == saved })
 }
+
+var postResults = ui.InApp(func(_ context.Context, app *core.App, results afterturn.Results) (int64, error) {
+	return workspace.ResultsCard.Post(app.Threads, app.Threads.List()[0].ID, results)
+})
 
 // withFading tells the first page that listens when its toast is to go. Later pages keep theirs.
 func withFading(page http.Handler, fade <-chan struct{}) http.HandlerFunc {

@@ -5,6 +5,7 @@ import { create } from "zustand";
 import { api, attempt, callQueue } from "../bridge";
 import type { panes } from "../bridge/api.gen";
 import { IconButton } from "../ui";
+import { showsPage, viewOf } from "./state";
 
 const findId = "find";
 const mostCounted = 1000;
@@ -13,6 +14,7 @@ const inOrder = callQueue();
 const useFind = create<{ threadId?: string; text: string }>(() => ({ text: "" }));
 
 export function openFind(threadId: string) {
+  if (!showsPage(viewOf(threadId))) return;
   flushSync(() => useFind.setState({ threadId }));
   document.getElementById(findId)?.focus();
 }
