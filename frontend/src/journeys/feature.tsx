@@ -17,7 +17,7 @@ function JourneysTab({ thread }: ThreadProps) {
 }
 
 export default defineFeature({
-  toolTabs: [{ id: "journeys", title: "Journeys", order: 3, component: JourneysTab }],
+  toolTabs: [{ id: "journeys", title: "Journeys", order: 1, component: JourneysTab }],
   journeySections: [
     { order: 20, component: JourneyList },
     { order: 22, component: DraftSection },
