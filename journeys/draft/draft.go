@@ -140,7 +140,14 @@ func refills(previous, next journeys.Step) bool {
 // SecretsAsParams puts parameters in place of the secrets in the item's step, and warns of that.
 func (i *Item) SecretsAsParams(inAddress, inText func(string) string) {
 	if i.Step, i.Params = i.Step.SecretsAsParams(inAddress, inText); len(i.Params) > 0 {
-		i.Warning = fmt.Sprintf("it held a secret, which became the parameter %q; give it a value in each run, or extract it under that name", i.Params[0])
+		i.SetSecretParams(i.Params)
+	}
+}
+
+// SetSecretParams names the parameters that stand in for secrets, and replaces the warning with one about them.
+func (i *Item) SetSecretParams(params []string) {
+	if i.Params, i.Warning = params, ""; len(params) > 0 {
+		i.Warning = fmt.Sprintf("it held a secret, which became the parameter %q; give it a value in each run, or extract it under that name", params[0])
 	}
 }
 

@@ -2,7 +2,11 @@ package workbench
 
 import (
 	"context"
+	"maps"
+	"net/url"
+	"regexp"
 	"slices"
+	"strings"
 
 	"porthole/browserpane"
 	"porthole/browserpane/redact"
@@ -21,7 +25,7 @@ func (w *Workbench) withoutSecrets(ctx context.Context, guard *browserpane.Guard
 		credential = journeys.Credential{Kind: journeys.Ask, Name: "CODE"}
 		item.Warning = "the code is asked of the person in each run; with the TOTP key as a secret, use {{totp.NAME}}"
 	case step.Action == journeys.Open && value != "", enters && (subject.Password || value != redact.Hidden && guard.RedactText(value) == redact.Hidden):
-		credential = journeys.Credential{Kind: journeys.Secret, Name: w.nameSecret(ctx, value)}
+		credential = journeys.Credential{Kind: journeys.Secret, Name: w.nameSecret(ctx, "PASSWORD", value)}
 	case step.Action == journeys.Press && subject.Password && journeys.SpellsText(step.Keys):
 		step.Keys, item.Warning = "End", "keys pressed in a password field are not recorded; fill it instead"
 	}
@@ -30,11 +34,49 @@ func (w *Workbench) withoutSecrets(ctx context.Context, guard *browserpane.Guard
 	}
 	item.Step = step.Literal()
 	item.SecretsAsParams(guard.RedactAddress, guard.RedactText)
+	if step.Action == journeys.Open {
+		w.keepAccessTokens(ctx, &item, step.URL)
+	}
 	if credential.Name != "" {
 		item.Step.Value = new(credential.String())
 	}
 	item.Page, item.Wording, item.Step.Note = guard.RedactAddress(item.Page), guard.RedactText(item.Wording), guard.RedactText(step.Note)
 	return item
+}
+
+// keepAccessTokens makes secrets of the tokens in an address, where they let one into the app. One that follows an input
+// may have been made by it, as that of a reset link is, and stays a parameter unless it is a secret already.
+func (w *Workbench) keepAccessTokens(ctx context.Context, item *draft.Item, address string) {
+	parsed, err := url.Parse(address)
+	if err != nil {
+		return
+	}
+	w.mu.Lock()
+	first := !journeys.Any(w.draft.Steps(), journeys.Step.Asks)
+	known := slices.Collect(maps.Values(w.typed))
+	w.mu.Unlock()
+	var left []string
+	for _, param := range item.Params {
+		values := parsed.Query()[param]
+		whole := regexp.MustCompile(`([?&]` + regexp.QuoteMeta(param) + `=)` + regexp.QuoteMeta("{{"+param+"}}") + `([&#]|$)`)
+		if len(values) != 1 || strings.Contains(values[0], redact.Hidden) || !whole.MatchString(item.Step.URL) ||
+			!first && !slices.Contains(known, values[0]) {
+			left = append(left, param)
+			continue
+		}
+		name := w.nameSecret(ctx, strings.ToUpper(strings.ReplaceAll(param, "-", "_")), values[0])
+		item.Step.URL = whole.ReplaceAllString(item.Step.URL, "${1}"+journeys.Credential{Kind: journeys.Secret, Name: name}.String()+"${2}")
+	}
+	if len(left) < len(item.Params) {
+		item.SetSecretParams(left)
+	}
+}
+
+// uses reports whether any of the steps needs a secret.
+func uses(steps []journeys.Step, name string) bool {
+	return journeys.Any(steps, func(s journeys.Step) bool {
+		return slices.Contains(s.Credentials(), journeys.Credential{Kind: journeys.Secret, Name: name})
+	})
 }
 
 // holdsSecret reports whether a step spells out a secret. Such a check is not kept: with an empty parameter in the
@@ -53,15 +95,14 @@ func withoutSecretTargets(guard *browserpane.Guard, d browserpane.Description) b
 	return d
 }
 
-// nameSecret finds the name that a password already has, or else the first that is free.
-func (w *Workbench) nameSecret(ctx context.Context, value string) string {
+// nameSecret finds the name that a secret already has, or else the first that is free.
+func (w *Workbench) nameSecret(ctx context.Context, base, value string) string {
 	for n := 1; ; n++ {
-		name := secrets.Numbered("PASSWORD", n)
+		name := secrets.Numbered(base, n)
 		stored, _ := w.config.Secrets.Get(ctx, name) // one that cannot be read is as good as free
-		placeholder := journeys.Credential{Kind: journeys.Secret, Name: name}.String()
 		w.mu.Lock()
 		typed := w.typed[name]
-		inUse := journeys.Any(w.draft.Steps(), func(s journeys.Step) bool { return s.Val() == placeholder })
+		inUse := uses(w.draft.Steps(), name)
 		fits := typed == value || stored == value && (typed == "" || !inUse) || stored == "" && !inUse
 		if fits {
 			w.typed[name] = value

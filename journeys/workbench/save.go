@@ -106,22 +106,26 @@ func (w *Workbench) destination(d draft.Draft, request SaveRequest) (file, expec
 	return file, current
 }
 
-// keepSecrets stores the passwords that the journey uses.
+// keepSecrets stores the passwords and tokens that the journey uses.
 func (w *Workbench) keepSecrets(ctx context.Context, j *journeys.Journey, typed map[string]string) []string {
 	var notes []string
 	for _, name := range slices.Sorted(maps.Keys(typed)) {
 		placeholder := journeys.Credential{Kind: journeys.Secret, Name: name}.String()
-		if !journeys.Any(j.Steps, func(s journeys.Step) bool { return s.Val() == placeholder }) {
+		if !uses(j.Steps, name) {
 			continue
+		}
+		what := "a token"
+		if journeys.Any(j.Steps, func(s journeys.Step) bool { return s.Val() == placeholder }) {
+			what = "a password"
 		}
 		var err error
 		if stored, _ := w.config.Secrets.Get(ctx, name); stored != typed[name] {
 			err = w.config.Secrets.Set(ctx, name, typed[name])
 		}
-		note := fmt.Sprintf("a password became %s; elsewhere, set %s%s", placeholder, secrets.EnvPrefix, name)
+		note := fmt.Sprintf("%s became %s; elsewhere, set %s%s", what, placeholder, secrets.EnvPrefix, name)
 		if err != nil {
-			note = fmt.Sprintf("warning: a password became %s, which is remembered only until Porthole quits (%v); set %s%s",
-				placeholder, err, secrets.EnvPrefix, name)
+			note = fmt.Sprintf("warning: %s became %s, which is remembered only until Porthole quits (%v); set %s%s",
+				what, placeholder, err, secrets.EnvPrefix, name)
 		}
 		notes = append(notes, note)
 	}

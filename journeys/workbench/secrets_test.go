@@ -1,6 +1,7 @@
 package workbench_test
 
 import (
+	"net/url"
 	"strings"
 	"testing"
 
@@ -25,11 +26,26 @@ func TestATokenBecomesAParameterAndNoCheck(t *testing.T) {
 	const token = "Zq7x9f8e7d6c5b4a"
 	f := setUp(t)
 	f.app.Page("/lab", `<p>Lab</p><p id=out></p><script>out.textContent = "Key " + new URLSearchParams(location.search).get("token")</script>`)
-	f.agent(open("/lab?token="+token), `{"action": "expect", "text": "Key `+token+`"}`)
+	f.agent(open("/lab"), `{"action": "click", "text": "Lab"}`, open("/lab?token="+token), `{"action": "expect", "text": "Key `+token+`"}`)
 	saved := f.saveAndReplay("Token", "Lab")
 	all := string(saved.Entry.Journey.Format()) + strings.Join(saved.Notes, "\n")
 	journeytest.WantText(t, all, `"params": {"token": ""}`, `"url": "/lab?token={{token}}"`, "an assertion cannot hold a secret")
 	if strings.Contains(all, token) || strings.Contains(all, "[hidden]") {
+		t.Error(all)
+	}
+}
+
+func TestATokenThatOpensTheAppBecomesASecret(t *testing.T) {
+	t.Parallel()
+	const token = "Zq7x9f8e+7d6c5b4a"
+	f := setUp(t)
+	f.app.Page("/lab", `<p id=out></p><script>out.textContent = new URLSearchParams(location.search).get("token").length == 17 ? "Inside" : "Who?"</script>`)
+	address := "/lab?reset&token=" + url.QueryEscape(token) + "&tab=2"
+	f.agent(open(address), `{"action": "click", "text": "Inside"}`, open(address))
+	saved := f.saveAndReplay("Token", "Inside")
+	all := string(saved.Entry.Journey.Format()) + strings.Join(saved.Notes, "\n")
+	journeytest.WantText(t, all, `"url": "/lab?reset&token={{secret.TOKEN}}&tab=2"`, "a token became {{secret.TOKEN}}")
+	if strings.Contains(all, "Zq7x") || strings.Contains(all, "param") {
 		t.Error(all)
 	}
 }
