@@ -87,6 +87,28 @@ func TestFillOnDrawnFields(t *testing.T) {
 	p.fails(`expect label:"Late", value:"AB", timeout:100`, `holds "AB12"`)
 }
 
+func TestFieldsThatAreLabelledOnlyForTheEye(t *testing.T) {
+	t.Parallel()
+	p := open(t, `<fieldset><legend>Author</legend><div><div><input id=author></div></div></fieldset>
+	<fieldset><legend>Size</legend><input id=width><input id=height></fieldset>
+	<div><label>Town</label><input id=town><input id=zip></div>
+	<div><label>Tags</label><div id=c role=combobox tabindex=0 aria-controls=l aria-expanded=false>Choose</div></div>
+	<div id=l role=listbox hidden><a href=# id=bug>bug<br><i>It is broken</i></a> <a href=# id=idea>idea</a></div>
+	<div style="cursor:pointer" title=Undo><button>Undo</button></div><a href=#><i class=icon-gear style="padding:9px"></i></a>
+	<script>
+	c.onclick = () => { l.hidden = false; c.ariaExpanded = true }
+	onkeydown = () => { l.hidden = true; c.ariaExpanded = false; say([...l.querySelectorAll(".checked")].map(a => a.id)) }
+	l.onclick = e => { e.target.closest("a").classList.toggle("checked"); return false }
+	</script>`)
+	p.do(`fill label:"Author", value:"Ann"`, `fill role:"textbox", name:"Town", value:"Oslo"`,
+		`expect selector:"#author", value:"Ann"`, `expect selector:"#town", value:"Oslo"`,
+		`fill label:"Tags", value:"bug"`, `fill label:"Tags", values:["bug","idea"]`, `fill label:"Tags", values:["idea"]`)
+	p.state("bug bug,idea idea")
+	snapshot := p.snapshot()
+	p.contains(snapshot, "(width)", "(height)", "(zip)", `button "Undo"`, "(icon-gear)")
+	p.lacks(snapshot, `clickable "Undo"`)
+}
+
 func TestFillTakesThousandsOfLines(t *testing.T) {
 	t.Parallel()
 	p := open(t, `<textarea aria-label=CSV oninput="say(value.length)"></textarea><textarea aria-label=Short maxlength=50></textarea>

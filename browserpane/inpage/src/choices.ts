@@ -29,13 +29,18 @@ function searchBoxOf(field: Element): Element | undefined {
 
 const isOpen = (field: Element) => comboboxOf(field)?.getAttribute("aria-expanded") === "true";
 
+const isLink = (element: Element) => roleOf(element) === "link";
+
 function optionsOf(field: Element): Element[] {
   if (!comboboxOf(field)) return descendants(field).filter((at) => OPTION.test(roleOf(at)));
   const lists = partsOf(field).flatMap((part) =>
     ["aria-controls", "aria-owns"].flatMap((by) => referencedBy(part, by)),
   );
   const named = [...new Set(lists.flatMap((list) => descendants(list)))].filter((at) => OPTION.test(roleOf(at)));
-  if (named.length || lists.some((list) => roleOf(list) === "listbox")) return named;
+  if (named.length) return named;
+  // Some list boxes hold links in place of options.
+  const boxes = new Set(lists.filter((list) => roleOf(list) === "listbox"));
+  if (boxes.size) return [...boxes].flatMap((list) => descendants(list)).filter(isLink);
   // A list that is always on the page is not this field's, unless the field says so or is drawn right beside it.
   const near = field.parentElement?.parentElement;
   const isOurs = (option: Element) =>
@@ -49,7 +54,10 @@ const labelOf = (option: Element) => nameOf(option) || textOf(option);
 function firstLineOf(option: Element): string {
   const whole = textOf(option);
   const blocks = descendants(option).filter((at) => !isInline(at) && textOf(at) && whole.startsWith(textOf(at)));
-  return textOf(blocks.at(-1) ?? option);
+  const block = blocks.at(-1) ?? option;
+  // biome-ignore lint/performance/useDomNodeTextContent: the line breaks are wanted
+  const lines = block instanceof HTMLElement ? block.innerText.trim().split("\n") : [];
+  return lines.length > 1 ? (lines[0] ?? "") : textOf(block);
 }
 
 function called(options: Element[], wanted: string): Element[] {
@@ -59,11 +67,15 @@ function called(options: Element[], wanted: string): Element[] {
   return exact.length ? exact : whole.length ? whole : options.filter((option) => is(firstLineOf(option)));
 }
 
+/** A link has no state but its class. Another click would take its tick away. */
+const isTicked = (option: Element) => isLink(option) && option.classList.contains("checked");
 const inMultiple = (option: Element) =>
-  option.closest("[aria-multiselectable=true]") !== null || roleOf(option) === "menuitemcheckbox";
+  option.closest("[aria-multiselectable=true]") !== null || roleOf(option) === "menuitemcheckbox" || isTicked(option);
 /** In a list that takes one value, aria-selected often marks only the highlight. */
 const isChosen = (option: Element) =>
-  checkedState(option) === true || (inMultiple(option) && option.getAttribute("aria-selected") === "true");
+  checkedState(option) === true ||
+  isTicked(option) ||
+  (inMultiple(option) && option.getAttribute("aria-selected") === "true");
 
 function choices(handle: number, wanted: string): Choices {
   const field = elementOfHandle(handle);

@@ -72,7 +72,7 @@ function hintFor(element: Element): string | undefined {
     testIdOf(element),
     element.getAttribute("name"),
     element.getAttribute("id"),
-    element.getAttribute("href"),
+    element.getAttribute("href")?.replace(/^#$/, ""),
   ];
   hints.push(icon && (testIdOf(icon) ?? icon.getAttribute("class")), element.getAttribute("class"));
   const hint = hints.find(Boolean);
@@ -265,12 +265,19 @@ class Outliner {
         : element.getAttribute("draggable") === "true"
           ? "draggable"
           : "clickable";
+    const start = this.lines.length;
     const line = this.add(element, depth, role && role !== "paragraph" ? role : kind, name);
     line.e = refOf(element);
     line.s = name || text ? statesOf(element) : hintFor(element);
     if (kind === "canvas") this.fallback(element, depth + 1);
     this.children(element, depth + 1, name === text);
     this.flush(depth + 1);
+    // A box that only wraps a control of the same name says nothing more.
+    const only = this.lines.length === start + 2 ? this.lines[start + 1] : undefined;
+    if (line.r === "clickable" && name && only?.e && only.n === line.n && !only.s?.includes("on hover")) {
+      this.lines.splice(start, 1);
+      only.d--;
+    }
   }
 
   private labelled(element: Element, depth: number, role: string): void {

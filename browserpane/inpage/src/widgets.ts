@@ -3,7 +3,7 @@ import { labelElementsOf, labelsPointingAt, referencedBy } from "./accname";
 import { boxOf, isShown, isTextVisible, styleOf } from "./layout";
 import { roleOf } from "./roles";
 import { tidy } from "./text";
-import { childrenOf, closest, descendants, isElement, isText, parentOf } from "./tree";
+import { childrenOf, closest, descendants, isElement, isText, parentOf, selectAll } from "./tree";
 
 /** The element that carries a field's list and state: itself or, in the older ARIA pattern, a box around it. */
 export function comboboxOf(field: Element): Element | undefined {
@@ -27,15 +27,43 @@ function ancestorsOf(element: Element): Element[] {
   return found;
 }
 
-/** Labels that HTML gives to nothing that can be seen: a group's, or those of the select that a drawn one stands for. */
-export function borrowedLabels(field: Element): HTMLLabelElement[] {
+const FIELDS =
+  "input:not([type=hidden], [type=submit], [type=button], [type=reset]), select, textarea, [role=combobox]";
+const FURTHEST_CAPTION = 7;
+
+/** The legend, or label without a control, that stands right before a field or before a box that holds no other. */
+function captionOf(field: Element): Element[] {
+  const isOther = (other: Element) => !other.contains(field) && !field.contains(other) && isShown(other);
+  let at: Element | null = field;
+  for (let depth = 0; at && depth < FURTHEST_CAPTION; depth++, at = at.parentElement) {
+    let before = at.previousElementSibling;
+    while (before && !isShown(before)) before = before.previousElementSibling;
+    if (!before) continue;
+    const isFree = before.localName === "legend" || (before instanceof HTMLLabelElement && !before.control);
+    // A legend speaks for all of its fieldset.
+    const covered = before.localName === "legend" ? at.parentElement : at;
+    return isFree && covered && !selectAll(covered, FIELDS).some(isOther) ? [before] : [];
+  }
+  return [];
+}
+
+/**
+ * Labels that HTML gives to nothing that can be seen: a group's, those of the select that a drawn one stands for, or the
+ * caption of a field that has no name.
+ */
+export function borrowedLabels(field: Element): Element[] {
   const role = field.getAttribute("role");
   if (role === "group" || role === "radiogroup") return labelsPointingAt(field);
-  if (role !== "combobox") return [];
-  const select = [field, ...ancestorsOf(field)]
+  if (!field.matches(FIELDS) || field.matches("[type=checkbox], [type=radio]")) return [];
+  const select = (role === "combobox" ? [field, ...ancestorsOf(field)] : [])
     .map((at) => at.previousElementSibling)
     .find((before) => before instanceof HTMLSelectElement && !isShown(before));
-  return select ? labelElementsOf(select) : [];
+  const labels = select ? labelElementsOf(select) : [];
+  // A drawn select is often named by its value.
+  const isNamed =
+    labelElementsOf(field).length > 0 ||
+    (!select && field.matches("[aria-label], [aria-labelledby], [title], [placeholder]"));
+  return labels.length || isNamed ? labels : captionOf(field);
 }
 
 const isFramed = (element: Element) => {
