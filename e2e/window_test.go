@@ -231,6 +231,10 @@ func TestTheSmallestWindowHidesNothing(t *testing.T) {
 		t.Errorf("the address has %d pixels", address.Dx())
 	}
 
+	if tab, button := w.Box(ui.Role("tab", "Context")), w.Box(ui.Button("Fill the window")); tab.Overlaps(button) || button.Max.X > 800 {
+		t.Errorf("the last tab is at %v, and the button beside it at %v", tab, button)
+	}
+
 	t.Log("the latest chip is in view")
 	for i := range 8 {
 		attach.Call(w, fmt.Sprint("A file with a long name, number ", i))

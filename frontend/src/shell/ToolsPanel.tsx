@@ -13,7 +13,7 @@ export function ToolsPanel({ thread }: ThreadProps) {
   return (
     <Tabs.Root asChild value={current?.id} onValueChange={showTool}>
       <aside className="tools" aria-label="Tools">
-        <div className="column-head">
+        <div className="column-head tools-head">
           <Tabs.List className="tabs grow" aria-label="Tools">
             {tabs.map((tab) => (
               // Radix would leave the tab stop on the tab that last had the focus, and landing there would switch to it.
