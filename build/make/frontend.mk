@@ -8,7 +8,7 @@ $(BRIDGE): $(shell find app gateway journeys browserpane build/bridgegen -name '
 	@go run ./build/bridgegen > $@.new && mv $@.new $@
 
 # The bridge holds only types, so a change to it needs no new bundle.
-$(FRONTEND): $(NODE_MODULES) frontend/index.html frontend/vite.config.ts $(shell find frontend/src -type f ! -name '*.gen.ts')
+$(FRONTEND): $(NODE_MODULES) frontend/index.html frontend/vite.config.ts $(shell find frontend/src -type f ! -name '*.gen.ts*')
 	npm run --silent build -w frontend -- --logLevel warn
 
 .PHONY: bridge check-frontend

@@ -4,7 +4,7 @@ COMMANDS := browserpane/inpage/src/commands.gen.ts
 ASSETS += $(INPAGE) $(COMMANDS)
 CHECKS += check-inpage
 
-$(INPAGE): $(NODE_MODULES) browserpane/inpage/build.mjs $(shell find browserpane/inpage/src -type f ! -name '*.gen.ts')
+$(INPAGE): $(NODE_MODULES) browserpane/inpage/build.mjs $(shell find browserpane/inpage/src -type f ! -name '*.gen.ts*')
 	npm run --silent build -w browserpane/inpage
 
 $(COMMANDS): $(wildcard browserpane/inpage/*.go browserpane/engine/quirks.go build/bridgegen/*.go)
