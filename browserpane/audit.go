@@ -3,6 +3,7 @@ package browserpane
 import (
 	"context"
 	"encoding/json"
+	"time"
 
 	"porthole/browserpane/engine"
 	"porthole/browserpane/inpage"
@@ -15,7 +16,7 @@ func (pg *Page) Audit(ctx context.Context, thorough bool) (inpage.Audit, error) 
 		audit, err := a.scriptWithin(outlinePatience, nil).Audit(thorough)
 		for i := range audit.Marks {
 			mark := &audit.Marks[i]
-			if mark.Label = a.RedactText(mark.Label); mark.Content != "" {
+			if mark.Label, mark.Text = a.RedactText(mark.Label), a.RedactText(mark.Text); mark.Content != "" {
 				mark.Content = a.Redact(mark.Content)
 			}
 		}
@@ -25,6 +26,14 @@ func (pg *Page) Audit(ctx context.Context, thorough bool) (inpage.Audit, error) 
 		a.redactDefects(audit.Defects)
 		return audit, err
 	})
+}
+
+// AwaitRendering waits for a framework to finish rendering, whatever started that.
+func (pg *Page) AwaitRendering(ctx context.Context, limit time.Duration) error {
+	_, err := read(ctx, pg, func(a *action) (none struct{}, _ error) {
+		return none, a.scriptWithin(outlinePatience, nil).AwaitRendering(limit.Milliseconds())
+	})
+	return err
 }
 
 // Misfits finds where the settled page overflows, or cuts its text off.

@@ -30,6 +30,8 @@ type Mark struct {
 	Style int `json:"s"`
 	// Content is a link's path, or a hash of a picture.
 	Content string `json:"c,omitempty"`
+	// Text is what a control shows, where its name says something else.
+	Text string `json:"t,omitempty"`
 }
 
 // A Link leads to another page of the same origin.

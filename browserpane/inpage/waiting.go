@@ -75,6 +75,9 @@ func (s Script) NextChange(limitMs int64) error { return s.do("nextChange", limi
 // AwaitWidth waits for the viewport to be resized, unless it has that width already.
 func (s Script) AwaitWidth(width int, limitMs int64) error { return s.do("awaitWidth", width, limitMs) }
 
+// AwaitRendering waits until the page has stopped queueing tasks for itself.
+func (s Script) AwaitRendering(limitMs int64) error { return s.do("awaitRendering", limitMs) }
+
 // NextFrame waits for an animation frame.
 func (s Script) NextFrame() error { return s.do("nextFrame") }
 

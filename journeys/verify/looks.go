@@ -72,6 +72,9 @@ func restylesBetween(before, after *Observation) (found []restyle) {
 		if was.Style >= 0 && is.Style >= 0 && before.Styles[was.Style] != after.Styles[is.Style] {
 			found = append(found, restyle{"style", is, styleChange(before.Styles[was.Style], after.Styles[is.Style])})
 		}
+		if withoutNoise(was.Text) != withoutNoise(is.Text) && was.Text != "" && is.Text != "" {
+			found = append(found, restyle{"content", is, fmt.Sprintf("shows %q, not %q", is.Text, was.Text)})
+		}
 		switch isLink := strings.HasPrefix(is.Label, "link "); {
 		case was.Content == "" || is.Content == "" && !isLink || withoutNoise(was.Content) == withoutNoise(is.Content):
 		case isLink:

@@ -88,7 +88,7 @@ func (o *observer) look(ctx context.Context, seen *Observation, thorough bool) (
 	}
 	seen.Marks, seen.Styles, seen.Links = audit.Marks, audit.Styles, audit.Links
 	for i, mark := range seen.Marks {
-		seen.Marks[i].Label, seen.Marks[i].Content = o.portable(mark.Label), o.portable(mark.Content)
+		seen.Marks[i].Label, seen.Marks[i].Content, seen.Marks[i].Text = o.portable(mark.Label), o.portable(mark.Content), o.portable(mark.Text)
 	}
 	for _, line := range seen.Lines {
 		if nonsense.MatchString(line.Name + " " + line.Value) {
@@ -98,6 +98,9 @@ func (o *observer) look(ctx context.Context, seen *Observation, thorough bool) (
 		}
 	}
 	for _, mark := range seen.Marks {
+		if nonsense.MatchString(mark.Text) {
+			seen.Faults = append(seen.Faults, Fault{Kind: "nonsense", Subject: mark.Text, Message: fmt.Sprintf("%s shows %q", mark.Label, mark.Text), Box: mark.Box})
+		}
 		if strings.HasPrefix(mark.Label, "link ") && nonsenseInPath.MatchString(mark.Content) {
 			seen.Faults = append(seen.Faults, Fault{Kind: "nonsense", Subject: mark.Content, Message: mark.Label + " leads to " + mark.Content, Box: mark.Box})
 		}

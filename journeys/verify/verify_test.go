@@ -28,7 +28,7 @@ const front = `<html lang="en"><title>Teas</title><style>p { color: #222 } input
 	<a href="/about">About</a> <a href="/logout">Leave</a> <a href="/teas/1/delete">Bin</a>
 	<button onclick="total.textContent = 'Total ' + 18">Apply</button> <button onclick="fetch('/save', {method: 'POST'})">Save</button>
 	<p id="total">Total 20</p> <p id="luck"></p> <canvas id="chart" height="40"></canvas>
-	<div style="height: 1500px"></div> <p id="low">Free delivery</p> <input aria-label="Email">
+	<div style="height: 1500px"></div> <button aria-label="Profile">Ann</button> <p id="low">Free delivery</p> <input aria-label="Email">
 	<script>luck.textContent = "Lucky number " + Math.random(); chart.getContext("2d").fillRect(0, 0, 300 * Math.random(), 40 * Math.random())</script>`
 
 type app struct {
@@ -179,6 +179,11 @@ func TestFaultsAreBrokenUntilFixedOrAccepted(t *testing.T) {
 		`<a href="/teas/undefined">Tea</a><img src=/cup.png><script src=/spa.js></script><script>try { null.y } catch (e) { console.error(e) }</script><p id="luck">`)
 	a.want(result, Broken, "/about: 21 queries, where there were 1", "the picture /cup.png is missing", "/spa.js is missing: the server sends a page",
 		"the console has TypeError", `link "Tea" leads to /teas/undefined`)
+
+	result, _ = a.after(b, ">Ann<", ">undefined<")
+	a.want(result, Broken, `button "Profile" shows "undefined"`)
+	result, _ = a.after(b, ">Ann<", ">Ben<")
+	a.want(result, Changed, `button "Profile" shows "Ben", not "Ann"`)
 
 	dead := []string{"total.textContent =", ""}
 	result, next := a.after(b, dead...)

@@ -249,7 +249,10 @@ func (w *walker) walkFlow(ctx context.Context, record Record) (Walk, error) {
 
 // awaitQuiet waits for the work that a step does not. An app that renders in the browser has a lot of that as it loads.
 func (s session) awaitQuiet(ctx context.Context) {
+	// Rendering that a step has given up on counts as background, which a quiet page may have.
+	_ = s.page.AwaitRendering(ctx, quietPatience)
 	_, _ = s.page.With(browserpane.StepOptions{Timeout: quietPatience}).Finish(ctx) // what is later still is not compared
+	_ = s.page.AwaitRendering(ctx, quietPatience)
 }
 
 // missingSecret says what to do if a step stopped for want of a secret.

@@ -186,11 +186,25 @@ async function awaitWidth(width: number, ms: number): Promise<void> {
     await atMost(ms, new Promise((resized) => addEventListener("resize", resized, { once: true })));
 }
 
+async function awaitRendering(ms: number): Promise<void> {
+  const deadline = performance.now() + ms;
+  let before = ask("activity", null)?.tasks;
+  while (before && performance.now() < deadline) {
+    await nextMessage();
+    await nextTask();
+    await nextMessage();
+    const activity = ask("activity", null);
+    if (activity?.tasks === before && !activity.queued) break;
+    before = activity?.tasks;
+  }
+}
+
 export const commands = {
   begin,
   settle,
   watched: () => ask("activity", null)?.watched ?? [],
   nextChange,
   awaitWidth,
+  awaitRendering,
   nextFrame,
 };

@@ -13,6 +13,7 @@ export interface Drawn {
   kind: Kind;
   label: string;
   content?: string;
+  text?: string;
 }
 
 /** Far below WCAG's 4.5: this is text that nobody can read, not text that is pale. */

@@ -4,13 +4,14 @@ import { CONTROLS, nameOf, roleOf } from "../aria";
 import type { Audit, Link } from "../commands.gen";
 import { boxOf, isShown, isTextVisible, mayShowContent, styleOf } from "../layout";
 import { masked } from "../passwords";
-import { hidesItsChildren, shorten, tidy } from "../text";
+import { hidesItsChildren, shorten, textOf, tidy } from "../text";
 import { childrenOf, isElement, isText } from "../tree";
 import { type Drawn, findDefects, findMisfits, inDocument } from "./defects";
 import { hash, isDecorated, lookOf, pictureOf } from "./looks";
 
 const MOST_MARKS = 1500;
 const MOST_LINKS = 500;
+const PRESSED = /^(button|link|tab|menuitem)$/;
 const PICTURES = /^(img|svg|canvas|video)$/;
 
 const quoted = (text: string) => JSON.stringify(shorten(masked(text), 60));
@@ -71,7 +72,10 @@ class Auditor {
     if (CONTROLS.has(role)) {
       const path = pathOf(element);
       const name = nameOf(element);
-      this.drawn.push({ element, box, kind: "control", label: `${role} ${quoted(name)}`, content: path });
+      const shows =
+        element.matches("[aria-label], [aria-labelledby]") && PRESSED.test(role) ? tidy(textOf(element)) : name;
+      const text = shows === name ? undefined : shorten(masked(shows), 60);
+      this.drawn.push({ element, box, kind: "control", label: `${role} ${quoted(name)}`, content: path, text });
       if (path?.startsWith("/") && leadsToPage(element) && this.links.size < MOST_LINKS && !this.links.has(path)) {
         this.links.set(path, { path, text: shorten(masked(name), 60) });
       }
@@ -113,12 +117,12 @@ function audit(thorough: boolean): Audit {
     document.getAnimations().map(({ effect }) => effect instanceof KeyframeEffect && effect.target),
   );
   const styles = new Map<string, number>();
-  const marks = auditor.drawn.map(({ element, box, kind, label, content }) => {
+  const marks = auditor.drawn.map(({ element, box, kind, label, content, text }) => {
     // Where the pointer happens to rest is not the app's doing.
     const passing = animated.has(element) || element.closest("a, button, label, li, tr, input")?.matches(":hover");
     const look = lookOf(element, kind);
     if (!styles.has(look)) styles.set(look, styles.size);
-    return { l: label, b: inDocument(box), s: passing ? -1 : (styles.get(look) ?? -1), c: content };
+    return { l: label, b: inDocument(box), s: passing ? -1 : (styles.get(look) ?? -1), c: content, t: text };
   });
   return {
     marks,
