@@ -4,9 +4,12 @@ import (
 	"context"
 	"fmt"
 	"image"
+	"net/http"
+	"net/http/httptest"
 	"os"
 	"path/filepath"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"porthole/app/core"
@@ -204,6 +207,22 @@ func reviewUndoAndCommit(t *testing.T, look string) {
 
 	r.worktreeAndTerminal()
 	r.closeInMidTurn()
+
+	t.Log("a turn that changes no file leaves the page alone")
+	var loads atomic.Int32
+	site := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, request *http.Request) {
+		if request.Method == http.MethodGet && request.URL.Path == "/" {
+			fmt.Fprintf(w, "<title>Load %d</title><h1>Load %[1]d</h1>", loads.Add(1))
+		}
+	}))
+	defer site.Close()
+	r.Click(ui.Role("tab", "Browser"))
+	browseTo(r.Window, site.URL)
+	awaitTitleInPane(t, r.Window, "Load 1")
+	r.turn("Only talk", func(turn *scripted.Turn) { turn.Edit("new.css", "a { color: green }\n") })
+	if r.Gone(ui.Text("Before and after")); loads.Load() != 1 {
+		t.Error("the page was loaded again")
+	}
 }
 
 func (r review) worktreeAndTerminal() {
