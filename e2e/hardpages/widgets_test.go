@@ -95,6 +95,7 @@ func TestFieldsThatAreLabelledOnlyForTheEye(t *testing.T) {
 	<div><label>Tags</label><div id=c role=combobox tabindex=0 aria-controls=l aria-expanded=false>Choose</div></div>
 	<div id=l role=listbox hidden><a href=# id=bug>bug<br><i>It is broken</i></a> <a href=# id=idea>idea</a></div>
 	<div style="cursor:pointer" title=Undo><button>Undo</button></div><a href=#><i class=icon-gear style="padding:9px"></i></a>
+	<div role=menu onclick="say('add')">Add File</div>
 	<script>
 	c.onclick = () => { l.hidden = false; c.ariaExpanded = true }
 	onkeydown = () => { l.hidden = true; c.ariaExpanded = false; say([...l.querySelectorAll(".checked")].map(a => a.id)) }
@@ -102,8 +103,9 @@ func TestFieldsThatAreLabelledOnlyForTheEye(t *testing.T) {
 	</script>`)
 	p.do(`fill label:"Author", value:"Ann"`, `fill role:"textbox", name:"Town", value:"Oslo"`,
 		`expect selector:"#author", value:"Ann"`, `expect selector:"#town", value:"Oslo"`,
-		`fill label:"Tags", value:"bug"`, `fill label:"Tags", values:["bug","idea"]`, `fill label:"Tags", values:["idea"]`)
-	p.state("bug bug,idea idea")
+		`fill label:"Tags", value:"bug"`, `fill label:"Tags", values:["bug","idea"]`, `fill label:"Tags", values:["idea"]`,
+		`click role:"menu", name:"Add File"`)
+	p.state("bug bug,idea idea add")
 	snapshot := p.snapshot()
 	p.contains(snapshot, "(width)", "(height)", "(zip)", `button "Undo"`, "(icon-gear)")
 	p.lacks(snapshot, `clickable "Undo"`)

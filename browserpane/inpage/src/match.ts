@@ -1,6 +1,6 @@
 // Which elements of this document a target describes.
 
-import { labelsOf, nameOf, placeholderOf, plainNameOf, roleOf } from "./aria";
+import { CONTROLS, isEditor, labelsOf, nameOf, placeholderOf, plainNameOf, roleOf } from "./aria";
 import { Refusal } from "./bridge";
 import type { Purpose, Target } from "./commands.gen";
 import { isVisible } from "./layout";
@@ -9,7 +9,7 @@ import { masked, passwordFields, unprobeable } from "./passwords";
 import { elementOfRef } from "./refs";
 import { ariaRoleOf, looseRoleOf } from "./roles";
 import { Sight } from "./seen";
-import { adjoining, fold, hasWords, markedTextOf, tidy } from "./text";
+import { adjoining, fold, hasWords, markedTextOf, textOf, tidy } from "./text";
 import { allElements, contains, descendants, parentOf } from "./tree";
 
 type Test = (element: Element) => boolean;
@@ -87,7 +87,7 @@ export function testIdOf(element: Element): string | null {
   return null;
 }
 
-/** `loosely` also takes a role by its tag alone, and a name without its decoration. */
+/** `loosely` also takes a role by its tag alone, a name without its decoration, and text for a missing name. */
 function testsFor(target: Target, loosely = false): Test[] {
   const { testid, role, name, label, placeholder, selector, match } = target;
   const tests: Test[] = [];
@@ -113,7 +113,11 @@ function testsFor(target: Target, loosely = false): Test[] {
   add(label, "label", labelsOf);
   add(name, "label", (element) => {
     if (!roleOf(element) && !element.hasAttribute("aria-label") && !(loosely && role)) return [];
-    return loosely ? [nameOf(element), plainNameOf(element)] : [nameOf(element)];
+    if (!loosely) return [nameOf(element)];
+    // A snapshot calls a nameless menu or alert by its text.
+    const text =
+      role && !nameOf(element) && !CONTROLS.has(roleOf(element)) && !isEditor(element) ? textOf(element) : "";
+    return [nameOf(element), plainNameOf(element), text];
   });
   return tests;
 }
