@@ -49,6 +49,11 @@ func (c *runCmd) Run(ctx context.Context, std *streams) error {
 	if slices.ContainsFunc(results, func(r replay.Result) bool { return r.NoServer }) {
 		fmt.Fprintf(progress, "\nStart your dev server, or give its command under \"servers\" in %s.\n", project.ConfigFile)
 	}
+	for _, result := range results {
+		if result.OnlyHere {
+			fmt.Fprintln(progress, reports.Printable(result.Headline()))
+		}
+	}
 	tally := reports.Count(results)
 	if len(results) > 0 {
 		fmt.Fprintf(progress, "\n%s\n", tally)
@@ -104,6 +109,7 @@ func (c *runCmd) replay(ctx context.Context, progress io.Writer) ([]replay.Resul
 	}
 	played := c.playInEach(ctx, lib.Dir(), names, jobs, show)
 	for i, place := range slices.Backward(places) {
+		replay.Across(played[i])
 		results = slices.Replace(results, place, place+1, played[i]...)
 	}
 	return results, nil
@@ -117,7 +123,7 @@ func (c *runCmd) playInEach(ctx context.Context, dir string, names []engines.Nam
 	for _, name := range names {
 		named := func(result replay.Result) replay.Result {
 			if len(names) > 1 {
-				result.Name += " (in " + name.Title() + ")"
+				result.Engine = name.Title()
 			}
 			return result
 		}

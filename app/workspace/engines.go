@@ -11,6 +11,7 @@ import (
 	"porthole/app/engines"
 	"porthole/browserpane"
 	"porthole/journeys/replay"
+	"porthole/journeys/workbench"
 )
 
 // A workspace's own browser is of one engine. The tests after a turn also run in the others that its project lists.
@@ -135,6 +136,15 @@ func (s *Site) inEngines(k evidence.Keeper, walk Walk) evidence.Keeper {
 		}
 	}
 	return k
+}
+
+// replayEngines are those in which a journey is replayed after a turn.
+func (w *Workspace) replayEngines() []workbench.Engine {
+	all := []workbench.Engine{{Name: w.Engine().Title()}}
+	for _, name := range w.otherEngines(w.Engine()) {
+		all = append(all, workbench.Engine{Name: name.Title(), Pages: w.host.guestPages(name)})
+	}
+	return all
 }
 
 // Engine is that of the workspace's own browser.

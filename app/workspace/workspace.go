@@ -169,7 +169,7 @@ func (w *Workspace) ReplayAutomatically(ctx context.Context, file string) replay
 		}
 		return nil
 	}
-	return w.Journeys.RunQuietly(ctx, plan, request)
+	return w.Journeys.RunInEach(ctx, plan, request, w.replayEngines())
 }
 
 // shown is the state of the page, as a replay may know it.

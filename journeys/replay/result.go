@@ -31,6 +31,9 @@ type Result struct {
 	Base    string            `json:"base,omitempty"`
 	Login   string            `json:"login,omitempty"`
 	Outputs map[string]string `json:"outputs"`
+	// Engine, such as "WebKit", is set if the journey ran in several. OnlyHere is set if it passed in all the others.
+	Engine   string `json:"engine,omitempty"`
+	OnlyHere bool   `json:"failsOnlyHere,omitempty"`
 	// Failure is set unless the journey passed.
 	Failure *Failure `json:"failure,omitempty"`
 	// Errors are the page's errors since the start, whether or not they failed the journey.
@@ -91,12 +94,12 @@ func Refused(name, file string, cause error) Result {
 	return Result{Name: name, File: file, Status: Error, Outputs: map[string]string{}, Failure: &Failure{Message: cause.Error()}}
 }
 
-// Title is the journey's name, with the login that it ran as.
+// Title is the journey's name, with the login that it ran as and its engine.
 func (r Result) Title() string {
 	if r.Login != "" {
-		return r.Name + " (as " + r.Login + ")"
+		return r.Name + " (as " + r.Login + ")" + r.inEngine()
 	}
-	return r.Name
+	return r.Name + r.inEngine()
 }
 
 // Headline reads "Journey passed: Search".

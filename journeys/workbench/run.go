@@ -162,6 +162,11 @@ func (w *Workbench) RunQuietly(ctx context.Context, plan *library.Plan, request 
 		request.Pages = w.config.Background
 	}
 	result := replay.Play(ctx, plan, request.Pages, options)
+	w.keepResult(plan, result)
+	return result
+}
+
+func (w *Workbench) keepResult(plan *library.Plan, result replay.Result) {
 	if !result.Interrupted {
 		last := LastResult{Status: result.Status, Ms: result.Ms, At: time.Now(), Digest: plan.Digest}
 		if result.Failure != nil {
@@ -169,5 +174,4 @@ func (w *Workbench) RunQuietly(ctx context.Context, plan *library.Plan, request 
 		}
 		w.config.Results.Keep(plan.File, last)
 	}
-	return result
 }
