@@ -48,7 +48,7 @@ func TestATurnIsTestedInBothEngines(t *testing.T) {
 	m.atKeyboard(0, harness.Binary(t)+" setup --agent gemini", "y")
 	turn("let items = 1;\n")
 
-	report := turn("if (navigator.userAgentData) basketTotal();\nfunction empty() {\n  items = 0;\n}\n")
+	report := turn("if (navigator.userAgentData) shippingCost();\nfunction empty() {\n  items = 0;\n}\n")
 	contains(t, report, `"deny"`, "(only in Chromium)", "(fails only in Chromium)", "nothing reached cart.js lines 2–3")
 }
 
