@@ -161,6 +161,9 @@ func (b *batch) perform(page *browserpane.Page, step journeys.Step) error {
 	if outcome.Note != "" {
 		b.notef("step %d: %s", number, outcome.Note)
 	}
+	if _, named := step.Credential(); named && err == nil {
+		b.notef("warning: step %d: %s was entered as it is written: only a journey or a login fills in a secret", number, step.Val())
+	}
 	if outcome.Warning != "" {
 		b.notef("warning: step %d: %s", number, outcome.Warning)
 	}

@@ -192,3 +192,13 @@ func TestFillBeforeAStepAboutTheListOnlyTypes(t *testing.T) {
 		}
 	}
 }
+
+func TestACodeEditorWithAHiddenInputIsFilledAndChecked(t *testing.T) {
+	t.Parallel()
+	p := open(t, `<div class=monaco-editor style="position:relative"><textarea id=t aria-label=Code style="position:absolute;z-index:-1"></textarea>
+	<pre id=view style="background:#fff;height:90px">old</pre></div><script>
+	t.onpaste = e => { e.preventDefault(); view.textContent = e.clipboardData.getData("text") }
+	t.oncopy = e => { e.preventDefault(); e.clipboardData.setData("text/plain", view.textContent) }</script>`)
+	p.do(`fill label:"Code", value:"if a:\n  tea()"`, `expect label:"Code", text:"tea()"`)
+	p.fails(`expect label:"Code", text:"old", timeout:100`, "no match")
+}

@@ -3,7 +3,7 @@
 import { CONTROLS, isEditor, labelsOf, nameOf, placeholderOf, plainNameOf, roleOf } from "./aria";
 import { Refusal } from "./bridge";
 import type { Purpose, Target } from "./commands.gen";
-import { isVisible } from "./layout";
+import { isVisible, standInOf } from "./layout";
 import { markFixedSpaces, markRun, unmark } from "./numbers";
 import { masked, passwordFields, unprobeable } from "./passwords";
 import { elementOfRef } from "./refs";
@@ -187,8 +187,11 @@ export function matchAll(
   let { found, alone } = candidatesFor(target, scope);
   const test = text ? textTest(text, textRule(alone, purpose), match) : undefined;
   if (test) {
+    // A code editor's label is on its hidden input, and its text is drawn beside that.
+    const drawn = (element: Element) => (!alone && element.localName !== "input" && standInOf(element)) || element;
+    const shows = (element: Element) => test(markedTextOf(drawn(element)), drawn(element));
     const labelled = (element: Element) => [...labelsOf(element), placeholderOf(element)].some((label) => test(label));
-    found = found.filter((element) => test(markedTextOf(element), element) || (match === "loose" && labelled(element)));
+    found = found.filter((element) => shows(element) || (match === "loose" && labelled(element)));
   }
   found = found.filter((element) => isVisible(element) || (purpose === "upload" && isFileInput(element)));
   if (purpose === "check") {
