@@ -49,3 +49,14 @@ func TestATokenThatOpensTheAppBecomesASecret(t *testing.T) {
 		t.Error(all)
 	}
 }
+
+func TestKeysThatMissAPasswordFieldAreNotRecorded(t *testing.T) {
+	t.Parallel()
+	f := setUp(t)
+	f.app.Page("/in", `<input type="password" aria-label="Password"><button>Sign in</button>`)
+	f.agent(open("/in"))
+	f.StartRecording(f.pane)
+	f.person(`{"action": "press", "role": "button", "name": "Sign in", "keys": "t e a Enter"}`)
+	f.StopRecording()
+	f.wantDraft(open("/in"), `{"action": "press", "role": "button", "name": "Sign in", "keys": "Enter"}`)
+}

@@ -19,7 +19,7 @@ import { noteAction, noteAdditions, noteHover } from "./reveal";
 import { finishScroll, notePress, noteRendering, onScroll, onWheel } from "./scrolling";
 import { asksToSignIn, readStorage, replaceStorage } from "./session";
 import { describeSubject, mayActUnseen, subjectOf } from "./subject";
-import { finishEdit, onBeforeInput, onInput, onKey, onPaste } from "./typing";
+import { finishEdit, forgetPassword, onBeforeInput, onInput, onKey, onPaste } from "./typing";
 
 let recording = false;
 let awaitingEffect = false;
@@ -46,6 +46,7 @@ export function install(): void {
   listen("pointerdown", (event) => {
     finishScroll();
     notePress(true);
+    forgetPassword();
     onPointerDown(event);
     noteAction();
     awaitingEffect = false;

@@ -1,7 +1,7 @@
 // The person's keys and edits. Keystrokes in a field fold into its value.
 import { isEditor, rawValueOf, roleOf } from "../aria";
 import { isOwnCopy } from "../clipboard";
-import { isPassword } from "../passwords";
+import { isPassword, passwordFields } from "../passwords";
 import { closest } from "../tree";
 import { capture, hitOf, modifiersOf, report, type Subject } from "./observed";
 
@@ -48,6 +48,9 @@ export function finishEdit(): boolean {
 /** Whether the person has touched the field since it was last read: what the page puts there later is not their step. */
 let touched = false;
 
+/** Whether the last field that was edited is a password's. The page may have removed it since. */
+let typedPassword = false;
+
 function beginEdit(field: Element, before: string): void {
   if (edit?.subject.element !== field) {
     finishEdit();
@@ -55,6 +58,7 @@ function beginEdit(field: Element, before: string): void {
   }
   touched = true;
   const { password, oneTimeCode } = edit.subject.description;
+  typedPassword = password;
   if (password || oneTimeCode) return;
   // A mask has had its say once the event is over.
   setTimeout(() => {
@@ -102,6 +106,10 @@ export function onInput(event: Event): void {
   if (unannounced && !isPassword(field)) reportEdit();
 }
 
+export function forgetPassword(): void {
+  typedPassword &&= passwordFields().length > 0;
+}
+
 export function onKey(event: KeyboardEvent): void {
   const hit = hitOf(event);
   if (!hit || event.isComposing || NOT_KEYS.test(event.key)) return;
@@ -115,6 +123,8 @@ export function onKey(event: KeyboardEvent): void {
     if (isEditor(field)) beginEdit(field, rawValueOf(field) ?? "");
     return;
   }
+  // A password may be typed into nothing, as when a click overtakes its last keys.
+  if (!shortcut && /^\S$/u.test(event.key) && (typedPassword || passwordFields().length)) return;
   // Ticking a box by key arrives as a click.
   if (hit.matches("input[type=checkbox], input[type=radio]") && /^( |Arrow\w+)$/.test(event.key)) return;
 
