@@ -85,7 +85,7 @@ interface Annotated extends Element {
 
 /** Lists clues from the element outwards: where it was written, then where each component around it was used. */
 export function cluesAbout(element: Element): Clue[] {
-  for (let at: Annotated | null = element; at; at = at.parentElement) {
+  for (let at: Annotated | null = element; at; at = Reflect.get(Node.prototype, "parentElement", at)) {
     const clues = react(at) ?? svelte(at) ?? vue(at);
     if (clues) return clues.map((clue, index) => ({ ...clue, ancestor: index === 0 && at !== element }));
   }
@@ -100,6 +100,8 @@ function react(element: Element): Clue[] | undefined {
   if (!fiber || !("_debugOwner" in fiber)) return undefined;
 
   const clues: Clue[] = [];
+  const start = fiber;
+  let searched = false;
   for (let owners = 0; fiber && owners < maxOwners && clues.length < maxClues; owners++) {
     fiber = current(fiber);
     const owner: Fiber | null | undefined = fiber._debugOwner ?? fiber.owner;
@@ -120,9 +122,23 @@ function react(element: Element): Clue[] | undefined {
         wraps: !!owner && wraps(fiber, current(owner), element),
       });
     }
-    fiber = owner;
+    // An element that a library made outside any render has no owner, but is still shown inside the project's own.
+    const lost: boolean = !owner && !searched && clues.length === 1 && !isOwn(start);
+    searched ||= lost;
+    fiber = lost ? ownAround(start) : owner;
   }
   return clues;
+}
+
+function isOwn(fiber: Fiber): boolean {
+  const place = creatingFrame(fiber._debugStack?.stack) ?? fiber._debugSource?.fileName;
+  return !!place && !place.includes("node_modules");
+}
+
+function ownAround(fiber: Fiber): Fiber | undefined {
+  let at = fiber.return;
+  while (at && !isOwn(at)) at = at.return;
+  return at ?? undefined;
 }
 
 const propsOf = (fiber: Fiber): Props => fiber.memoizedProps ?? fiber.props ?? {};
