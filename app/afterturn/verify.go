@@ -71,6 +71,11 @@ func (r Results) KeepChoices(earlier Results) {
 	}
 }
 
+// IsFirstLook reports whether a line lists the faults of an app that had no baseline. The turn may well have made them.
+func (l Line) IsFirstLook() bool {
+	return l.Evidence != nil && l.Evidence.Verdict == verify.Unknown && len(l.Evidence.Existing) > 0
+}
+
 // Postponed is the index of the line whose comparison has yet to be made, or -1.
 func (r Results) Postponed() int {
 	return slices.IndexFunc(r.Lines, func(l Line) bool { return l.Evidence != nil && l.Evidence.Postponed })
@@ -119,7 +124,7 @@ func (r *Runner) EvidenceLine(result verify.Result) Line {
 		return line
 	case slices.Contains(result.Notes, ErrInUse.Error()):
 		line.State, line.Text, line.Evidence.Postponed = Note, "Not compared yet, since the app is in use", true
-		line.Detail = "That is done once it is left alone, or after the next turn."
+		line.Detail = "That is done once it is left alone. If another turn comes first, that turn's card covers both."
 	case result.Walked == verify.Walked{}:
 		line.State, line.Detail = Warning, strings.Join(result.Notes, " ")
 	default:

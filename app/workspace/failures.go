@@ -50,8 +50,11 @@ func (t *Thread) takeFailures(entry store.Entry) (failures []store.Attachment, e
 	results, _ := ResultsCard.Read(entry)
 	for i, line := range results.Lines {
 		// Each finding of verify has a button of its own.
-		if line.State == afterturn.Failed && line.Evidence == nil && !strings.HasPrefix(line.Aside, "sent") {
+		if (line.State == afterturn.Failed && line.Evidence == nil || line.IsFirstLook()) && !strings.HasPrefix(line.Aside, "sent") {
 			label := line.Text + line.Code + line.Rest
+			if line.IsFirstLook() {
+				line.Detail = strings.Join(line.Evidence.Existing, "\n")
+			}
 			failures = append(failures, failure(label, line.Picture, label, line.Detail, line.Output, line.Diff))
 			results.Lines[i].Aside = "sent to the agent"
 		}

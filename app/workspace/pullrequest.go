@@ -85,6 +85,9 @@ func (t *Thread) evidenceList(results afterturn.Results) string {
 			if e.More > 0 {
 				add("  - ", fmt.Sprintf("And %d more", e.More))
 			}
+			for _, fault := range e.Existing {
+				add(map[bool]string{true: "  - ", false: "  - Already there: "}[line.IsFirstLook()], fault)
+			}
 			for _, skipped := range e.Skipped {
 				add("  - Not walked: ", skipped.Flow+": "+skipped.Why)
 			}

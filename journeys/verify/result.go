@@ -49,6 +49,8 @@ type Result struct {
 	Commit string `json:"commit,omitempty"`
 
 	addresses map[string]bool
+	// existingRanks keeps Existing in order, the worst first.
+	existingRanks []int
 }
 
 // Walked counts what was looked at.
@@ -131,7 +133,9 @@ func (r *Result) count(record Record, walk Walk) {
 			// What only looks like a fault in layout is common on healthy pages, and counts only when it is new.
 			said := slices.ContainsFunc(r.Existing, func(line string) bool { return strings.HasSuffix(line, fault.Message) })
 			if old && !said && len(r.Existing) < maxFindings && (fault.Kind == "overflow" || !slices.Contains(layoutFaults, fault.Kind)) {
-				r.Existing = append(r.Existing, seen.URL+": "+fault.Message)
+				at, _ := slices.BinarySearch(r.existingRanks, rankOf(fault.Kind)+1)
+				r.Existing = slices.Insert(r.Existing, at, seen.URL+": "+fault.Message)
+				r.existingRanks = slices.Insert(r.existingRanks, at, rankOf(fault.Kind))
 			}
 		}
 	}
@@ -147,6 +151,8 @@ func (r Result) StoppedAtAWrite() bool {
 
 // worstFirst orders the kinds of finding. A cause comes before what follows from it.
 var worstFirst = []string{"compile-error", "server-error", "crash", "missing-file", "exception", "blank", journeyFault, "dead-link", "dead-request", "dead-control", "nonsense", "address", "content"}
+
+func rankOf(kind string) int { return cmp.Or(slices.Index(worstFirst, kind)+1, len(worstFirst)+1) }
 
 // finish merges the findings that are the same, and gives the verdict.
 func (r *Result) finish(baseline, next *Baseline) {
@@ -164,7 +170,7 @@ func (r *Result) finish(baseline, next *Baseline) {
 		}
 	}
 	rank := func(f Finding) int {
-		return cmp.Or(slices.Index(worstFirst, f.Kind)+1, len(worstFirst)+1) + map[Verdict]int{Changed: 100}[f.Verdict]
+		return rankOf(f.Kind) + map[Verdict]int{Changed: 100}[f.Verdict]
 	}
 	slices.SortStableFunc(merged, func(a, b Finding) int { return rank(a) - rank(b) })
 	r.Findings, r.More = merged[:min(len(merged), maxFindings)], max(0, len(merged)-maxFindings)

@@ -98,7 +98,11 @@ function Changes({ thread, turns, inRepository }: ChangesProps) {
         <span className="grow" />
         {turn && <UndoButton thread={thread} turn={turn} />}
         {inRepository && (
-          <Button size="small" disabled={thread.status !== "idle"} onClick={() => askToCommit(thread.id)}>
+          <Button
+            size="small"
+            disabled={thread.status !== "idle" || (scope === "uncommitted" && files?.length === 0)}
+            onClick={() => askToCommit(thread.id)}
+          >
             Commit…
           </Button>
         )}

@@ -54,6 +54,7 @@ export function UndoButton({ thread, turn }: TurnProps) {
       variant="quiet"
       icon={turn.undone ? Redo2 : Undo2}
       disabled={thread.status !== "idle"}
+      title={thread.status === "idle" ? undefined : "Press Stop first, or let the turn and its tests finish"}
       onClick={() => undo(thread.id, turn.undone ? { redo: turn.undo } : { turn: turn.number })}
     >
       {turn.undone ? "Redo" : "Undo"}

@@ -17,9 +17,10 @@ const marks = {
   note: <Info className="muted" aria-hidden />,
 };
 
-/** Each finding of verify has a button of its own. */
+/** Each finding of verify has a button of its own, but the faults of a first look have none. */
 const isUnsent = ({ state, evidence, aside }: afterturn.Line) =>
-  state === "failed" && !evidence && !aside?.startsWith("sent");
+  (evidence ? evidence.verdict === "unknown" && !!evidence.existing?.length : state === "failed") &&
+  !aside?.startsWith("sent");
 
 export function ResultsCard({ payload, thread, entry }: CardProps<"turn">) {
   if (payload.lines.length === 0 && !payload.turn) return null;

@@ -23,12 +23,14 @@ export function Evidence({ evidence, ...card }: OnCard & { evidence: afterturn.E
       summary: `${skipped.length} not walked`,
       lines: skipped.map((s) => `${s.flow}: ${s.why}`),
     },
-    { heading: "Already there", summary: `${existing.length} already there`, lines: firstLook ? [] : existing },
+    firstLook
+      ? { heading: "More faults", summary: `${existing.length - mostShown} more`, lines: existing.slice(mostShown) }
+      : { heading: "Already there", summary: `${existing.length} already there`, lines: existing },
     { heading: "Notes", summary: count(notes.length, "note"), lines: notes },
   ].filter(({ lines }) => lines.length > 0);
   return (
     <div className="turn-detail evidence">
-      {firstLook && existing.length > 0 && <Lines lines={existing} />}
+      {firstLook && existing.length > 0 && <Lines lines={existing.slice(0, mostShown)} />}
       {shown.slice(0, mostShown)}
       {rest.length > 0 && (
         <Disclosure summary={`${rest.length + more} more`}>
