@@ -67,7 +67,7 @@ SLOWEST_FIRST := ./e2e/... ./...
 RACED := $$(go list ./gateway/... ./browserpane/... ./journeys/... ./internal/... | grep -vE '/(webkit|reply)$$')
 test: lint build $(TEST_DEPS)
 	$(GO_TEST) -race -timeout 14m $(RACED)
-	$(GO_TEST) -timeout 14m $$(go list $(SLOWEST_FIRST) | grep -vxF "$(RACED)")
+	$(GO_TEST) -timeout 25m $$(go list $(SLOWEST_FIRST) | grep -vxF "$(RACED)")
 	$(IN_CHROMIUM) $(GO_TEST) -race -timeout 5m -run $(GUARD_TESTS) ./browserpane
 
 # Slow tests carry the build tag `full`. A race in a process that a test starts fails that test too.

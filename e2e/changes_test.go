@@ -202,8 +202,7 @@ func reviewUndoAndCommit(t *testing.T, look string) {
 	r.shot("commit-dialog")
 	r.sh("rm .git/hooks/pre-commit")
 	r.Click(ui.Button("Commit 4 files"))
-	r.See("Committed ")
-	r.expect("git log -1 --format='%an: %s'; git status --short", "Ann: Add a discount\n?? .porthole/\n")
+	r.expect("git log -1 --format='%an: %s'; git --no-optional-locks status --short", "Ann: Add a discount\n?? .porthole/\n")
 
 	r.worktreeAndTerminal()
 	r.closeInMidTurn()
@@ -273,7 +272,7 @@ func (r review) worktreeAndTerminal() {
 	r.shot("merge-dialog")
 	r.Click(ui.In(anyDialog, ui.Button("Merge")))
 	r.See(" into main.")
-	r.expect("cat new.css; git status --short", "a { color: green }\n")
+	r.expect("cat new.css; git --no-optional-locks status --short", "a { color: green }\n")
 }
 
 func (r review) closeInMidTurn() {

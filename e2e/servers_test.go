@@ -76,7 +76,8 @@ func TestDevServers(t *testing.T) {
 
 	t.Log("a mistake in the settings is shown, and the servers end with the app")
 	pt.Write(t, dir, pt.Files{project.ConfigFile: `{"server": []}`})
-	w.See(`.porthole/config.json:1: unknown field "server"`)
+	w.See(`unknown field "server"`)
+	w.Await(ui.Button(".porthole/config.json:1"))
 	if w.Quit(); portInUse(t, web) {
 		t.Error("a server outlived Porthole")
 	}

@@ -32,7 +32,7 @@ func journeyDraftTool() tool {
 			schema.Object("step").Doc("As in browser_act; no ref; may use {{name}}"), schema.String("name").Doc("Journey or parameter"),
 		),
 		positional: []string{"op"},
-		manual: "Editing runs nothing, except that a check added at the end must be true now, and an `extract` there shows what it takes. " +
+		manual: "Editing runs nothing, except that an assertion added at the end must be true now, and an `extract` there shows what it takes. " +
 			"`view` with `from` starts at that step.",
 	}, func(c *call, in draftInput) error {
 		c.record.Summary = cmp.Or(in.Op, "view")

@@ -29,7 +29,7 @@ func journeySaveTool() tool {
 		schema: schema.Of(
 			schema.String("name").Doc("Also names its file").Required(),
 			schema.String("description").Doc("What it proves").Required(),
-			schema.Strings("expect").Doc("Texts shown now, as final checks"),
+			schema.Strings("expect").Doc("Texts shown now, as final expects"),
 			schema.Integer("from").Doc("First draft step to keep"),
 			schema.Boolean("overwrite").Doc("Replace one of that name"),
 			schema.Boolean("gateSubmits").Doc("Gate every submit"),

@@ -48,6 +48,7 @@ type Session interface {
 	// DropServiceWorkers unregisters service workers and empties their caches.
 	DropServiceWorkers(context.Context) error
 	// TrustCertificate accepts a PEM certificate of [CertificateKey] for a host. It blocks until that has taken effect.
+	// WebKit may then accept others for that host too, so it is only for hosts that the proxy answers for.
 	TrustCertificate(host string, pem []byte)
 	// Close releases the session. Its views must be closed first.
 	Close()

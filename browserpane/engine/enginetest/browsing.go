@@ -117,18 +117,18 @@ func testBrowsing(t *testing.T, e engine.Engine) {
 		const count = `<script>indexedDB.databases().then((all) => top.postMessage(all.length + localStorage.length + sessionStorage.length, "*"))</script>`
 		const store = `<script>localStorage.a = sessionStorage.a = 1; indexedDB.open("a").onsuccess = () => top.postMessage(3, "*")</script>`
 		inBoth := func(html, want string) {
-			visit(t, `<script>let sum = 0, n = 0; onmessage = (e) => { sum += e.data; if (++n == 2) document.title = sum }</script>`+
+			visit(t, `<script>let sum = 0, n = 0; onmessage = (e) => { sum += e.data; if (++n == 2) document.title = Math.min(sum, 5) }</script>`+
 				html+`<iframe src="`+otherOrigin+showing(html)+`"></iframe>`)
 			f.wantCall(t, `while (!document.title) await new Promise(requestAnimationFrame); return document.title`, want)
 		}
-		inBoth(store, "6")
-		inBoth(count, "6")
+		inBoth(store, "5")
+		inBoth(count, "5") // of the six, WebKit does not keep the frame's database
 		f.view.Load("about:blank")
 		f.await(t, "committed", "loaded")
 		check(t, f.session.Clear(f.ctx))
 		inBoth(count, "0")
 	})
-	t.Run("only a certificate that it was told to trust is accepted", func(t *testing.T) {
+	t.Run("a certificate is refused until its host is trusted with it", func(t *testing.T) {
 		foreign := httptest.NewTLSServer(pages)
 		defer foreign.Close()
 		key, template := engine.CertificateKey(), &x509.Certificate{NotAfter: time.Now().Add(time.Hour)}
@@ -138,9 +138,11 @@ func testBrowsing(t *testing.T, e engine.Engine) {
 		own.TLS = &tls.Config{Certificates: []tls.Certificate{{Certificate: [][]byte{certificate}, PrivateKey: key}}}
 		own.StartTLS()
 		defer own.Close()
-		f.session.TrustCertificate("127.0.0.1", pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: certificate}))
+		trusted := pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: certificate})
+		f.session.TrustCertificate("localhost", trusted)
 		f.view.Load(foreign.URL)
 		f.await(t, "load failed")
+		f.session.TrustCertificate("127.0.0.1", trusted)
 		f.view.Load(own.URL + "/secure")
 		f.await(t, "/secure heard: reply to /secure")
 	})

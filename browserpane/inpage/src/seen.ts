@@ -113,7 +113,7 @@ export class Sight {
     this.drafts =
       !!editor &&
       (!!(ref || testid || selector) ||
-        (element === editor && !!(role || name || label || placeholder)) ||
+        ((element === editor || standInOf(element) === editor) && !!(role || name || label || placeholder)) ||
         (!!this.scope && contains(editor, this.scope)));
     if (this.test?.(markedTextOf(element), element)) return this.reads(element, this.test);
     return this.passes(element) && (!this.isOnlyText(element) || this.showsText(element));
