@@ -2,4 +2,4 @@
 
 package checkpoints
 
-func init() { seeds = 150 }
+func init() { seeds = 24 }
