@@ -43,6 +43,10 @@ type navigation struct {
 }
 
 func (v *view) Load(address string) {
+	if address == "about:blank" {
+		// The pointer would otherwise rest on the next page, and open whatever shows on hover there.
+		v.Pointer(engine.PointerEvent{Action: engine.Move, X: -1, Y: -1})
+	}
 	v.leave(func(done func()) {
 		tell(v.endpoint, page.Navigate, page.NavigateParams{URL: address})
 		done()

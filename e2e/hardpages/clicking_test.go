@@ -292,3 +292,11 @@ func TestDrags(t *testing.T) {
 		p.state("card")
 	})
 }
+
+func TestACleanStartForgetsWhereThePointerWas(t *testing.T) {
+	t.Parallel()
+	p := open(t, `<style>nav button { display: none } nav:hover button { display: block }</style><nav><b>More</b>`+goButton+`</nav>`)
+	p.do(`hover text:"More"`)
+	must(t, p.Page.Reset(t.Context()))
+	p.do(`open url:"/"`, `scroll y:1`, `expect text:"Go", state:"hidden", timeout:500`)
+}
