@@ -18,13 +18,13 @@ func (pg *Page) OpenAs(ctx context.Context, address, account string) (Effect, er
 	address = onLocalhost(address)
 	_, err := pg.do(ctx, func(a *action) error {
 		if !strings.Contains(account, ":") {
-			return refused(`the value of open reads "user:password"`)
+			return refused(`the value of open must be "user:password"`)
 		}
 		if err := a.CheckAddress(address); err != nil {
 			return err
 		}
 		if !a.pane.browser.hosts.IsDev(hostOf(address), true) {
-			return refused("HTTP basic sign-in is for development servers, and %s is none", hostOf(address))
+			return refused("HTTP basic sign-in is for development servers, and %s is not one", hostOf(address))
 		}
 		profile, err := a.pane.currentProfile()
 		if err == nil {

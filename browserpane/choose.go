@@ -189,7 +189,7 @@ func (a *action) removeOthers(f field, labels []string) error {
 			return err
 		}
 	}
-	return refused("it keeps values that are not wanted")
+	return refused("its other chosen values could not be removed")
 }
 
 // closeList puts away a list that stays open for more choices, and makes sure that the field has kept them all.

@@ -138,7 +138,7 @@ func (pg *Page) Mock(ctx context.Context, request string, answer *Mock) (Effect,
 
 func (a *action) checkMock(rule mockRule, answer *Mock) error {
 	if rule.origin != "" && !a.pane.browser.hosts.IsDev(hostOf(rule.origin), true) {
-		return refused("only requests to development servers can be mocked, and %s is none", hostOf(rule.origin))
+		return refused("only requests to development servers can be mocked, and %s is not one", hostOf(rule.origin))
 	}
 	for name, values := range answer.Header {
 		if !httpguts.ValidHeaderFieldName(name) || !httpguts.ValidHeaderFieldValue(strings.Join(values, "")) {
@@ -147,7 +147,7 @@ func (a *action) checkMock(rule mockRule, answer *Mock) error {
 	}
 	mocks := locked(a.pane, func() []*activeMock { return a.pane.overrides.mocks })
 	if len(mocks) >= MaxMocks && !slices.ContainsFunc(mocks, rule.names) {
-		return refused("a page has at most %d mocks; end one", MaxMocks)
+		return refused("a page has at most %d mocks; end one with a mock step that has no \"with\"", MaxMocks)
 	}
 	return nil
 }

@@ -21,7 +21,7 @@ func (p *Pane) activateLocked(t *tab) {
 	p.stateChangedLocked()
 }
 
-var errTooManyTabs = fmt.Errorf("a pane holds at most %d tabs; close one", MaxTabs)
+var errTooManyTabs = fmt.Errorf("at most %d tabs can be open; close one", MaxTabs)
 
 func (p *Pane) newTabLocked(profile string) error {
 	if len(p.tabs) >= MaxTabs {

@@ -52,7 +52,7 @@ func (a *action) aim(e Element, offset *Point, why inpage.Use) (Point, error) {
 		return Point{}, err
 	}
 	if reply.AwaitsScript && a.scriptMayCome(reply.Expecting) {
-		return Point{}, &NotReadyError{Reason: "nothing listens to it yet"}
+		return Point{}, &NotReadyError{Reason: "the page's scripts have not attached a handler to it"}
 	}
 	at := Point{X: reply.X, Y: reply.Y}
 	for path := e.path; len(path) > 0; path = path.parent() {

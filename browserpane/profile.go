@@ -87,7 +87,7 @@ func (b *Browser) profile(name string) (*profile, error) {
 	p.session, err = b.engine.NewSession(engine.SessionOptions{Dir: p.dir, Proxy: p.proxy.URL(), DownloadPath: b.newFile})
 	if err != nil {
 		p.proxy.Close()
-		return nil, fmt.Errorf("opening the profile %s: %w", Quote(name), err)
+		return nil, fmt.Errorf("cannot open the profile %s: %w", Quote(name), err)
 	}
 	p.save = time.AfterFunc(time.Hour, p.saveSessionCookies)
 	p.save.Stop()

@@ -58,7 +58,7 @@ func (b *Browser) loadProfileInfos() error {
 		err = json.Unmarshal(data, &b.infos)
 	}
 	if err != nil {
-		return fmt.Errorf("reading %s: %w", b.profileList(), err)
+		return fmt.Errorf("cannot read the list of profiles, %s: %w", b.profileList(), err)
 	}
 	b.infos = slices.DeleteFunc(b.infos, func(info ProfileInfo) bool { return !profileName.MatchString(info.Name) })
 	return nil
@@ -104,7 +104,7 @@ func (b *Browser) Profiles() []ProfileInfo {
 func (info ProfileInfo) Validate() error {
 	switch {
 	case strings.EqualFold(info.Name, SharedProfile), strings.EqualFold(info.Name, PrivateProfile):
-		return fmt.Errorf("the profile %s is built in", Quote(info.Name))
+		return fmt.Errorf("the profile %s is built in; choose another name", Quote(info.Name))
 	case !profileName.MatchString(info.Name):
 		return fmt.Errorf("%s cannot name a profile: use up to 48 letters, digits, spaces, dots and dashes", Quote(info.Name))
 	case len(info.Description) > MaxProfileDescription:
@@ -162,7 +162,7 @@ func (b *Browser) DeleteProfile(name string) error {
 
 func (b *Browser) keptProfile(name string) (*profile, error) {
 	if name == PrivateProfile {
-		return nil, errors.New("a private profile belongs to its pane")
+		return nil, errors.New("the private profile is not stored; choose the shared one or a named one")
 	}
 	return b.profile(name)
 }

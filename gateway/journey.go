@@ -69,7 +69,7 @@ func (c *call) findJourney(name string) (*library.Plan, error) {
 		plan, err = c.workbench().Library().Plan(entry)
 	}
 	if err != nil {
-		return nil, failure(err, "mend the file, then call again")
+		return nil, failure(err, "correct the file, then call again")
 	}
 	return plan, nil
 }

@@ -97,7 +97,7 @@ func createProfile(c *call, in contextArguments) error {
 			return failure(fmt.Errorf("the profile %s exists already", browserpane.Quote(in.Name)), "use it with use_profile")
 		}
 		if err := info.Validate(); err != nil {
-			return failure(err, "call browser_context again with that put right")
+			return failure(err, "call browser_context again with that corrected")
 		}
 		return nil
 	}

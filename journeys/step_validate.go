@@ -197,9 +197,9 @@ func (s Step) validateCheck() error {
 	case !slices.Contains(States(), cmp.Or(s.State, "visible")):
 		return fmt.Errorf("state is one of %s, not %q", strings.Join(States(), ", "), s.State)
 	case s.Count != nil && *s.Count < 0:
-		return fmt.Errorf("count cannot be %d", *s.Count)
+		return fmt.Errorf("count cannot be %d; it is 0 or more", *s.Count)
 	case (s.State == "hidden" || s.State == browserpane.Absent) && (s.Value != nil || s.Count != nil && *s.Count > 0):
-		return fmt.Errorf("what is %s has no value or count", s.State)
+		return fmt.Errorf("state %s cannot go with value or count", s.State)
 	}
 	return nil
 }
@@ -244,7 +244,7 @@ func (s Step) ValidateForFile() error {
 	case s.SkipIfMissing && s.Target.Empty():
 		return errors.New("skipIfMissing needs a target")
 	case s.Action == Use && strings.Contains(s.Val(), "{{"):
-		return errors.New("the journey to use must be named outright, without {{…}}")
+		return errors.New("the journey to use must be written out, without {{…}}")
 	case s.As != "":
 		if err := ValidateName(s.As); err != nil {
 			return err

@@ -52,7 +52,7 @@ func (r *round) resendRequests(ctx context.Context) {
 func (r *round) resend(ctx context.Context, ref server.Reference) (stillFailing bool) {
 	failed, kept := r.options.Errors.Request(ref)
 	if !kept {
-		r.card.show(Line{State: Warning, Code: ref.Request, Rest: ": could not verify", Detail: "The request is no longer kept. It is held only in memory."})
+		r.card.show(Line{State: Warning, Code: ref.Request, Rest: ": could not verify", Detail: "The request is no longer kept. It is held only in memory. Try it again in the page."})
 		return false
 	}
 	r.card.show(Line{State: Running, Text: "Replaying ", Code: ref.Request})

@@ -45,7 +45,7 @@ func (c *journeyListCmd) Run(std *streams) error {
 		return json.NewEncoder(std.stdout).Encode(map[string]any{"journeys": listed, "logins": logins})
 	}
 	if len(listed) == 0 {
-		fmt.Fprintf(std.stderr, "No journeys in %s.\n", filepath.Join(lib.Dir(), library.JourneysDir))
+		fmt.Fprintf(std.stderr, "No journeys in %s. Record one in the app, or give --project.\n", filepath.Join(lib.Dir(), library.JourneysDir))
 	}
 	table := tabwriter.NewWriter(std.stdout, 0, 0, 2, ' ', 0)
 	for _, item := range append(listed, logins...) {
@@ -78,7 +78,7 @@ func (c *journeyCheckCmd) Run(std *streams) error {
 	for _, entry := range entries {
 		plan, err := lib.Plan(entry)
 		if err == nil && !plan.Checks {
-			err = fmt.Errorf("%s: it has no expect step, so a replay would prove nothing", entry.File)
+			err = fmt.Errorf("%s: it has no expect step, so a replay would prove nothing; add one", entry.File)
 		}
 		if err != nil {
 			fmt.Fprintln(std.stdout, "✗", reports.Printable(err.Error()))

@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"errors"
+	"fmt"
 
 	"porthole/app/control"
 	"porthole/app/home"
@@ -24,7 +25,8 @@ func (c *openCmd) Run(ctx context.Context) (err error) {
 	var projectDir string
 	if c.Dir != "" {
 		if projectDir, err = existingFolder(c.Dir); err != nil {
-			return err
+			// A mistyped command ends up here.
+			return cannotRun(fmt.Errorf("%w; porthole --help lists the commands", err))
 		}
 	}
 	dirs, err := home.Find()

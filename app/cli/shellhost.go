@@ -45,7 +45,7 @@ func startHost(ctx context.Context, dirs home.Dirs, socket control.Socket, env [
 	host.Env, host.Stderr = env, log
 	host.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
 	if err := host.Start(); err != nil {
-		return fmt.Errorf("start the windowless browser: %w", err)
+		return fmt.Errorf("cannot start the windowless browser: %w", err)
 	}
 	// It ends at once, and without an error, if another call's host came first.
 	go func() { ready <- host.Wait() }()

@@ -77,7 +77,7 @@ func (f turnFlags) send(ctx context.Context, std *streams, op control.Op, hook c
 	case !errors.Is(err, control.ErrNotRunning):
 		return response, err
 	case !setup.Done(dirs.Config):
-		fmt.Fprintln(std.stderr, "porthole: the app is not running, so this turn is not followed")
+		fmt.Fprintln(std.stderr, "porthole: the app is not running, so this turn is not followed; open it, or run porthole setup")
 		return response, nil
 	case holdsHome(dir):
 		return response, nil

@@ -27,7 +27,7 @@ func (s Socket) Open(ctx context.Context, request Request) (*Conn, Response, err
 	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ECONNREFUSED) {
 		return nil, Response{}, ErrNotRunning
 	} else if err != nil {
-		return nil, Response{}, fmt.Errorf("reach Porthole at %s: %w", s.path(), err)
+		return nil, Response{}, fmt.Errorf("cannot reach Porthole at %s: %w", s.path(), err)
 	}
 
 	defer context.AfterFunc(ctx, func() { conn.Close() })()

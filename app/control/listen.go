@@ -38,13 +38,13 @@ func (s Socket) Listen() (*Listener, error) {
 	}
 	l := &Listener{socket: s, lock: flock.New(s.path() + ".lock")}
 	if held, err := l.lock.TryLock(); err != nil {
-		return nil, fmt.Errorf("lock %s: %w", l.lock.Path(), err)
+		return nil, fmt.Errorf("cannot lock %s: %w", l.lock.Path(), err)
 	} else if !held {
 		return nil, ErrTaken
 	}
 	if err := l.bind(); err != nil {
 		l.lock.Close()
-		return nil, fmt.Errorf("listen on %s: %w", s.path(), err)
+		return nil, fmt.Errorf("cannot listen on %s: %w", s.path(), err)
 	}
 	l.ctx, l.cancel = context.WithCancel(context.Background())
 	return l, nil
@@ -67,7 +67,7 @@ func (s Socket) ListenOrCall(ctx context.Context, request Request) (*Listener, e
 		select {
 		case <-retry.C:
 		case <-giveUp:
-			return nil, fmt.Errorf("another Porthole holds %s.lock, but does not answer", s.path())
+			return nil, fmt.Errorf("another Porthole holds %s.lock, but does not answer; end that process, then try again", s.path())
 		case <-ctx.Done():
 			return nil, context.Cause(ctx)
 		}

@@ -59,7 +59,7 @@ func Validate(command string) error {
 		return err
 	}
 	if _, err := exec.LookPath(words[0]); err != nil {
-		return fmt.Errorf("The editor %s is not installed, or not on PATH.", words[0])
+		return fmt.Errorf("The editor %s is not installed, or not on PATH. Name another in Settings, under Editor.", words[0])
 	}
 	return nil
 }
@@ -67,7 +67,7 @@ func Validate(command string) error {
 func split(command string) ([]string, error) {
 	words, err := shellwords.Parse(command)
 	if err != nil || len(words) == 0 {
-		return nil, fmt.Errorf("The editor's command cannot be read: %s", command)
+		return nil, fmt.Errorf("The editor's command cannot be read: %s. Correct it in Settings, under Editor.", command)
 	}
 	if strings.Contains(command, "{file}") {
 		return words, nil

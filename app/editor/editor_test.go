@@ -26,7 +26,7 @@ func TestOpen(t *testing.T) {
 		{"", "mine '+{line} x' {file}", "-$(x) {line}.ts:3", "mine|+3 x|DIR/-$(x) {line}.ts|"},
 		{"", "mine", "util.ts:3", "util.ts could be any of 2 files, such as a/util.ts and b/util.ts."},
 		{"", "mine", "pp.tsx", "This project has no file pp.tsx."},
-		{"", "no-such-editor", "a/util.ts", "The editor no-such-editor is not installed, or not on PATH."},
+		{"", "no-such-editor", "a/util.ts", "The editor no-such-editor is not installed, or not on PATH. Name another in Settings, under Editor."},
 	} {
 		t.Setenv("VISUAL", c.visual)
 		os.Remove(log)

@@ -76,10 +76,12 @@ func temporary(name string) (string, error) {
 	}
 	var info unix.Stat_t
 	if err := unix.Lstat(root, &info); err != nil || int(info.Uid) != os.Getuid() || info.Mode&(unix.S_IFMT|0o077) != unix.S_IFDIR {
-		return "", fmt.Errorf("the home folder cannot be written, and %s is not this user's alone", root)
+		return "", fmt.Errorf("the home folder cannot be written, and %s is not this user's alone; set PORTHOLE_HOME to a folder that you can write", root)
 	}
 	dir := filepath.Join(root, name)
 	return dir, os.MkdirAll(dir, 0o700)
 }
 
-func cannotCreate(err error) error { return fmt.Errorf("cannot create Porthole's folder: %w", err) }
+func cannotCreate(err error) error {
+	return fmt.Errorf("cannot create Porthole's folder: %w; set PORTHOLE_HOME to a folder that you can write", err)
+}

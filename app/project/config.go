@@ -71,7 +71,7 @@ func parse(data []byte) (Config, error) {
 	}
 	// The version comes first: a newer file would otherwise be blamed for its unknown fields.
 	if v := root.Get("version"); v != nil && v.Kind != jsonc.Null && v.Scalar() != "1" {
-		return Config{}, fault(v, `"version" is %q, and this Porthole reads version 1`, v.Scalar())
+		return Config{}, fault(v, `"version" is %q, and this Porthole reads version 1; correct it, or update Porthole`, v.Scalar())
 	}
 	var config Config
 	if err := jsonc.Decode(ConfigFile, root, &config); err != nil {

@@ -20,7 +20,7 @@ import (
 func Survey(ctx context.Context, dir string) (Tree, error) {
 	names, err := sourceFiles(ctx, dir)
 	if err != nil {
-		return nil, fmt.Errorf("list the files of %s: %w", dir, err)
+		return nil, fmt.Errorf("cannot list the files of %s: %w", dir, err)
 	}
 	config, _ := Load(dir)
 	tree := Stat(dir, names)

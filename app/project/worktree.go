@@ -32,7 +32,7 @@ func copyFiles(from, to string, names []string, flag int) error {
 	var failures []error
 	for _, name := range names {
 		if err := copyFile(source, target, name, flag); err != nil && !errors.Is(err, fs.ErrExist) {
-			failures = append(failures, fmt.Errorf("copy %s: %w", name, err))
+			failures = append(failures, fmt.Errorf("cannot copy %s: %w", name, err))
 		}
 	}
 	return errors.Join(failures...)

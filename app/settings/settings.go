@@ -90,7 +90,7 @@ func Open(dir string) (*File, error) {
 		}
 	}
 	if err != nil {
-		return nil, fmt.Errorf("%w\nMend the file, or delete it to start from the default settings", err)
+		return nil, fmt.Errorf("%w\nCorrect the file, or delete it to start from the default settings", err)
 	}
 	return f, nil
 }

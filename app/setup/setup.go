@@ -154,7 +154,7 @@ func (p *Plan) Faults() (err error) {
 		err = errors.Join(err, change.Err)
 	}
 	if err != nil {
-		return fmt.Errorf("some settings were left alone; mend them and run this again:\n%w", err)
+		return fmt.Errorf("some settings were left alone; correct them and run this again:\n%w", err)
 	}
 	return nil
 }

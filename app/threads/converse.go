@@ -33,7 +33,7 @@ func (s *Service) converse(turn *Turn) Outcome {
 	case err != nil:
 		failure, ok := errors.AsType[*agent.Failure](err)
 		if !ok {
-			failure = &agent.Failure{Title: "The message could not be sent", Advice: "Mend the cause, then retry.", Output: err.Error()}
+			failure = &agent.Failure{Title: "The message could not be sent", Advice: "Fix the error below, then retry.", Output: err.Error()}
 		}
 		s.report(s.with(id, func(l *liveThread) error {
 			l.held = true

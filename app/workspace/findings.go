@@ -111,7 +111,7 @@ func (t *Thread) Show(at FindingAt) error {
 		return err
 	}
 	if t.Journeys.State().Mending != nil {
-		return errors.New("Finish mending the journey first.")
+		return errors.New("A journey is being mended in this page. Choose Stop mending first.")
 	}
 	err = t.drive(func(page *browserpane.Page) error {
 		t.EndShowing()

@@ -71,8 +71,11 @@ func (s *Site) verifyOptions(ctx context.Context, walk Walk) (o verify.Options, 
 	if base == "" {
 		base = s.usedSite(ctx, flows)
 	}
-	if base == "" || !devserver.Answers(ctx, base) {
-		return o, ErrNoSite
+	if base == "" {
+		return o, fmt.Errorf(`%w: start it, or list it under "servers" in %s`, ErrNoSite, project.ConfigFile)
+	}
+	if !devserver.Answers(ctx, base) {
+		return o, fmt.Errorf("%w at %s: start it", ErrNoSite, base)
 	}
 	o = verify.Options{
 		Pages: walk.Pages, Flows: flows, Forgot: memory.Forgot, Restores: config.Data != project.Data{},

@@ -157,7 +157,7 @@ func (w *Workspace) ReplayAutomatically(ctx context.Context, file string) replay
 		return replay.Refused(entry.Name, entry.File, err)
 	}
 	if len(plan.Gates) > 0 && !w.parts.approved(ctx, plan) {
-		result := replay.Refused(entry.Name, entry.File, errors.New("its gates are not approved for automatic replays"))
+		result := replay.Refused(entry.Name, entry.File, errors.New("its gates are not approved for automatic replays; choose “Pass gates in automatic replays” in its menu"))
 		result.NeedsApproval, result.Interrupted = true, ctx.Err() != nil
 		return result
 	}

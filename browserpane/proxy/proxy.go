@@ -82,7 +82,7 @@ func Start(options Options) (*Proxy, error) {
 	}
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	if err != nil {
-		return nil, fmt.Errorf("starting the browser's proxy: %w", err)
+		return nil, fmt.Errorf("cannot start the browser's proxy: %w", err)
 	}
 	p := &Proxy{options: options, listener: listener, streams: streams{open: map[string]int{}}}
 	p.closed, p.close = context.WithCancel(context.Background())

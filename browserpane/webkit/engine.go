@@ -83,7 +83,7 @@ func StartWindowless() (_ *Engine, err error) {
 	}()
 	if !<-started {
 		e.display.stop()
-		return nil, errors.New("GTK could not open the display")
+		return nil, errors.New("GTK could not open the display; check DISPLAY, or install the xvfb package")
 	}
 	return e, nil
 }

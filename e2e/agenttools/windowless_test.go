@@ -125,7 +125,7 @@ func TestCommandsWithNoApp(t *testing.T) {
 		contains(t, findings, "ok    WebKit", "warn  Display", "Sandbox")
 	}
 	projecttest.Write(t, m.home, projecttest.Files{"settings.json": "{"})
-	contains(t, m.porthole(1, "doctor"), "FAIL  Settings", "Mend the file")
+	contains(t, m.porthole(1, "doctor"), "FAIL  Settings", "Correct the file")
 }
 
 func TestAPathOpensTheProjectsServerAndInspectNamesTheSource(t *testing.T) {

@@ -47,7 +47,7 @@ type Endpoint struct {
 func Listen() (*Server, error) {
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	if err != nil {
-		return nil, fmt.Errorf("start the gateway: %w", err)
+		return nil, fmt.Errorf("cannot start the gateway: %w", err)
 	}
 	s := &Server{port: fmt.Sprint(listener.Addr().(*net.TCPAddr).Port), mounts: map[[sha256.Size]byte]*mount{}}
 	s.http = &http.Server{Handler: http.HandlerFunc(s.serve), ReadHeaderTimeout: 10 * time.Second}

@@ -27,7 +27,7 @@ func (l Listener) beyondLoopback() bool {
 func Listening() ([]Listener, error) {
 	all, err := listening()
 	if err != nil {
-		return nil, fmt.Errorf("list the ports in use: %w", err)
+		return nil, fmt.Errorf("cannot list the ports in use: %w", err)
 	}
 	slices.SortStableFunc(all, func(a, b Listener) int { return a.Port() - b.Port() })
 	return all, nil

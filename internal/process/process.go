@@ -56,7 +56,7 @@ func WithoutSecrets(env []string) []string {
 func Start(cmd *exec.Cmd) (*Process, error) {
 	p := &Process{cmd: cmd, done: make(chan struct{})}
 	if err := p.startWarden(); err != nil {
-		return nil, fmt.Errorf("prepare a process group: %w", err)
+		return nil, fmt.Errorf("cannot prepare a process group: %w", err)
 	}
 	cmd.Env = WithoutSecrets(cmd.Environ())
 	if cmd.SysProcAttr == nil {

@@ -142,7 +142,7 @@ func (d *Draft) Parameterize(n int, name string) error {
 		return err
 	}
 	if old, taken := d.Params[name]; taken && old != value {
-		return fmt.Errorf("the parameter %q already has another default", name)
+		return fmt.Errorf("the parameter %q already has another default; choose another name", name)
 	}
 	d.setParam(name, value)
 	placeholder := "{{" + name + "}}"

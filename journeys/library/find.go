@@ -1,6 +1,7 @@
 package library
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"path/filepath"
@@ -16,7 +17,7 @@ type NotFoundError struct {
 }
 
 func (e *NotFoundError) Error() string {
-	return fmt.Sprintf("there is no %s named %q%s", e.Kind, e.Name, jsonc.Suggest(e.Name, e.Known))
+	return fmt.Sprintf("there is no %s named %q%s", e.Kind, e.Name, cmp.Or(jsonc.Suggest(e.Name, e.Known), "; the project has none"))
 }
 
 // Find returns the journey with that name, file name or path in the project.

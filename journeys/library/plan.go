@@ -1,6 +1,7 @@
 package library
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -172,7 +173,7 @@ func (p *Plan) CheckParams(params map[string]string) error {
 	declared := slices.Sorted(maps.Keys(p.Journey.Params))
 	for _, name := range slices.Sorted(maps.Keys(params)) {
 		if !slices.Contains(declared, name) {
-			return fmt.Errorf("unknown parameter %q for %q%s", name, p.Name, jsonc.Suggest(name, declared))
+			return fmt.Errorf("unknown parameter %q for %q%s", name, p.Name, cmp.Or(jsonc.Suggest(name, declared), "; it takes none"))
 		}
 	}
 	return nil

@@ -21,7 +21,7 @@ func (e *exporter) emulate(with journeys.With) error {
 	}
 	for _, setting := range [][2]string{{"locale", with.Locale}, {"timezoneId", with.Timezone}} {
 		if strings.Contains(setting[1], "{{") || strings.EqualFold(setting[1], browserpane.Unemulated) {
-			return fmt.Errorf("Playwright sets %s for a whole test, so it must be named outright", setting[0])
+			return fmt.Errorf("Playwright sets %s for a whole test, so it must be a fixed value", setting[0])
 		}
 		if setting[1] != "" {
 			if err := e.useOption(setting[0], literal(setting[1])); err != nil {

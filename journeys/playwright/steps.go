@@ -121,7 +121,7 @@ func (e *exporter) answer(s journeys.Step) (string, error) {
 func (e *exporter) inline(inner *library.Plan, s journeys.Step) error {
 	switch {
 	case inner == nil:
-		return errors.New("a login chosen by a parameter cannot be exported")
+		return errors.New("a login chosen by a parameter cannot be exported; write its name in the step")
 	case inner.Journey.ByHand:
 		return errors.New("a login saved by hand cannot be exported; use Playwright's storageState")
 	}

@@ -53,7 +53,7 @@ func (r *Run) login(ctx context.Context, outer *scope, at journeys.Position, nam
 	}
 	for s := outer; s != nil; s = s.parent {
 		if s.plan.File == plan.File {
-			return "", cannotRun{fmt.Errorf("the login %q needs itself to sign in", name)}
+			return "", cannotRun{fmt.Errorf("the login %q needs itself to sign in; remove that login step from it", name)}
 		}
 	}
 	s := r.enter(outer, plan, nil)

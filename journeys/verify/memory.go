@@ -175,7 +175,7 @@ func (m Memory) Find(id string) (Flow, error) {
 	if i := slices.IndexFunc(flows, func(f Flow) bool { return f.ID == id }); i >= 0 {
 		return flows[i], nil
 	}
-	return Flow{}, fmt.Errorf("no flow %q is remembered", id)
+	return Flow{}, fmt.Errorf("no flow %q is remembered; `porthole flow list` gives the ids", id)
 }
 
 // Forget takes a flow off the list for good.

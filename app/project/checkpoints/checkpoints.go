@@ -92,7 +92,7 @@ func (h History) Read() (state State, err error) {
 		err = json.Unmarshal(data, &state)
 	}
 	if err != nil {
-		return State{}, fmt.Errorf("read the checkpoints in %s: %w", h.folder(), err)
+		return State{}, fmt.Errorf("cannot read the checkpoints in %s: %w", h.folder(), err)
 	}
 	return state, nil
 }

@@ -154,7 +154,7 @@ func (s *session) take(also map[path]version) (snapshot, error) {
 		}
 	}
 	if len(kept) > mostFiles || total > mostBytes {
-		return snapshot{}, fmt.Errorf("the folder has more than %d files or %d GB that .gitignore does not leave out", mostFiles, mostBytes>>30)
+		return snapshot{}, fmt.Errorf("the folder has more than %d files or %d GB that .gitignore does not leave out; add generated files to it", mostFiles, mostBytes>>30)
 	}
 	s.noteOthers(&snap, kept, folders)
 	snap.Tree, err = s.store(kept)

@@ -87,7 +87,7 @@ func Copy(dir string, form Form) error {
 		err = avoidBusyPorts(filepath.Join(dir, project.ConfigFile))
 	}
 	if err != nil {
-		return errors.Join(fmt.Errorf("copy the shop to %s: %w", dir, err), os.RemoveAll(dir))
+		return errors.Join(fmt.Errorf("cannot copy the shop to %s: %w", dir, err), os.RemoveAll(dir))
 	}
 	return nil
 }

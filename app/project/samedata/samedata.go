@@ -98,7 +98,7 @@ func (k Keeper) open(ctx context.Context, round Round, allow Allow) (*liveRound,
 	}
 	unlock, err := files.Lock(ctx, k.path(round.database(), lockFile))
 	if err != nil {
-		return nil, fmt.Errorf("wait for another replay on the same data: %w", err)
+		return nil, fmt.Errorf("stopped waiting for another replay on the same data: %w", err)
 	}
 	if info, err := os.Stat(k.path(round.database(), stopFile)); err == nil {
 		select {

@@ -19,7 +19,7 @@ import (
 )
 
 // ErrNoRepository means that there is nothing to commit to.
-var ErrNoRepository = errors.New("This folder is in no git repository.")
+var ErrNoRepository = errors.New("This folder is in no git repository. Make one with git init.")
 
 // InRepository reports whether dir has one.
 func InRepository(ctx context.Context, dir string) bool {

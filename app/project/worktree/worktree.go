@@ -23,7 +23,7 @@ func Add(ctx context.Context, projectDir, root, branch string) (folder string, e
 		return "", errors.New("A worktree needs git, which is not installed.")
 	}
 	if err != nil {
-		return "", errors.New("A worktree needs a git repository, and this project is not in one.")
+		return "", errors.New("A worktree needs a git repository, and this project is not in one. Make one with git init, and commit.")
 	}
 	if _, err := git(ctx, projectDir, "rev-parse", "--verify", "--quiet", "HEAD:./"); err != nil {
 		return "", errors.New("A worktree starts from the last commit, and this project has none. Commit it first.")

@@ -135,7 +135,7 @@ func requestRow(r history.Request, shown string) Row {
 	return row
 }
 
-var errDropped = errors.New("This entry has made room for newer ones.")
+var errDropped = errors.New("This entry is gone: the log keeps only the newest.")
 
 // Details returns one entry in full, and the short name by which a chip knows it.
 func (p *Pane) Details(ctx context.Context, kind LogKind, seq int) (label string, parts page.Parts, err error) {
