@@ -49,7 +49,7 @@ func readEnv(dir string) map[string]string {
 	for _, name := range []string{".env", ".env.local"} {
 		// Each framework has its own dialect, so a line that cannot be read must not cost the others.
 		readable := ""
-		for line := range strings.Lines(readText(dir, name) + "\n") {
+		for line := range strings.Lines(strings.ReplaceAll(readText(dir, name), "\r", "\n") + "\n") {
 			if _, err := godotenv.Unmarshal(line); err == nil && assignment.MatchString(line) {
 				readable += line
 			}

@@ -87,7 +87,7 @@ func TestSitesAreThoseOfTheFolder(t *testing.T) {
 
 func TestDeclaredSites(t *testing.T) {
 	dir := pt.New(t, pt.Files{
-		".env": "\ufeffWEB=8081\r\nnot a line\r\nHOST=shop.test\r\nexport APP_URL=\"https://${HOST}/app\" # ours",
+		".env": "\ufeffWEB=8081\r\nnot a line\rHOST=shop.test\rexport APP_URL=\"https://${HOST}/app\" # ours",
 		"docker-compose.yml": `
 services:
   db: {ports: ["5432:5432"]}
