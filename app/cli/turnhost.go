@@ -23,6 +23,8 @@ import (
 const (
 	// longestTurn is how long a turn is waited for that may have been abandoned, since not every agent says so.
 	longestTurn = 4 * time.Hour
+	// wrapperExit is how long a program such as npx, which passes for the agent, may outlive the hook that it ran.
+	wrapperExit = time.Second
 	// baselineWait stays below the minute after which some agents give up on a tool.
 	baselineWait = 45 * time.Second
 )
@@ -53,7 +55,7 @@ func (c turnHostCmd) Run(ctx context.Context) error {
 	listener.Serve(host.handle)
 	tick := time.NewTicker(time.Second)
 	defer tick.Stop()
-	for ctx.Err() == nil && !host.retireIfUnused() {
+	for ctx.Err() == nil && !listener.Lost() && !host.folderIsGone() && !host.retireIfUnused() {
 		select {
 		case <-tick.C:
 		case <-ctx.Done():
@@ -73,6 +75,7 @@ type turnHost struct {
 	mu      sync.Mutex
 	used    time.Time
 	hooked  bool // it has had a hook
+	watched bool // it has seen an agent outlive its hook, so it can tell when they have gone
 	running int  // hooks
 	retired bool
 }
@@ -135,23 +138,31 @@ func (h *turnHost) hookEnded() {
 	h.running, h.used = h.running-1, time.Now()
 }
 
+func (h *turnHost) folderIsGone() bool {
+	_, err := os.Stat(h.Dir)
+	return err != nil
+}
+
 // retireIfUnused reports whether the host is to quit: it has nothing to do, and its agents have gone or are long idle.
+// A turn that it leaves is on disk, and is tested with the next one.
 func (h *turnHost) retireIfUnused() bool {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	inTurn, alive := h.hooks.State()
+	h.watched = h.watched || alive && h.running == 0 && time.Since(h.used) > wrapperExit
 	select {
 	case <-h.follower.Walked():
 	default:
 		return false
 	}
-	h.mu.Lock()
-	defer h.mu.Unlock()
 	limit := workspace.IdleLimit
-	if inTurn, alive := h.hooks.State(); inTurn {
-		limit = longestTurn
-	} else if !alive && h.hooked {
+	switch {
+	case !alive && h.hooked && (!inTurn || h.watched):
 		limit = 0
+	case alive && inTurn:
+		limit = longestTurn
 	}
-	_, gone := os.Stat(h.Dir)
-	h.retired = h.retired || h.running == 0 && (time.Since(h.used) > limit || gone != nil)
+	h.retired = h.retired || h.running == 0 && time.Since(h.used) > limit
 	return h.retired
 }
 

@@ -24,6 +24,7 @@ type Listener struct {
 	socket   Socket
 	lock     *flock.Flock
 	listener *net.UnixListener
+	file     os.FileInfo
 
 	ctx      context.Context
 	cancel   context.CancelFunc
@@ -87,12 +88,21 @@ func (l *Listener) bind() error {
 	}
 	l.listener.SetUnlinkOnClose(false)
 	if err = os.Chmod(draft.path(), 0o600); err == nil {
+		l.file, err = os.Stat(draft.path())
+	}
+	if err == nil {
 		err = os.Rename(draft.path(), l.socket.path())
 	}
 	if err != nil {
 		l.listener.Close()
 	}
 	return err
+}
+
+// Lost reports whether the socket has been deleted, as it is at logout, so that nobody can call any more.
+func (l *Listener) Lost() bool {
+	now, err := os.Stat(l.socket.path())
+	return err != nil || !os.SameFile(now, l.file)
 }
 
 // A Handler answers a request. If it returns a Session, that gets the connection after the response.
@@ -162,7 +172,9 @@ func (l *Listener) answer(conn *Conn, handle Handler) {
 // Close gives up the socket, ends every connection and waits for their handlers.
 func (l *Listener) Close() {
 	l.closing.Do(func() {
-		_ = os.Remove(l.socket.path()) // a socket left behind only refuses callers
+		if !l.Lost() { // or else it may be another process's by now
+			_ = os.Remove(l.socket.path()) // a socket left behind only refuses callers
+		}
 		l.listener.Close()
 		l.cancel()
 		l.handlers.Wait()
