@@ -87,7 +87,7 @@ func (d *Document) Append(in *Value, item string) error {
 	}
 	children, closing := in.children(), in.end-1
 	at := len(strings.TrimRight(d.text[:closing], space))
-	ownLine := strings.Contains(d.text[at:closing], "\n")
+	ownLine := strings.ContainsAny(d.text[at:closing], "\r\n")
 	outer := d.indentAt(in.start)
 	indent := outer + step
 	if ownLine && len(children) > 0 && d.indentAt(d.startOf(in, len(children)-1)) != outer {
@@ -126,7 +126,7 @@ func (d *Document) Remove(in, child *Value) error {
 	}
 	// A line break stays if something else is on the child's line, since the line above may end in a comment.
 	trimmed := strings.TrimRight(before, space)
-	if rest, _, _ := strings.Cut(after, "\n"); strings.TrimSpace(rest) == "" || !strings.Contains(before[len(trimmed):], "\n") {
+	if strings.TrimSpace(firstLine(after)) == "" || !strings.ContainsAny(before[len(trimmed):], "\r\n") {
 		before = trimmed
 	}
 	if rest := strings.TrimLeft(after, space); len(before) == in.start+1 && len(rest) == len(d.text)-in.end+1 {

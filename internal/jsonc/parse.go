@@ -79,8 +79,7 @@ func (p *parser) skipBlank() error {
 		p.advance(len(p.rest) - len(strings.TrimLeftFunc(p.rest, unicode.IsSpace)))
 		switch {
 		case p.take("//"):
-			comment, _, _ := strings.Cut(p.rest, "\n")
-			p.advance(len(comment))
+			p.advance(len(firstLine(p.rest)))
 		case p.take("/*"):
 			end := strings.Index(p.rest, "*/")
 			if end < 0 {
@@ -91,6 +90,14 @@ func (p *parser) skipBlank() error {
 			return nil
 		}
 	}
+}
+
+// firstLine also ends at a lone \r, which a [Document] keeps.
+func firstLine(text string) string {
+	if end := strings.IndexAny(text, "\r\n"); end >= 0 {
+		return text[:end]
+	}
+	return text
 }
 
 func (p *parser) value(depth int) (*Value, error) {
