@@ -52,7 +52,7 @@ func TestNoFalsePass(t *testing.T) {
 		shop.Start()
 	}
 	wantWhole := func() {
-		for _, result := range run(t, shop, shopJourneys...) {
+		for _, result := range run(t, shop, "webkit", shopJourneys...) {
 			if result.Status != replay.Passed {
 				t.Fatal("on the whole shop: ", result.Text())
 			}
@@ -64,7 +64,7 @@ func TestNoFalsePass(t *testing.T) {
 		whole := shop.Edited(edit(breakage.edit.File, "", ""))
 		broken := shop.Edited(breakage.edit)
 		change(edit(breakage.edit.File, whole, broken))
-		result := run(t, shop, breakage.journey)[0]
+		result := run(t, shop, "webkit", breakage.journey)[0]
 		if result.Status == replay.Failed && result.Failure.Step == breakage.step {
 			caught++
 			line, _, _ := strings.Cut(result.Failure.Message, "\n")
