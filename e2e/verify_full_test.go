@@ -137,12 +137,13 @@ func TestWalkEndsAtOnceAndLosesNoFault(t *testing.T) {
 	}
 	browseTo(w, c.url)
 
-	t.Log("a message ends the first baseline, and its turn still gets a card")
+	t.Log("a message ends the first baseline, and its turn is compared with the part that was taken")
 	c.slow.Store(true)
 	w.Click(ui.Button("Turn on"))
 	awaitWalk()
 	w.Send("Raise the price")
-	awaitResult(w, "A first look at 2 pages found 1 fault")
+	w.Await(finding("$19.00"))
+	awaitResult(w, "A first look at 1 page found 1 fault")
 	w.See("meetings")
 	w.AwaitIdle()
 	awaitEnd()

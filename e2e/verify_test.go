@@ -80,7 +80,7 @@ func startClub(t *testing.T) *club {
 // recorded counts the flows and pages in the baseline, or is 0 while one is being taken.
 var recorded = ui.InApp(func(_ context.Context, app *core.App, _ struct{}) (int, error) {
 	w := app.OpenWorkspaces()[0]
-	if b, err := verify.Load(w.Turns.Store); err == nil && !w.VerifyState().TakingBaseline {
+	if b, err := verify.Load(w.Turns.Store); err == nil && !b.Partial && !w.VerifyState().TakingBaseline {
 		return len(b.Records), nil
 	}
 	return 0, nil
@@ -113,6 +113,9 @@ func TestTurnEndsWithEvidence(t *testing.T) {
 			turn.Fatalf("got %d pictures", len(turn.Images))
 		}
 		turn.Say("It was asked for.")
+	}, func(turn *scripted.Turn) {
+		c.slow.Store(true)
+		turn.Edit("home.html", clubHome+"<script>prices.sort()</script>")
 	})
 	w := ui.Open(t, ui.Options{Project: c.dir, Agent: agent, Size: laptop})
 	browseTo(w, c.url)
@@ -152,4 +155,23 @@ func TestTurnEndsWithEvidence(t *testing.T) {
 	w.AwaitIdle()
 	w.Click(ui.In(price, ui.Button("Accept")))
 	w.Await(ui.In(price, ui.Text("Accepted")))
+
+	t.Log("the window's keys and pointing leave a walk alone, and Undo ends it")
+	heading := ui.Centre(w.PageBox(ui.Role("heading", "Tea club")))
+	w.Send("Sort the prices")
+	pt.Await(t, "a walk is under way", func() bool { return c.waiting.Load() > 0 })
+	w.Click(ui.Button("Point at an element"))
+	w.See("Click an element")
+	w.ClickAt(heading)
+	w.Await(ui.Button("Remove heading “Tea club”"))
+	w.Keys("F6", "ctrl+f")
+	w.Await(ui.CSS(".find-bar"))
+	w.See("new error in the browser", "Comparing the app with how it was")
+	card := turnCard(2)
+	w.Click(ui.In(card, ui.Button("Undo")))
+	w.Await(ui.In(card, ui.Button("Redo")))
+	w.Gone(ui.Text("new error in the browser"))
+	w.Gone(ui.In(card, ui.CSS(".turn-line")))
+	w.Click(ui.In(card, ui.Button("Redo")))
+	w.See("The comparison was stopped before it finished")
 }

@@ -70,6 +70,8 @@ type Output struct {
 	NewCard func() func(Results)
 	// SavePicture keeps a PNG, and returns its name on a card and its path.
 	SavePicture func([]byte) (name, path string)
+	// Reload has the person's page show the turn's work before a walk, during which they may begin to use it.
+	Reload func(context.Context)
 	// AfterPicture is told what has been compared already.
 	AfterPicture func(context.Context, verify.Result)
 	// SendBack gives an agent its faults, and reports whether they went along with a message from the person.
@@ -107,6 +109,10 @@ type memory struct {
 	fixes    int
 	feedback string
 	notices  []string
+	// before is the project as the turn found it.
+	before project.Tree
+	// suspected are the errors of a first look that were laid at a turn's door.
+	suspected []string
 
 	notedWrites bool
 }
@@ -150,8 +156,9 @@ func (r *Runner) TakeNotice() (notice string) {
 // Begin notes the files, tests and servers as a turn finds them.
 func (r *Runner) Begin(ctx context.Context, turn Turn) {
 	var found backlog
+	var files project.Tree
 	if turn.followed() {
-		files, _ := project.Survey(ctx, r.options.Dir) // without it, every file counts as changed
+		files, _ = project.Survey(ctx, r.options.Dir) // without it, every file counts as changed
 		config, _ := project.Load(r.options.Dir)
 		found = backlog{Files: files.Fingerprint(), Tests: readTests(r.options.Dir), Ignored: config.Verify.Ignore}
 	}
@@ -163,7 +170,7 @@ func (r *Runner) Begin(ctx context.Context, turn Turn) {
 		}
 	})
 	m := r.remember(func(m *memory) {
-		m.feedback = ""
+		m.feedback, m.before = "", files
 		if !turn.Automatic {
 			m.fixes = 0
 		}

@@ -86,7 +86,11 @@ func (r *round) withNotices(notices []string) []string {
 			notice += ". " + line.Detail
 		}
 		if e := line.Evidence; e != nil && !r.sentBack {
-			notice = strings.Join(append([]string{line.Text}, r.verified.Lines(5)...), "\n")
+			result := r.verified
+			if result.Rest != nil && e.Verdict == result.Rest.Verdict {
+				result = *result.Rest
+			}
+			notice = strings.Join(append([]string{line.Text}, result.Lines(5)...), "\n")
 		}
 		if (line.State == Warning || line.Evidence != nil && !r.sentBack || line.State == Failed && (!r.sentBack || line.Diff != "")) && !slices.Contains(notices, notice) {
 			notices = append(notices, notice)

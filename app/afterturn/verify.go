@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"porthole/app/project"
 	"porthole/internal/text"
@@ -101,19 +103,31 @@ func (r *round) verifyApp(ctx context.Context) {
 		r.card.show(Line{State: Warning, Text: "This turn told Porthole to ignore ", Code: added[0].Element, Detail: "That has no effect until you ignore it yourself."})
 	}
 	r.card.show(Line{State: Running, Text: "Comparing the app with how it was"})
+	if r.options.Reload != nil {
+		r.options.Reload(ctx)
+	}
 	r.options.Errors.Notice()
 	result := r.options.Evidence.AfterTurn(ctx, r.memory.Files)
-	if ctx.Err() != nil {
+	if ctx.Err() != nil && result.Verdict == verify.Unknown {
+		r.card.show(NotCompared)
 		return
 	}
 	r.verified = result
-	line := r.EvidenceLine(result)
-	if line.State != Failed {
-		r.card.show(line)
-		return
+	for part := &result; part != nil; part = part.Rest {
+		line := r.EvidenceLine(*part)
+		if line.State == Failed {
+			r.fail(line, r.brokenText(ctx, *part), part.Findings[0].After...)
+		} else if file, told := r.suspects(ctx, *part); file != "" {
+			line.Detail = "This turn changed " + file + ", where an error comes from. " + line.Detail
+			r.fail(line, told)
+		} else {
+			r.card.show(r.notingSuspects(line, *part))
+		}
 	}
-	r.fail(line, r.brokenText(ctx, result), result.Findings[0].After...)
 }
+
+// NotCompared is the line of a turn whose walk was stopped, and is not taken up again.
+var NotCompared = Line{State: Note, Text: "The comparison was stopped before it finished"}
 
 // EvidenceLine is a result as a card shows it. It keeps the pictures.
 func (r *Runner) EvidenceLine(result verify.Result) Line {
@@ -126,16 +140,26 @@ func (r *Runner) EvidenceLine(result verify.Result) Line {
 		line.State, line.Text, line.Evidence.Postponed = Note, "Not compared yet, since the app is in use", true
 		line.Detail = "That is done once it is left alone. If another turn comes first, that turn's card covers both."
 	case result.Walked == verify.Walked{}:
-		line.State, line.Detail = Warning, strings.Join(result.Notes, " ")
+		line.State, line.Detail = Warning, sentences(result.Notes)
 	default:
 		line.State, line.Text = Note, fmt.Sprintf("A first look at %s found no faults", result.Walked)
 		if len(result.Existing) > 0 {
 			line.State, line.Text = Warning, fmt.Sprintf("A first look at %s found %s", result.Walked, text.Plural(len(result.Existing), "fault"))
 		}
-		line.Detail = strings.Join(result.Notes, " ")
+		line.Detail = sentences(result.Notes)
 	}
 	line.Evidence.Notes = nil
 	return line
+}
+
+// sentences joins notes, some of which are an error's words.
+func sentences(notes []string) string {
+	var all []string
+	for _, note := range notes {
+		first, size := utf8.DecodeRuneInString(note)
+		all = append(all, string(unicode.ToUpper(first))+strings.TrimSuffix(note[size:], ".")+".")
+	}
+	return strings.Join(all, " ")
 }
 
 func (r *Runner) evidence(result verify.Result) *Evidence {

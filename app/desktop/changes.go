@@ -9,6 +9,7 @@ import (
 
 	"github.com/wailsapp/wails/v2/pkg/runtime"
 
+	"porthole/app/project"
 	"porthole/app/project/checkpoints"
 	"porthole/app/project/diffs"
 	"porthole/app/project/worktree"
@@ -40,6 +41,12 @@ func (c *ChangesAPI) InRepository(ctx context.Context, t *workspace.Thread) bool
 // Uncommitted returns how the folder differs from the last commit.
 func (c *ChangesAPI) Uncommitted(ctx context.Context, t *workspace.Thread) ([]diffs.File, error) {
 	return worktree.Uncommitted(ctx, t.Dir)
+}
+
+// Fingerprint changes whenever Uncommitted may have. It is cheap enough to poll.
+func (c *ChangesAPI) Fingerprint(ctx context.Context, t *workspace.Thread) (string, error) {
+	files, err := project.Survey(ctx, t.Dir)
+	return files.Fingerprint() + worktree.Head(ctx, t.Dir), err
 }
 
 // A Comment is the person's words about a line of a diff.
@@ -79,6 +86,11 @@ func (c *ChangesAPI) PreviewUndo(ctx context.Context, t *workspace.Thread, reque
 // Undo takes back a turn, a file, several turns or an undo.
 func (c *ChangesAPI) Undo(ctx context.Context, t *workspace.Thread, request checkpoints.Request, withData bool) error {
 	return t.Undo(ctx, request, withData)
+}
+
+// AskToUndo gives the agent what Undo cannot do.
+func (c *ChangesAPI) AskToUndo(ctx context.Context, t *workspace.Thread, request checkpoints.Request) error {
+	return t.AskToUndo(ctx, request)
 }
 
 // DraftCommit lists what could be committed, and suggests a message.

@@ -153,6 +153,11 @@ func (r *RecordingAPI) Save(t *workspace.Thread, form workspace.SaveForm) (works
 	return t.Save(form)
 }
 
+// StartSignedIn gives a journey that was just saved a login, or with "" the thread's own sign-in, and replays it.
+func (r *RecordingAPI) StartSignedIn(t *workspace.Thread, file, revision, login string) (workspace.SaveReport, error) {
+	return t.StartSignedIn(file, revision, login)
+}
+
 // Start opens a journey, and runs it up to a step.
 func (m *MendingAPI) Start(t *workspace.Thread, file string, until int) error {
 	return t.Mend(file, until)

@@ -124,7 +124,7 @@ func (s *Service) SendAutomatic(threadID, text, preface string, attachments ...s
 // Resume sends the queued messages, which are held after Stop, a failure or a restart.
 func (s *Service) Resume(threadID string) error {
 	return s.change(threadID, func(l *liveThread) error {
-		if l.turn != nil && l.turn.agentIsDone() {
+		if l.testing() {
 			l.turn.cancel()
 		}
 		l.held = false

@@ -31,6 +31,8 @@ const (
 type Thread struct {
 	store.Thread
 	Status Status `json:"status"`
+	// Testing is set while the agent has finished, and what follows its turn still runs.
+	Testing bool `json:"testing"`
 	// Revision rises with each change since the app started, so that a reader can tell the later of two copies.
 	Revision int `json:"revision"`
 }
@@ -100,6 +102,8 @@ func (s *Service) newLiveThread(saved store.Thread) *liveThread {
 	return l
 }
 
+func (l *liveThread) testing() bool { return l.turn != nil && l.turn.agentIsDone() }
+
 func (l *liveThread) view() Thread {
 	status := Idle
 	switch {
@@ -108,7 +112,7 @@ func (l *liveThread) view() Thread {
 	case l.turn != nil || l.worker != nil:
 		status = Working
 	}
-	return Thread{Thread: l.saved, Status: status, Revision: l.revision}
+	return Thread{Thread: l.saved, Status: status, Testing: l.testing(), Revision: l.revision}
 }
 
 // New loads the stored threads, and marks the turns that the last run left unfinished.

@@ -33,14 +33,16 @@ type Turn struct {
 	// AgentDone is closed when the agent has finished, before the end hooks run.
 	AgentDone chan struct{}
 
-	ctx     context.Context
-	cancel  context.CancelFunc
-	ended   sync.Once
+	ctx    context.Context
+	cancel context.CancelFunc
+	ended  sync.Once
+	// over is closed when the end hooks have run.
+	over    chan struct{}
 	entryID int64
 }
 
 func (s *Service) newTurn(l *liveThread, message Message) *Turn {
-	turn := &Turn{Thread: l.view(), Message: message, AgentDone: make(chan struct{})}
+	turn := &Turn{Thread: l.view(), Message: message, AgentDone: make(chan struct{}), over: make(chan struct{})}
 	turn.ctx, turn.cancel = context.WithCancel(l.ctx)
 	return turn
 }
@@ -74,7 +76,9 @@ func (s *Service) EndTurn(ctx context.Context, turn *Turn, outcome Outcome) {
 	}
 	turn.ended.Do(func() {
 		turn.Outcome = outcome
+		defer close(turn.over)
 		close(turn.AgentDone)
+		_ = s.change(turn.Thread.ID, func(*liveThread) error { return nil }) // the thread may have been deleted
 		s.runHooks(ctx, turn, s.currentHooks().turnEnd)
 		s.finishTurn(turn)
 	})
@@ -110,4 +114,29 @@ func (s *Service) Stop(threadID string) {
 	}))
 	s.closeQuestions(threadID, func(int64) bool { return true })
 	s.report(s.editDraft(threadID, func(d *store.Draft) { d.Queue = slices.DeleteFunc(d.Queue, isAutomatic) }))
+}
+
+// EndTests is Stop for a thread whose agent has finished, and returns once the thread is idle. Any other is left alone.
+func (s *Service) EndTests(ctx context.Context, threadID string) error {
+	var ending []chan struct{}
+	err := s.with(threadID, func(l *liveThread) error {
+		if l.testing() {
+			l.held, ending = true, []chan struct{}{l.turn.over}
+			if l.worker != nil {
+				ending = append(ending, l.worker)
+			}
+		}
+		return nil
+	})
+	if ending != nil {
+		s.Stop(threadID)
+	}
+	for _, ended := range ending {
+		select {
+		case <-ended:
+		case <-ctx.Done():
+			return context.Cause(ctx)
+		}
+	}
+	return err
 }

@@ -107,7 +107,7 @@ func (t *Thread) noteUncompared(ctx context.Context) {
 func (t *Thread) noteCompared(results afterturn.Results) {
 	c := t.checkout
 	judged := slices.ContainsFunc(results.Lines, func(l afterturn.Line) bool { return l.Evidence != nil && l.Evidence.Verdict != verify.Unknown })
-	if before := c.uncompared(); before != "" {
+	if before := c.uncompared(); before != "" && results.Postponed() < 0 {
 		if b, err := verify.Load(t.Turns.Store); judged || err != nil || slices.Contains([]string{before, b.Files}, c.files(t.ctx)) {
 			c.setUncompared("")
 		}
@@ -242,8 +242,7 @@ func (t *Thread) trustsDataCommands() bool {
 // comparePostponed gives the thread's last card the verdict that someone's use of the app put off.
 func (t *Thread) comparePostponed(ctx context.Context) {
 	c := t.checkout
-	entry, _ := t.shared.options.Store.LastEntry(t.ID, resultsKind) // there may be none
-	results, _ := ResultsCard.Read(entry)
+	entry, results := t.lastResults()
 	at := results.Postponed()
 	if at < 0 || c.uncompared() == "" {
 		return
@@ -252,9 +251,28 @@ func (t *Thread) comparePostponed(ctx context.Context) {
 		result := turnEvidence{t.Turns, c.beginComparison}.AfterTurn(ctx, c.uncompared())
 		if ctx.Err() == nil || result.Verdict != verify.Unknown {
 			results.Lines[at] = t.AfterTurn.EvidenceLine(result)
-			t.shared.resultsCard(t.ID, entry.ID)(results)
+			if result.Rest != nil {
+				results.Lines = slices.Insert(results.Lines, at+1, t.AfterTurn.EvidenceLine(*result.Rest))
+			}
+			t.shared.resultsCard(t.ID, entry)(results)
 			t.noteCompared(results)
 		}
 		return nil
 	})
+}
+
+// dropPostponed gives that up once the files are no longer those of the card's turn.
+func (t *Thread) dropPostponed() {
+	entry, results := t.lastResults()
+	if at := results.Postponed(); at >= 0 {
+		results.Lines[at] = afterturn.NotCompared
+		t.shared.resultsCard(t.ID, entry)(results)
+		t.noteCompared(results)
+	}
+}
+
+func (t *Thread) lastResults() (entryID int64, results afterturn.Results) {
+	entry, _ := t.shared.options.Store.LastEntry(t.ID, resultsKind) // there may be none
+	results, _ = ResultsCard.Read(entry)
+	return entry.ID, results
 }

@@ -92,7 +92,7 @@ func suggestMessage(requests, paths []string) string {
 
 // Commit commits some of the uncommitted files with the person's own git, and so through their hooks.
 func (t *Thread) Commit(ctx context.Context, message string, paths []string) error {
-	if err := t.shared.nobodyWorksIn(t.Dir); err != nil {
+	if err := t.shared.takeFolder(ctx, t.Dir); err != nil {
 		return err
 	}
 	ctx, done := t.forPersonsGit(ctx)

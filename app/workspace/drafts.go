@@ -7,6 +7,7 @@ import (
 	"porthole/browserpane"
 	"porthole/journeys"
 	"porthole/journeys/draft"
+	"porthole/journeys/library"
 	"porthole/journeys/replay"
 	"porthole/journeys/workbench"
 )
@@ -120,6 +121,13 @@ type SaveReport struct {
 	Notes  []string       `json:"notes"`
 	Replay *replay.Result `json:"replay,omitempty"`
 	Advice string         `json:"advice,omitempty"`
+	// SignedOut is set if the replay may have failed for want of the sign-in that the recording had. Logins could supply one.
+	SignedOut bool     `json:"signedOut"`
+	Logins    []string `json:"logins"`
+	// Start is how the replay began if that was not clean: "shared", or "login".
+	Start string `json:"start,omitempty"`
+	// Revision is that of the file as it was saved.
+	Revision string `json:"revision"`
 }
 
 // Save saves the draft, then replays it in the background from a clean start.
@@ -142,8 +150,50 @@ func (t *Thread) Save(form SaveForm) (SaveReport, error) {
 	if err != nil {
 		return SaveReport{}, err
 	}
-	result := t.Journeys.Run(t.ctx, saved.Entry, workbench.Request{Hooks: t.hooks()})
-	return SaveReport{File: saved.Entry.File, Notes: saved.Notes, Replay: &result, Advice: workbench.Advice(saved.Entry.Journey, result)}, nil
+	report := t.replaySaved(saved.Entry)
+	report.Notes, report.SignedOut = saved.Notes, report.SignedOut && !form.Login
+	return report, nil
+}
+
+func (t *Thread) replaySaved(entry library.Entry) SaveReport {
+	j, result := entry.Journey, t.Journeys.Run(t.ctx, entry, workbench.Request{Hooks: t.hooks()})
+	report := SaveReport{File: entry.File, Revision: entry.Revision, Replay: &result, Advice: workbench.Advice(j, result)}
+	if j.Start == journeys.StartShared {
+		report.Start = journeys.StartShared
+	} else if j.Steps[0].Action == journeys.Login {
+		report.Start = string(journeys.Login)
+	}
+	if report.SignedOut = result.Status == replay.Failed && !result.Failure.PageError && report.Start != journeys.StartShared; report.SignedOut {
+		for _, login := range t.Journeys.Library().Logins() {
+			if login.Err == nil && report.Start == "" {
+				report.Logins = append(report.Logins, login.Name)
+			}
+		}
+	}
+	return report
+}
+
+// StartSignedIn has a journey that was just saved begin with a login, or if that is "" with the thread's own cookies
+// and storage. It then replays it.
+func (t *Thread) StartSignedIn(file, revision, login string) (SaveReport, error) {
+	entry := t.Journeys.Library().Read(file)
+	if entry.Err != nil {
+		return SaveReport{}, entry.Err
+	}
+	j := *entry.Journey
+	if j.Steps[0].Action == journeys.Login && len(j.Steps) > 1 {
+		j.Steps = j.Steps[1:]
+	}
+	if login == "" {
+		j.Start = journeys.StartShared
+	} else {
+		j.Steps = append([]journeys.Step{journeys.Step{Action: journeys.Login, Value: &login}.Literal()}, j.Steps...)
+	}
+	entry, err := t.Journeys.Library().Write(file, &j, revision)
+	if err != nil {
+		return SaveReport{}, err
+	}
+	return t.replaySaved(entry), nil
 }
 
 // SaveSignIn saves the state of the thread's browser as a login, for a person who has signed in by hand.

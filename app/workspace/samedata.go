@@ -23,7 +23,7 @@ func (s *Shared) beforeRequest(pane *browserpane.Pane, request *http.Request) {
 		if t.OpenPane().Raw() != pane {
 			continue
 		}
-		input := pane.LastInput()
+		input := t.lastUse(pane)
 		if request.Method != http.MethodGet {
 			input = input.Add(autosaveDelay)
 		}

@@ -7,6 +7,7 @@ import (
 	"log/slog"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"porthole/app/afterturn/pictures"
 	"porthole/app/errors/page"
@@ -42,6 +43,8 @@ type Thread struct {
 	showing atomic.Pointer[showing]
 	// muted caches the labels of the muted errors, since a page may fail on every frame.
 	muted atomic.Pointer[[]string]
+	// usedAt is the time, in Unix nanoseconds, of the last input that was not made while pointing.
+	usedAt atomic.Int64
 
 	mu   sync.Mutex
 	pane *panes.Pane
@@ -118,13 +121,24 @@ func (t *Thread) OpenPane() *panes.Pane {
 
 func (t *Thread) paneChanged(pane *browserpane.Pane, change browserpane.Change) {
 	t.collectErrors(pane, change)
-	if change.Kind == browserpane.PersonInput {
-		if pane.State().Local {
-			t.checkout.walks.end()
-		}
-		// The person gets their data back as soon as they use a site on which a replay runs.
-		go t.endRounds(t.ctx, pane, pane.LastInput(), "")
+	// The page gets none of the clicks and keys with which the person points.
+	if change.Kind != browserpane.PersonInput || t.OpenPane().Pointed(pane.LastInput()) {
+		return
 	}
+	t.usedAt.Store(pane.LastInput().UnixNano())
+	if pane.State().Local {
+		t.checkout.walks.end()
+	}
+	// The person gets their data back as soon as they use a site on which a replay runs.
+	go t.endRounds(t.ctx, pane, pane.LastInput(), "")
+}
+
+// lastUse is when the person last clicked or typed in their page, other than to point.
+func (t *Thread) lastUse(pane *browserpane.Pane) time.Time {
+	if input := pane.LastInput(); !t.OpenPane().Pointed(input) {
+		return input
+	}
+	return time.Unix(0, t.usedAt.Load())
 }
 
 // ClosePage frees the page and forgets its address.

@@ -32,7 +32,7 @@ func (t *Thread) BreakExample() error {
 	if t.TourStep() == "" {
 		return errors.New("This thread has no tour.")
 	}
-	if err := t.shared.nobodyWorksIn(t.Dir); err != nil {
+	if err := t.shared.takeFolder(t.ctx, t.Dir); err != nil {
 		return err
 	}
 	if !t.changes().touring.CompareAndSwap(false, true) {

@@ -88,6 +88,7 @@ func (t *Thread) turnOutput(kind store.Kind) afterturn.Output {
 			}
 			return name, st.PicturePath(name)
 		},
+		Reload: t.pictures.Take,
 		AfterPicture: func(ctx context.Context, verified verify.Result) {
 			// The page is reloaded in any case. Its pictures are shown only if they could add to the evidence.
 			if comparison, ok := t.pictures.After(ctx); ok && addsTo(verified, comparison) {

@@ -1,7 +1,9 @@
 package workspace
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -31,11 +33,22 @@ type UndoPreview struct {
 // nobodyWorksIn refuses to change files under an agent's hands. A terminal's agent does not always say when it stops.
 func (s *Shared) nobodyWorksIn(dir string) error {
 	for _, thread := range s.options.Threads.List() {
-		if thread.Folder == dir && thread.Kind == store.Chat && thread.Status != threads.Idle {
+		if thread.Folder == dir && thread.Kind == store.Chat && thread.Status != threads.Idle && !thread.Testing {
 			return fmt.Errorf("“%s” is working in this folder. Stop it first, or let it finish.", thread.Title)
 		}
 	}
 	return nil
+}
+
+// takeFolder is nobodyWorksIn, and also ends the tests that follow the folder's turns.
+func (s *Shared) takeFolder(ctx context.Context, dir string) error {
+	err := s.nobodyWorksIn(dir)
+	for _, thread := range s.options.Threads.List() {
+		if thread.Folder == dir && err == nil {
+			err = s.options.Threads.EndTests(ctx, thread.ID)
+		}
+	}
+	return cmp.Or(err, s.nobodyWorksIn(dir))
 }
 
 // PreviewUndo changes nothing.
@@ -80,7 +93,7 @@ func (t *Thread) dataFor(state checkpoints.State, request checkpoints.Request) (
 
 // Undo takes back files, and the data too if asked, or redoes that.
 func (t *Thread) Undo(ctx context.Context, request checkpoints.Request, withData bool) error {
-	if err := t.shared.nobodyWorksIn(t.Dir); err != nil {
+	if err := t.shared.takeFolder(ctx, t.Dir); err != nil {
 		return err
 	}
 	t.makeWay()
@@ -105,6 +118,8 @@ func (t *Thread) Undo(ctx context.Context, request checkpoints.Request, withData
 	if plan.Undo == 0 {
 		return fmt.Errorf("No file was changed.%s", strings.Join(left, ""))
 	}
+	t.checkout.each((*Thread).dropPostponed)
+	t.DismissErrors() // those that the files still have come back with the reload
 	what := nameFiles(state, plan)
 	if withData && data != (project.Data{}) {
 		if err = t.undoData(ctx, state, plan, data); err == nil {
@@ -118,6 +133,39 @@ func (t *Thread) Undo(ctx context.Context, request checkpoints.Request, withData
 	go t.pictures.Refresh(t.ctx, t.OpenPane().Raw())
 	return err
 }
+
+// AskToUndo has the agent take back what Porthole cannot, since it was edited later.
+func (t *Thread) AskToUndo(ctx context.Context, request checkpoints.Request) error {
+	state, err := t.history().Read()
+	if err != nil {
+		return err
+	}
+	var changes []store.Attachment
+	for _, turn := range state.Turns {
+		if turn.Number != request.Turn && (!request.Later || turn.Number < request.Turn) {
+			continue
+		}
+		files, err := t.Diff(ctx, turn.Number)
+		if err != nil {
+			return err
+		}
+		var diff strings.Builder
+		for _, file := range files {
+			if file.Undo == 0 && (len(request.Paths) == 0 || slices.Contains(request.Paths, file.Path)) {
+				fmt.Fprintf(&diff, "%s\n%s\n", file.Path, text.Clip(file.Hunks, longestDiffSent/4))
+			}
+		}
+		if diff.Len() > 0 {
+			changes = append(changes, store.Attachment{ID: store.NewID(), Kind: "comment", Label: text.ClipRunes(turn.Title, 60), Text: t.Redact(text.Clip(diff.String(), longestDiffSent))})
+		}
+	}
+	if len(changes) == 0 {
+		return errors.New("Nothing is left to undo.")
+	}
+	return t.threads.SendReadyMade(t.ID, "Take back these changes of yours, and keep the edits that were made since.", changes...)
+}
+
+const longestDiffSent = 32 << 10
 
 // nameFiles counts a renamed file once, as its card does.
 func nameFiles(state checkpoints.State, plan checkpoints.Plan) string {

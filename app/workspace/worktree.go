@@ -93,7 +93,7 @@ func (t *Thread) PlanMerge(ctx context.Context) (worktree.Merge, error) {
 func (t *Thread) MergeBack(ctx context.Context) error {
 	projectDir, err := t.projectDir()
 	if err == nil {
-		err = t.shared.nobodyWorksIn(projectDir)
+		err = t.shared.takeFolder(ctx, projectDir)
 	}
 	if err != nil {
 		return err

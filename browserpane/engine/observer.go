@@ -28,7 +28,7 @@ type Observer interface {
 type PersonObserver interface {
 	// Shortcut reports a function key, or a key pressed with Control or Alt. True keeps it from the page.
 	Shortcut(Shortcut) bool
-	// PersonInput reports each key and button that is pressed, before the page sees it.
+	// PersonInput reports each button and key that is pressed, before the page sees it, except modifiers and the window's shortcuts.
 	PersonInput()
 	// Attended reports whether the page is the person's at the moment, so that they may be asked for a password.
 	Attended() bool

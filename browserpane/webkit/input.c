@@ -136,14 +136,22 @@ static gboolean pressed(GtkWidget *web, GdkEvent *event, PhView *v) {
 static gboolean key_pressed(GtkWidget *web, GdkEventKey *event, PhView *v) {
   if (event->send_event) return FALSE;
   set_synthetic(v, FALSE);
-  goPersonInput(v->id);
+  if (event->is_modifier) return FALSE;
   gboolean function_key = event->keyval >= GDK_KEY_F1 && event->keyval <= GDK_KEY_F12;
-  if (event->is_modifier || !(function_key || event->state & (GDK_CONTROL_MASK | GDK_MOD1_MASK))) return FALSE;
+  if (!function_key && !(event->state & (GDK_CONTROL_MASK | GDK_MOD1_MASK))) {
+    goPersonInput(v->id);
+    return FALSE;
+  }
   // A key that the page did not handle comes a second time, and must then reach the view.
   static GdkEventKey last;
   gboolean unhandled = event->time == last.time && event->hardware_keycode == last.hardware_keycode;
   last = *event;
-  return goShortcut(v->id, gdk_keyval_to_lower(event->keyval), event->state, unhandled) && !unhandled;
+  guint key = gdk_keyval_to_lower(event->keyval);
+  gboolean claimed = goShortcut(v->id, key, event->state, unhandled);
+  // The window's shortcuts are no use of the page. Nor is a search, whether the page or the window makes it.
+  gboolean finds = key == GDK_KEY_f && (event->state & (GDK_CONTROL_MASK | GDK_MOD1_MASK | GDK_SHIFT_MASK)) == GDK_CONTROL_MASK;
+  if (!claimed && !unhandled && !finds) goPersonInput(v->id);
+  return claimed && !unhandled;
 }
 
 // WebKit blinks a caret for ever, in hidden views too, and each blink wakes two processes for a third of a second.

@@ -104,6 +104,17 @@ func Asserts(steps []journeys.Step, hasChecks func(name string) bool) bool {
 	})
 }
 
+// Needless reports whether an item did nothing that the app or the next step would miss.
+func (d Draft) Needless(i int) bool {
+	if i+1 == len(d.Items) {
+		return d.Items[i].Idle
+	}
+	// A click that only moved the focus still matters to keys that follow it.
+	next := d.Items[i+1].Step
+	takesFocus := (next.Enters() || next.Action == journeys.Press) && next.Target.Empty()
+	return d.Items[i].Idle && !takesFocus
+}
+
 func withoutIdle(items []Item) (kept []Item, dropped int) {
 	for i, item := range items {
 		step := item.Step
@@ -111,11 +122,9 @@ func withoutIdle(items []Item) (kept []Item, dropped int) {
 		if i+1 < len(items) {
 			next = items[i+1].Step
 		}
-		// A click that only moved the focus still matters to keys that follow it.
-		takesFocus := (next.Enters() || next.Action == journeys.Press) && next.Target.Empty()
 		switch {
 		case item.Reviewed:
-		case item.Idle && !takesFocus,
+		case Draft{Items: items}.Needless(i),
 			step.Action == journeys.Extract && step.As == "",
 			step.Action == journeys.Open && next.Action == journeys.Open && step.URL == next.URL && step.Value == nil:
 			dropped++

@@ -44,6 +44,8 @@ type Baseline struct {
 	SignIn  []Step    `json:"signIn,omitempty"`
 	Records []Record  `json:"records"`
 	Skipped []Skipped `json:"skipped,omitempty"`
+	// Partial is set until every flow and linked page has been walked once.
+	Partial bool `json:"partial,omitempty"`
 	// Accepted holds the keys of the broken findings that the person has accepted.
 	Accepted []string `json:"accepted,omitempty"`
 	// Standing holds, by their keys, the messages of the broken findings that the last comparison made.

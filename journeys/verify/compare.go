@@ -352,7 +352,7 @@ func (s *stepComparison) requests() {
 		return sum
 	}
 	for what, of := range map[string]func(*Observation) int{"requests": total, "queries": func(o *Observation) int { return o.Queries }} {
-		if _, most := span(of); of(s.after) >= max(2*most, most+flood) {
+		if _, most := span(of); most != notCounted && of(s.after) >= max(2*most, most+flood) {
 			s.add(Broken, what, what+" of "+routeOf(s.after.URL), fmt.Sprintf("%d %s, where there were %d", of(s.after), what, most))
 			return
 		}

@@ -10,6 +10,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"porthole/browserpane"
 	"porthole/browserpane/outline"
 	"porthole/journeys"
 	"porthole/journeys/draft"
@@ -194,6 +195,29 @@ func TestASignInIsTakenWithoutWhatCameBeforeIt(t *testing.T) {
 	}
 	if !slices.Equal(way, []string{"/login", "User", "Password", "Go"}) || flow.Steps[1].Gated || !flow.Steps[2].Gated || flow.Steps[3].Gated {
 		t.Errorf("signs in by %q, in %+v", way, flow.Steps)
+	}
+}
+
+func TestAFlowHasNoIdleClickOrFailedSignInAndIsNamedByItsButtons(t *testing.T) {
+	item := func(page string, action journeys.Action, target browserpane.Target, value string) draft.Item {
+		step := journeys.Step{Action: action, Target: target}
+		if value != "" {
+			step.Value = &value
+		}
+		return draft.Item{Page: "http://localhost" + page, Step: step, Writes: target.Name == "Go"}
+	}
+	idle := item("/", journeys.Click, browserpane.Target{Text: "Welcome"}, "")
+	idle.Idle = true
+	if flows := FlowsOf(draft.Draft{Items: []draft.Item{idle, idle}}); len(flows) > 0 {
+		t.Errorf("clicks on nothing made %+v", flows)
+	}
+	password, send := item("/login", journeys.Fill, browserpane.Target{Label: "Password"}, "{{secret.PASSWORD}}"), item("/login", journeys.Click, browserpane.Target{Name: "Go"}, "")
+	flow := FlowsOf(draft.Draft{Items: []draft.Item{
+		password, send, password, send, idle,
+		item("/posts", journeys.Click, browserpane.Target{Text: "Title Body Tags Save Delete"}, ""), item("/posts", journeys.Click, browserpane.Target{Name: "Export"}, ""),
+	}})[0]
+	if flow.Name != "/posts › Export" || len(flow.Steps) != 6 || len(signInOf(flow.Steps)) != 4 {
+		t.Errorf("got %+v", flow)
 	}
 }
 

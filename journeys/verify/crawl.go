@@ -59,10 +59,11 @@ func (w *walker) walkPages(ctx context.Context, records []Record, signedIn bool,
 			continue
 		}
 		s.awaitQuiet(ctx)
-		o.observe(ctx, 1, "", true)
+		if o.observe(ctx, 1, "", true); ctx.Err() != nil {
+			return context.Cause(ctx)
+		}
 		o.walk.Wrote = false // a page that posts as it loads has not changed what the next one shows
 		done(record, o.walk)
-		err = context.Cause(ctx)
 	}
 	return err
 }

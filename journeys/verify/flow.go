@@ -64,13 +64,34 @@ func pageFlow(path string, signedIn bool) Flow {
 }
 
 func rememberedFlow(steps []Step, viewport string) Flow {
-	var names []string
-	for _, step := range steps {
-		if name := label(step.Do); step.Do.Action == journeys.Click || len(names) == 0 {
-			names = append(names, name)
+	return Flow{ID: digest(steps), Kind: Remembered, Name: nameOf(steps), Viewport: viewport, Steps: steps}
+}
+
+// mostNamed is how many of a flow's last clicks are in its name.
+const mostNamed = 4
+
+// nameOf is the page on which a flow begins, after any sign-in, and the buttons and links that it presses.
+func nameOf(steps []Step) string {
+	start := label(steps[0].Do)
+	if signIn := signInOf(steps); signIn != nil {
+		last := digest(signIn[len(signIn)-1])
+		if rest := steps[slices.IndexFunc(steps, func(s Step) bool { return digest(s) == last })+1:]; len(rest) > 0 {
+			start, steps = cmp.Or(rest[0].Do.URL, rest[0].Page, start), rest
 		}
 	}
-	return Flow{ID: digest(steps), Kind: Remembered, Name: text.ClipRunes(strings.Join(slices.Compact(names), " › "), 80), Viewport: viewport, Steps: steps}
+	var pressed []string
+	for _, step := range steps {
+		do := step.Do
+		// A long text without a role is a whole form or row, and a click in a field is only the start of typing.
+		name := cmp.Or(do.Name, do.Label, map[bool]string{true: do.Text}[len(strings.Fields(do.Text)) <= 3])
+		if (do.Action == journeys.Click || do.Action == journeys.Download) && name != "" && do.Role != "textbox" {
+			pressed = append(pressed, text.ClipRunes(name, 24))
+		}
+	}
+	if pressed = slices.Compact(pressed); len(pressed) > mostNamed {
+		pressed = append([]string{"…"}, pressed[len(pressed)-mostNamed:]...)
+	}
+	return strings.Join(append([]string{text.ClipRunes(start, 40)}, pressed...), " › ")
 }
 
 // label is what a person would call a step: "Apply", not `click button "Apply"`.

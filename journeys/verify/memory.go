@@ -56,7 +56,7 @@ func FlowsOf(done draft.Draft) (flows []Flow) {
 			end()
 		}
 		// A step is not kept if it does nothing to the app, or may not find its target again.
-		if step.IsCheck() || step.Action == journeys.Extract || item.Idle && step.Action == journeys.Scroll || len(steps) >= maxFlowLength {
+		if step.IsCheck() || step.Action == journeys.Extract || done.Needless(i) || len(steps) >= maxFlowLength {
 			continue
 		}
 		if len(steps) == 0 && !opens && step.Action != journeys.Login && step.Action != journeys.Use {
@@ -75,13 +75,31 @@ func FlowsOf(done draft.Draft) (flows []Flow) {
 		if !opens && journeys.Origin(item.Page) != "" {
 			kept.Page = journeys.Relative(item.Page, origin)
 		}
-		steps = append(steps, kept)
+		steps = append(withoutFailedSignIn(steps, kept), kept)
 	}
 	end()
 	for i := range flows {
 		flows[i].Origin = origin
 	}
 	return flows
+}
+
+// withoutFailedSignIn drops the last step if it sent a password, and next corrects a field of the same form. Only the
+// last password is known, so that try would succeed when it is repeated.
+func withoutFailedSignIn(steps []Step, next Step) []Step {
+	last := len(steps) - 1
+	if last < 0 || next.Do.Action != journeys.Fill || steps[last].Do.Action != journeys.Click && steps[last].Do.Action != journeys.Press {
+		return steps
+	}
+	secret, again := false, false
+	for i := last; i >= 0 && steps[i].Page == next.Page && (i == last || steps[i].Do.Action != journeys.Click); i-- {
+		_, isSecret := steps[i].Do.Credential()
+		secret, again = secret || isSecret, again || steps[i].Do.Action == journeys.Fill && steps[i].Do.Target.String() == next.Do.Target.String()
+	}
+	if secret && again {
+		return steps[:last]
+	}
+	return steps
 }
 
 // mostUsed is the app's origin: a session may well begin in a mail catcher.

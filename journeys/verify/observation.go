@@ -47,6 +47,9 @@ type Observation struct {
 	began time.Time
 }
 
+// notCounted stands for the queries of a walk that was stopped before they were reported.
+const notCounted = -1
+
 // A Fault is wrong by any standard.
 type Fault struct {
 	Kind string `json:"kind"`

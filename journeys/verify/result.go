@@ -47,6 +47,9 @@ type Result struct {
 	BaselineFiles string `json:"baselineFiles,omitempty"`
 	// Commit stands in for BaselineFiles if the baseline was of one.
 	Commit string `json:"commit,omitempty"`
+	// Rest is a first look at what a partial baseline had not reached. Causes are the errors among Existing.
+	Rest   *Result `json:"-"`
+	Causes []Cause `json:"-"`
 
 	addresses map[string]bool
 	// existingRanks keeps Existing in order, the worst first.
@@ -136,6 +139,9 @@ func (r *Result) count(record Record, walk Walk) {
 				at, _ := slices.BinarySearch(r.existingRanks, rankOf(fault.Kind)+1)
 				r.Existing = slices.Insert(r.Existing, at, seen.URL+": "+fault.Message)
 				r.existingRanks = slices.Insert(r.existingRanks, at, rankOf(fault.Kind))
+				if fault.cause != nil {
+					r.Causes = append(r.Causes, *fault.cause)
+				}
 			}
 		}
 	}
@@ -251,7 +257,7 @@ func (r Result) Lines(most int) (lines []string) {
 		skipped = append(skipped, s.Flow+": "+s.Why)
 	}
 	list("", findings, r.More)
-	list("already there: ", r.Existing, 0)
+	list(map[bool]string{true: "fault: ", false: "already there: "}[r.Verdict == Unknown], r.Existing, 0)
 	list("not walked: ", skipped, 0)
 	list("note: ", r.Notes, 0)
 	return lines

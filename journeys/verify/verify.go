@@ -1,13 +1,13 @@
 package verify
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
 	"slices"
 	"time"
 
-	"porthole/browserpane/inpage"
 	"porthole/internal/text"
 	"porthole/journeys"
 	"porthole/journeys/library"
@@ -124,12 +124,18 @@ func (w *walker) walk(ctx context.Context, records []Record, links crawl) ([]Rec
 		}
 	}
 	err := w.pass(ctx, records, more, func(record Record, walk Walk) {
+		if ctx.Err() != nil {
+			return // it may have been cut short
+		}
 		if walked[record.Flow.ID] = walk; links != nil {
 			links.follow(record.Flow, walk)
 		}
 	})
-	if w.Queries != nil && err == nil {
-		count := w.Queries(ctx)
+	if err = cmp.Or(err, context.Cause(ctx)); w.Queries != nil {
+		count := func(time.Time, time.Time) int { return notCounted }
+		if err == nil {
+			count = w.Queries(ctx)
+		}
 		for _, walk := range walked {
 			for i, seen := range walk.Seen {
 				walk.Seen[i].Queries = count(seen.began, seen.At)
@@ -139,155 +145,16 @@ func (w *walker) walk(ctx context.Context, records []Record, links crawl) ([]Rec
 	return all, walked, err
 }
 
-// NewBaseline returns one for Extend to fill. What is broken in earlier, which may be nil, stays so.
-func NewBaseline(earlier *Baseline) *Baseline {
-	b := &Baseline{Format: baselineFormat, Taken: time.Now()}
-	if earlier == nil {
-		return b
-	}
-	if earlier.Broken() {
-		b.SignIn, b.Accepted, b.Standing, b.pictures = earlier.SignIn, earlier.Accepted, earlier.Standing, earlier.pictures
-	}
-	for _, record := range earlier.Records {
-		// Only its record knows what a flow's renamed control is now called.
-		renamed := slices.ContainsFunc(record.Walks[0].Seen, func(seen Observation) bool { return seen.Renamed != nil })
-		if record.Draft = record.Draft || !record.Broken; record.Broken || renamed {
-			b.Records = append(b.Records, record)
-		}
-	}
-	return b
-}
+// RememberedLater is why a flow without a record is left out.
+const RememberedLater = "it was remembered after the baseline was taken"
 
-// Broken reports whether the baseline waits for something to be fixed or accepted.
-func (b *Baseline) Broken() bool {
-	return slices.ContainsFunc(b.Records, func(r Record) bool { return r.Broken })
-}
-
-// Lacks reports whether there are journeys or flows that the baseline has no record of, or only a draft.
-func (b *Baseline) Lacks(o Options) bool {
-	return slices.ContainsFunc(b.Records, Record.unfinished) || len(b.unrecorded(newWalker(o, b).flows())) > 0
-}
-
-func (b *Baseline) unrecorded(flows []Flow) (records []Record) {
-	for _, flow := range flows {
-		if !slices.ContainsFunc(b.Records, func(r Record) bool { return r.Flow.ID == flow.ID }) {
-			records = append(records, Record{Flow: flow})
-		}
-	}
-	return records
-}
-
-// Extend records the flows that are new or drafts, and the pages that they lead to. The app must be as the baseline has it.
-func (b *Baseline) Extend(ctx context.Context, o Options) error {
-	w := newWalker(o, b)
-	flows := w.flows()
-	b.Records = slices.DeleteFunc(b.Records, func(r Record) bool {
-		return r.Flow.Kind != Page && !r.Broken && !slices.ContainsFunc(flows, func(f Flow) bool { return f.ID == r.Flow.ID })
-	})
-	if b.SignIn == nil {
-		b.SignIn = w.chooseSignIn(flows)
-	}
-	links := b.crawl(MaxPages)
-	for _, f := range links {
-		f.offer(inpage.Link{Path: "/"})
-		for _, flow := range o.Flows {
-			if flow.Kind == Page {
-				f.offer(inpage.Link{Path: flow.Steps[0].Do.URL})
-			}
-		}
-	}
-	fresh := append(only(b.Records, Record.unfinished), b.unrecorded(flows)...)
-	b.Records = slices.DeleteFunc(b.Records, Record.unfinished)
-	each(b.Records, func(flow Flow, seen *Observation) { links.follow(flow, Walk{Seen: []Observation{*seen}}) })
-	// Journeys come first: the pages must be recorded with whatever data they leave behind.
-	isJourney := func(r Record) bool { return r.Flow.Kind == Journey }
-	var records []Record
-	for _, some := range [][]Record{only(fresh, isJourney), slices.DeleteFunc(fresh, isJourney)} {
-		taken, err := w.record(ctx, some, links)
-		if err != nil {
-			return err
-		}
-		records = append(records, taken...)
-	}
-	b.Records, b.Skipped = append(b.Records, records...), nil
-	if n := links.unreached(); n > 0 {
-		b.Skipped = []Skipped{{text.Plural(n, "more linked page"), fmt.Sprintf("a walk stops at %d pages, and as many signed in", MaxPages)}}
-	}
-	return nil
-}
-
-// crawl returns one that knows the baseline's pages, with room for as many more as bring them to most.
-func (b *Baseline) crawl(most int) crawl {
-	links := newCrawl(most)
-	for _, record := range b.Records {
-		if f := links[record.Flow.SignedIn]; record.Flow.Kind == Page {
-			f.count(record.Flow.Steps[0].Do.URL)
-			f.room = max(0, f.room-1)
-		}
-	}
-	return links
-}
-
-// record walks flows until their noise is known. The first walk has the pictures, and finds the pages.
-func (w *walker) record(ctx context.Context, records []Record, links crawl) ([]Record, error) {
-	onlyJourneys := len(records) > 0 && records[0].Flow.Kind == Journey
-	for n := range walks {
-		w.withPictures = n == 0
-		all, walked, err := w.walk(ctx, records, map[bool]crawl{true: links}[n == 0 && !onlyJourneys])
-		if err != nil {
-			return nil, err
-		}
-		records = all
-		for i := range records {
-			record, walk := &records[i], walked[records[i].Flow.ID]
-			if n == 0 && onlyJourneys {
-				links.follow(record.Flow, walk)
-			}
-			if n == 0 && w.needsSignIn(record.Flow, walk) {
-				walk = w.trySignedIn(ctx, record, walk)
-			}
-			if n == 0 {
-				walk = w.withNewValues(ctx, record, walk)
-				record.Walks, record.Draft = nil, false
-			}
-			record.add(walk)
-		}
-		// Each further walk would leave more behind.
-		if onlyJourneys && !w.Restores {
-			break
-		}
-	}
-	return records, nil
-}
-
-// needsSignIn reports whether a flow may have stopped because the browser that it was remembered in was signed in.
-func (w *walker) needsSignIn(flow Flow, walk Walk) bool {
-	return flow.Kind == Remembered && !flow.SignedIn && w.baseline.SignIn != nil && signInOf(flow.Steps) == nil && stops(walk) > 0
-}
-
-func stops(walk Walk) (n int) {
-	for _, seen := range walk.Seen {
-		if seen.Stopped != "" {
-			n++
-		}
-	}
-	return n
-}
-
-func (w *walker) trySignedIn(ctx context.Context, record *Record, signedOut Walk) Walk {
-	record.Flow.SignedIn = true
-	_, walked, err := w.walk(ctx, []Record{*record}, nil)
-	if walk := walked[record.Flow.ID]; err == nil && len(walk.Seen) > 0 && (stops(walk) < stops(signedOut) || len(walk.Seen) > len(signedOut.Seen)) {
-		return walk
-	}
-	record.Flow.SignedIn = false
-	return signedOut
-}
+// NotReached is what a comparison with a partial baseline leaves out.
+var NotReached = Skipped{"The rest of the app", "the baseline had not got that far"}
 
 // Compare walks the app, and says how it differs from the baseline. next is the baseline moved on to the app as it is
 // now, except for what is broken. The baseline itself stays as it is.
 func (b *Baseline) Compare(ctx context.Context, o Options) (result Result, next *Baseline, err error) {
-	next = &Baseline{Format: baselineFormat, Taken: time.Now(), SignIn: b.SignIn, Skipped: b.Skipped, pictures: b.pictures}
+	next = &Baseline{Format: baselineFormat, Taken: time.Now(), SignIn: b.SignIn, Skipped: b.Skipped, Partial: b.Partial, pictures: b.pictures}
 	next.pictures.fresh = maps.Clone(b.pictures.fresh)
 	w, c := newWalker(o, b), newComparer(b.Records)
 	c.signsInByLogin = len(b.SignIn) == 1 && b.SignIn[0].Do.Action == journeys.Login
@@ -297,11 +164,12 @@ func (b *Baseline) Compare(ctx context.Context, o Options) (result Result, next 
 	var others, journeys []Record
 	for _, record := range slices.Concat(b.Records, b.unrecorded(flows)) {
 		switch flow := record.Flow; {
+		case b.Partial && len(record.Walks) == 0:
 		case flow.Kind == Journey && slices.ContainsFunc(flows, func(f Flow) bool { return f.ID == flow.ID }):
 			journeys = append(journeys, record)
 		case flow.Kind == Journey || o.Forgot != nil && o.Forgot(flow.ID):
 		case len(record.Walks) == 0:
-			result.Skipped = append(result.Skipped, Skipped{flow.Name, "it was remembered after the baseline was taken"})
+			result.Skipped = append(result.Skipped, Skipped{flow.Name, RememberedLater})
 		default:
 			others = append(others, record)
 		}
@@ -316,6 +184,10 @@ func (b *Baseline) Compare(ctx context.Context, o Options) (result Result, next 
 		}
 		links[false].seen[seen.URL], links[true].seen[seen.URL] = true, true
 	})
+	if b.Partial {
+		links = nil // a page without a record need not be new, and nor need its faults
+		result.Skipped = append(result.Skipped, NotReached)
+	}
 	// Journeys come last: what they leave behind would change the pages.
 	if err = w.judge(ctx, c, others, links, b.Accepted, &result); err == nil {
 		err = w.judge(ctx, c, journeys, nil, b.Accepted, &result)

@@ -166,6 +166,29 @@ func TestChangesAreToldFromNoiseAndRefactors(t *testing.T) {
 	a.want(result, Changed, `"Total 19" is now "Total 18"`)
 }
 
+func TestAStoppedBaselineJudgesOnlyWhatItReached(t *testing.T) {
+	a := startApp(t)
+	ctx, stop := context.WithCancel(t.Context())
+	defer stop()
+	b, o := NewBaseline(nil), a.options
+	o.Progress = func(name string) {
+		if name == "Page /about" {
+			stop()
+		}
+	}
+	if err := b.Extend(ctx, o); err == nil || !b.Partial || len(b.Records) != 1 || !b.Records[0].Draft {
+		t.Fatalf("got %v with %d records", err, len(b.Records))
+	}
+	result, next := a.after(b, "Free delivery", "<script>null.home</script>", "Since 1999", "<script>null.about</script>")
+	if a.want(result, Broken, "null.home", NotReached.Why); len(result.Findings) != 1 {
+		t.Errorf("got %q", result.Lines(5))
+	}
+	rest, err := next.FirstLook(t.Context(), a.options)
+	if a.want(rest, Unknown, "fault: /about: uncaught"); err != nil || next.Partial {
+		t.Errorf("the rest was not walked: %v", err)
+	}
+}
+
 func TestFaultsAreBrokenUntilFixedOrAccepted(t *testing.T) {
 	a := startApp(t)
 	b := a.baseline()

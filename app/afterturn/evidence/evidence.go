@@ -29,6 +29,8 @@ type Keeper struct {
 // ErrEdited means that a baseline was thrown away, since it shows no one version of the app.
 var ErrEdited = errors.New("the project's files changed while the baseline was being taken")
 
+var errNotReached = errors.New(verify.NotReached.Why)
+
 func (k Keeper) files(ctx context.Context) string {
 	tree, _ := project.Survey(ctx, k.Dir) // without it, no change is seen between baselines
 	return tree.Fingerprint()
@@ -53,20 +55,23 @@ func (k Keeper) options(ctx context.Context) (verify.Options, error) {
 // Record takes a new baseline. What was broken in keep, which may be nil, stays broken.
 func (k Keeper) Record(ctx context.Context, keep *verify.Baseline) (*verify.Baseline, error) {
 	b := verify.NewBaseline(keep)
-	return b, k.extend(ctx, b, k.files(ctx))
+	return b, k.fill(ctx, b, k.files(ctx), b.Extend, nil)
 }
 
-func (k Keeper) extend(ctx context.Context, b *verify.Baseline, files string) error {
-	o, err := k.options(ctx)
-	if err == nil {
-		tracer := k.trace(ctx, &o)
-		err = b.Extend(ctx, o)
-		tracer.keep(b)
+// fill has walk add to a baseline of those files, and saves it. One that was stopped is saved if worthKeeping, which
+// may be nil, says so.
+func (k Keeper) fill(ctx context.Context, b *verify.Baseline, files string, walk func(context.Context, verify.Options) error, worthKeeping func() bool) error {
+	o, failure := k.options(ctx)
+	if failure != nil {
+		return failure
 	}
-	if err != nil {
-		return err
+	tracer := k.trace(ctx, &o)
+	failure = walk(ctx, o)
+	tracer.keep(b)
+	if failure != nil && (ctx.Err() == nil || worthKeeping == nil || !worthKeeping()) {
+		return failure
 	}
-	if k.files(ctx) != files {
+	if k.files(context.WithoutCancel(ctx)) != files {
 		return ErrEdited
 	}
 	b.Files, b.Data = files, k.data()
@@ -74,22 +79,37 @@ func (k Keeper) extend(ctx context.Context, b *verify.Baseline, files string) er
 		return err
 	}
 	k.dropOrphans()
-	return nil
+	return failure
 }
 
-// Refresh makes sure that the baseline is of the files and the data as they are, and has every flow.
+// Refresh makes sure that the baseline is of the files and the data as they are, and has every flow. If it is stopped,
+// what it has walked is kept, unless that would replace a whole baseline with a part.
 func (k Keeper) Refresh(ctx context.Context) error {
 	b, err := verify.Load(k.Store)
-	files := k.files(ctx)
+	files, replacesWhole := k.files(ctx), false
+	worthKeeping := func() bool { return len(b.Records) > 0 && (!b.Partial || !replacesWhole) }
 	if err != nil || b.Files != files || b.Data != k.data() || b.Overgrown() {
-		_, err = k.Record(ctx, b)
+		replacesWhole = err == nil && !b.Partial
+		b = verify.NewBaseline(b)
+	} else if o, err := k.options(ctx); err != nil || !b.Lacks(o) {
 		return err
+	} else if b.Partial {
+		// Someone who keeps using the app would otherwise have only its first pages walked, again and again.
+		if _, err := k.lookAtRest(ctx, b, files, worthKeeping); err != nil {
+			return err
+		}
 	}
-	o, err := k.options(ctx)
-	if err != nil || !b.Lacks(o) {
+	return k.fill(ctx, b, files, b.Extend, worthKeeping)
+}
+
+// lookAtRest is fill with one walk of all that the baseline has no record of.
+func (k Keeper) lookAtRest(ctx context.Context, b *verify.Baseline, files string, worthKeeping func() bool) (result verify.Result, _ error) {
+	err := k.fill(ctx, b, files, func(ctx context.Context, o verify.Options) (err error) {
+		result, err = b.FirstLook(ctx, o)
 		return err
-	}
-	return k.extend(ctx, b, files)
+	}, worthKeeping)
+	result.Files = files
+	return result, err
 }
 
 // State changes whenever Refresh would have something to do, apart from new flows. It is cheap enough to poll.
@@ -99,7 +119,10 @@ func (k Keeper) State(ctx context.Context) string { return k.files(ctx) + k.data
 func (k Keeper) Compare(ctx context.Context) verify.Result {
 	b, err := verify.Load(k.Store)
 	if errors.Is(err, verify.ErrDamaged) {
-		return k.firstLook(ctx, err, "The next run")
+		if b, err = k.Record(ctx, nil); err != nil {
+			return verify.Undecided(fmt.Sprintf("%s, and cannot be taken again: %s", verify.ErrDamaged, err))
+		}
+		return notCompared(b.Summary(verify.Unknown), verify.ErrDamaged, "The next run")
 	} else if err != nil {
 		return verify.Undecided(err.Error() + ": take one with `porthole verify --baseline` before the change, or pass --against REF")
 	}
@@ -107,17 +130,21 @@ func (k Keeper) Compare(ctx context.Context) verify.Result {
 	return result
 }
 
-// firstLook takes the baseline that is missing, and lists the faults that it shows.
-func (k Keeper) firstLook(ctx context.Context, missing error, next string) verify.Result {
-	b, err := k.Record(ctx, nil)
+func notCompared(result verify.Result, why error, next string) verify.Result {
+	result.Notes = []string{fmt.Sprintf("Nothing was compared, since %s. %s is compared with the app as it is now.", why, next)}
+	return result
+}
+
+// firstLook drafts the baseline that is missing, and lists the faults that it shows. If it is stopped nothing is kept,
+// or the turn would later be compared with itself.
+func (k Keeper) firstLook(ctx context.Context, missing error) verify.Result {
+	result, err := k.lookAtRest(ctx, verify.NewBaseline(nil), k.files(ctx), nil)
 	if err != nil && errors.Is(missing, verify.ErrDamaged) {
 		return verify.Undecided(fmt.Sprintf("%s, and cannot be taken again: %s", missing, err))
 	} else if err != nil {
 		return verify.Undecided(err.Error())
 	}
-	result := b.Summary(verify.Unknown)
-	result.Notes = []string{fmt.Sprintf("Nothing was compared, since %s. %s is compared with the app as it is now.", missing, next)}
-	return result
+	return notCompared(result, missing, "The next turn")
 }
 
 // CompareWith compares the app with a baseline. next is nil if that could not be done.
@@ -144,7 +171,7 @@ func (k Keeper) CompareWith(ctx context.Context, b *verify.Baseline) (result ver
 func (k Keeper) AfterTurn(ctx context.Context, began string) verify.Result {
 	b, missing := verify.Load(k.Store)
 	if missing != nil {
-		return k.firstLook(ctx, missing, "The next turn")
+		return k.firstLook(ctx, missing)
 	}
 	dataChanged := b.Data != k.data()
 	result, next := k.CompareWith(ctx, b)
@@ -154,13 +181,34 @@ func (k Keeper) AfterTurn(ctx context.Context, began string) verify.Result {
 	if result.Verdict == verify.Changed && dataChanged {
 		result.Notes = append(result.Notes, "The app's data has been written since the baseline was taken, which may explain a change.")
 	}
-	if next != nil {
+	if slices.ContainsFunc(result.Findings, func(f verify.Finding) bool { return f.Verdict == verify.Changed && b.IsDraft(f.FlowID) }) {
+		result.Notes = append(result.Notes, "The baseline was not finished, so a change may be something that varies by itself.")
+	}
+	// What is broken goes back to the agent first.
+	if next != nil && result.Verdict != verify.Broken && k.lacksPages(ctx, next) {
+		rest, err := k.lookAtRest(ctx, next, next.Files, nil)
+		if err != nil {
+			return verify.Undecided(err.Error())
+		}
+		if rest = notCompared(rest, errNotReached, "The next turn"); result.Verdict == verify.Unknown {
+			return rest
+		}
+		if rest.Walked != (verify.Walked{}) || len(rest.Skipped) > 0 {
+			result.Rest = &rest
+		}
+		result.Skipped = slices.DeleteFunc(result.Skipped, func(s verify.Skipped) bool { return s == verify.NotReached || s.Why == verify.RememberedLater })
+	} else if next != nil {
 		next.Data = k.data()
 		if err := next.Save(k.Store); err != nil {
 			result.Notes = append(result.Notes, err.Error())
 		}
 	}
 	return result
+}
+
+func (k Keeper) lacksPages(ctx context.Context, b *verify.Baseline) bool {
+	o, err := k.options(ctx)
+	return err == nil && b.LacksPages(o)
 }
 
 // Ignore leaves something out for good, in the project's settings. It is for the person only.

@@ -57,11 +57,13 @@ type Pair struct {
 	Save func(image.Image) (string, error)
 
 	before atomic.Pointer[browserpane.Portrait]
+	taken  atomic.Pointer[Comparison]
 }
 
 // Before keeps a picture of the pane, if there is one and it shows a local page.
 func (s *Pair) Before(ctx context.Context, pane *browserpane.Pane) {
 	s.before.Store(nil)
+	s.taken.Store(nil)
 	if pane == nil {
 		return
 	}
@@ -87,11 +89,20 @@ func (s *Pair) Refresh(ctx context.Context, pane *browserpane.Pane) {
 	}
 }
 
-// After takes the second picture once the dev server has rebuilt. It reports whether there is a comparison to show.
+// After returns the comparison, if there is one to show. It takes the second picture, unless Take has.
 func (s *Pair) After(ctx context.Context) (Comparison, bool) {
+	s.Take(ctx)
+	if taken := s.taken.Swap(nil); taken != nil && ctx.Err() == nil {
+		return *taken, true
+	}
+	return Comparison{}, false
+}
+
+// Take takes the second picture once the dev server has rebuilt, which reloads the page.
+func (s *Pair) Take(ctx context.Context) {
 	before := s.before.Swap(nil)
 	if before == nil || ctx.Err() != nil {
-		return Comparison{}, false
+		return
 	}
 	limited, cancel := context.WithTimeoutCause(ctx, afterLimit, errors.New("the page did not answer in time"))
 	defer cancel()
@@ -100,7 +111,9 @@ func (s *Pair) After(ctx context.Context) (Comparison, bool) {
 		comparison = Comparison{Problem: err.Error()}
 	}
 	comparison.URL = s.Browser.Redact(before.URL)
-	return comparison, ctx.Err() == nil && !errors.Is(err, browserpane.ErrTakenOver)
+	if !errors.Is(err, browserpane.ErrTakenOver) {
+		s.taken.Store(&comparison)
+	}
 }
 
 func (s *Pair) compare(ctx context.Context, before *browserpane.Portrait) (Comparison, error) {

@@ -70,6 +70,8 @@ type State struct {
 	Pending *Plan `json:"pending,omitempty"`
 	// Untold is what the agent has yet to hear.
 	Untold []string `json:"untold,omitempty"`
+	// Reversible holds those of Untold that an opposite change would make pointless, by what they are about.
+	Reversible map[string]string `json:"reversible,omitempty"`
 }
 
 // Turn returns the turn with a number, or nil.
@@ -144,9 +146,23 @@ func (h History) Tell(ctx context.Context, tell func(news string) error) error {
 		if err := tell(s.News()); err != nil {
 			return err
 		}
-		s.Untold = nil
+		s.Untold, s.Reversible = nil, nil
 		return s.save()
 	})
+}
+
+// addNews notes an undo or a redo for the agent, unless it takes back one that the agent has not heard of.
+func (s *State) addNews(redo bool, about, news string) {
+	opposite := fmt.Sprint(!redo, " ", about)
+	if i := slices.Index(s.Untold, s.Reversible[opposite]); i >= 0 {
+		s.Untold = slices.Delete(s.Untold, i, i+1)
+		delete(s.Reversible, opposite)
+		return
+	}
+	if s.Reversible == nil {
+		s.Reversible = map[string]string{}
+	}
+	s.Untold, s.Reversible[fmt.Sprint(redo, " ", about)] = append(s.Untold, news), news
 }
 
 // News is what the agent has yet to hear, in the person's voice, or "".

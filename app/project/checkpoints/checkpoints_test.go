@@ -204,6 +204,8 @@ func TestOneFileGoingBackAndWhatTheAgentHears(t *testing.T) {
 	other.sh("rm c")
 	pt.Must(t, other.Forget(t.Context()))
 	f.apply(Request{Turn: 1, Later: true})
+	f.apply(Request{Redo: 2})
+	f.apply(Request{Turn: 1, Later: true})
 	f.expect("after going back", start)
 
 	var heard string

@@ -2,6 +2,7 @@ package checkpoints
 
 import (
 	"context"
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"maps"
@@ -64,6 +65,15 @@ func (p Plan) Paths() (paths []string) {
 		paths = append(paths, string(write.Path))
 	}
 	return paths
+}
+
+// about is the same for an undo and for the redo of all of it.
+func (p Plan) about() string {
+	hash := sha256.New()
+	for _, write := range p.Writes {
+		fmt.Fprintf(hash, "%q %v\n", write.Path, write.Turns)
+	}
+	return fmt.Sprintf("%.8x", hash.Sum(nil))
 }
 
 // Undone returns the paths of a turn that are undone, each with the number of its undo.
@@ -201,7 +211,7 @@ func (s *session) finish() (Plan, error) {
 		}
 		undo.Writes = slices.DeleteFunc(undo.Writes, func(w Write) bool { return redone[w.Path] })
 		plan.Undo = redo
-		s.Untold = append(s.Untold, "I redid what I had undone of "+s.describe(undo.Asked)+". Your changes are back in: "+list(plan.Paths())+".")
+		s.addNews(true, plan.about(), "I redid what I had undone of "+s.describe(undo.Asked)+". Your changes are back in: "+list(plan.Paths())+".")
 	default:
 		plan.Undo = len(s.Undos) + 1
 		s.Undos = append(s.Undos, Undo{Number: plan.Undo, Asked: plan.Asked, Writes: plan.Writes})
@@ -209,7 +219,7 @@ func (s *session) finish() (Plan, error) {
 		for _, left := range plan.Left[:min(len(plan.Left), mostNamed)] {
 			news += fmt.Sprintf(" %s was left as it is, since %s.", left.Path, left.Why)
 		}
-		s.Untold = append(s.Untold, news)
+		s.addNews(false, plan.about(), news)
 	}
 	s.Pending = nil
 	return plan, s.save()
@@ -218,7 +228,13 @@ func (s *session) finish() (Plan, error) {
 // NoteData records that the app's data went back with an undo, or with its redo. displaced is for [Undo.Data].
 func (h History) NoteData(ctx context.Context, undo int, displaced string) error {
 	return h.with(ctx, func(s *session) error {
-		s.Undos[undo-1].Data, s.Untold = displaced, append(s.Untold, "The app's database went back with them.")
+		asked, redo := s.Undos[undo-1].Asked, displaced == ""
+		news := "I put the app's database back as it was before "
+		if redo {
+			news += "I undid "
+		}
+		s.Undos[undo-1].Data = displaced
+		s.addNews(redo, fmt.Sprint("the data of ", asked.Turn), news+s.describe(Request{Turn: asked.Turn})+".")
 		return s.save()
 	})
 }

@@ -157,3 +157,9 @@ func LastCommit(ctx context.Context, dir, name string) time.Time {
 	at, _ := time.Parse(time.RFC3339, printed)
 	return at
 }
+
+// Head returns the id of the commit that is checked out, or "".
+func Head(ctx context.Context, dir string) string {
+	id, _ := git(ctx, dir, "rev-parse", "--verify", "--quiet", "HEAD")
+	return id
+}

@@ -47,6 +47,7 @@ type Pane struct {
 	settings              store.PageSettings
 	downloads             []Download
 	picking, pickingAreas bool
+	pickBegan, pickEnded  time.Time
 	refusedHost           string
 	// cleared is, for each log, the last entry that the person has cleared away.
 	cleared map[LogKind]int

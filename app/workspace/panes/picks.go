@@ -10,6 +10,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"time"
 
 	"porthole/app/errors/page"
 	"porthole/app/events"
@@ -50,8 +51,27 @@ func (p *Pane) PickOne(ctx context.Context) (picked browserpane.Pick, err error)
 }
 
 func (p *Pane) pick(ctx context.Context, options browserpane.PickOptions) error {
-	options.Active = func(active bool) { p.update(func() { p.picking, p.pickingAreas = active, options.Dragged != nil }) }
+	options.Active = func(active bool) {
+		p.update(func() {
+			if active && !p.picking {
+				p.pickBegan = time.Now()
+			} else if !active && p.picking {
+				p.pickEnded = time.Now()
+			}
+			p.picking, p.pickingAreas = active, options.Dragged != nil
+		})
+	}
 	return p.Picker.Run(ctx, options)
+}
+
+// Pointed reports whether the person was pointing at the time of their last input. p may be nil.
+func (p *Pane) Pointed(input time.Time) bool {
+	if p == nil {
+		return false
+	}
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return input.After(p.pickBegan) && (p.picking || input.Before(p.pickEnded))
 }
 
 func (p *Pane) attachPick(pick browserpane.Pick) error {

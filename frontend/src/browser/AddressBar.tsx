@@ -34,9 +34,11 @@ export function AddressBar({ view }: { view: panes.View }) {
   if (view.picking) {
     return (
       <p className="address picking-hint" role="status">
-        <span className="truncate">
-          Click an element{view.pickingAreas && " or drag an area"}{" "}
-          <span className="muted">· Tab, ↑↓ and Enter · Shift adds · Esc stops</span>
+        <span className="picking-words">
+          <span className="truncate">Click an element{view.pickingAreas && " or drag an area"}</span>
+          <span className="muted">· Esc stops</span>
+          <span className="muted">· Shift adds more</span>
+          <span className="muted">· Tab, ↑↓ and Enter</span>
         </span>
       </p>
     );

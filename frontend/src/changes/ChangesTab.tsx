@@ -1,5 +1,5 @@
-import { ChevronDown, CircleAlert, Copy, Ellipsis, FileDiff, GitMerge, RotateCw } from "lucide-react";
-import { useEffect } from "react";
+import { ChevronDown, CircleAlert, Copy, Ellipsis, FileDiff, GitMerge } from "lucide-react";
+import { useEffect, useRef } from "react";
 import { api, attempt, useEvent, useQuery } from "../bridge";
 import type { workspace } from "../bridge/api.gen";
 import type { ThreadProps } from "../shell/features";
@@ -7,7 +7,7 @@ import { Button, count, Empty, IconButton, Menu, type MenuItem, toast } from "..
 import { Counts } from "./Counts";
 import { DiffList, type ShownFile } from "./DiffList";
 import { askToCommit, askToMerge } from "./finish";
-import { type Scope, showChanges, useShown, useTurns } from "./state";
+import { agentIsAtWork, type Scope, showChanges, useShown, useTurns } from "./state";
 import { otherUndos, UndoButton } from "./TurnFiles";
 
 export default function ChangesTab({ thread }: ThreadProps) {
@@ -18,21 +18,32 @@ export default function ChangesTab({ thread }: ThreadProps) {
   return <Changes thread={thread} turns={turns} inRepository={inRepository} />;
 }
 
+const pollMs = 1500;
+
 function useFiles({ thread }: ThreadProps, scope: Scope) {
-  const query = useQuery<ShownFile[]>(
-    () =>
-      scope === "uncommitted"
-        ? api.changes.uncommitted(thread.id)
-        : api.changes.diff(thread.id, scope === "thread" ? 0 : scope),
-    [thread.id, scope],
-  );
+  const shownState = useRef<string>(undefined);
+  const query = useQuery<ShownFile[]>(async () => {
+    if (scope !== "uncommitted") return api.changes.diff(thread.id, scope === "thread" ? 0 : scope);
+    shownState.current = await api.changes.fingerprint(thread.id);
+    return api.changes.uncommitted(thread.id);
+  }, [thread.id, scope]);
   useEvent("changes.changed", (folder) => folder === thread.folder && query.reload());
-  // The person comes back from their editor.
+  // An editor, a terminal or an agent at work may change any file.
   useEffect(() => {
     if (scope !== "uncommitted") return;
-    window.addEventListener("focus", query.reload);
-    return () => window.removeEventListener("focus", query.reload);
-  }, [scope, query.reload]);
+    let shown = true;
+    const look = async () => {
+      const now = await api.changes.fingerprint(thread.id).catch(() => shownState.current);
+      if (!shown) return;
+      if (now !== shownState.current) query.reload();
+      timer = setTimeout(look, pollMs);
+    };
+    let timer = setTimeout(look, pollMs);
+    return () => {
+      shown = false;
+      clearTimeout(timer);
+    };
+  }, [thread.id, scope, query.reload]);
   return query;
 }
 
@@ -48,7 +59,7 @@ function Changes({ thread, turns, inRepository }: ChangesProps) {
   const shown = useShown(thread.id);
   const scope = shown?.scope ?? turns.at(-1)?.number ?? (inRepository ? "uncommitted" : "thread");
   const turn = turns.find((each) => each.number === scope);
-  const { data: files, error, reload } = useFiles({ thread }, scope);
+  const { data: files, error } = useFiles({ thread }, scope);
   const choice = (label: string, to: Scope, hint?: string): MenuItem => ({
     label,
     hint,
@@ -100,7 +111,7 @@ function Changes({ thread, turns, inRepository }: ChangesProps) {
         {inRepository && (
           <Button
             size="small"
-            disabled={thread.status !== "idle" || (scope === "uncommitted" && files?.length === 0)}
+            disabled={agentIsAtWork(thread) || (scope === "uncommitted" && files?.length === 0)}
             onClick={() => askToCommit(thread.id)}
           >
             Commit…
@@ -119,7 +130,6 @@ function Changes({ thread, turns, inRepository }: ChangesProps) {
               disabled: turns.length === 0,
               onSelect: copyEvidence,
             },
-            scope === "uncommitted" && { label: "Refresh", icon: RotateCw, onSelect: reload },
           ]}
         />
       </div>

@@ -12,6 +12,7 @@ import { useSubmit } from "../shell/useSubmit";
 import { Button, FormError, IconButton } from "../ui";
 import { FileFacts, PathName } from "./Counts";
 import { newLine, oldLine, type Piece, piecesOf } from "./pieces";
+import { agentIsAtWork } from "./state";
 import { undo } from "./undo";
 
 export type ShownFile = diffs.File & { undo?: number };
@@ -89,7 +90,7 @@ export function DiffList({ thread, files, turn, startAt }: DiffListProps) {
           <IconButton
             icon={file.undo ? Redo2 : Undo2}
             label={`${file.undo ? "Redo" : "Undo"} ${file.path}`}
-            disabled={thread.status !== "idle"}
+            disabled={agentIsAtWork(thread)}
             onClick={() => undo(thread.id, request)}
           />
         )}

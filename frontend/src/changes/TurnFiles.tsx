@@ -3,7 +3,7 @@ import type { workspace } from "../bridge/api.gen";
 import type { ThreadProps } from "../shell/features";
 import { Button, count, IconButton, Menu, type MenuItem } from "../ui";
 import { FileFacts, PathName } from "./Counts";
-import { showChanges, useTurns } from "./state";
+import { agentIsAtWork, showChanges, useTurns } from "./state";
 import { undo } from "./undo";
 
 type TurnProps = ThreadProps & { turn: workspace.ChangedTurn };
@@ -53,8 +53,8 @@ export function UndoButton({ thread, turn }: TurnProps) {
       size="small"
       variant="quiet"
       icon={turn.undone ? Redo2 : Undo2}
-      disabled={thread.status !== "idle"}
-      title={thread.status === "idle" ? undefined : "Press Stop first, or let the turn and its tests finish"}
+      disabled={agentIsAtWork(thread)}
+      title={agentIsAtWork(thread) ? "Press Stop first, or let the agent finish" : undefined}
       onClick={() => undo(thread.id, turn.undone ? { redo: turn.undo } : { turn: turn.number })}
     >
       {turn.undone ? "Redo" : "Undo"}
@@ -64,7 +64,7 @@ export function UndoButton({ thread, turn }: TurnProps) {
 
 /** What can be done with a turn besides its own button. */
 export function otherUndos({ thread, turn }: TurnProps, turns: workspace.ChangedTurn[]): MenuItem[] {
-  const disabled = thread.status !== "idle";
+  const disabled = agentIsAtWork(thread);
   return [
     turns.some((later) => later.number > turn.number && !later.undone) && {
       label: "Go back to before this turn…",

@@ -1,7 +1,7 @@
 import { useEffect } from "react";
 import { create } from "zustand";
 import { api, on } from "../bridge";
-import type { workspace } from "../bridge/api.gen";
+import type { threads, workspace } from "../bridge/api.gen";
 import { showTool, useShell } from "../shell/state";
 
 /** A turn's number, or all of the thread's turns, or all that is not committed. */
@@ -49,4 +49,9 @@ export function useShown(threadId: string): Shown | undefined {
 export function showChanges(threadId: string, scope: Scope, path?: string) {
   useShownByThread.setState({ [threadId]: { scope, path, asked: performance.now() } });
   showTool("changes");
+}
+
+/** Undo and Commit wait for an agent. They end the tests that follow its turn. */
+export function agentIsAtWork(thread: threads.Thread): boolean {
+  return thread.status !== "idle" && !thread.testing;
 }

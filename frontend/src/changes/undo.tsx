@@ -2,6 +2,7 @@ import { api, attempt } from "../bridge";
 import type { checkpoints, workspace } from "../bridge/api.gen";
 import { closeDialog, FormDialog, openDialog } from "../shell/dialogs";
 import { Button, count, Dialog } from "../ui";
+import { showChanges, useTurns } from "./state";
 
 let asking = false;
 
@@ -13,7 +14,7 @@ export async function undo(threadId: string, request: checkpoints.Request) {
   const preview = await attempt(api.changes.previewUndo(threadId, request));
   if (preview) {
     const { paths, left, doubts, data, turns } = preview;
-    if (paths.length === 0) openDialog(<NothingToDo request={request} preview={preview} />);
+    if (paths.length === 0) openDialog(<NothingToDo threadId={threadId} request={request} preview={preview} />);
     else if (left.length > 0 || doubts.length > 0 || data || turns > 1 || request.later)
       openDialog(<Confirm threadId={threadId} request={request} preview={preview} />);
     else await attempt(api.changes.undo(threadId, request, false));
@@ -22,13 +23,14 @@ export async function undo(threadId: string, request: checkpoints.Request) {
 }
 
 interface Props {
+  threadId: string;
   request: checkpoints.Request;
   preview: workspace.UndoPreview;
 }
 
 const mostListed = 50;
 
-function Confirm({ threadId, request, preview }: Props & { threadId: string }) {
+function Confirm({ threadId, request, preview }: Props) {
   const { paths, merged, left, doubts, data, turns } = preview;
   const verb = request.redo ? "Redo" : "Undo";
   const what = turns > 1 ? `${turns} turns` : request.paths ? "this file" : "this turn";
@@ -81,17 +83,39 @@ function LeftFiles({ left }: { left: checkpoints.Left[] }) {
   );
 }
 
-function NothingToDo({ request, preview }: Props) {
+function NothingToDo({ threadId, request, preview }: Props) {
+  const turns = useTurns(threadId) ?? [];
+  const { turn, redo, later } = request;
+  const closing = (act: () => unknown) => () => {
+    closeDialog();
+    act();
+  };
+  const undone = turns.find((each) => each.undo === redo);
+  const canGoBack = turn && !later && !request.paths && turns.some((each) => each.number > turn && !each.undone);
+  const actions = (
+    <>
+      <Button onClick={closeDialog}>Cancel</Button>
+      {canGoBack && (
+        <Button onClick={closing(() => undo(threadId, { turn, later: true }))}>Undo later turns too…</Button>
+      )}
+      {redo ? (
+        <Button variant="primary" onClick={closing(() => showChanges(threadId, undone?.number ?? "thread"))}>
+          Show what the turn changed
+        </Button>
+      ) : (
+        <Button variant="primary" onClick={closing(() => attempt(api.changes.askToUndo(threadId, request)))}>
+          Have the agent undo it
+        </Button>
+      )}
+    </>
+  );
   return (
     <Dialog
-      title={`Nothing can be ${request.redo ? "redone" : "undone"}`}
-      description={
-        request.redo || request.later
-          ? "Porthole never overwrites later edits."
-          : "Porthole never overwrites later edits. If a later turn made them, go back to before this turn."
-      }
+      title={`Porthole cannot ${redo ? "redo" : "undo"} this by itself`}
+      description="It never overwrites later edits, or a file that it has no copy of."
+      size={canGoBack ? "medium" : undefined}
       onClose={closeDialog}
-      actions={<Button onClick={closeDialog}>OK</Button>}
+      actions={actions}
     >
       {preview.left.length > 0 && <LeftFiles left={preview.left} />}
     </Dialog>

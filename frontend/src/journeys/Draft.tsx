@@ -126,7 +126,7 @@ function DraftStep(props: { threadId: string; step: workspace.DraftStep; n: numb
         {step.idle && " (did nothing)"}
         {step.warning && <span className="journey-step-detail tone-warn small">{step.warning}</span>}
       </span>
-      {step.gate && <span className="journey-tag">gate</span>}
+      {step.gate && <span className="journey-tag">asks first</span>}
       {step.byPerson && <span className="muted small">you</span>}
       <Menu
         align="end"
@@ -135,7 +135,7 @@ function DraftStep(props: { threadId: string; step: workspace.DraftStep; n: numb
           { label: "Edit…", onSelect: () => openDialog(edit) },
           { label: "Insert a step before…", onSelect: () => openInsert(threadId, n) },
           { label: "Turn into a parameter…", onSelect: () => openDialog(parameter) },
-          { label: step.gate ? "Remove the gate" : "Add a gate", onSelect: toggleGate },
+          { label: step.gate ? "Do not ask before this step" : "Ask me before this step", onSelect: toggleGate },
           "separator",
           n > 1 && { label: "Move up", onSelect: () => attempt(api.recording.move(threadId, n, n - 1)) },
           n < length && { label: "Move down", onSelect: () => attempt(api.recording.move(threadId, n, n + 1)) },

@@ -73,7 +73,9 @@ function JourneyRow({ threadId, journey, list, view }: JourneyProps & { view?: w
   return (
     <Row
       title={name}
-      detail={problem ?? last?.message ?? (gates.length ? `${about} · ${count(gates.length, "gate")}` : about)}
+      detail={
+        problem ?? last?.message ?? (gates.length ? `${about} · asks before ${count(gates.length, "step")}` : about)
+      }
       {...(marks[status ?? ""] ?? { icon: disabled ? CirclePause : CircleDashed })}
     >
       {disabled && <span className="journey-tag">disabled</span>}
@@ -105,7 +107,7 @@ function JourneyRow({ threadId, journey, list, view }: JourneyProps & { view?: w
             onSelect: () => inBrowser(api.mending.start(threadId, file, last?.step ?? 0)),
           },
           gates.length > 0 && {
-            label: "Pass gates in automatic replays",
+            label: "Replay after turns without asking",
             hint: gates.map((gate) => gate.step).join(", "),
             checked: approved,
             onSelect: () => attempt(api.journeys.approve(threadId, digest, !approved)),

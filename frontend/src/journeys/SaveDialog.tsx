@@ -1,10 +1,10 @@
 import { useState } from "react";
 import { api } from "../bridge";
 import type { workspace } from "../bridge/api.gen";
-import { closeDialog, FormDialog, openDialog } from "../shell/dialogs";
+import { FormDialog, openDialog } from "../shell/dialogs";
 import type { Fields } from "../shell/useSubmit";
-import { ReplayOffer } from "../turn/ReplaySwitch";
-import { Button, Dialog, Switch, seconds, TextField } from "../ui";
+import { Switch, TextField } from "../ui";
+import { SavedDialog } from "./SavedDialog";
 
 export function SaveDialog({ threadId, editing }: { threadId: string; editing?: workspace.Editing }) {
   const [login, setLogin] = useState(editing?.file.startsWith(".porthole/logins/") ?? false);
@@ -22,7 +22,7 @@ export function SaveDialog({ threadId, editing }: { threadId: string; editing?: 
   return (
     <FormDialog
       title="Save the journey"
-      description="It is then replayed once from a clean start, gates included."
+      description="It is then replayed once, without cookies or storage. Every step runs, even one that deletes or pays."
       submit={inTheWay ? "Replace it" : "Save and replay"}
       danger={Boolean(inTheWay)}
       onSubmit={save}
@@ -39,6 +39,7 @@ export function SaveDialog({ threadId, editing }: { threadId: string; editing?: 
         name="description"
         defaultValue={editing?.description}
         placeholder="Such as: two teas and a coupon come to $18.00"
+        hint="Required. Agents read it to know what the journey is for."
         required
       />
       <Switch
@@ -51,8 +52,8 @@ export function SaveDialog({ threadId, editing }: { threadId: string; editing?: 
         }}
       />
       <Switch
-        label="Gate every submit"
-        hint="Later replays ask before a gated step. Steps that destroy or pay are gated in any case."
+        label="Ask me before each step that submits"
+        hint="An agent's replay then waits there for your yes, as it does before a step that deletes or pays."
         checked={gateSubmits}
         onChange={setGateSubmits}
       />
@@ -62,37 +63,5 @@ export function SaveDialog({ threadId, editing }: { threadId: string; editing?: 
         </p>
       )}
     </FormDialog>
-  );
-}
-
-function SavedDialog(props: { threadId: string; report: workspace.SaveReport; login: boolean }) {
-  const { file, notes, replay, advice } = props.report;
-  const done = (
-    <Button variant="primary" autoFocus onClick={closeDialog}>
-      Done
-    </Button>
-  );
-  return (
-    <Dialog
-      title={props.login ? "Login saved" : "Journey saved"}
-      description={file}
-      actions={done}
-      onClose={closeDialog}
-    >
-      <div className="form">
-        {replay?.failure ? (
-          <p className="tone-error">It does not pass from a clean start. {replay.failure.message}</p>
-        ) : (
-          <p className="tone-ok">It passed from a clean start, in {seconds(replay?.ms ?? 0)}.</p>
-        )}
-        {advice && <p>It probably needs {advice}.</p>}
-        {notes.map((note) => (
-          <p key={note} className="muted small">
-            {note}
-          </p>
-        ))}
-        {!props.login && <ReplayOffer threadId={props.threadId} />}
-      </div>
-    </Dialog>
   );
 }

@@ -60,7 +60,7 @@ const fields: Record<string, FieldSpec> = {
   timeout: { label: "Timeout in ms", kind: "number", placeholder: "5000" },
   note: { label: "Note" },
   background: { label: "Requests not to wait for, one a line", kind: "list" },
-  gate: { label: "Pause for me before it", kind: "flag" },
+  gate: { label: "Ask me before this step", kind: "flag" },
   skipIfEmpty: { label: "Skip it if its value is empty", kind: "flag" },
   skipIfMissing: { label: "Skip it if its element is missing", kind: "flag" },
   allowFailure: { label: "Carry on if it fails", kind: "flag" },

@@ -1,6 +1,7 @@
 import { Check, Diff, Info, TriangleAlert, X } from "lucide-react";
 import { pictureUrl } from "../bridge";
 import type { afterturn } from "../bridge/api.gen";
+import { useTurns } from "../changes/state";
 import { TurnFiles } from "../changes/TurnFiles";
 import { WithFileLinks } from "../editor/FileLink";
 import { SendFailure } from "../journeys/SendFailure";
@@ -23,14 +24,17 @@ const isUnsent = ({ state, evidence, aside }: afterturn.Line) =>
   !aside?.startsWith("sent");
 
 export function ResultsCard({ payload, thread, entry }: CardProps<"turn">) {
-  if (payload.lines.length === 0 && !payload.turn) return null;
+  // What was found is about files that are gone. Redo brings both back.
+  const undone = useTurns(thread.id)?.find((turn) => turn.number === payload.turn)?.undone;
+  const lines = undone ? [] : payload.lines;
+  if (lines.length === 0 && !payload.turn) return null;
   return (
     <Card label="Results of the turn">
       {payload.turn && <TurnFiles thread={thread} number={payload.turn} />}
-      {payload.lines.map((line, index) => (
+      {lines.map((line, index) => (
         <Result key={index} line={line} threadId={thread.id} entryId={entry.id} />
       ))}
-      {payload.lines.some(isUnsent) && !payload.lines.some((line) => line.state === "running") && (
+      {lines.some(isUnsent) && !lines.some((line) => line.state === "running") && (
         <div className="hstack">
           <SendFailure threadId={thread.id} entryId={entry.id} />
         </div>
