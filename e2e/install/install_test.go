@@ -97,7 +97,7 @@ func wantDesktopFiles(t *testing.T, prefix, finalPrefix string) {
 		"icons/hicolor/256x256/apps/porthole.png": {"PNG"},
 		"porthole/apparmor":                       {program, "userns,"},
 		"doc/porthole/copyright":                  {"MIT License"},
-		"doc/porthole/third-party-licences.txt":   {"wails/v2", "modernc.org/sqlite", "otelhttp", "react-dom", "SIL Open Font License"},
+		"doc/porthole/third-party-licences.txt":   {"wails/v2", "modernc.org/sqlite", "otelhttp", "purego", "react-dom", "SIL Open Font License"},
 	} {
 		content, err := os.ReadFile(filepath.Join(share, file))
 		pt.Must(t, err)

@@ -25,7 +25,7 @@ type component struct {
 
 func main() {
 	log.SetFlags(0)
-	components := slices.Concat(goModules("."), goModules("examples/shop/api"), npmPackages())
+	components := slices.Concat(goModules("."), goModules(".", "GOOS=darwin", "CGO_ENABLED=0"), goModules("examples/shop/api"), npmPackages())
 	components = append(components, component{name: "The Go standard library", dir: lines(".", "go", "env", "GOROOT")[0], declared: "BSD-3-Clause"})
 	users := map[string][]string{}
 	for _, c := range components {
@@ -60,9 +60,9 @@ func (c component) notices() string {
 	return "Licence: " + c.declared + " (it ships no licence file)"
 }
 
-func goModules(dir string) (modules []component) {
+func goModules(dir string, env ...string) (modules []component) {
 	const format = "{{with .Module}}{{if not .Main}}{{.Path}} {{.Version}}\t{{.Dir}}{{end}}{{end}}"
-	for _, line := range slices.Compact(slices.Sorted(slices.Values(lines(dir, "go", "list", "-deps", "-f", format, ".")))) {
+	for _, line := range slices.Compact(slices.Sorted(slices.Values(lines(dir, "env", append(env, "go", "list", "-deps", "-f", format, ".")...)))) {
 		name, dir, _ := strings.Cut(line, "\t")
 		modules = append(modules, component{name: name, dir: dir})
 	}
