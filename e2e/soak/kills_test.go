@@ -103,7 +103,7 @@ func TestKillsOfCommands(t *testing.T) {
 			}
 			family := freeze(cmd.Process.Pid)
 			_ = cmd.Process.Kill()
-			if <-ended; !cmd.ProcessState.Exited() {
+			if err := <-ended; err != nil && !cmd.ProcessState.Exited() {
 				kills++
 			}
 			family.AwaitEnd(t)
