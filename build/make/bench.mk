@@ -7,10 +7,10 @@ $(PEERS)/$(NODE_MODULES): $(PEERS)/package-lock.json
 	@touch $@
 
 .PHONY: bench bench-window
-bench: build test-setup chromium $(PEERS)/$(NODE_MODULES)
+bench: build test-setup chromium $(PEERS)/$(NODE_MODULES) real-apps
 	go build -o build/out/bench ./e2e/bench
-	unshare --map-root-user --net sh -c 'ip link set lo up && exec "$$@"' sh build/out/bench $(BENCH) build/bin/porthole $(PEERS)
+	$(WITHOUT_NETWORK) build/out/bench $(BENCH) build/bin/porthole $(PEERS)
 
-# What has no peer: the cost of capture, and the window.
-bench-window: build test-setup
-	go test -p 1 -run '^$$' -bench . -benchtime 5x ./e2e/...
+# What has no peer: a real app's load beside a bare view, and the window.
+bench-window: build test-setup real-apps
+	$(WITHOUT_NETWORK) go test -p 1 -run '^$$' -bench . -benchtime 5x ./e2e/...

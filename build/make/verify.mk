@@ -14,9 +14,12 @@ $(VERIFY_TOOLS)/starter/$(NODE_MODULES): e2e/fixtures/verify/starter/package-loc
 	@touch $@
 
 # An X server in the namespace cannot see which displays are taken, so it gets a folder of its own for its socket.
-.PHONY: bench-verify
-bench-verify: build test-setup $(VERIFY_TOOLS)/conda/bin/gitea $(VERIFY_TOOLS)/starter/$(NODE_MODULES)
+WITHOUT_NETWORK := unshare --map-root-user --net --mount sh -c \
+  'ip link set lo up && mkdir -p /tmp/.X11-unix && mount -t tmpfs none /tmp/.X11-unix && exec "$$@"' sh
+
+.PHONY: real-apps bench-verify
+real-apps: $(VERIFY_TOOLS)/conda/bin/gitea $(VERIFY_TOOLS)/starter/$(NODE_MODULES)
+
+bench-verify: build test-setup real-apps
 	go build -o build/out/benchverify ./e2e/benchverify
-	unshare --map-root-user --net --mount sh -c \
-	  'ip link set lo up && mkdir -p /tmp/.X11-unix && mount -t tmpfs none /tmp/.X11-unix && exec "$$@"' \
-	  sh build/out/benchverify $(VERIFY) build/bin/porthole
+	$(WITHOUT_NETWORK) build/out/benchverify $(VERIFY) build/bin/porthole

@@ -10,7 +10,8 @@ import (
 type contender struct {
 	name    string
 	command func(*bench) *exec.Cmd
-	open    func(s *session, url string)
+	open    flow
+	newTab  flow
 	// look returns the snapshot of the open page.
 	look func(*session) string
 	// firstLook opens a page and returns its snapshot, where one call can.
@@ -19,8 +20,8 @@ type contender struct {
 	quick flow
 	// plain and lean are the flow for an agent that has to read each page first: as it comes, and at its leanest.
 	plain, lean flow
-	// clickLastRow finds the last row of the table that is open, and clicks its button.
-	clickLastRow func(s *session, name string)
+	// findLastRow finds the button in the last row of the table that is open.
+	findLastRow func(s *session, name string) (click func())
 }
 
 type flow func(s *session, url string)
@@ -73,8 +74,12 @@ func porthole(name string) contender {
 		},
 		plain: read(func(string) any { return nil }),
 		lean:  read(func(words string) any { return words }),
-		clickLastRow: func(s *session, name string) {
-			s.call("browser_click", args{"ref": s.pick(s.call("browser_snapshot", args{"find": name}), `"Open" \[(e\d+)`)})
+		findLastRow: func(s *session, name string) func() {
+			ref := s.pick(s.call("browser_snapshot", args{"find": name}), `"Open" \[(e\d+)`)
+			return func() { s.call("browser_click", args{"ref": ref}) }
+		},
+		newTab: func(s *session, url string) {
+			s.call("browser_act", args{"steps": []args{{"action": "tab", "value": "new"}, {"action": "open", "url": url}}})
 		},
 	}
 }
@@ -124,11 +129,12 @@ func playwrightMCP() contender {
 		},
 		plain: read(func(s *session, _ string) string { return look(s) }),
 		lean:  read(find),
-		clickLastRow: func(s *session, name string) {
+		findLastRow: func(s *session, name string) func() {
 			// Its find shows too few lines around the cell to reach the button's ref.
 			s.expect(find(s, `cell "`+name+`"`), "Found 1 match")
-			click(s, `tr:has(td:text-is("`+name+`")) button`)
+			return func() { click(s, `tr:has(td:text-is("`+name+`")) button`) }
 		},
+		newTab: func(s *session, url string) { s.call("browser_tabs", args{"action": "new", "url": url}) },
 	}
 }
 
@@ -160,9 +166,11 @@ func devtoolsMCP() contender {
 			return b.isolated(line, "CHROME_DEVTOOLS_MCP_NO_USAGE_STATISTICS=1", "CHROME_DEVTOOLS_MCP_NO_UPDATE_CHECKS=1")
 		},
 		open: open, look: look, quick: read, plain: read, lean: read,
-		clickLastRow: func(s *session, name string) {
-			s.call("click", args{"uid": uid(s, look(s), `"`+name+`"`, `button "Open"`)})
+		findLastRow: func(s *session, name string) func() {
+			button := uid(s, look(s), `"`+name+`"`, `button "Open"`)
+			return func() { s.call("click", args{"uid": button}) }
 		},
+		newTab: func(s *session, url string) { s.call("new_page", args{"url": url}) },
 	}
 }
 
@@ -213,9 +221,11 @@ func agentBrowser() contender {
 		},
 		plain: read(args{}, args{}),
 		lean:  read(args{"interactive": true, "compact": true, "selector": "form"}, args{"interactive": true, "compact": true}),
-		clickLastRow: func(s *session, name string) {
-			click(s, ref(s, call(s, "snapshot", args{"interactive": false, "selector": "tr:last-child"}), name+`.*?button "Open"`))
+		findLastRow: func(s *session, name string) func() {
+			button := ref(s, call(s, "snapshot", args{"interactive": false, "selector": "tr:last-child"}), name+`.*?button "Open"`)
+			return func() { click(s, button) }
 		},
+		newTab: func(s *session, url string) { call(s, "tab_new", args{"url": url}) },
 	}
 }
 

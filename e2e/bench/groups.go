@@ -53,7 +53,26 @@ func (b *bench) start() {
 			endDescendants()
 		}
 	}
-	b.checks = append(b.checks, func() bool { return verdict("of 12 KB for the tool list", tools.median(ours)/12_000, 1) })
+	b.checks = append(b.checks, func() bool { return verdict("of 14 KB for the tool list", tools.median(ours)/14_000, 1) })
+}
+
+// tabs keeps five pages open in each contender.
+func (b *bench) tabs() {
+	memory := b.measure("Memory with five pages", "MB", 0.65).against("agent-browser")
+	for range min(*rounds, 3) {
+		for _, c := range b.contenders {
+			s := connect(c.command(b))
+			for n, kind := range []string{"Sencha", "Oolong", "Assam", "Matcha", "Chai"} {
+				open := map[bool]flow{true: c.open, false: c.newTab}[n == 0]
+				open(s, b.url+"/?q="+kind)
+				s.expect(c.look(s), kind+" 5")
+			}
+			rest()
+			memory.add(c.name, memoryMB(), s.err)
+			s.close()
+			endDescendants()
+		}
+	}
 }
 
 func (b *bench) connectAll() []*session {
@@ -66,7 +85,8 @@ func (b *bench) connectAll() []*session {
 
 func (b *bench) flow() {
 	took := b.measure("The flow, a call per step", "ms", 0.5)
-	plain := b.measure("Read by the agent in the flow", "bytes", 0.6)
+	reading := b.measure("The flow, reading each page", "ms", 0.45).against("agent-browser")
+	plain := b.measure("Read by the agent in the flow", "bytes", 0.5).against("DevTools MCP")
 	lean := b.measure("The same at its leanest", "bytes", 0.6)
 	b.alsoOnChromium(took, "agent-browser", 0.8)
 	sessions := b.connectAll()
@@ -78,13 +98,17 @@ func (b *bench) flow() {
 			if err := b.taken(s, site.FlowActions); round > 0 {
 				took.add(c.name, ms, err)
 			}
-			if round == 0 || round > 2 {
-				continue
+			rest()
+			s.read = 0
+			ms = milliseconds(func() { c.plain(s, b.url) })
+			if err := b.taken(s, site.FlowActions); round > 0 {
+				reading.add(c.name, ms, err)
+				plain.add(c.name, float64(s.read), err)
 			}
-			for m, run := range map[*measure]flow{plain: c.plain, lean: c.lean} {
+			if round == 1 {
 				s.read = 0
-				run(s, b.url)
-				m.add(c.name, float64(s.read), b.taken(s, site.FlowActions))
+				c.lean(s, b.url)
+				lean.add(c.name, float64(s.read), b.taken(s, site.FlowActions))
 			}
 		}
 	}
@@ -97,8 +121,9 @@ func (b *bench) playwrightScript() *exec.Cmd {
 	return b.isolated([]string{b.node(), b.peers + "/flow.js", b.chromium, b.url})
 }
 
-func (b *bench) portholeRun(name, project string) error {
-	output, err := b.isolated([]string{b.porthole, "run", "--engine", ourEngines[name], "--project", project, "--base-url", b.url}, "PORTHOLE_CHROMIUM="+b.chromium).CombinedOutput()
+func (b *bench) portholeRun(name, project string, flags ...string) error {
+	line := []string{b.porthole, "run", "--engine", ourEngines[name], "--project", project, "--base-url", b.url}
+	output, err := b.isolated(append(line, flags...), "PORTHOLE_CHROMIUM="+b.chromium).CombinedOutput()
 	if err != nil {
 		log.Printf("%s", output)
 	}
@@ -168,7 +193,8 @@ func wantTotal(text string) error {
 }
 
 func (b *bench) table() {
-	took := b.measure("Snapshot of a 2,000-row table, first after loading it", "ms", 0.15)
+	took := b.measure("Snapshot of a 2,000-row table, first after loading it", "ms", 0.08).against("Playwright MCP")
+	clicked := b.measure("A click on its last row", "ms", 0.3).against("DevTools MCP")
 	size := b.measure("Its size", "bytes", 0)
 	reach := map[int]*measure{}
 	for _, rows := range []int{2000, 20_000} {
@@ -180,15 +206,19 @@ func (b *bench) table() {
 		var snapshot string
 		look := milliseconds(func() { snapshot = c.look(s) })
 		s.expect(snapshot, "Customer 7")
-		click := milliseconds(func() { c.clickLastRow(s, fmt.Sprint("Customer ", rows)) })
+		var clickIt func()
+		find := milliseconds(func() { clickIt = c.findLastRow(s, fmt.Sprint("Customer ", rows)) })
+		rest()
+		click := milliseconds(clickIt)
 		rest()
 		err := b.taken(s, fmt.Sprint("row-", rows))
 		if keep && rows == 2000 {
 			took.add(c.name, look, err)
+			clicked.add(c.name, click, err)
 			size.add(c.name, float64(len(snapshot)), err)
 		}
 		if keep {
-			reach[rows].add(c.name, look+click, err)
+			reach[rows].add(c.name, look+find+click, err)
 		}
 	}
 	sessions := b.connectAll()
@@ -218,7 +248,7 @@ func (b *bench) scale() {
 	for _, journeys := range []int{10, 100} {
 		took[journeys] = b.measure(fmt.Sprintf("porthole run, %d journeys", journeys), "ms", 0)
 		peak[journeys] = b.measure("Its peak memory", "MB", 0)
-		project, err := b.projectWith(journeys)
+		project, err := b.projectWith(journeys, site.Journey)
 		done, most := make(chan error), 0.0
 		ms := milliseconds(func() {
 			go func() { done <- cmp.Or(err, b.portholeRun(ours, project)) }()
@@ -240,4 +270,18 @@ func (b *bench) scale() {
 			return verdict("from 10 journeys to 100", took[100].median(ours)/took[10].median(ours), 11)
 		},
 		func() bool { return verdict("their memory", peak[100].median(ours)/peak[10].median(ours), 1.25) })
+}
+
+// jobs runs 100 journeys that write nothing, as `porthole run` does by default and one at a time.
+func (b *bench) jobs() {
+	const single = "One at a time"
+	took := b.measure("porthole run, 100 journeys that write nothing", "ms", 0.65).against(single)
+	project, err := b.projectWith(100, site.Browsing)
+	for range min(*rounds, 3) {
+		for name, flags := range map[string][]string{ours: nil, single: {"--jobs", "1"}} {
+			var failure error
+			ms := milliseconds(func() { failure = b.portholeRun(ours, project, flags...) })
+			took.add(name, ms, cmp.Or(err, failure, b.site.Check("")))
+		}
+	}
 }

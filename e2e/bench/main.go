@@ -28,7 +28,7 @@ var ourEngines = map[string]string{ours: "webkit", onChromium: "chromium"}
 
 var (
 	rounds  = flag.Int("rounds", 7, "runs of each measure")
-	only    = flag.String("only", "", "run the groups that match: start, flow, journey, table, scale")
+	only    = flag.String("only", "", "run the groups that match: start, tabs, flow, journey, table, apps, scale, jobs")
 	who     = flag.String("who", "", "run the contenders that match")
 	verbose = flag.Bool("v", false, "print each call and the start of its reply")
 )
@@ -78,7 +78,7 @@ func run(binary, peers string) (ok bool, err error) {
 	server := httptest.NewServer(b.site)
 	defer server.Close()
 	b.url = server.URL
-	if b.project, err = b.projectWith(1); err != nil {
+	if b.project, err = b.projectWith(1, site.Journey); err != nil {
 		return false, err
 	}
 	for _, c := range []contender{porthole(ours), porthole(onChromium), agentBrowser(), devtoolsMCP(), playwrightMCP()} {
@@ -90,7 +90,10 @@ func run(binary, peers string) (ok bool, err error) {
 	for _, group := range []struct {
 		name string
 		run  func()
-	}{{"start", b.start}, {"flow", b.flow}, {"journey", b.journey}, {"table", b.table}, {"scale", b.scale}} {
+	}{
+		{"start", b.start}, {"tabs", b.tabs}, {"flow", b.flow}, {"journey", b.journey}, {"table", b.table}, {"apps", b.apps},
+		{"scale", b.scale}, {"jobs", b.jobs},
+	} {
 		if regexp.MustCompile(*only).MatchString(group.name) {
 			log.Println("measuring:", group.name)
 			group.run()
@@ -108,15 +111,15 @@ func run(binary, peers string) (ok bool, err error) {
 	return ok, nil
 }
 
-// projectWith makes a project that has the flow as that many journeys.
-func (b *bench) projectWith(journeys int) (string, error) {
+// projectWith makes a project that has some steps as that many journeys.
+func (b *bench) projectWith(journeys int, steps string) (string, error) {
 	project, err := os.MkdirTemp(b.scratch, "project")
 	dir := filepath.Join(project, ".porthole", "journeys")
 	if err == nil {
 		err = os.MkdirAll(dir, 0o700)
 	}
 	for n := 0; n < journeys && err == nil; n++ {
-		file := fmt.Sprintf(`{"version": 1, "name": "flow-%d", "description": "The benchmark's flow.", "origin": %q, "steps": %s}`, n, b.url, site.Journey)
+		file := fmt.Sprintf(`{"version": 1, "name": "flow-%d", "description": "The benchmark's flow.", "origin": %q, "steps": %s}`, n, b.url, steps)
 		err = os.WriteFile(filepath.Join(dir, fmt.Sprintf("flow-%d.json", n)), []byte(file), 0o600)
 	}
 	return project, err

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -10,7 +11,9 @@ import (
 type measure struct {
 	title, unit string
 	// target is the most that Porthole may take, as a share of the best peer. Zero means that there is none.
-	target  float64
+	target float64
+	// peer, if set, is compared with in place of the best.
+	peer    string
 	names   []string
 	samples map[string][]float64
 	errors  map[string][]error
@@ -19,6 +22,11 @@ type measure struct {
 func (b *bench) measure(title, unit string, target float64) *measure {
 	m := &measure{title: title, unit: unit, target: target, samples: map[string][]float64{}, errors: map[string][]error{}}
 	b.measures = append(b.measures, m)
+	return m
+}
+
+func (m *measure) against(peer string) *measure {
+	m.peer = peer
 	return m
 }
 
@@ -50,7 +58,7 @@ func (m *measure) print() bool {
 		line := fmt.Sprintf("  %-18s", name)
 		if samples := m.samples[name]; len(samples) > 0 {
 			line += fmt.Sprintf("%9.0f   %.0f to %.0f, %d runs", m.median(name), slices.Min(samples), slices.Max(samples), len(samples))
-			if ourEngines[name] == "" {
+			if name == m.peer || m.peer == "" && ourEngines[name] == "" {
 				best = min(best, m.median(name))
 			}
 		}
@@ -60,7 +68,7 @@ func (m *measure) print() bool {
 		fmt.Println(line)
 	}
 	right := len(m.errors[ours])+len(m.errors[onChromium]) == 0
-	return (m.target == 0 || verdict("of the best peer", m.median(ours)/best, m.target)) && right
+	return (m.target == 0 || verdict("of "+cmp.Or(m.peer, "the best peer"), m.median(ours)/best, m.target)) && right
 }
 
 // alsoOnChromium sets a target for Porthole in the same engine as one peer.

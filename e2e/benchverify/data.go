@@ -4,7 +4,6 @@ import (
 	"context"
 	"database/sql"
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -13,10 +12,10 @@ import (
 
 // readData returns each table's rows as text. The file's bytes would not do: a restore may lay the same rows out anew.
 func (p *project) readData(ctx context.Context) (map[string]string, error) {
-	if p.app.database == "" {
+	if p.Database() == "" {
 		return nil, nil
 	}
-	db, err := sql.Open("sqlite", "file:"+filepath.Join(p.dir, p.app.database)+"?mode=ro&_pragma=busy_timeout(10000)")
+	db, err := sql.Open("sqlite", "file:"+p.Database()+"?mode=ro&_pragma=busy_timeout(10000)")
 	if err != nil {
 		return nil, err
 	}

@@ -8,14 +8,14 @@ import (
 	"flag"
 	"fmt"
 	"log"
-	"net"
 	"os"
 	"os/signal"
 	"path/filepath"
 	"regexp"
-	"slices"
 	"strings"
 	"syscall"
+
+	"porthole/e2e/realapps"
 )
 
 var (
@@ -47,12 +47,9 @@ func run(porthole string) error {
 	}
 	names := strings.Split(*appNames, ",")
 	for _, name := range names {
-		if _, known := apps[name]; !known {
+		if !realapps.Known(name) {
 			return fmt.Errorf("-apps: there is no app %q", name)
 		}
-	}
-	if err := requireOnlyLoopback(); err != nil {
-		return err
 	}
 	if porthole, err = filepath.Abs(porthole); err != nil {
 		return err
@@ -78,12 +75,4 @@ func run(porthole string) error {
 		failures = append(failures, errors.New("a goal was missed"))
 	}
 	return errors.Join(failures...)
-}
-
-func requireOnlyLoopback() error {
-	interfaces, err := net.Interfaces()
-	if slices.ContainsFunc(interfaces, func(i net.Interface) bool { return i.Flags&net.FlagUp != 0 && i.Flags&net.FlagLoopback == 0 }) {
-		return errors.New("the apps must have no network: run `make bench-verify`")
-	}
-	return err
 }

@@ -7,32 +7,39 @@ import (
 	"fmt"
 	"log"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
 	"time"
+
+	"porthole/e2e/realapps"
 )
 
 var secretName = regexp.MustCompile(`\{\{secret\.(\w+)\}\}`)
 
+type project struct {
+	*realapps.Project
+	porthole string
+	data     map[string]string
+}
+
 // measure sets one app up, uses it once, takes the baseline, and verifies each wanted edit.
 func measure(ctx context.Context, name, porthole string, wanted *regexp.Regexp, all *results) error {
-	p, err := newProject(ctx, name, porthole)
+	app, err := realapps.Start(ctx, name, *keep)
 	if err != nil {
 		return err
 	}
-	defer p.close()
-	if err := p.install(ctx); err != nil {
-		return err
-	}
-	edits, err := p.edits(wanted)
+	defer app.Close()
+	p := &project{Project: app, porthole: porthole}
+	edits, err := p.Edits(wanted)
 	if err != nil {
 		return err
 	}
-	for _, s := range p.app.servers {
-		if err := p.start(ctx, s); err != nil {
-			return err
+	for _, e := range edits {
+		if !slices.Contains([]string{broken, wrong, harmless, intended}, e.Label) {
+			return fmt.Errorf("there is no label %q", e.Label)
 		}
 	}
 	if err := p.use(ctx); err != nil {
@@ -40,8 +47,8 @@ func measure(ctx context.Context, name, porthole string, wanted *regexp.Regexp, 
 	}
 	if *check {
 		for _, e := range edits {
-			if err := p.apply(ctx, e); err != nil {
-				return fmt.Errorf("%s: %w", e.id, err)
+			if err := p.Apply(ctx, e); err != nil {
+				return fmt.Errorf("%s: %w", e.ID, err)
 			}
 		}
 		log.Printf("%s: starts, its use works, and %d edits reach its servers", name, len(edits))
@@ -52,7 +59,7 @@ func measure(ctx context.Context, name, porthole string, wanted *regexp.Regexp, 
 		return err
 	}
 	began := time.Now()
-	if _, err := p.run(ctx, porthole, "verify", "--baseline"); err != nil {
+	if _, err := p.Run(ctx, porthole, "verify", "--baseline"); err != nil {
 		return err
 	}
 	log.Printf("%s: baseline in %.1f s", name, time.Since(began).Seconds())
@@ -63,14 +70,14 @@ func measure(ctx context.Context, name, porthole string, wanted *regexp.Regexp, 
 		return err
 	}
 	for _, e := range edits {
-		if err := p.apply(ctx, e); err != nil {
-			return fmt.Errorf("%s: %w", e.id, err)
+		if err := p.Apply(ctx, e); err != nil {
+			return fmt.Errorf("%s: %w", e.ID, err)
 		}
-		took, err := p.verify(ctx, e.id, e.label, all)
+		took, err := p.verify(ctx, e.ID, e.Label, all)
 		if err != nil {
 			return err
 		}
-		if name == "shop" && e.label == harmless {
+		if name == "shop" && e.Label == harmless {
 			all.editedTimes = append(all.editedTimes, took)
 		}
 	}
@@ -81,23 +88,23 @@ func measure(ctx context.Context, name, porthole string, wanted *regexp.Regexp, 
 // seem to catch every wrong result.
 func (p *project) measureUnchanged(ctx context.Context, all *results) error {
 	label, runs := control, 1
-	switch p.name {
+	switch p.Name {
 	case "gitea":
 		label, runs = unchanged, *giteaRuns
 	case "shop":
 		runs = max(*rounds, 1)
 	}
 	for n := range runs {
-		took, err := p.verify(ctx, fmt.Sprintf("%s/%s/%d", p.name, label, n+1), label, all)
+		took, err := p.verify(ctx, fmt.Sprintf("%s/%s/%d", p.Name, label, n+1), label, all)
 		if err != nil {
 			return err
 		}
 		// A run that gave no verdict is quick, and says nothing about speed.
-		if p.name != "shop" || *rounds == 0 || !all.outcomes[len(all.outcomes)-1].judged() {
+		if p.Name != "shop" || *rounds == 0 || !all.outcomes[len(all.outcomes)-1].judged() {
 			continue
 		}
 		began := time.Now()
-		if _, err := p.run(ctx, p.porthole, "run"); err != nil {
+		if _, err := p.Run(ctx, p.porthole, "run"); err != nil {
 			return err
 		}
 		all.verifyTimes, all.runTimes = append(all.verifyTimes, took), append(all.runTimes, time.Since(began))
@@ -112,13 +119,13 @@ func (p *project) measureUnchanged(ctx context.Context, all *results) error {
 // use goes through the app once as an agent would, with no checks, and gives later runs the password that it typed.
 func (p *project) use(ctx context.Context) (err error) {
 	browser := func(ctx context.Context, args ...string) (string, error) {
-		return p.run(ctx, p.porthole, append([]string{"browser", "--headless", "--access", "full"}, args...)...)
+		return p.Run(ctx, p.porthole, append([]string{"browser", "--headless", "--access", "full"}, args...)...)
 	}
 	defer func() {
 		_, closeErr := browser(context.WithoutCancel(ctx), "close")
 		err = errors.Join(err, closeErr)
 	}()
-	steps, err := json.Marshal(p.fixture.Use)
+	steps, err := json.Marshal(p.Fixture.Use)
 	if err != nil {
 		return err
 	}
@@ -133,7 +140,7 @@ func (p *project) use(ctx context.Context) (err error) {
 	if secret == nil {
 		return fmt.Errorf("the draft names no secret for the password:\n%s", draft)
 	}
-	p.env = append(p.env, "PORTHOLE_SECRET_"+strings.ToUpper(secret[1])+"="+p.fixture.Password)
+	p.Env = append(p.Env, "PORTHOLE_SECRET_"+strings.ToUpper(secret[1])+"="+p.Fixture.Password)
 	return nil
 }
 
@@ -141,7 +148,7 @@ func (p *project) use(ctx context.Context) (err error) {
 // outcome too, with the verdict "error".
 func (p *project) verify(ctx context.Context, id, label string, all *results) (time.Duration, error) {
 	began := time.Now()
-	printed, runErr := p.run(ctx, p.porthole, "verify", "--json")
+	printed, runErr := p.Run(ctx, p.porthole, "verify", "--json")
 	took := time.Since(began)
 	if ctx.Err() != nil {
 		return 0, ctx.Err()
@@ -165,7 +172,7 @@ func (p *project) verify(ctx context.Context, id, label string, all *results) (t
 
 // checkData notes the tables that a run left different.
 func (p *project) checkData(ctx context.Context, id string, all *results) error {
-	if p.app.database == "" {
+	if p.Database() == "" {
 		return nil
 	}
 	now, err := p.readData(ctx)
@@ -182,6 +189,17 @@ func (p *project) checkData(ctx context.Context, id string, all *results) error 
 	}
 	slices.Sort(differing)
 	p.data = now
-	all.dataChecks = append(all.dataChecks, dataCheck{p.name, id, differing})
+	all.dataChecks = append(all.dataChecks, dataCheck{p.Name, id, differing})
 	return nil
+}
+
+func exitStatus(err error) int {
+	var exit *exec.ExitError
+	switch {
+	case err == nil:
+		return 0
+	case errors.As(err, &exit):
+		return exit.ExitCode()
+	}
+	return -1
 }

@@ -1,39 +1,50 @@
 package hardpages
 
 import (
+	"bytes"
+	"cmp"
 	"image"
-	"io"
-	"net"
+	"os"
+	"path/filepath"
 	"slices"
 	"strconv"
-	"strings"
 	"testing"
 	"time"
 
 	"porthole/browserpane"
 	"porthole/browserpane/browsertest"
 	"porthole/browserpane/engine"
-	"porthole/e2e/bench/site"
+	"porthole/e2e/realapps"
 )
 
-// BenchmarkCapture loads a page that makes 1,000 requests and logs 10,000 lines, in a pane and in a view that has no
-// proxy, no scripts and nobody listening. The page times itself. A bare view behind a relay shows the least that any
-// proxy costs.
-func BenchmarkCapture(b *testing.B) {
-	server := browsertest.ServeHandler(b, site.New())
-	busy := server + "/busy?"
-	titles := make(chan string, 100)
-	bareView := func(proxy string) engine.View {
-		session, err := browsertest.Engine(b).NewSession(engine.SessionOptions{Proxy: proxy})
-		if err != nil {
-			b.Fatal(err)
-		}
-		b.Cleanup(session.Close)
-		view, _ := session.NewView(engine.ViewOptions{Observer: titleObserver{titles: titles}, Size: image.Pt(1280, 720)})
-		b.Cleanup(view.Close)
-		return view
+// timesItself puts the time until the sign-in form is there in the page's title.
+const timesItself = `<script>new MutationObserver((_, observer) => {
+	if (!document.querySelector("[type=password]")) return
+	observer.disconnect()
+	document.title = performance.now() + Math.random() / 1000
+}).observe(document, {subtree: true, childList: true})</script>`
+
+// BenchmarkViteApp loads react-admin's starter from its dev server, in a pane and in a view that has no proxy, no
+// scripts and nobody listening.
+func BenchmarkViteApp(b *testing.B) {
+	app, err := realapps.Start(b.Context(), "starter", "")
+	if err != nil {
+		b.Fatal(err)
 	}
-	bare, relayed := bareView(""), bareView(relayTo(b, server))
+	defer app.Close()
+	index := filepath.Join(app.Dir, "index.html")
+	html, err := os.ReadFile(index)
+	if err = cmp.Or(err, os.WriteFile(index, bytes.Replace(html, []byte("<body>"), []byte("<body>"+timesItself), 1), 0o644)); err != nil {
+		b.Fatal(err)
+	}
+	titles := make(chan string, 100)
+	session, err := browsertest.Engine(b).NewSession(engine.SessionOptions{Dir: b.TempDir()})
+	if err != nil {
+		b.Fatal(err)
+	}
+	defer session.Close()
+	bare, _ := session.NewView(engine.ViewOptions{Observer: titleObserver{titles: titles}, Size: image.Pt(1280, 720)})
+	defer bare.Close()
 	var pane *browserpane.Pane
 	pane, _ = browsertest.New(b).NewPane(browserpane.PaneOptions{OnChange: func(change browserpane.Change) {
 		if change.Kind == browserpane.StateChanged {
@@ -43,12 +54,13 @@ func BenchmarkCapture(b *testing.B) {
 
 	seen := map[string]bool{}
 	took := func(load func(string)) float64 {
-		load(busy + strconv.Itoa(len(seen)))
+		load(app.Vite() + "/?" + strconv.Itoa(len(seen)) + "#/login")
 		for timeout := time.After(time.Minute); ; {
 			select {
 			case title := <-titles:
 				if ms, err := strconv.ParseFloat(title, 64); err == nil && !seen[title] {
 					seen[title] = true
+					<-time.After(time.Second) // the rest of its work is not billed to the next load
 					return ms
 				}
 			case <-timeout:
@@ -56,44 +68,19 @@ func BenchmarkCapture(b *testing.B) {
 			}
 		}
 	}
-	var without, behindRelay, with []float64
+	inPane := func(url string) { _ = pane.Navigate(url) }
+	took(bare.Load) // Vite bundles the app's packages, and each cache fills
+	took(inPane)
+	var without, with []float64
 	for b.Loop() {
 		for range 3 {
-			without, behindRelay = append(without, took(bare.Load)), append(behindRelay, took(relayed.Load))
-			with = append(with, took(func(url string) { _ = pane.Navigate(url) }))
+			without, with = append(without, took(bare.Load)), append(with, took(inPane))
 		}
 	}
 	median := func(values []float64) float64 { return slices.Sorted(slices.Values(values))[len(values)/2] }
 	b.ReportMetric(median(without), "bare-ms")
 	b.ReportMetric(median(with), "pane-ms")
 	b.ReportMetric(median(with)/median(without), "ratio")
-	b.ReportMetric(median(behindRelay)/median(without), "relay-ratio")
-}
-
-// relayTo returns the address of a proxy that copies bytes to and from one server, without reading them.
-func relayTo(b *testing.B, server string) string {
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	if err != nil {
-		b.Fatal(err)
-	}
-	b.Cleanup(func() { listener.Close() })
-	pass := func(to, from net.Conn) {
-		defer to.Close()
-		_, _ = io.Copy(to, from)
-	}
-	go func() {
-		for {
-			page, err := listener.Accept()
-			if err != nil {
-				return
-			}
-			if site, err := net.Dial("tcp", strings.TrimPrefix(server, "http://")); err == nil {
-				go pass(site, page)
-				go pass(page, site)
-			}
-		}
-	}()
-	return "http://" + listener.Addr().String()
 }
 
 type titleObserver struct {

@@ -31,6 +31,20 @@ const Journey = `[
 	{"action": "expect", "testid": "total", "text": "$18.00"}
 ]`
 
+// Browsing is ten steps that write nothing.
+const Browsing = `[
+	{"action": "open", "url": "/"},
+	{"action": "fill", "label": "Search", "value": "oolong"},
+	{"action": "click", "role": "button", "name": "Search"},
+	{"action": "expect", "role": "heading", "name": "Oolong 2"},
+	{"action": "fill", "label": "Search", "value": "assam"},
+	{"action": "click", "role": "button", "name": "Search"},
+	{"action": "expect", "role": "heading", "name": "Assam 1"},
+	{"action": "click", "role": "link", "name": "Cart"},
+	{"action": "fill", "label": "Coupon", "value": "SUMMER"},
+	{"action": "expect", "testid": "total", "text": "$0.00"}
+]`
+
 var kinds = strings.Fields("Sencha Oolong Assam Rooibos Matcha Jasmine Ceylon Puerh Chai Mint Darjeeling Hojicha")
 
 // A Site is a 60-product shop and some large pages. It serves one customer at a time, and keeps what they did.
@@ -46,8 +60,6 @@ func New() *Site {
 	s.HandleFunc("GET /{$}", s.products)
 	s.HandleFunc("GET /cart", s.cart)
 	s.HandleFunc("GET /table", table)
-	s.HandleFunc("GET /busy", busy)
-	s.HandleFunc("GET /ping", func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, `{"ok":true}`) })
 	s.HandleFunc("POST /do/{what}", func(w http.ResponseWriter, r *http.Request) {
 		if r.PathValue("what") == "SUMMER" {
 			<-time.After(50 * time.Millisecond)
@@ -122,17 +134,4 @@ func table(w http.ResponseWriter, r *http.Request) {
 		fmt.Fprintf(&body, `<tr><td>%d<td>Customer %[1]d<td>c%[1]d@example.com<td>$%d.00<td><button onclick="send('row-%[1]d')">Open</button>`, n, n%97)
 	}
 	page(w, "Customers", body.String()+"</table>")
-}
-
-// busy makes 1,000 requests and logs 10,000 lines, and then puts how long that took in its title.
-func busy(w http.ResponseWriter, _ *http.Request) {
-	page(w, "Busy", `<script type=module>
-const start = performance.now()
-await Promise.all(Array.from({length: 10}, async (_, worker) => {
-	for (let n = 0; n < 100; n++) {
-		const answer = await (await fetch("/ping?" + worker + "-" + n, {cache: "no-store"})).json()
-		for (let line = 0; line < 10; line++) console.log("answer", n, line, answer)
-	}
-}))
-document.title = performance.now() - start + Math.random() / 1000</script>`)
 }

@@ -1,33 +1,58 @@
-package main
+// Package realapps sets up apps that were not written for Porthole, for the benchmarks.
+package realapps
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"net"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 )
 
-// project is a scratch copy of an app, with a home folder and an environment of its own.
-type project struct {
-	name, porthole, scratch, dir string
-	app                          app
-	fixture                      fixture
-	env                          []string
-	running                      map[string]func() // stops the server of that name
-	originals                    map[string]string // empty for a file that an edit adds
-	applied                      edit
-	data                         map[string]string
+// A Project is a scratch copy of an app, with a home folder and an environment of its own.
+type Project struct {
+	Name, Dir string
+	Fixture   Fixture
+	Env       []string
+
+	scratch, logs string
+	app           app
+	running       map[string]func() // stops the server of that name
+	originals     map[string]string // empty for a file that an edit adds
+	applied       Edit
 }
 
 func tool(path ...string) string {
 	return filepath.Join(append([]string{os.Getenv("PORTHOLE_TOOLS"), "verify"}, path...)...)
 }
 
-func newProject(ctx context.Context, name, porthole string) (*project, error) {
+// Start installs an app and starts its servers, whose output goes to the folder logs if that is not empty.
+func Start(ctx context.Context, name, logs string) (*Project, error) {
+	if err := requireOnlyLoopback(); err != nil {
+		return nil, err
+	}
+	p, err := newProject(ctx, name, logs)
+	if err != nil {
+		return nil, err
+	}
+	err = p.install(ctx)
+	for i := 0; err == nil && i < len(p.app.servers); i++ {
+		err = p.start(ctx, p.app.servers[i])
+	}
+	if err != nil {
+		p.Close()
+		return nil, err
+	}
+	return p, nil
+}
+
+func newProject(ctx context.Context, name, logs string) (*Project, error) {
 	f, err := readFixture(name)
 	if err != nil {
 		return nil, err
@@ -41,15 +66,15 @@ func newProject(ctx context.Context, name, porthole string) (*project, error) {
 	if err != nil {
 		return nil, err
 	}
-	scratch, err := os.MkdirTemp("", "benchverify")
+	scratch, err := os.MkdirTemp("", "realapp")
 	if err != nil {
 		return nil, err
 	}
 	in := func(name string) string { return filepath.Join(scratch, name) }
-	p := &project{
-		name: name, porthole: porthole, scratch: scratch, dir: in(name), app: apps[name], fixture: f,
+	p := &Project{
+		Name: name, scratch: scratch, logs: cmp.Or(logs, scratch), Dir: in(name), app: apps[name], Fixture: f,
 		running: map[string]func(){}, originals: map[string]string{},
-		env: []string{
+		Env: []string{
 			"PATH=" + in("bin") + ":/usr/bin:/bin", "LANG=C.UTF-8",
 			"HOME=" + in("home"), "PORTHOLE_HOME=" + in("porthole"), "XDG_RUNTIME_DIR=" + in("run"),
 			"GOCACHE=" + goDirs[1], "GOMODCACHE=" + goDirs[2], "GOFLAGS=-trimpath -buildvcs=false", "GOPROXY=off",
@@ -66,11 +91,11 @@ func newProject(ctx context.Context, name, porthole string) (*project, error) {
 }
 
 // install puts the app in the project's folder, as a repository with one commit.
-func (p *project) install(ctx context.Context) error {
+func (p *Project) install(ctx context.Context) error {
 	if err := p.app.install(ctx, p); err != nil {
 		return err
 	}
-	files, err := p.changed(p.fixture.Prepare)
+	files, err := p.changed(p.Fixture.Prepare)
 	if err != nil {
 		return err
 	}
@@ -80,21 +105,22 @@ func (p *project) install(ctx context.Context) error {
 	return p.shell(ctx, "git init -q && git add -A && git -c user.name=bench -c user.email=bench@localhost commit -qm Start")
 }
 
-func (p *project) close() {
+// Close stops the servers, and removes the copy.
+func (p *Project) Close() {
 	for _, stop := range p.running {
 		stop()
 	}
 	_ = os.RemoveAll(p.scratch)
 }
 
-func (p *project) command(ctx context.Context, program string, args ...string) *exec.Cmd {
+func (p *Project) command(ctx context.Context, program string, args ...string) *exec.Cmd {
 	cmd := exec.CommandContext(ctx, program, args...)
-	cmd.Dir, cmd.Env, cmd.WaitDelay = p.dir, p.env, 20*time.Second
+	cmd.Dir, cmd.Env, cmd.WaitDelay = p.Dir, p.Env, 20*time.Second
 	return cmd
 }
 
-// run returns the program's standard output, also when it fails.
-func (p *project) run(ctx context.Context, program string, args ...string) (string, error) {
+// Run returns the program's standard output, also when it fails.
+func (p *Project) Run(ctx context.Context, program string, args ...string) (string, error) {
 	ctx, cancel := context.WithTimeout(ctx, 15*time.Minute)
 	defer cancel()
 	cmd := p.command(ctx, program, args...)
@@ -109,18 +135,15 @@ func (p *project) run(ctx context.Context, program string, args ...string) (stri
 }
 
 // shell runs a script, which gets the arguments as $1 and so on.
-func (p *project) shell(ctx context.Context, script string, args ...string) error {
-	_, err := p.run(ctx, "/bin/sh", append([]string{"-ec", script, "sh"}, args...)...)
+func (p *Project) shell(ctx context.Context, script string, args ...string) error {
+	_, err := p.Run(ctx, "/bin/sh", append([]string{"-ec", script, "sh"}, args...)...)
 	return err
 }
 
-func exitStatus(err error) int {
-	var exit *exec.ExitError
-	switch {
-	case err == nil:
-		return 0
-	case errors.As(err, &exit):
-		return exit.ExitCode()
+func requireOnlyLoopback() error {
+	interfaces, err := net.Interfaces()
+	if slices.ContainsFunc(interfaces, func(i net.Interface) bool { return i.Flags&net.FlagUp != 0 && i.Flags&net.FlagLoopback == 0 }) {
+		return errors.New("the apps must have no network: run the benchmark through make")
 	}
-	return -1
+	return err
 }

@@ -1,4 +1,4 @@
-package main
+package realapps
 
 import (
 	"context"
@@ -9,7 +9,7 @@ import (
 )
 
 type app struct {
-	install  func(context.Context, *project) error
+	install  func(context.Context, *Project) error
 	servers  []server
 	vite     string // the address of its Vite server, if it has one
 	database string
@@ -41,28 +41,24 @@ var apps = map[string]app{
 	"gitea": {install: installGitea, database: "data/gitea.db", servers: []server{giteaServer}},
 }
 
-func installShop(ctx context.Context, p *project) error {
-	root, err := os.Getwd()
-	if err != nil {
-		return err
-	}
+func installShop(ctx context.Context, p *Project) error {
 	return p.shell(ctx, `tar --no-same-owner -xzf "$2"; `+linkPackages,
-		filepath.Join(root, "node_modules"), filepath.Join(root, "app/project/example/bundle/shop.tar.gz"))
+		filepath.Join(root(), "node_modules"), filepath.Join(root(), "app/project/example/bundle/shop.tar.gz"))
 }
 
-func installDjango(ctx context.Context, p *project) error {
-	if err := os.CopyFS(p.dir, os.DirFS(filepath.Join(fixtures, "django"))); err != nil {
+func installDjango(ctx context.Context, p *Project) error {
+	if err := os.CopyFS(p.Dir, os.DirFS(filepath.Join(fixtures, "django"))); err != nil {
 		return err
 	}
 	return p.shell(ctx, `admin=$(python -c 'import django; print(django.__path__[0])')/contrib/admin
 		cp -R "$admin/templates" "$admin/static" .
 		python manage.py migrate --run-syncdb
-		python manage.py shell -c "from library.seed import seed; seed('$1')"`, p.fixture.Password)
+		python manage.py shell -c "from library.seed import seed; seed('$1')"`, p.Fixture.Password)
 }
 
 // installStarter has react-admin's own generator write the app. Its command line needs an older React than the app does,
 // so the function behind it is called.
-func installStarter(ctx context.Context, p *project) error {
+func installStarter(ctx context.Context, p *Project) error {
 	const generate = `const { generateProject } = await import(process.argv[1] + "/create-react-admin/lib/generateProject.js");
 		await generateProject({ name: "starter", dataProvider: "ra-data-fakerest", authProvider: "local-auth-provider",
 		  resources: ["posts", "comments"], installer: "npm" });`
@@ -70,12 +66,12 @@ func installStarter(ctx context.Context, p *project) error {
 		tool("starter/node_modules"), generate)
 }
 
-func installGitea(ctx context.Context, p *project) error {
-	if err := os.CopyFS(p.dir, os.DirFS(filepath.Join(fixtures, "gitea"))); err != nil {
+func installGitea(ctx context.Context, p *Project) error {
+	if err := os.CopyFS(p.Dir, os.DirFS(filepath.Join(fixtures, "gitea"))); err != nil {
 		return err
 	}
 	err := p.shell(ctx, `gitea migrate
-		gitea admin user create --username ann --email ann@gitea.test --password "$1" --must-change-password=false`, p.fixture.Password)
+		gitea admin user create --username ann --email ann@gitea.test --password "$1" --must-change-password=false`, p.Fixture.Password)
 	if err != nil {
 		return err
 	}
@@ -93,10 +89,24 @@ func installGitea(ctx context.Context, p *project) error {
 			return err
 		}
 		request.Header.Set("Content-Type", "application/json")
-		request.SetBasicAuth("ann", p.fixture.Password)
+		request.SetBasicAuth("ann", p.Fixture.Password)
 		if _, err := send(request); err != nil {
 			return err
 		}
 	}
 	return nil
 }
+
+// Known reports whether there is an app of that name.
+func Known(name string) bool { return apps[name].install != nil }
+
+// Database is the app's SQLite file, if it has one.
+func (p *Project) Database() string {
+	if p.app.database == "" {
+		return ""
+	}
+	return filepath.Join(p.Dir, p.app.database)
+}
+
+// Vite is the address of the app's Vite server, if it has one.
+func (p *Project) Vite() string { return p.app.vite }

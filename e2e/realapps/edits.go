@@ -1,4 +1,4 @@
-package main
+package realapps
 
 import (
 	"cmp"
@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"maps"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -16,10 +17,16 @@ import (
 	"go.yaml.in/yaml/v3"
 )
 
-const fixtures = "e2e/fixtures/verify"
+var fixtures = filepath.Join(root(), "e2e/fixtures/verify")
 
-// fixture is an app's APP.yaml.
-type fixture struct {
+// root is the repository's folder. A Go benchmark runs in its own package's.
+func root() string {
+	module, _ := exec.Command("go", "env", "GOMOD").Output() // without Go, Start fails first
+	return filepath.Dir(strings.TrimSpace(string(module)))
+}
+
+// A Fixture is an app's APP.yaml.
+type Fixture struct {
 	Password string
 	Prepare  []change                       // made before the first commit
 	Use      []map[string]any               // steps for browser_act
@@ -30,13 +37,13 @@ type fixture struct {
 // appended, to a new file if need be.
 type change [3]string
 
-// edit holds the whole new text of each file that it touches. The zero edit is the app as it was.
-type edit struct {
-	id, label string
+// An Edit holds the whole new text of each file that it touches. The zero edit is the app as it was.
+type Edit struct {
+	ID, Label string
 	files     map[string]string
 }
 
-func readFixture(name string) (f fixture, err error) {
+func readFixture(name string) (f Fixture, err error) {
 	file, err := os.Open(filepath.Join(fixtures, name+".yaml"))
 	if err != nil {
 		return f, err
@@ -48,38 +55,35 @@ func readFixture(name string) (f fixture, err error) {
 	return f, err
 }
 
-// edits works out every edit, wanted or not, so that one that no longer fits is found before the long part begins.
-func (p *project) edits(wanted *regexp.Regexp) ([]edit, error) {
-	var edits []edit
+// Edits works out every edit, wanted or not, so that one that no longer fits is found before the long part begins.
+func (p *Project) Edits(wanted *regexp.Regexp) ([]Edit, error) {
+	var edits []Edit
 	var misfits []error
-	for label, named := range p.fixture.Edits {
-		if !slices.Contains([]string{broken, wrong, harmless, intended}, label) {
-			return nil, fmt.Errorf("there is no label %q", label)
-		}
+	for label, named := range p.Fixture.Edits {
 		for name, changes := range named {
-			e := edit{id: p.name + "/" + label + "/" + name, label: label}
+			e := Edit{ID: p.Name + "/" + label + "/" + name, Label: label}
 			var err error
 			if e.files, err = p.changed(changes); err != nil {
-				misfits = append(misfits, fmt.Errorf("%s: %w", e.id, err))
-			} else if wanted.MatchString(e.id) {
+				misfits = append(misfits, fmt.Errorf("%s: %w", e.ID, err))
+			} else if wanted.MatchString(e.ID) {
 				edits = append(edits, e)
 			}
 		}
 	}
 	// Edits that restart a server go together, which saves a restart after each.
-	slices.SortFunc(edits, func(a, b edit) int {
-		return cmp.Or(cmp.Compare(len(p.toRestart(a.files)), len(p.toRestart(b.files))), cmp.Compare(a.id, b.id))
+	slices.SortFunc(edits, func(a, b Edit) int {
+		return cmp.Or(cmp.Compare(len(p.toRestart(a.files)), len(p.toRestart(b.files))), cmp.Compare(a.ID, b.ID))
 	})
 	return edits, errors.Join(misfits...)
 }
 
 // changed returns what the files would hold after the changes, and remembers what they hold now.
-func (p *project) changed(changes []change) (map[string]string, error) {
+func (p *Project) changed(changes []change) (map[string]string, error) {
 	files := map[string]string{}
 	for _, c := range changes {
 		name, find, replacement := c[0], c[1], c[2]
 		if _, read := files[name]; !read {
-			content, err := os.ReadFile(filepath.Join(p.dir, name))
+			content, err := os.ReadFile(filepath.Join(p.Dir, name))
 			if err != nil && !errors.Is(err, fs.ErrNotExist) {
 				return nil, err
 			}
@@ -97,8 +101,8 @@ func (p *project) changed(changes []change) (map[string]string, error) {
 	return files, nil
 }
 
-// apply reverts the last edit, makes this one, and returns once the servers have both.
-func (p *project) apply(ctx context.Context, e edit) error {
+// Apply reverts the last edit, makes this one, and returns once the servers have both.
+func (p *Project) Apply(ctx context.Context, e Edit) error {
 	files := map[string]string{}
 	for name := range p.applied.files {
 		files[name] = p.originals[name]
@@ -128,9 +132,9 @@ func (p *project) apply(ctx context.Context, e edit) error {
 }
 
 // write saves the files, and removes those that are to be empty.
-func (p *project) write(files map[string]string) error {
+func (p *Project) write(files map[string]string) error {
 	for name, content := range files {
-		path := filepath.Join(p.dir, name)
+		path := filepath.Join(p.Dir, name)
 		err := os.MkdirAll(filepath.Dir(path), 0o755)
 		if content == "" {
 			err = errors.Join(err, os.Remove(path))
@@ -146,7 +150,7 @@ func (p *project) write(files map[string]string) error {
 
 // cachedByVite returns the text that Vite serves for each source file, by its address. Vite keeps serving that until
 // its watcher has seen the file change.
-func (p *project) cachedByVite(ctx context.Context, files map[string]string) (map[string]string, error) {
+func (p *Project) cachedByVite(ctx context.Context, files map[string]string) (map[string]string, error) {
 	cached := map[string]string{}
 	for name := range files {
 		if p.app.vite == "" || !strings.HasPrefix(name, "src/") || p.originals[name] == "" {

@@ -1,7 +1,6 @@
-package main
+package realapps
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -16,7 +15,7 @@ import (
 // server stays up between edits. One that does not reload by itself is restarted for files that end in restartFor.
 type server struct{ name, command, url, restartFor string }
 
-func (p *project) toRestart(files map[string]string) []server {
+func (p *Project) toRestart(files map[string]string) []server {
 	return slices.DeleteFunc(slices.Clone(p.app.servers), func(s server) bool {
 		for name := range files {
 			if s.restartFor != "" && filepath.Ext(name) == s.restartFor {
@@ -28,11 +27,11 @@ func (p *project) toRestart(files map[string]string) []server {
 }
 
 // start starts or restarts the server, and returns once it answers.
-func (p *project) start(ctx context.Context, s server) error {
+func (p *Project) start(ctx context.Context, s server) error {
 	if stop := p.running[s.name]; stop != nil {
 		stop()
 	}
-	path := filepath.Join(cmp.Or(*keep, p.scratch), p.name+"."+s.name+".log")
+	path := filepath.Join(p.logs, p.Name+"."+s.name+".log")
 	output, err := os.OpenFile(path, os.O_CREATE|os.O_WRONLY|os.O_APPEND, 0o644)
 	if err != nil {
 		return err
