@@ -25,6 +25,9 @@ type PaneOptions struct {
 	// OnShortcut gets the person's function keys and those with Control or Alt, while the page has the keyboard.
 	// True keeps the key from the page. It must not block.
 	OnShortcut func(engine.Shortcut) bool
+	// BeforeWrite is asked before the pane's private profile sends anything that may change a server's data: a request
+	// such as a POST, an app's own WebSocket, or whatever goes to a host whose traffic is not read. An error stops it.
+	BeforeWrite func() error
 }
 
 // A Pane is one browser with its tabs and its history of console lines, requests and events.

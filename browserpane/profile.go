@@ -46,7 +46,8 @@ type profile struct {
 var errBrowserClosed = errors.New("the browser has been closed")
 
 // profile returns the shared profile or a named one, or makes a private one, which the caller must close.
-func (b *Browser) profile(name string) (*profile, error) {
+// beforeWrite may be nil.
+func (b *Browser) profile(name string, beforeWrite func() error) (*profile, error) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	if b.closed {
@@ -67,7 +68,7 @@ func (b *Browser) profile(name string) (*profile, error) {
 		p.jar = &proxy.Jar{NoneNeedsSecure: b.quirks.NoneNeedsSecure, Cookies: stored}
 	}
 	var err error
-	p.proxy, err = proxy.Start(proxy.Options{
+	options := proxy.Options{
 		Jar:      p.jar,
 		Dial:     b.hosts.DialAny,
 		Inspects: func(host string) bool { return b.hosts.IsDev(host, true) },
@@ -80,8 +81,11 @@ func (b *Browser) profile(name string) (*profile, error) {
 			<-p.restored
 			return b.admit(p, tag, r)
 		},
-	})
-	if err != nil {
+	}
+	if beforeWrite != nil {
+		options = askingBeforeWrites(options, beforeWrite)
+	}
+	if p.proxy, err = proxy.Start(options); err != nil {
 		return nil, err
 	}
 	p.session, err = b.engine.NewSession(engine.SessionOptions{Dir: p.dir, Proxy: p.proxy.URL(), DownloadPath: b.newFile})

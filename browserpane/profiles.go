@@ -164,7 +164,7 @@ func (b *Browser) keptProfile(name string) (*profile, error) {
 	if name == PrivateProfile {
 		return nil, errors.New("the private profile is not stored; choose the shared one or a named one")
 	}
-	return b.profile(name)
+	return b.profile(name, nil)
 }
 
 // ExportCookies returns the cookies of the shared profile or a named one, values included. It is for the person.

@@ -118,11 +118,11 @@ func (t *tab) addressLocked() string {
 func (t *tab) openProfileLocked() (*profile, error) {
 	p := t.pane
 	if t.profileName != PrivateProfile {
-		return p.browser.profile(t.profileName)
+		return p.browser.profile(t.profileName, nil)
 	}
 	var err error
 	if p.private == nil {
-		p.private, err = p.browser.profile(PrivateProfile)
+		p.private, err = p.browser.profile(PrivateProfile, p.options.BeforeWrite)
 	}
 	return p.private, err
 }

@@ -8,6 +8,7 @@ import (
 	"io"
 	"maps"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 
@@ -20,7 +21,11 @@ import (
 	"porthole/journeys/secrets"
 )
 
-const maxJobs = 32
+const (
+	maxJobs = 32
+	// defaultJobs bounds the browsers that a run starts unasked.
+	defaultJobs = 4
+)
 
 type runCmd struct {
 	Journeys []string `arg:"" optional:"" name:"name|file" help:"The journeys to replay. All by default."`
@@ -29,7 +34,7 @@ type runCmd struct {
 	BaseURL string   `name:"base-url" placeholder:"URL" help:"The site that paths resolve against."`
 	Param   []string `placeholder:"K=V" sep:"none" help:"Set a parameter, in the journeys that have it. Repeatable."`
 	Login   []string `placeholder:"NAME" sep:"none" help:"Run as this saved login. Repeat it to run once as each."`
-	Jobs    int      `placeholder:"N" default:"1" help:"How many journeys run side by side."`
+	Jobs    *int     `placeholder:"N" help:"How many journeys run side by side. By default, only those that write nothing do."`
 	JSON    bool     `name:"json" help:"Print the results as one JSON object. Progress goes to stderr."`
 	JUnit   string   `name:"junit" placeholder:"FILE" help:"Write JUnit XML."`
 	Report  string   `placeholder:"DIR" help:"Write DIR/index.html, with a picture of each step."`
@@ -140,8 +145,8 @@ func (c *runCmd) playInEach(ctx context.Context, dir string, names []engines.Nam
 }
 
 func (c *runCmd) checkFlags() (map[string]string, error) {
-	if c.Jobs < 1 || c.Jobs > maxJobs {
-		return nil, fmt.Errorf("--jobs is from 1 to %d, not %d", maxJobs, c.Jobs)
+	if c.Jobs != nil && (*c.Jobs < 1 || *c.Jobs > maxJobs) {
+		return nil, fmt.Errorf("--jobs is from 1 to %d, not %d", maxJobs, *c.Jobs)
 	}
 	var err error
 	if c.BaseURL, err = baseURL(c.BaseURL); err != nil {
@@ -200,9 +205,13 @@ func (c *runCmd) play(ctx context.Context, dir string, engine engines.Name, jobs
 	c.servers.assign(ctx, jobs, c.BaseURL)
 	ctx, release := engines.UntilFailure(ctx, browser)
 	defer release()
+	// With data set, replays take turns at the database whatever they do.
+	if config, _ := project.Load(dir); c.Jobs == nil && config.Data == (project.Data{}) {
+		return replay.InOrder(ctx, jobs, min(runtime.GOMAXPROCS(0), defaultJobs), browser, show), nil
+	}
 	pool := replay.NewPagePool(browser)
 	defer pool.Close()
-	return replay.Batch(ctx, jobs, c.Jobs, pool.Page, show), nil
+	return replay.Batch(ctx, jobs, *cmp.Or(c.Jobs, new(1)), pool.Page, show), nil
 }
 
 func (c *runCmd) writeReports(results []replay.Result) error {

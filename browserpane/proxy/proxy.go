@@ -22,7 +22,7 @@ import (
 	"time"
 )
 
-// Options connect a proxy to its browser. All the functions are required.
+// Options connect a proxy to its browser. All the functions but Tunnel are required.
 type Options struct {
 	Dial func(ctx context.Context, network, address string) (net.Conn, error)
 	// Inspects reports whether a host is a development host.
@@ -31,6 +31,8 @@ type Options struct {
 	Trust func(host string, pem []byte)
 	// Admit is told of each request, with the number in its user agent's tag, and may change its headers.
 	Admit func(tag int, r *http.Request) Admission
+	// Tunnel may refuse a connection whose traffic would pass unread.
+	Tunnel func() error
 	// Unreachable is told why a secure connection to another host could not be made.
 	Unreachable func(host string, err error)
 	// Jar is nil unless the engine drops Secure cookies over http://localhost.

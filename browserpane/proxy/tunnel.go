@@ -154,6 +154,12 @@ func (p *Proxy) serveTLS(client net.Conn, target url.URL, certificate tls.Certif
 
 func (p *Proxy) passThrough(client net.Conn, host, address string, reply func(error) []byte) {
 	defer client.Close()
+	if p.options.Tunnel != nil {
+		if err := p.options.Tunnel(); err != nil {
+			_, _ = client.Write(reply(err))
+			return
+		}
+	}
 	server, err := p.dialOutside(p.closed, address)
 	if err != nil {
 		p.options.Unreachable(host, err)

@@ -31,6 +31,8 @@ func InPage(page *browserpane.Page) PageSource {
 // A PagePool supplies off-screen pages, and reuses their panes.
 type PagePool struct {
 	browser *browserpane.Browser
+	// beforeWrite is the panes' PaneOptions.BeforeWrite.
+	beforeWrite func() error
 
 	mu     sync.Mutex
 	idle   map[*browserpane.Pane]*time.Timer
@@ -99,7 +101,7 @@ func (p *PagePool) idleOrNew() (*browserpane.Pane, error) {
 			return pane, nil
 		}
 	}
-	return p.browser.NewPane(browserpane.PaneOptions{Profile: browserpane.PrivateProfile})
+	return p.browser.NewPane(browserpane.PaneOptions{Profile: browserpane.PrivateProfile, BeforeWrite: p.beforeWrite})
 }
 
 func (p *PagePool) keep(pane *browserpane.Pane) bool {
