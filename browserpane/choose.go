@@ -119,6 +119,10 @@ func (a *action) choose(f field, label string, must bool) (chosen bool, err erro
 			case !list.Related && searched && !waited:
 				waited = true // the search may wait for a debounce
 				err = a.drain(f.path, inpage.Wait{Quiet: true}, a.timeout)
+			case list.Beside && searched:
+				// Some lists leave out the value that their field holds.
+				err = a.then(f, a.enterText(field{f.Element, inpage.Field{Kind: "text"}}, ""))
+				chosen = err == nil
 			case list.Active != "" && !walked && (f.Kind != "combo" || !list.Drawn):
 				walked = true
 				chosen, err = a.walkTo(f, label, list)
@@ -220,5 +224,7 @@ func (a *action) wasChosen(target Target) bool {
 		}
 		return a.pane.overrides.choice
 	})
-	return last.label != "" && (target.Role == "option" || target.Role == "") && strings.EqualFold(target.Name+target.Text, last.label)
+	// Release 0.1.0 only typed, so programs click the option next: by its role, or by its text and nothing else.
+	isOption := target.Role == "option" || target == Target{Text: target.Text, Match: target.Match}
+	return last.label != "" && isOption && strings.EqualFold(target.Name+target.Text, last.label)
 }

@@ -104,14 +104,10 @@ func (pg *Page) Paste(ctx context.Context, target Target, text *string) (Effect,
 func (a *action) pasteTarget(target Target) (Element, error) {
 	a.pane.withView(engine.View.AssumeFocus)
 	if !target.Empty() {
-		f, err := a.field(target)
+		f, err := a.reachField(target)
 		if err != nil {
 			return Element{}, err
 		}
-		if _, err = a.aim(f.Element, nil, inpage.ToFocus); err != nil {
-			return Element{}, err
-		}
-		a.resolved(f.Element)
 		if err := a.focus(f, false); err != nil && f.Kind != "" {
 			return Element{}, err
 		}

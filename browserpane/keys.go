@@ -126,6 +126,18 @@ func (a *action) key(e Element, key engine.KeyEvent, continued bool) error {
 	return a.deliver(e, expect, func(view engine.View) error { return view.Key(key) })
 }
 
+// reachField resolves a target that is about to be given the focus, once a person could reach it.
+func (a *action) reachField(target Target) (field, error) {
+	f, err := a.field(target)
+	if err == nil {
+		_, err = a.aim(f.Element, nil, inpage.ToFocus)
+	}
+	if err == nil {
+		a.resolved(f.Element)
+	}
+	return f, err
+}
+
 // keys presses keys one by one, each in whatever has the focus by then. If they go to a password field, text becomes a secret.
 func (a *action) keys(target Target, keys []engine.KeyEvent, text string) error {
 	var e Element
@@ -148,15 +160,11 @@ func (a *action) keys(target Target, keys []engine.KeyEvent, text string) error 
 	err := a.retry(func() error {
 		a.pane.withView(engine.View.AssumeFocus)
 		if !target.Empty() {
-			field, err := a.field(target)
+			f, err := a.reachField(target)
+			if err == nil {
+				err = a.focus(f, false)
+			}
 			if err != nil {
-				return err
-			}
-			if _, err = a.aim(field.Element, nil, inpage.ToFocus); err != nil {
-				return err
-			}
-			a.resolved(field.Element)
-			if err = a.focus(field, false); err != nil {
 				return err
 			}
 		}

@@ -8,6 +8,8 @@ type Choices struct {
 	Disabled bool   `json:"disabled"`
 	// Chosen is set if the field holds that label already.
 	Chosen bool `json:"chosen"`
+	// Beside is set if the label shows in the field's box, as its value or only as a prefix.
+	Beside bool `json:"beside"`
 	// Open is set if the field says that it is Expanded, or if any option is Drawn.
 	Open     bool `json:"open"`
 	Expanded bool `json:"expanded"`

@@ -202,3 +202,19 @@ func TestACodeEditorWithAHiddenInputIsFilledAndChecked(t *testing.T) {
 	p.do(`fill label:"Code", value:"if a:\n  tea()"`, `expect label:"Code", text:"tea()"`)
 	p.fails(`expect label:"Code", text:"old", timeout:100`, "no match")
 }
+
+func TestTextBesideAnAutocompleteIsNotTakenForItsValue(t *testing.T) {
+	t.Parallel()
+	p := open(t, `<style>input { border: 0 }</style>
+	<div style="border:1px solid"><span>USD</span><input aria-label=Currency role=combobox aria-controls=l
+		oninput="l.innerHTML = value && '<li role=option>USD'"></div>
+	<ul id=l role=listbox onclick="say('chose'); innerHTML = ''"></ul>
+	<div style="border:1px solid"><span>Tea</span><input aria-label=Drink role=combobox aria-controls=m
+		oninput="m.innerHTML = value && '<li role=option>Teapot'"></div><ul id=m role=listbox></ul>`)
+	p.do(`fill label:"Currency", value:"USD"`)
+	p.state("chose")
+	p.fails(`click selector:"button", text:"USD", timeout:200`, "USD")
+
+	// This list leaves out the value that its field holds.
+	p.do(`fill label:"Drink", values:["Tea"]`, `expect label:"Drink", value:"Tea"`)
+}

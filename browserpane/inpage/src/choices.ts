@@ -8,7 +8,7 @@ import { elementOfHandle, handleOf } from "./refs";
 import { roleOf } from "./roles";
 import { fold, isInline, shorten, textOf } from "./text";
 import { allElements, closest, contains, descendants, focusedElement } from "./tree";
-import { chipsOf, comboboxOf, removerOf } from "./widgets";
+import { type Chip, chipsOf, comboboxOf, removerOf } from "./widgets";
 
 const LISTED = 20;
 const OPTION = /^(option|menuitem\w*|treeitem|radio)$/;
@@ -85,12 +85,15 @@ function choices(handle: number, wanted: string): Choices {
   const [option] = found;
   const [active] = partsOf(field).flatMap((part) => referencedBy(part, "aria-activedescendant"));
   const search = searchBoxOf(field);
-  const held = comboboxOf(field) ? chipsOf(field).map(({ text }) => text) : [];
+  const held = (comboboxOf(field) ? chipsOf(field) : []).filter(({ text }) => fold(text) === fold(wanted));
+  // Text beside an input may be only its prefix or unit, unless it can be taken away.
+  const isValue = (chip: Chip) => field.localName !== "input" || removerOf(chip, field) !== undefined;
   return {
     option: option && handleOf(option),
     count: found.length,
     disabled: !!option && isDisabled(option),
-    chosen: found.some(isChosen) || held.some((text) => fold(text) === fold(wanted)),
+    chosen: found.some(isChosen) || held.some(isValue),
+    beside: held.length > 0,
     open: isOpen(field) || shown.length > 0,
     expanded: isOpen(field),
     search: search && handleOf(search),
