@@ -2,6 +2,7 @@ package browserpane
 
 import (
 	"context"
+	"slices"
 	"strings"
 	"time"
 
@@ -15,6 +16,15 @@ const outlinePatience = time.Minute
 
 // Outline reads the settled page, or the part of it that scope matches.
 func (pg *Page) Outline(ctx context.Context, scope Target) (*outline.Outline, error) {
+	return pg.outline(ctx, scope, false)
+}
+
+// Reread is Outline for an agent's next look. Of a long list in the whole page, it reads only the items that may have changed.
+func (pg *Page) Reread(ctx context.Context, scope Target) (*outline.Outline, error) {
+	return pg.outline(ctx, scope, true)
+}
+
+func (pg *Page) outline(ctx context.Context, scope Target, reuse bool) (*outline.Outline, error) {
 	return read(ctx, pg, func(a *action) (*outline.Outline, error) {
 		root := Element{action: a}
 		if !scope.Empty() {
@@ -24,7 +34,7 @@ func (pg *Page) Outline(ctx context.Context, scope Target) (*outline.Outline, er
 			}
 		}
 		o := &outline.Outline{}
-		if err := a.readLines(o, root, 0); err != nil {
+		if err := a.readLines(o, root, 0, reuse); err != nil {
 			return nil, err
 		}
 		if len(root.path) > 0 {
@@ -37,8 +47,8 @@ func (pg *Page) Outline(ctx context.Context, scope Target) (*outline.Outline, er
 }
 
 // readLines adds a frame's lines, with those of its local frames in their places.
-func (a *action) readLines(o *outline.Outline, root Element, depth int) error {
-	reply, err := a.scriptWithin(outlinePatience, root.path).Outline(root.handle)
+func (a *action) readLines(o *outline.Outline, root Element, depth int, reuse bool) error {
+	reply, err := a.scriptWithin(outlinePatience, root.path).Outline(root.handle, reuse)
 	if err != nil {
 		return err
 	}
@@ -46,6 +56,7 @@ func (a *action) readLines(o *outline.Outline, root Element, depth int) error {
 		o.Document, o.URL, o.Title = reply.Document, text.Cut(a.Redact(reply.URL), 1000), text.Cut(a.RedactText(reply.Title), 300)
 		o.Scrolled, o.Scrollable = reply.Scrolled, reply.Scrollable
 	}
+	o.Lines = slices.Grow(o.Lines, len(reply.Lines))
 	for _, l := range reply.Lines {
 		line := outline.Line{Depth: depth + l.Depth, Role: text.Cut(l.Role, 40), Name: l.Name, Ref: l.Ref, Value: l.Value, States: l.States, InView: l.InView == 1}
 		if l.Frame == "" {
@@ -59,7 +70,7 @@ func (a *action) readLines(o *outline.Outline, root Element, depth int) error {
 		o.Lines = append(o.Lines, line)
 		if refusal == nil {
 			start := len(o.Lines)
-			if err := a.readLines(o, Element{action: a, path: root.path.child(l.Frame)}, line.Depth+1); err != nil && !isGone(err) {
+			if err := a.readLines(o, Element{action: a, path: root.path.child(l.Frame)}, line.Depth+1, reuse); err != nil && !isGone(err) {
 				return err
 			}
 			for i := start; i < len(o.Lines); i++ {

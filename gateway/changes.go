@@ -29,7 +29,7 @@ func (c *call) showPage(page *browserpane.Page, how pageView) (changed bool) {
 	var outline *outline.Outline
 	err := c.confirmProfile(page.State().Profile)
 	if err == nil {
-		outline, err = page.Outline(c.ctx, browserpane.Target{})
+		outline, err = page.Reread(c.ctx, browserpane.Target{})
 	}
 	if dialog, open := errors.AsType[*browserpane.DialogError](err); open {
 		c.reply.Quotef("dialog: %s %s; answer it with a dialog step", dialog.Dialog.Kind, browserpane.Quote(text.Clip(dialog.Dialog.Message, 1000)))

@@ -34,7 +34,7 @@ func snapshotTool() tool {
 		if err != nil {
 			return err
 		}
-		outline, err := page.Outline(c.ctx, in.Target)
+		outline, err := page.Reread(c.ctx, in.Target)
 		if err != nil {
 			return err
 		}

@@ -87,8 +87,10 @@ type FrameBox struct {
 	Box Box    `json:"box"`
 }
 
-// Outline reads the frame, or the part under scope.
-func (s Script) Outline(scope Handle) (Outline, error) { return ask[Outline](s, "outline", scope) }
+// Outline reads the frame, or the part under scope. With reuse, a long list's items are read only where they may have changed.
+func (s Script) Outline(scope Handle, reuse bool) (Outline, error) {
+	return ask[Outline](s, "outline", scope, reuse)
+}
 
 // Inspect describes an element. Its box is in this frame's viewport.
 func (s Script) Inspect(element Handle) (Details, error) { return ask[Details](s, "inspect", element) }

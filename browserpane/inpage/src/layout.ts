@@ -11,6 +11,9 @@ interface Reach {
   fixed: Region;
 }
 
+/** For checkVisibility. */
+export const SEEN = { opacityProperty: true, visibilityProperty: true };
+
 const NOWHERE: Region = { left: 0, top: 0, right: 0, bottom: 0 };
 const UNREACHABLE: Reach = { flow: NOWHERE, absolute: NOWHERE, fixed: NOWHERE };
 

@@ -9,7 +9,7 @@ import { masked, passwordFields, unprobeable } from "./passwords";
 import { elementOfRef } from "./refs";
 import { ariaRoleOf, looseRoleOf } from "./roles";
 import { Sight } from "./seen";
-import { adjoining, fold, hasWords, markedTextOf, textOf, tidy } from "./text";
+import { adjoining, fold, hasWords, lettersTest, markedTextOf, textOf, tidy } from "./text";
 import { allElements, contains, descendants, parentOf } from "./tree";
 
 type Test = (element: Element) => boolean;
@@ -146,33 +146,40 @@ function seenOf(found: Element[], sight: Sight, alone: boolean): Element[] {
   return found.toReversed().filter(sees).reverse();
 }
 
-/** The elements that have a target's ref, role, name and the like. Its text is still to be tested. */
-function candidatesFor(target: Target, scope?: Element): { found: Element[]; alone: boolean } {
+/**
+ * The elements that have a target's ref, role, name and the like, and that `narrow` keeps. If there are none, the role and
+ * name are taken loosely.
+ */
+function candidatesFor(target: Target, scope: Element | undefined, narrow: (found: Element[]) => Element[]): Element[] {
   const { ref, role, name } = target;
   const tests = testsFor(target);
-  const alone = !ref && tests.length === 0;
   let all: Element[];
   if (ref) {
     const element = elementOfRef(ref);
     all = element && (!scope || contains(scope, element)) ? [element] : [];
   } else if (scope) {
     // The scope's own text is within it too.
-    all = descendants(scope, alone ? [scope] : []);
+    all = descendants(scope, isTextAlone(target) ? [scope] : []);
   } else {
     all = allElements();
   }
-  const passing = (each: Test[]) => all.filter((element) => each.every((test) => test(element)));
+  const passing = (each: Test[]) => narrow(all.filter((element) => each.every((test) => test(element))));
   const found = passing(tests);
-  return { found: found.length || !(role || name) ? found : passing(testsFor(target, true)), alone };
+  return found.length || !(role || name) ? found : passing(testsFor(target, true));
 }
+
+const isTextAlone = ({ ref, selector, testid, role, placeholder, label, name }: Target) =>
+  !(ref || selector || testid || role || placeholder || label || name);
 
 const textRule = (alone: boolean, purpose: Purpose): Rule => (alone && !isForLooking(purpose) ? "whole" : "words");
 
 /** The elements that would match if they were shown. */
 export function hiddenMatches(target: Target, purpose: Purpose, scope?: Element): Element[] {
-  const { found, alone } = candidatesFor(target, scope);
+  const alone = isTextAlone(target);
   const test = target.text ? textTest(target.text, textRule(alone, purpose), target.match) : undefined;
-  const hidden = found.filter((element) => (test?.(element.textContent) ?? true) && !isVisible(element));
+  const hidden = candidatesFor(target, scope, (found) =>
+    found.filter((element) => (test?.(element.textContent) ?? true) && !isVisible(element)),
+  );
   return alone ? innermost(hidden) : hidden;
 }
 
@@ -184,16 +191,19 @@ export function matchAll(
   explain?: (reason: string) => void,
 ): Element[] {
   const { text, match } = target;
-  let { found, alone } = candidatesFor(target, scope);
+  const alone = isTextAlone(target);
   const test = text ? textTest(text, textRule(alone, purpose), match) : undefined;
-  if (test) {
+  const mayShow = match === "regex" ? undefined : lettersTest(text ?? "");
+  const hasText = (element: Element) => {
+    if (!test) return true;
     // A code editor's label is on its hidden input, and its text is drawn beside that.
-    const drawn = (element: Element) => (!alone && element.localName !== "input" && standInOf(element)) || element;
-    const shows = (element: Element) => test(markedTextOf(drawn(element)), drawn(element));
-    const labelled = (element: Element) => [...labelsOf(element), placeholderOf(element)].some((label) => test(label));
-    found = found.filter((element) => shows(element) || (match === "loose" && labelled(element)));
-  }
-  found = found.filter((element) => isVisible(element) || (purpose === "upload" && isFileInput(element)));
+    const drawn = (!alone && element.localName !== "input" && standInOf(element)) || element;
+    if (mayShow?.(drawn) !== false && test(markedTextOf(drawn), drawn)) return true;
+    return match === "loose" && [...labelsOf(element), placeholderOf(element)].some((label) => test(label));
+  };
+  let found = candidatesFor(target, scope, (candidates) =>
+    candidates.filter((at) => hasText(at) && (isVisible(at) || (purpose === "upload" && isFileInput(at)))),
+  );
   if (purpose === "check") {
     const sight = new Sight(target, scope, test);
     found = seenOf(found, sight, alone);

@@ -4,6 +4,7 @@ import { CONTROLS, checkedState, isDisabled, isEditor, nameOf, roleOf, shownValu
 import type { Line, Outline } from "./commands.gen";
 import { idOfFrame } from "./frames";
 import { frameId } from "./identity";
+import { beginReading, isLongList, keepLines, keptLines, readsAlike } from "./items";
 import { hoverHostOf, mayFadeIn } from "./latent";
 import {
   boxOf,
@@ -14,6 +15,7 @@ import {
   isVisible,
   mayShowContent,
   remembered,
+  SEEN,
   styleOf,
 } from "./layout";
 import { testIdOf } from "./match";
@@ -29,6 +31,7 @@ const LONGEST_NAME = 300;
 const LONGEST_TEXT = 2000;
 const LONGEST_WORD = 4000;
 const MOST_LISTED = 50;
+const FEW = 20;
 /** The walk never returns to an element, and what is remembered of a large page would slow the collector. */
 const REMEMBERED_AT_ONCE = 1000;
 const GROUPS =
@@ -36,7 +39,6 @@ const GROUPS =
 /** Groups that are worth a line even without a name. */
 const TELLING = /^(dialog|alertdialog|navigation|listbox|menu|tablist|tree|table|grid|alert|status)$/;
 const CELLS = /^(cell|gridcell|columnheader|rowheader)$/;
-const SEEN = { opacityProperty: true, visibilityProperty: true };
 const NESTED_CONTROLS = "a[href], button, input, select, textarea, [role], [tabindex]";
 
 /** Most controls are links and buttons with no attribute that could give them a state or a value. */
@@ -115,11 +117,17 @@ const isDelegating = remembered((element: Element): boolean => {
 
 class Outliner {
   readonly lines: Line[] = [];
-  private readonly clickables = findClickables();
+  /** Set if an item has changed with no sign of it, so that others may have too. */
+  stale = false;
   private readonly view = { width: innerWidth, height: innerHeight };
   private visited = 0;
   private text = "";
   private textOwner: Element | null = null;
+
+  constructor(
+    private readonly clickables: Set<Element>,
+    private readonly keepsItems: boolean,
+  ) {}
 
   private add(element: Element, depth: number, role: string, name: string, limit = LONGEST_NAME): Line {
     const box = boxOf(element);
@@ -141,8 +149,10 @@ class Outliner {
 
   private children(element: Element, depth: number, silent = false): void {
     if (hidesItsChildren(element)) return;
-    for (const child of childrenOf(element)) {
-      if (isElement(child)) this.visit(child, depth, silent);
+    const children = childrenOf(element);
+    const long = this.keepsItems && children.length > FEW && isLongList(element);
+    for (const child of children) {
+      if (isElement(child)) long && !this.text ? this.item(child, depth, silent) : this.visit(child, depth, silent);
       else if (silent || !isText(child)) continue;
       else if (child.data.trim() === "") this.text &&= `${this.text} `;
       else if (isTextVisible(child)) {
@@ -150,6 +160,20 @@ class Outliner {
         this.textOwner ??= element;
       }
     }
+  }
+
+  private item(element: Element, depth: number, silent: boolean): void {
+    const kept = keptLines(element, silent);
+    if (kept && !kept.inView) {
+      for (const line of kept.lines) this.lines.push({ ...line, d: line.d + depth });
+      return;
+    }
+    const start = this.lines.length;
+    this.visit(element, depth, silent);
+    const lines = this.lines.slice(start);
+    this.stale ||= !!kept && !readsAlike(kept.lines, lines);
+    // Text that runs on into the next item is no part of this one's lines.
+    if (!this.text) keepLines(element, silent, depth, lines, boxOf(element));
   }
 
   /** With `silent`, only controls are listed: a line above has said the text already. */
@@ -343,11 +367,14 @@ class Outliner {
   }
 }
 
-function outline(scope: number): Outline {
+function outline(scope: number, reuse: boolean): Outline {
   const root = scope ? elementOfHandle(scope) : document.documentElement;
-  const outliner = new Outliner();
+  const clickables = findClickables();
+  if (!scope) beginReading(reuse, clickables);
+  const outliner = new Outliner(clickables, !scope);
   if (root) outliner.visit(root, 0);
   outliner.flush(0);
+  if (outliner.stale) return outline(scope, false);
   if (!scope) markRead();
   return {
     document: frameId,

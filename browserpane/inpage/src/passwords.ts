@@ -71,6 +71,8 @@ export function useSecrets(known: string[]): void {
   secrets = known.sort((a, b) => b.length - a.length);
 }
 
+export const knownSecrets = () => secrets;
+
 export function hideValue(field: Element, value: string): void {
   hiddenValues.set(field, value);
 }

@@ -54,7 +54,7 @@ const heading = () => document.querySelector("h1:read-only")?.textContent;
 /** replaceState gives a page another address, as an autosave does. With another heading too, it is another page. */
 let renamed: { address?: string; route: string; heading?: string } | undefined;
 
-const routeNow = () =>
+export const routeNow = () =>
   renamed?.address === addressRoute() && renamed.heading === heading() ? renamed.route : addressRoute();
 const currentRoute = remembered((_: Document) => routeNow());
 

@@ -1,7 +1,7 @@
 // Visible text, and the rules by which it is matched.
 import { displayOf, isShown, isTextVisible, mayShowContent, remembered } from "./layout";
 import { cutsNumber, markFixedSpaces, markRun, unmark } from "./numbers";
-import { childrenOf, isElement, isText, parentOf } from "./tree";
+import { allElements, childrenOf, isElement, isText, parentOf } from "./tree";
 
 const ASCII = /^[ -~]*$/;
 const NOT_RENDERED_AS_TEXT = new Set(
@@ -82,6 +82,60 @@ export const readableText = (element: Element, keep: Keep) => tidy(markFixedSpac
 
 /** The text that is rendered in an element. A field's value is not text. */
 export const textOf = remembered((element: Element): string => unmark(markedTextOf(element)));
+
+/** The elements whose rendered text may hold more than their text nodes do. */
+const withOtherText = remembered((_: Document) => {
+  const found = new Set<Element>();
+  for (const element of allElements()) {
+    if (!element.shadowRoot && !/^(input|select|slot)$/.test(element.localName)) continue;
+    for (let at: Element | null = element; at && !found.has(at); at = parentOf(at)) found.add(at);
+  }
+  return found;
+});
+
+/** Up to this many elements are rendered sooner than withOtherText is worked out. */
+const FEW = 30;
+
+const lettersOf = (text: string) =>
+  (ASCII.test(text) ? text.toLowerCase() : fold(text).normalize("NFD")).replace(/[^a-z\d]+/g, "");
+
+function hasInOrder(text: string, letters: string): boolean {
+  let at = 0;
+  for (let i = 0; i < letters.length; i++) {
+    at = text.indexOf(letters.charAt(i), at) + 1;
+    if (at === 0) return false;
+  }
+  return true;
+}
+
+/** Whether an element's text nodes spell some letters, with any of them left out as hidden. */
+function spells(element: Element, letters: string): boolean {
+  const walker = document.createTreeWalker(element, NodeFilter.SHOW_TEXT);
+  const begun = new Set<number>();
+  for (let node = walker.nextNode(); node; node = walker.nextNode()) {
+    const own = lettersOf((node as Text).data);
+    if (own.includes(letters)) return true;
+    for (const length of [...begun]) {
+      if (own.startsWith(letters.slice(length))) return true;
+      if (letters.startsWith(own, length)) begun.add(length + own.length);
+    }
+    for (let length = 1; length <= own.length && length < letters.length; length++) {
+      if (own.endsWith(letters.slice(0, length))) begun.add(length);
+    }
+  }
+  return false;
+}
+
+/** Working out rendered text is slow. This quick test is false only for an element that cannot show some text. */
+export function lettersTest(wanted: string): (element: Element) => boolean {
+  const letters = lettersOf(wanted);
+  let asked = 0;
+  return (element) => {
+    if (!letters || ++asked < FEW || withOtherText(document).has(element)) return true;
+    const all = element.textContent;
+    return hasInOrder(ASCII.test(all) ? all.toLowerCase() : lettersOf(all), letters) && spells(element, letters);
+  };
+}
 
 /** Enough to hold "-US$ ", and what stands before it. */
 const CONTEXT = 8;
