@@ -153,6 +153,12 @@ func (r *Runner) TakeNotice() (notice string) {
 	return notice
 }
 
+// TakeUnreached returns, once, what the agent should hear with its next prompt: that code which it changed never ran.
+func (r *Runner) TakeUnreached() (note string) {
+	r.note(func(b *backlog) { note, b.Unreached = b.Unreached, "" })
+	return note
+}
+
 // Begin notes the files, tests and servers as a turn finds them.
 func (r *Runner) Begin(ctx context.Context, turn Turn) {
 	var found backlog
@@ -164,6 +170,7 @@ func (r *Runner) Begin(ctx context.Context, turn Turn) {
 	}
 	r.note(func(b *backlog) {
 		if b.Files == "" && !b.Open || !turn.followed() {
+			found.Unreached = b.Unreached
 			*b = found
 		} else if b.Tests == nil {
 			b.Tests, b.Ignored = found.Tests, found.Ignored
@@ -233,7 +240,7 @@ func (r *round) updateBacklog(ctx context.Context) {
 	settled := ctx.Err() == nil && !r.halted && !r.stale && len(r.faults) == 0
 	r.note(func(b *backlog) {
 		if settled && (!b.Open || !r.blocked) {
-			*b = backlog{}
+			*b = backlog{Unreached: b.Unreached}
 		} else {
 			b.Tests, b.Open = nil, b.Open || r.changed
 		}

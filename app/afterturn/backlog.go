@@ -24,6 +24,8 @@ type backlog struct {
 	Tests tests `json:"tests,omitzero"`
 	// Ignored is what verify was to ignore then.
 	Ignored []project.Ignored `json:"ignored,omitempty"`
+	// Unreached tells the agent, with its next prompt, of changed code that never ran.
+	Unreached string `json:"unreached,omitempty"`
 }
 
 // Untested reports whether a backlog file holds a turn that was never tested, or a failure that stands.
@@ -46,7 +48,7 @@ func readBacklog(path string) (b backlog) {
 }
 
 func (b backlog) write(path string) {
-	if b.empty() {
+	if b.empty() && b.Unreached == "" {
 		_ = os.Remove(path) // there may be none
 		return
 	}

@@ -113,6 +113,11 @@ func (r *round) verifyApp(ctx context.Context) {
 		return
 	}
 	r.verified = result
+	r.note(func(b *backlog) {
+		if b.Unreached = ""; result.Coverage.Missed() && result.Verdict != verify.Broken { // a failure carries it
+			b.Unreached = "Porthole walked the app after your last turn: " + result.Coverage.String() + " Try those parts with the browser tools."
+		}
+	})
 	for part := &result; part != nil; part = part.Rest {
 		line := r.EvidenceLine(*part)
 		if line.State == Failed {

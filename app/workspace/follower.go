@@ -88,6 +88,16 @@ func (f *Follower) Begin(ctx context.Context, agent int, fix bool) error {
 	return nil
 }
 
+// TakeNote returns, once, what an agent should hear with its next prompt.
+func (f *Follower) TakeNote(agent int) string {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	if a := f.agents[agent]; a != nil {
+		return a.AfterTurn.TakeUnreached()
+	}
+	return ""
+}
+
 // turn has all on that the person has not switched off in the window: `porthole setup` was their yes.
 func (f *Follower) turn(fix bool) afterturn.Turn {
 	on := func(preference string) bool {

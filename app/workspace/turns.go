@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"path/filepath"
+	"strings"
 	"sync"
 
 	"porthole/app/afterturn"
@@ -47,6 +48,7 @@ func (t *Thread) BeginTurn(ctx context.Context, turn *threads.Turn) {
 	t.pictures.Before(ctx, t.OpenPane().Raw())
 	t.AfterTurn.Begin(ctx, t.kindOf(turn))
 	noting.Wait()
+	turn.Preface = strings.TrimSpace(t.AfterTurn.TakeUnreached() + "\n" + turn.Preface)
 	go func() {
 		// Some agents end a turn without cancelling its calls.
 		select {
@@ -64,6 +66,12 @@ func (t *Thread) EndTurn(ctx context.Context, turn *threads.Turn) {
 	}
 	results := t.AfterTurn.End(unattended(ctx), t.kindOf(turn))
 	t.noteCompared(results)
+	// An agent in a terminal gets no preface.
+	if t.stored().Kind == store.Terminal {
+		if note := t.AfterTurn.TakeUnreached(); note != "" {
+			logFailure("tell the agent what did not run", t.shared.options.Store.AddToInbox(t.ID, store.Message{Text: note}))
+		}
+	}
 }
 
 func (t *Thread) kindOf(turn *threads.Turn) afterturn.Turn {

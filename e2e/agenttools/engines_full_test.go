@@ -34,22 +34,24 @@ func TestATurnIsTestedInBothEngines(t *testing.T) {
 	t.Cleanup(func() {
 		_, _ = control.Turns(filepath.Join(m.home, "run"), m.project).Call(context.Background(), control.Request{Op: control.OpClose})
 	})
+	var prompt string
 	turn := func(script string) string {
 		hook := func(edge, event string) string {
 			stdout, _ := run(t, m.command(harness.Binary(t), "turn", edge), fmt.Sprintf(`{"session_id": "s", "hook_event_name": %q}`, event), 0)
 			return stdout
 		}
-		hook("start", "BeforeAgent")
+		prompt = hook("start", "BeforeAgent")
 		_, err := control.Turns(filepath.Join(m.home, "run"), m.project).Call(t.Context(), control.Request{Op: control.OpBaseline})
 		projecttest.Must(t, err)
 		projecttest.Write(t, m.project, projecttest.Files{"cart.js": script})
 		return hook("end", "AfterAgent")
 	}
 	m.atKeyboard(0, harness.Binary(t)+" setup --agent gemini", "y")
-	turn("let items = 1;\n")
+	turn("let items = 1;\nfunction add() {\n  items++;\n}\n")
 
 	report := turn("if (navigator.userAgentData) shippingCost();\nfunction empty() {\n  items = 0;\n}\n")
 	contains(t, report, `"deny"`, "(only in Chromium)", "(fails only in Chromium)", "nothing reached cart.js lines 2–3")
+	contains(t, prompt, "after your last turn", "nothing reached cart.js lines 2–3")
 }
 
 func TestACrashedChromiumSaysWhatWasLostAndStartsAgain(t *testing.T) {

@@ -18,6 +18,8 @@ type Follower interface {
 	Begin(ctx context.Context, agent int, fix bool) error
 	// End returns what is to go back to the agent, or else what the person should hear.
 	End(ctx context.Context, agent int, completed bool) (feedback, notice string)
+	// TakeNote returns, once, what the agent should hear with its next prompt.
+	TakeNote(agent int) string
 	// Untested reports whether the agent has changes that have yet to pass their tests.
 	Untested(agent int) bool
 	// Yield ends whatever would put the app's data back under an agent.
@@ -136,6 +138,7 @@ func (w *Windowless) start(ctx context.Context, request control.Request) (contro
 		defer w.mu.Unlock()
 		agent.turn = nil
 	}
+	response.Text = w.follower.TakeNote(agent.number)
 	return response, err
 }
 

@@ -27,6 +27,8 @@ func (f *follower) End(_ context.Context, agent int, _ bool) (string, string) {
 	return f.report, ""
 }
 
+func (f *follower) TakeNote(int) string { return "" }
+
 func (f *follower) Untested(int) bool { return f.untested }
 func (f *follower) Yield()            { f.calls = append(f.calls, "yield") }
 
