@@ -27,6 +27,9 @@ func (r *round) suspects(ctx context.Context, look verify.Result) (file, told st
 			}
 		}
 	}
+	if file != "" {
+		r.note(func(b *backlog) { b.Files = r.files.Fingerprint() }) // the fix is compared with these files
+	}
 	return file, "Porthole had no baseline here, so it cannot say whether this worked before. These errors come from files that you have just changed. " +
 		"If your change did not cause them, say so and leave them.\n" + strings.Join(look.Lines(10), "\n") + "\n" + told
 }
@@ -51,5 +54,5 @@ func namesPlaceIn(explained, dir, name string) bool {
 		return false
 	}
 	start := `(^|[\s("'@]|://[^/\s]+/|` + regexp.QuoteMeta(dir) + `/)`
-	return regexp.MustCompile(start + regexp.QuoteMeta(name) + `(\?\S*)?(:\d|: |", line \d|\(\d| on line \d)`).MatchString(explained)
+	return regexp.MustCompile(start + regexp.QuoteMeta(name) + `(\?\S*)?(:\d|: |[" ]?, line \d|\(\d| on line \d)`).MatchString(explained)
 }

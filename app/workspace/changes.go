@@ -78,6 +78,7 @@ func titleOf(message threads.Message) string {
 func (t *Thread) checkpoint(ctx context.Context, turn *threads.Turn) {
 	c, history := t.changes(), t.history()
 	t.recoverChanges()
+	t.tellTerminal()
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.overlapped.Store(false)
@@ -196,7 +197,7 @@ func (t *Thread) recoverChanges() {
 	}
 	turn, err := t.history().Recover(t.ctx)
 	logFailure("recover the checkpoints", err)
-	if t.tellTerminal(); turn == nil {
+	if turn == nil {
 		return
 	}
 	entry, _ := t.shared.options.Store.LastEntry(t.ID, resultsKind) // there may be none
@@ -208,7 +209,8 @@ func (t *Thread) recoverChanges() {
 	t.listFiles(entry.ID, results)
 }
 
-// tellTerminal leaves what was undone in the inbox of an agent that gets no messages from Porthole.
+// tellTerminal leaves what was undone in the inbox of an agent that gets no messages from Porthole. It is called
+// just before that is read, so that an undo which has been redone is never told.
 func (t *Thread) tellTerminal() {
 	if t.stored().Kind == store.Terminal {
 		logFailure("tell the agent of an undo", t.history().Tell(t.ctx, func(news string) error {

@@ -86,7 +86,7 @@ func (s *Shared) Open(thread threads.Thread) (*Thread, error) {
 		gateway: gateway.Config{
 			Person: person{t}, Audit: t.audit, ServerSide: t.serverSide,
 			ServerErrors: func(ctx context.Context) string { return t.ServerErrors.Report(ctx) },
-			Inbox:        func() ([]gateway.InboxItem, int, error) { return o.Inbox(t.ID) },
+			Inbox:        func() ([]gateway.InboxItem, int, error) { t.tellTerminal(); return o.Inbox(t.ID) },
 			OnStatus:     func() { AccessChanged.Publish(o.Bus, t.ID) },
 		},
 		backlog: s.backlog(t.ID),

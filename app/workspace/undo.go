@@ -129,7 +129,6 @@ func (t *Thread) Undo(ctx context.Context, request checkpoints.Request, withData
 		}
 	}
 	t.threads.Notice(t.ID, fmt.Sprintf("%s: %s.%s", describeUndo(state, request), what, strings.Join(left, "")))
-	t.tellTerminal()
 	go t.pictures.Refresh(t.ctx, t.OpenPane().Raw())
 	return err
 }

@@ -126,8 +126,8 @@ func (s *stepComparison) faults() {
 		isNew := !old[fault.key()]
 		switch {
 		case fault.Kind == journeyFault:
-		case s.after.Status >= http.StatusBadRequest && fault.cause == nil && fault.Kind != "crash":
-			isNew = false // an error page's own looks and words are not the app's
+		case s.after.isErrorPagesOwn(fault):
+			isNew = false
 		case len(s.before) == 0:
 			isNew = isNew && !s.known[fault.key()] && (fault.Kind == "overflow" || !slices.Contains(layoutFaults, fault.Kind))
 		case fault.Kind == "covered" || fault.Kind == "unreadable":
@@ -271,6 +271,10 @@ func (s *stepComparison) differences() {
 		}
 		f := s.add(Changed, r.kind, subject, name+" "+r.what)
 		f.Element, f.Box = r.mark.Label, r.mark.Box
+		// A draft cannot show that a picture is random, so it must be the same new one in each walk.
+		if r.kind == "picture" && s.record.Draft {
+			f.Key = digest(f.Key + r.mark.Content)
+		}
 	}
 	s.requests()
 	for _, line := range newOnes(s.before, s.after, func(o *Observation) []string { return o.Logged }) {

@@ -221,6 +221,19 @@ func TestAFlowHasNoIdleClickOrFailedSignInAndIsNamedByItsButtons(t *testing.T) {
 	}
 }
 
+func TestIgnoringOneButtonDoesNotIgnoreThemAll(t *testing.T) {
+	renamed := func(above, was, is string) string {
+		page := func(name string) *Observation {
+			return &Observation{Lines: []outline.Line{{Role: "link", Name: above}, {Role: "button", Name: name}}}
+		}
+		return patterns(nil).edits([]*Observation{page(was)}, page(is))[0].pattern()
+	}
+	ignored := renamed("Profile", "Ann", "Ben")
+	if !matches(ignored, renamed("Profile", "Ben", "Cy")) || matches(ignored, renamed("Cart", "Pay", "Delete")) {
+		t.Errorf("%s fits the wrong buttons", ignored)
+	}
+}
+
 func TestNonsenseIsKnownWhateverItIsGluedTo(t *testing.T) {
 	for text, want := range map[string]bool{"Worth undefined0.00": true, "$NaN": true, "NaNkg": true, "isNaN": false, "Nan's tea": false} {
 		if nonsense.MatchString(text) != want {

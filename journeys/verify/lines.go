@@ -66,7 +66,11 @@ func (p patterns) keys(lines []outline.Line) []string {
 }
 
 // An edit is a run of lines that has given way to another.
-type edit struct{ gone, added []outline.Line }
+type edit struct {
+	gone, added []outline.Line
+	// above is the line before them, if there is one.
+	above outline.Line
+}
 
 // varying is what differed between the walks of a baseline at one step, by the lines of the first.
 type varying struct {
@@ -108,7 +112,7 @@ func (p patterns) edits(before []*Observation, after *Observation) (edits []edit
 	}
 	diffs, noise := differences(keys, now), p.varying(before, keys)
 	for _, d := range diffs {
-		var e edit
+		e := edit{above: lineAbove(old, d.Start)}
 		added, anyVaried := slices.Clone(now[d.ReplStart:d.ReplEnd]), false
 		for i := d.Start; i < d.End; i++ {
 			pattern, varied := noise.lines[i]
@@ -134,10 +138,17 @@ func (p patterns) edits(before []*Observation, after *Observation) (edits []edit
 	pairs(diffs, len(keys), func(i, j int) {
 		was, is := old[i], after.Lines[j]
 		if was != is && !noise.clocks[i] && !slices.Contains(p, keys[i]) && timesDiffer(was.String(), is.String(), before[0].At, after.At) {
-			edits = append(edits, edit{[]outline.Line{was}, []outline.Line{is}})
+			edits = append(edits, edit{[]outline.Line{was}, []outline.Line{is}, lineAbove(old, i)})
 		}
 	})
 	return edits
+}
+
+func lineAbove(lines []outline.Line, i int) (line outline.Line) {
+	if i > 0 {
+		line = lines[i-1]
+	}
+	return line
 }
 
 // says words an edit so that a person can judge it at a glance.
@@ -165,7 +176,15 @@ func (e edit) says() string {
 // pattern fits the edit's first line as it was and as it is, and is what the person can ignore.
 func (e edit) pattern() string {
 	both := slices.Concat(e.gone[:min(1, len(e.gone))], e.added[:min(1, len(e.added))])
-	return patternOf(both[0].String(), both[len(both)-1].String())
+	pattern := patternOf(both[0].String(), both[len(both)-1].String())
+	switch {
+	case len(letters.FindAllString(pattern, 2)) == 2:
+		return pattern
+	// A role alone would fit every button or text.
+	case e.above == outline.Line{}:
+		return pattern + " at the top"
+	}
+	return pattern + " after " + text.ClipRunes(e.above.String(), 80)
 }
 
 func some(lines []outline.Line) string {

@@ -1,6 +1,7 @@
 package verify
 
 import (
+	"net/http"
 	"slices"
 	"time"
 
@@ -63,6 +64,11 @@ type Fault struct {
 }
 
 func (f Fault) key() string { return f.Kind + " " + withoutNoise(f.Subject) }
+
+// isErrorPagesOwn reports whether a fault is in the looks or words of an error page, which are not the app's.
+func (o *Observation) isErrorPagesOwn(fault Fault) bool {
+	return o.Status >= http.StatusBadRequest && fault.cause == nil && fault.Kind != "crash"
+}
 
 // A Walk is one pass through a flow.
 type Walk struct {

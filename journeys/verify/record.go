@@ -112,11 +112,11 @@ func (b *Baseline) put(record Record) {
 }
 
 // addDrafts gives a first walk to what has no record, or is to be recorded again, and returns those records.
-func (w *walker) addDrafts(ctx context.Context, again func(Record) bool) (added []Record, _ error) {
+func (w *walker) addDrafts(ctx context.Context, again func(Record) bool) (added []Record, err error) {
 	b, flows := w.baseline, w.flows()
-	b.Records = slices.DeleteFunc(b.Records, func(r Record) bool {
+	outdated := func(r Record) bool {
 		return r.Flow.Kind != Page && !r.Broken && !slices.ContainsFunc(flows, func(f Flow) bool { return f.ID == r.Flow.ID })
-	})
+	}
 	if signIn := w.newSignIn(flows); signIn != nil {
 		b.SignIn, b.Partial = signIn, true
 		b.Records = slices.DeleteFunc(b.Records, func(r Record) bool { return r.Flow.SignedIn })
@@ -130,20 +130,32 @@ func (w *walker) addDrafts(ctx context.Context, again func(Record) bool) (added 
 			}
 		}
 	}
-	fresh := append(only(b.Records, again), b.unrecorded(flows)...)
-	each(slices.DeleteFunc(slices.Clone(b.Records), again), func(flow Flow, seen *Observation) { links.follow(flow, Walk{Seen: []Observation{*seen}}) })
-	// Journeys come first: the pages must be recorded with whatever data they leave behind.
-	isJourney := func(r Record) bool { return r.Flow.Kind == Journey }
-	for _, some := range [][]Record{only(fresh, isJourney), slices.DeleteFunc(fresh, isJourney)} {
-		taken, err := w.firstWalks(ctx, some, links)
+	fresh := append(slices.DeleteFunc(only(b.Records, again), outdated), b.unrecorded(flows)...)
+	kept := only(b.Records, func(r Record) bool { return !again(r) && !outdated(r) })
+	each(kept, func(flow Flow, seen *Observation) { links.follow(flow, Walk{Seen: []Observation{*seen}}) })
+	add := func(kind Kind, links crawl) (taken []Record) {
+		if err == nil {
+			taken, err = w.firstWalks(ctx, only(fresh, func(r Record) bool { return r.Flow.Kind == kind }), links)
+		}
 		for _, record := range taken {
 			b.put(record)
 		}
-		if added = append(added, taken...); err != nil {
-			return added, err
-		}
+		added, fresh = append(added, taken...), slices.DeleteFunc(fresh, func(r Record) bool { return r.Flow.Kind == kind })
+		return taken
 	}
-	b.Partial, b.Skipped = false, nil
+	// The pages must be recorded with whatever data the journeys leave behind. Flows come before them too, since they
+	// are what matters most in a baseline that is stopped.
+	for _, ways := range [][]Record{add(Journey, nil), add(Remembered, nil)} {
+		for _, record := range ways {
+			links.follow(record.Flow, record.Walks[0])
+		}
+		add(Page, links)
+	}
+	if err != nil {
+		return added, err
+	}
+	// Until now, a flow that has grown had only its shorter record.
+	b.Records, b.Partial, b.Skipped = slices.DeleteFunc(b.Records, outdated), false, nil
 	if n := links.unreached(); n > 0 {
 		b.Skipped = []Skipped{{text.Plural(n, "more linked page"), fmt.Sprintf("a walk stops at %d pages, and as many signed in", MaxPages)}}
 	}
@@ -162,18 +174,18 @@ func (b *Baseline) crawl(most int) crawl {
 	return links
 }
 
-// firstWalks have the pictures, and find the pages. With an error, it returns the records that were walked to their end.
+// firstWalks have the pictures, and add the pages that links, which may be nil, lead to.
+// With an error, it returns the records that were walked to their end.
 func (w *walker) firstWalks(ctx context.Context, records []Record, links crawl) (taken []Record, _ error) {
-	onlyJourneys := len(records) > 0 && records[0].Flow.Kind == Journey
+	if len(records) == 0 && links == nil {
+		return nil, nil
+	}
 	w.withPictures = true
-	all, walked, err := w.walk(ctx, records, map[bool]crawl{false: links}[onlyJourneys])
+	all, walked, err := w.walk(ctx, records, links)
 	for _, record := range all {
 		walk, done := walked[record.Flow.ID]
 		if !done {
 			continue
-		}
-		if onlyJourneys {
-			links.follow(record.Flow, walk)
 		}
 		if err == nil {
 			if w.needsSignIn(record.Flow, walk) {
@@ -185,7 +197,7 @@ func (w *walker) firstWalks(ctx context.Context, records []Record, links crawl) 
 			}
 		}
 		// Each further walk of a journey would leave more behind.
-		record.Walks, record.Draft = []Walk{walk}, !onlyJourneys || w.Restores
+		record.Walks, record.Draft = []Walk{walk}, record.Flow.Kind != Journey || w.Restores
 		taken = append(taken, record)
 	}
 	return taken, err

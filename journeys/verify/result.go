@@ -135,7 +135,7 @@ func (r *Result) count(record Record, walk Walk) {
 			})
 			// What only looks like a fault in layout is common on healthy pages, and counts only when it is new.
 			said := slices.ContainsFunc(r.Existing, func(line string) bool { return strings.HasSuffix(line, fault.Message) })
-			if old && !said && len(r.Existing) < maxFindings && (fault.Kind == "overflow" || !slices.Contains(layoutFaults, fault.Kind)) {
+			if old && !said && !seen.isErrorPagesOwn(fault) && len(r.Existing) < maxFindings && (fault.Kind == "overflow" || !slices.Contains(layoutFaults, fault.Kind)) {
 				at, _ := slices.BinarySearch(r.existingRanks, rankOf(fault.Kind)+1)
 				r.Existing = slices.Insert(r.Existing, at, seen.URL+": "+fault.Message)
 				r.existingRanks = slices.Insert(r.existingRanks, at, rankOf(fault.Kind))

@@ -176,7 +176,7 @@ func TestAStoppedBaselineJudgesOnlyWhatItReached(t *testing.T) {
 			stop()
 		}
 	}
-	if err := b.Extend(ctx, o); err == nil || !b.Partial || len(b.Records) != 1 || !b.Records[0].Draft {
+	if err := b.Extend(ctx, o); err == nil || !b.Partial || len(b.Records) != 2 || !b.Records[0].Draft {
 		t.Fatalf("got %v with %d records", err, len(b.Records))
 	}
 	result, next := a.after(b, "Free delivery", "<script>null.home</script>", "Since 1999", "<script>null.about</script>")
@@ -187,6 +187,18 @@ func TestAStoppedBaselineJudgesOnlyWhatItReached(t *testing.T) {
 	if a.want(rest, Unknown, "fault: /about: uncaught"); err != nil || next.Partial {
 		t.Errorf("the rest was not walked: %v", err)
 	}
+}
+
+func TestOneWalkIsEnoughForAutofocusAndARandomChart(t *testing.T) {
+	a := startApp(t)
+	autofocus := []string{`<a href="/about">About</a>`, `<input aria-label="Search" autofocus>`}
+	a.edit.Store(strings.NewReplacer(autofocus...))
+	b := NewBaseline(nil)
+	if _, err := b.FirstLook(t.Context(), a.options); err != nil {
+		t.Fatal(err)
+	}
+	result, _ := a.after(b, autofocus...)
+	a.want(result, Same)
 }
 
 func TestFaultsAreBrokenUntilFixedOrAccepted(t *testing.T) {

@@ -123,7 +123,8 @@ func (w *walker) begin(ctx context.Context, flow Flow) (s session, release func(
 		return s, func() {}, nil, err
 	}
 	s.run.Attach(s.page)
-	if err = s.run.Size(ctx, s.page); err != nil || !flow.SignedIn {
+	// A field with autofocus would otherwise look different in a view's first walk.
+	if err = cmp.Or(s.run.Size(ctx, s.page), s.page.AssumeFocus()); err != nil || !flow.SignedIn {
 		return s, release, nil, err
 	}
 	defer func(since int) { w.noteFiles(s.page.Requests(since)) }(s.page.Seq())
