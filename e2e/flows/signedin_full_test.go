@@ -12,7 +12,7 @@ import (
 
 const membersPage = `<title>Members</title><body><script>
 document.write(localStorage.member
-	? "<button onclick='this.after(\"Two orders\")'>Orders</button>"
+	? "<button onclick='this.nextSibling.textContent = \"Two orders\"'>Orders</button><p></p>"
 	: "<input type=password aria-label=Password><button onclick='localStorage.member = 1; location.reload()'>Sign in</button>")
 </script>`
 
