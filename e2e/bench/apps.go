@@ -25,7 +25,7 @@ var realPages = []realPage{
 	},
 	{
 		"django", "a list in Django's admin", "http://localhost:8000/", "#id_username", "admin", "Log in",
-		"http://localhost:8000/admin/library/book/", "The Quiet River",
+		"http://localhost:8000/admin/library/book/", "Select book to change",
 	},
 }
 
