@@ -44,6 +44,7 @@ type answerFirstConn struct {
 
 func (c *answerFirstConn) Write(p []byte) (int, error) {
 	n, err := c.Conn.Write(p)
+	ackAtOnce(c.Conn)
 	if err != nil {
 		select {
 		case <-c.closed:
