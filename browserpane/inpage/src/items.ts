@@ -8,7 +8,7 @@ import { knownSecrets } from "./passwords";
 import { routeNow } from "./refs";
 import { descendants, isElement } from "./tree";
 
-const LONG_LIST = 200;
+const LONG_LIST = 50;
 /** These change without a mutation, and not in a way that stateOf would tell. */
 const UNWATCHED = /^(iframe|frame|slot|canvas)$|-/;
 const FIELDS = /^(input|select|textarea|output)$/;
