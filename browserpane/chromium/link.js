@@ -4,8 +4,9 @@ globalThis.portholeLink ??= (() => {
   let lastId = 0;
   let title = "";
   return {
-    send(text) {
+    send(text, needsNoReply) {
       return new Promise((resolve) => {
+        if (needsNoReply === true) return resolve(portholeBinding(`0 ${text}`));
         waiting.set(++lastId, resolve);
         portholeBinding(`${lastId} ${text}`);
       });

@@ -129,6 +129,8 @@ func (v *view) bindingCalled(e js.EventBindingCalled) {
 		v.reportStatus()
 	case kind == "external":
 		v.options.Observer.Navigating(text, engine.MainFrame, func(bool) {})
+	case kind == "0": // nothing waits for a reply
+		v.options.Observer.Message(text, func(string) {})
 	case err == nil:
 		var once sync.Once
 		v.options.Observer.Message(text, func(reply string) {

@@ -62,7 +62,7 @@ type ViewOptions struct {
 	// UserAgentSuffix is appended to the user agent. A back end may add words after it.
 	UserAgentSuffix string
 	// IsolatedScript runs in every frame before the page's own scripts, in a world that the page cannot see.
-	// It can call sendToHost(string), whose promise resolves with the reply.
+	// It can call sendToHost(string), whose promise resolves with the reply. With true as a second argument, it need not.
 	IsolatedScript string
 	// PageScript runs after it, in the page's own world.
 	PageScript string

@@ -5,7 +5,7 @@ import { forgetLayout } from "./layout";
 import { passwordValues, reportCookies, useSecrets } from "./passwords";
 import { refCounter } from "./refs";
 
-declare function sendToHost(text: string): Promise<string>;
+declare function sendToHost(text: string, needsNoReply: boolean): Promise<string>;
 
 interface Call {
   id?: number;
@@ -31,13 +31,14 @@ let commands: Commands;
 
 const READS_TEXT = new Set<keyof Commands>(["outline", "inspect", "extract", "readFields", "pageText"]);
 
-function post(name: string, data: unknown): Promise<string> {
-  return sendToHost(JSON.stringify({ name, frame: window === top ? "" : frameId, origins: originChain, data }));
+function post(name: string, data: unknown, needsNoReply = false): Promise<string> {
+  const frame = window === top ? "" : frameId;
+  return sendToHost(JSON.stringify({ name, frame, origins: originChain, data }), needsNoReply);
 }
 
 /** Tells Go of something that happened in this frame. Events arrive in order, and before any later answer. */
 export function emit(name: string, data?: unknown): void {
-  post(name, data).catch(() => {});
+  post(name, data, true).catch(() => {});
 }
 
 async function run(call: Call): Promise<string> {
