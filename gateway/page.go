@@ -1,6 +1,7 @@
 package gateway
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 
@@ -10,10 +11,16 @@ import (
 	"porthole/gateway/transport"
 )
 
+// ErrBrowserLost is for Config.Browser to wrap when the last browser has ended, and the next call can start another.
+var ErrBrowserLost = errors.New("its pages, cookies and storage are lost")
+
 // guard gives the thread's browser for what needs no lease on the page, such as its history.
 func (c *call) guard() (*browserpane.Guard, error) {
 	if c.browser == nil {
 		guard, err := c.thread.config.Browser(c.ctx)
+		if errors.Is(err, ErrBrowserLost) {
+			return nil, failure(err, "open the page again, which starts a new browser")
+		}
 		if err != nil {
 			return nil, failure(fmt.Errorf("the browser could not start: %w", err), "tell the person; `porthole doctor` says what is missing")
 		}

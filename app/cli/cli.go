@@ -8,6 +8,7 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"slices"
 	"syscall"
 
 	"github.com/alecthomas/kong"
@@ -80,6 +81,9 @@ func Main(args []string) int {
 		kong.BindTo(ctx, (*context.Context)(nil)),
 		kong.Bind(std),
 	)
+	if _, err := os.Stat("help"); err != nil && slices.Equal(args, []string{"help"}) { // and not a project's folder
+		args = []string{"--help"}
+	}
 	command, err := parser.Parse(args)
 	if err != nil {
 		fmt.Fprintf(std.stderr, "porthole: %v\nSee porthole --help.\n", err)

@@ -130,7 +130,7 @@ func (p *Private) Use(ctx context.Context) (*browserpane.Pane, error) {
 	if p.browser != nil && p.browser.Alive().Err() != nil {
 		err := context.Cause(p.browser.Alive())
 		p.releaseLocked()
-		return nil, fmt.Errorf("%w, so its pages, cookies and storage are lost: open the page again, which starts a new one", err)
+		return nil, fmt.Errorf("%w, so %w", err, gateway.ErrBrowserLost)
 	}
 	if p.browser == nil {
 		browser, err := p.browsers.New()

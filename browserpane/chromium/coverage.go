@@ -69,7 +69,7 @@ func spans(script *profiler.ScriptCoverage) (all []engine.Span) {
 		for i, r := range function.Ranges {
 			topLevel := n == 0 && i == 0 && r.StartOffset == 0 && function.FunctionName == ""
 			all = append(all, engine.Span{
-				Start: int(r.StartOffset), End: int(r.EndOffset), Ran: r.Count > 0, Unsure: r.Count > 0 && !function.IsBlockCoverage,
+				Start: int(r.StartOffset), End: int(r.EndOffset), Count: int(r.Count), Unsure: r.Count > 0 && !function.IsBlockCoverage,
 				Function: i == 0 && !topLevel, TopLevel: topLevel,
 			})
 		}

@@ -175,7 +175,8 @@ func (p *program) lastWords() string {
 		}
 	case <-time.After(5 * time.Second):
 	}
-	if said := p.complaints.worst(); said != "" {
+	// What it said at its start has nothing to do with a kill.
+	if said := p.complaints.worst(); said != "" && how != "signal: killed" {
 		return fmt.Sprintf("%s, after it said: %s", how, said)
 	}
 	return how

@@ -27,7 +27,8 @@ type ScriptCoverage struct {
 // A Span is a part of a script, in UTF-16 units.
 type Span struct {
 	Start, End int
-	Ran        bool
+	// Count is how often it was entered. An exception that then left it is not counted.
+	Count int
 	// Unsure is set for a function that ran, but whose branches were not counted.
 	Unsure bool
 	// Function is set for the whole of one, and TopLevel for the whole script.

@@ -35,19 +35,21 @@ type reach int
 
 const (
 	unreached reach = iota
+	// thrown is code that was entered, but that an exception may have skipped each time.
+	thrown
 	unsure
 	ran
 )
 
 // A Line says what became of the code on a line. One without code has none of them set.
-type Line struct{ Ran, Unreached, Unsure bool }
+type Line struct{ Ran, Unreached, Thrown, Unsure bool }
 
 // Lines counts from 1.
 func (c *Covered) Lines() map[int]Line {
 	lines := map[int]Line{}
 	for place, state := range c.places {
 		l := lines[place[0]+1]
-		lines[place[0]+1] = Line{l.Ran || *state == ran, l.Unreached || *state == unreached, l.Unsure || *state == unsure}
+		lines[place[0]+1] = Line{l.Ran || *state == ran, l.Unreached || *state == unreached, l.Thrown || *state == thrown, l.Unsure || *state == unsure}
 	}
 	return lines
 }
@@ -56,6 +58,8 @@ type script struct {
 	length int
 	// points are in the order of their offsets.
 	points []point
+	// tries and catches are the offsets just inside those blocks.
+	tries, catches []int
 }
 
 type point struct {
@@ -89,14 +93,24 @@ func (s *script) add(spans []engine.Span) (called []*Covered) {
 	if spans[0].TopLevel && spans[0].End != s.length {
 		return nil // the server now sends other code than the page ran
 	}
-	states, inFunction := make([]reach, len(s.points)), make([]bool, len(s.points))
+	states, counts, inFunction := make([]reach, len(s.points)), make([]int, len(s.points)), make([]bool, len(s.points))
 	for _, span := range spans {
-		state := map[bool]reach{true: ran}[span.Ran]
+		state := map[bool]reach{true: ran}[span.Count > 0]
 		if span.Unsure {
 			state = unsure
 		}
-		for i := sort.Search(len(s.points), func(i int) bool { return s.points[i].offset >= span.Start }); i < len(s.points) && s.points[i].offset < span.End; i++ {
-			states[i], inFunction[i] = state, inFunction[i] || span.Function
+		for i := s.pointAt(span.Start); i < len(s.points) && s.points[i].offset < span.End; i++ {
+			states[i], counts[i], inFunction[i] = state, span.Count, inFunction[i] || span.Function
+		}
+	}
+	// Only blocks are counted, so the rest of a try seems to have run after an exception.
+	for _, catch := range s.catches {
+		caught, function := countAt(spans, catch)
+		first, _ := slices.BinarySearch(s.tries, function)
+		for i := s.pointAt(s.tries[min(first, len(s.tries)-1)]); i < len(s.points) && s.points[i].offset < catch && caught > 0; i++ {
+			if states[i] == ran && counts[i] <= caught {
+				states[i] = thrown
+			}
 		}
 	}
 	for i, p := range s.points {
@@ -106,6 +120,39 @@ func (s *script) add(spans []engine.Span) (called []*Covered) {
 		}
 	}
 	return called
+}
+
+func (s *script) pointAt(offset int) int {
+	return sort.Search(len(s.points), func(i int) bool { return s.points[i].offset >= offset })
+}
+
+// countAt returns how often the code at an offset was entered, and where its function starts. Outer spans come first.
+func countAt(spans []engine.Span, offset int) (count, function int) {
+	for _, span := range spans {
+		if span.Start <= offset && offset < span.End {
+			if count = span.Count; span.Function {
+				function = span.Start
+			}
+		}
+	}
+	return count, function
+}
+
+var (
+	tryBlock   = regexp.MustCompile(`\btry\s*\{`)
+	catchBlock = regexp.MustCompile(`\}\s*catch\s*(\([^)]*\)\s*)?\{`)
+	// Compilers map the import that they add for JSX to the first element in the file.
+	jsxImport = regexp.MustCompile(`(?i)^import\b.*jsx-?(dev-?)?runtime`)
+)
+
+// ends gives the offset after each match, in UTF-16 units.
+func ends(pattern *regexp.Regexp, text string) (offsets []int) {
+	read, units := 0, 0
+	for _, match := range pattern.FindAllStringIndex(text, -1) {
+		units += len(utf16.Encode([]rune(text[read:match[1]])))
+		read, offsets = match[1], append(offsets, units)
+	}
+	return offsets
 }
 
 // read gives no points to a script that cannot be had, or that is not the one that ran, as with one inside a page.
@@ -127,10 +174,19 @@ func (c *Coverage) read(ctx context.Context, fetch Fetch, counted engine.ScriptC
 			starts = append(starts, i+1)
 		}
 	}
+	if s.tries = ends(tryBlock, text); len(s.tries) > 0 {
+		s.catches = ends(catchBlock, text)
+	}
+	added := map[int]bool{}
+	for n, line := range strings.Split(text, "\n") {
+		if len(line) < longestLine && jsxImport.MatchString(line) {
+			added[n] = true
+		}
+	}
 	sources := map[original]*Covered{}
 	note := func(line, column int, from original, path func(original) string, place [2]int) {
 		// A closing bracket belongs to no statement, and counts as unreached after a return.
-		if line >= len(starts) || starts[line]+column >= len(units) || isFiller(units[starts[line]+column]) || from.text == "" || isLibrary(from.name) {
+		if added[line] || line >= len(starts) || starts[line]+column >= len(units) || isFiller(units[starts[line]+column]) || from.text == "" || isLibrary(from.name) {
 			return
 		}
 		source := sources[from]
@@ -182,6 +238,9 @@ func (m *sourceMap) each(atLine, atColumn int, visit func(line, column int, from
 	}
 }
 
+// longestLine tells a minified line from one that someone wrote.
+const longestLine = 2000
+
 var (
 	word        = regexp.MustCompile(`[\w$]+`)
 	commentLine = regexp.MustCompile(`^\s*(//|/\*|\*)`)
@@ -190,7 +249,7 @@ var (
 // eachWord stands in for the map of a script that is served as it was written.
 func eachWord(text string, visit func(line, column int)) {
 	for n, line := range strings.Split(text, "\n") {
-		if len(line) > 2000 || commentLine.MatchString(line) {
+		if len(line) > longestLine || commentLine.MatchString(line) {
 			continue // nobody edits a minified line
 		}
 		for _, at := range word.FindAllStringIndex(line, -1) {

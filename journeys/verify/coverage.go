@@ -2,6 +2,7 @@ package verify
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"porthole/internal/text"
@@ -21,24 +22,22 @@ type ChangedFile struct {
 	// Unreached are the changed lines of which nothing ran, and Partly those of which some did. Each is a first and a last line.
 	Unreached [][]int `json:"unreached,omitempty"`
 	Partly    [][]int `json:"partly,omitempty"`
+	// Thrown are those in a try block that ended in an exception each time.
+	Thrown [][]int `json:"thrown,omitempty"`
 	// Unknown is set for server code, and for all else that cannot be traced to a script that a page loaded.
 	Unknown bool `json:"unknown,omitempty"`
 }
 
-// Missed reports whether changed code is known not to have run.
-func (c *Coverage) Missed() bool {
-	for i := 0; c != nil && i < len(c.Files); i++ {
-		if len(c.Files[i].Unreached)+len(c.Files[i].Partly) > 0 {
-			return true
-		}
-	}
-	return false
-}
+// Missed reports whether some of its changed code did not run, or was cut short.
+func (f ChangedFile) Missed() bool { return len(f.Unreached)+len(f.Partly)+len(f.Thrown) > 0 }
+
+// Missed reports whether any file was.
+func (c *Coverage) Missed() bool { return c != nil && slices.ContainsFunc(c.Files, ChangedFile.Missed) }
 
 // String reads "3 of 4 changed files ran; nothing reached src/Refund.tsx lines 40–58."
 func (c *Coverage) String() string {
 	ran := 0
-	var unreached, partly, unknown []string
+	var unreached, partly, thrown, unknown []string
 	for _, f := range c.Files {
 		if f.Ran {
 			ran++
@@ -48,6 +47,9 @@ func (c *Coverage) String() string {
 		}
 		if len(f.Partly) > 0 {
 			partly = append(partly, f.File+" "+sayLines(f.Partly))
+		}
+		if len(f.Thrown) > 0 {
+			thrown = append(thrown, f.File+" "+sayLines(f.Thrown))
 		}
 		if f.Unknown {
 			unknown = append(unknown, f.File)
@@ -61,6 +63,7 @@ func (c *Coverage) String() string {
 	}
 	add("; nothing reached %s", unreached)
 	add("; only part of %s ran", partly)
+	add("; a caught exception may have skipped part of %s", thrown)
 	add("; unknown for %s (not traced to a script that a page loaded)", unknown)
 	if c.Partial && ran < len(c.Files) {
 		said += "; what ran in another tab, or just before a move to another site, was not counted"

@@ -180,6 +180,8 @@ func judge(file string, changed []int, lines map[int]source.Line) verify.Changed
 			spans = &f.Unreached
 		case line.Unreached:
 			spans = &f.Partly
+		case line.Thrown:
+			spans = &f.Thrown
 		}
 		hasCode, unsure = true, unsure || line.Unsure
 		if spans != nil && spans == open {
@@ -189,7 +191,7 @@ func judge(file string, changed []int, lines map[int]source.Line) verify.Changed
 		}
 		open = spans
 	}
-	missed := len(f.Unreached)+len(f.Partly) > 0
+	missed := f.Missed()
 	f.Ran, f.Unknown = hasCode && !unsure && !missed, (!hasCode || unsure) && !missed
 	return f
 }
