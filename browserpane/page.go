@@ -36,6 +36,8 @@ type Page struct {
 type StepOptions struct {
 	// Timeout replaces DefaultTimeout and NavigationTimeout.
 	Timeout time.Duration
+	// LoadsTakeTheirTime keeps NavigationTimeout all the same.
+	LoadsTakeTheirTime bool
 	// OnTarget is called with each element that a step has resolved, before any input: the target, then a drag's
 	// destination. It is called again if the step has to find its target again.
 	OnTarget func(ctx context.Context, element Element)
@@ -151,6 +153,9 @@ func read[T any](ctx context.Context, pg *Page, look func(*action) (T, error)) (
 }
 
 func (a *action) navigationTimeout() time.Duration {
+	if a.options.LoadsTakeTheirTime {
+		return NavigationTimeout
+	}
 	return cmp.Or(a.options.Timeout, NavigationTimeout)
 }
 

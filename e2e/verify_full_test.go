@@ -198,3 +198,22 @@ func TestExampleShopLeadsToVerify(t *testing.T) {
 		t.Errorf("the walks left %s rows", got)
 	}
 }
+
+func TestThePersonsPageCountsThoughNoWalkReachesIt(t *testing.T) {
+	t.Parallel()
+	c := startClub(t)
+	pt.Write(t, c.dir, pt.Files{"unlinked.html": clubAbout})
+	agent := scripted.NewAgent(t, func(turn *scripted.Turn) {
+		turn.Edit("unlinked.html", "")
+	}, func(turn *scripted.Turn) {
+		turn.Expect("fix 1 of 2", "GET /unlinked answers 500")
+		turn.Say("I will mend it.")
+	})
+	w := ui.Open(t, ui.Options{Project: c.dir, Agent: agent, Size: laptop})
+	browseTo(w, c.url+"/unlinked")
+	w.Click(ui.Button("Turn on"))
+	awaitBaseline(t, w, 2)
+	w.Send("Tidy up")
+	w.See("The page that is open no longer works", "I will mend it.")
+	w.Screenshot("verify-own-page")
+}

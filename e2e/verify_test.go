@@ -58,6 +58,12 @@ func startClub(t *testing.T) *club {
 			c.waiting.Add(1)
 			defer c.waiting.Add(-1)
 			<-r.Context().Done()
+		case r.URL.Path == "/unlinked":
+			page, err := os.ReadFile(filepath.Join(c.dir, "unlinked.html"))
+			if err != nil || len(page) == 0 {
+				http.Error(w, "no template", http.StatusInternalServerError)
+			}
+			_, _ = w.Write(page)
 		default:
 			page, _ := os.ReadFile(filepath.Join(c.dir, map[string]string{"/": "home.html", "/about": "about.html"}[r.URL.Path]))
 			_, _ = w.Write(page)

@@ -42,7 +42,9 @@ func (p Performer) Perform(ctx context.Context, step Step) (Outcome, error) {
 	if err := step.Validate(); err != nil {
 		return Outcome{}, invalid(err)
 	}
-	page := p.Page.With(browserpane.StepOptions{Timeout: time.Duration(step.Timeout) * time.Millisecond, OnTarget: p.OnTarget, Describe: p.Describe})
+	page := p.Page.With(browserpane.StepOptions{
+		Timeout: time.Duration(step.Timeout) * time.Millisecond, LoadsTakeTheirTime: step.LoadsTakeTheirTime, OnTarget: p.OnTarget, Describe: p.Describe,
+	})
 	page.AddBackground(step.Background)
 	var outcome Outcome
 	var err error

@@ -89,6 +89,8 @@ type Step struct {
 
 	// TypesOnly is set by [Step.Before].
 	TypesOnly bool `json:"-"`
+	// LoadsTakeTheirTime keeps Timeout from applying to the page that the step leads to.
+	LoadsTakeTheirTime bool `json:"-"`
 }
 
 // Before returns the step as it is to run ahead of some others. A fill chooses an autocomplete's option, unless the next

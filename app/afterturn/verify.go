@@ -10,6 +10,7 @@ import (
 	"unicode/utf8"
 
 	"porthole/app/project"
+	"porthole/browserpane/history"
 	"porthole/internal/text"
 	"porthole/journeys/replay"
 	"porthole/journeys/verify"
@@ -103,8 +104,10 @@ func (r *round) verifyApp(ctx context.Context) {
 		r.card.show(Line{State: Warning, Text: "This turn told Porthole to ignore ", Code: added[0].Element, Detail: "That has no effect until you ignore it yourself."})
 	}
 	r.card.show(Line{State: Running, Text: "Comparing the app with how it was"})
+	var own history.Request
+	ownFails := false
 	if r.options.Reload != nil {
-		r.options.Reload(ctx)
+		own, ownFails = r.options.Reload(ctx)
 	}
 	r.options.Errors.Notice()
 	result := r.options.Evidence.AfterTurn(ctx, r.memory.Files)
@@ -120,6 +123,9 @@ func (r *round) verifyApp(ctx context.Context) {
 	})
 	for part := &result; part != nil; part = part.Rest {
 		line := r.EvidenceLine(*part)
+		if ownFails && line.State == Passed {
+			line.State = Note
+		}
 		if line.State == Failed {
 			r.fail(line, r.brokenText(ctx, *part), part.Findings[0].After...)
 		} else if file, told := r.suspects(ctx, *part); file != "" {
@@ -128,6 +134,12 @@ func (r *round) verifyApp(ctx context.Context) {
 		} else {
 			r.card.show(r.notingSuspects(line, *part))
 		}
+	}
+	// The walk may not reach the page that the person has open, as behind a sign-in.
+	if ownFails && len(r.faults) == 0 {
+		said := fmt.Sprintf("GET %s answers %d", own.Address().RequestURI(), own.Status)
+		r.fail(Line{Text: "The page that is open no longer works: ", Code: said},
+			"The page that the person has open worked before your changes:"+r.explain(ctx, []replay.Cause{{Line: said, Request: &own}}))
 	}
 }
 
@@ -140,6 +152,9 @@ func (r *Runner) EvidenceLine(result verify.Result) Line {
 	switch {
 	case result.Verdict != verify.Unknown:
 		line.State = map[verify.Verdict]State{verify.Broken: Failed, verify.Changed: Changed, verify.Same: Passed}[result.Verdict]
+		if result.SawLittleButSignIn() && line.State == Passed {
+			line.State = Warning
+		}
 		return line
 	case slices.Contains(result.Notes, ErrInUse.Error()):
 		line.State, line.Text, line.Evidence.Postponed = Note, "Not compared yet, since the app is in use", true
@@ -153,7 +168,7 @@ func (r *Runner) EvidenceLine(result verify.Result) Line {
 		}
 		line.Detail = sentences(result.Notes)
 	}
-	line.Evidence.Notes = nil
+	line.Text, line.Evidence.Notes = line.Text+result.Caveat(), nil
 	return line
 }
 

@@ -11,6 +11,7 @@ import (
 	"porthole/app/afterturn/pictures"
 	"porthole/app/store"
 	"porthole/app/threads"
+	"porthole/browserpane/history"
 	"porthole/journeys"
 	"porthole/journeys/verify"
 )
@@ -96,7 +97,10 @@ func (t *Thread) turnOutput(kind store.Kind) afterturn.Output {
 			}
 			return name, st.PicturePath(name)
 		},
-		Reload: t.pictures.Take,
+		Reload: func(ctx context.Context) (history.Request, bool) {
+			t.pictures.Take(ctx)
+			return t.pictures.NowFails(t.OpenPane().Raw())
+		},
 		AfterPicture: func(ctx context.Context, verified verify.Result) {
 			// The page is reloaded in any case. Its pictures are shown only if they could add to the evidence.
 			if comparison, ok := t.pictures.After(ctx); ok && addsTo(verified, comparison) {

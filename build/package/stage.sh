@@ -15,6 +15,6 @@ put $here/completions/bash bash-completion/completions/porthole
 put $here/completions/zsh zsh/site-functions/_porthole
 put $here/completions/fish fish/vendor_completions.d/porthole.fish
 put LICENSE doc/porthole/copyright
-cp -r README.md docs "$stage/share/doc/porthole"
+cp -r README.md LICENSE docs "$stage/share/doc/porthole"
 go run ./$here/licences >"$stage/share/doc/porthole/third-party-licences.txt"
 chmod -R u=rwX,go=rX "$stage"

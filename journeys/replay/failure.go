@@ -69,6 +69,9 @@ func (r *Run) explain(ctx context.Context, n int, err error) *Stop {
 	}
 	if stop.SignInPage {
 		reason += "; the page is a sign-in page"
+		if r.options.Login == "" && firstLogin(r.top.plan) == "" {
+			reason += ", and the journey has no login step"
+		}
 	}
 	reason = text.Collapse(r.page.RedactText(reason))
 

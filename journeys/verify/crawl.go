@@ -59,7 +59,9 @@ func (w *walker) walkPages(ctx context.Context, records []Record, signedIn bool,
 			continue
 		}
 		s.awaitQuiet(ctx)
-		if o.observe(ctx, 1, "", true); ctx.Err() != nil {
+		wanted := record.Flow.Steps[0].Do.URL
+		locked := (wanted == "/" || wanted != w.path(s.page.State().URL)) && s.page.AsksToSignIn(ctx)
+		if o.observe(ctx, 1, "", true).AsksToSignIn = locked; ctx.Err() != nil {
 			return context.Cause(ctx)
 		}
 		o.walk.Wrote = false // a page that posts as it loads has not changed what the next one shows

@@ -96,7 +96,9 @@ func toWalkAgain(trials []*trial, few bool) (doubtful []*trial) {
 
 func (w *walker) ignores(f Finding) bool {
 	return f.Kind != journeyFault && slices.ContainsFunc(w.Ignore, func(i Ignored) bool {
-		return matches(i.Element, f.Element) && matches(cmp.Or(i.Page, "*"), f.URL)
+		// To ignore that a text varies is not to ignore that it reads "undefined".
+		meant := f.Kind != "nonsense" || nonsense.MatchString(i.Element)
+		return meant && matches(i.Element, f.Element) && matches(cmp.Or(i.Page, "*"), f.URL)
 	})
 }
 

@@ -44,6 +44,8 @@ type Observation struct {
 	Source string `json:"source,omitempty"`
 	// Picture names one of the whole page.
 	Picture string `json:"picture,omitempty"`
+	// AsksToSignIn is set if a sign-in form stands in the place of the page that was asked for.
+	AsksToSignIn bool `json:"asksToSignIn,omitempty"`
 
 	began time.Time
 }

@@ -39,6 +39,8 @@ type Result struct {
 	Existing []string `json:"existing,omitempty"`
 	// Notes say what may make the result mean less than it seems, or why it is Unknown.
 	Notes []string `json:"notes,omitempty"`
+	// LockedOut is set if pages lead to a sign-in form, and no page behind it was walked.
+	LockedOut bool `json:"lockedOut,omitempty"`
 	// Coverage is set by a walk in Chromium, if code has changed. Engines names those that compared, if several were to.
 	Coverage *Coverage `json:"coverage,omitempty"`
 	Engines  []string  `json:"engines,omitempty"`
@@ -52,6 +54,9 @@ type Result struct {
 	Causes []Cause `json:"-"`
 
 	addresses map[string]bool
+	// locked counts the pages that led to a sign-in form. signedIn is set once one has been walked signed in.
+	locked   int
+	signedIn bool
 	// existingRanks keeps Existing in order, the worst first.
 	existingRanks []int
 }
@@ -108,7 +113,25 @@ func (b *Baseline) Summary(verdict Verdict) Result {
 		result.count(record, record.Walks[0])
 	}
 	result.Skipped = append(result.Skipped, b.Skipped...)
+	result.noteLockOut()
 	return result
+}
+
+const behindSignIn = "The pages behind the sign-in"
+
+func (r *Result) noteLockOut() {
+	r.LockedOut = r.locked > 0 && !r.signedIn
+	if r.LockedOut && !slices.ContainsFunc(r.Skipped, func(s Skipped) bool { return s.Flow == behindSignIn }) {
+		r.Skipped = slices.Insert(r.Skipped, 0, Skipped{behindSignIn, `verify has no way in; save a login, or set "data" and sign in once in Porthole's browser`})
+	}
+}
+
+// SawLittleButSignIn reports whether half of the pages or more were only a sign-in form.
+func (r Result) SawLittleButSignIn() bool { return r.LockedOut && 2*r.locked >= r.Walked.Pages }
+
+// Caveat is what a headline must add, lest it seem to speak for the whole app.
+func (r Result) Caveat() string {
+	return map[bool]string{true: ", but nothing behind the sign-in was reached"}[r.LockedOut]
 }
 
 func (r *Result) count(record Record, walk Walk) {
@@ -118,7 +141,7 @@ func (r *Result) count(record Record, walk Walk) {
 	for _, why := range walk.Skipped {
 		skipped := Skipped{record.Flow.Name, why}
 		if record.Flow.Kind == Page && record.Flow.SignedIn && strings.HasPrefix(why, signInFailed) {
-			skipped.Flow = "The pages behind the sign-in"
+			skipped.Flow = behindSignIn
 		}
 		if !slices.Contains(r.Skipped, skipped) {
 			r.Skipped = append(r.Skipped, skipped)
@@ -129,6 +152,10 @@ func (r *Result) count(record Record, walk Walk) {
 	}
 	for _, seen := range walk.Seen {
 		r.addresses[seen.URL] = true
+		if seen.AsksToSignIn {
+			r.locked++
+		}
+		r.signedIn = r.signedIn || record.Flow.SignedIn && !seen.AsksToSignIn
 		for _, fault := range seen.Faults {
 			old := slices.ContainsFunc(record.at(seen.Step), func(o *Observation) bool {
 				return slices.ContainsFunc(o.Faults, func(f Fault) bool { return f.key() == fault.key() })
@@ -185,6 +212,7 @@ func (r *Result) finish(baseline, next *Baseline) {
 		f.Before, f.After = next.pictures.get(f.beforePicture), next.pictures.get(f.afterPicture)
 	}
 	r.Skipped, r.BaselineFiles = append([]Skipped{}, r.Skipped...), baseline.Files
+	r.noteLockOut()
 	switch {
 	case len(merged) > 0:
 		r.Verdict = merged[0].Verdict
@@ -197,7 +225,10 @@ func (r *Result) finish(baseline, next *Baseline) {
 
 // String reads "14 pages, 3 flows and 2 journeys".
 func (w Walked) String() string {
-	parts := []string{text.Plural(w.Pages, "page")}
+	var parts []string
+	if w.Pages > 0 || w == (Walked{}) {
+		parts = append(parts, text.Plural(w.Pages, "page"))
+	}
 	if w.Flows > 0 {
 		parts = append(parts, text.Plural(w.Flows, "flow"))
 	}
@@ -218,9 +249,9 @@ func (r Result) Headline() string {
 	case r.Verdict == Unknown:
 		return "Nothing could be compared"
 	case r.Verdict == Same:
-		return "Nothing changed on " + r.Walked.String()
+		return "Nothing changed on " + r.Walked.String() + r.Caveat()
 	case broken == 0:
-		return fmt.Sprintf("%s on %s", text.Plural(changed, "change"), r.Walked)
+		return fmt.Sprintf("%s on %s%s", text.Plural(changed, "change"), r.Walked, r.Caveat())
 	case changed == 0:
 		return fmt.Sprintf("%d broken on %s", broken, r.Walked)
 	}

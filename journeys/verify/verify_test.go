@@ -81,6 +81,10 @@ func startApp(t *testing.T) *app {
 				w.WriteHeader(http.StatusInternalServerError)
 				_, _ = w.Write([]byte(`<title>KeyError</title><p style="width: 3000px">undefined</p>`))
 			}
+		case "/members":
+			http.Redirect(w, r, "/login", http.StatusFound)
+		case "/login":
+			browsertest.HTML(`<title>Sign in</title><form><input aria-label="User"><input type="password" aria-label="Password"><button>Sign in</button></form>`)(w, r)
 		case "/boom":
 			w.WriteHeader(http.StatusInternalServerError)
 		default:
@@ -332,4 +336,29 @@ func TestADamagedBaselineIsNoticed(t *testing.T) {
 	if _, err := Load(dir); !errors.Is(err, ErrDamaged) {
 		t.Error(err)
 	}
+}
+
+func TestAVerdictSaysWhenTheSignInWasNotPassed(t *testing.T) {
+	a := startApp(t)
+	a.options.Flows = nil
+	a.edit.Store(strings.NewReplacer("/about", "/members"))
+	result, _ := a.after(a.baseline(), "/about", "/members")
+	a.want(result, Same, "not walked: "+behindSignIn)
+	if !strings.HasSuffix(result.Headline(), "but nothing behind the sign-in was reached") || !result.SawLittleButSignIn() {
+		t.Error(result.Headline())
+	}
+}
+
+func TestAllowingWritesIsNoChangeInTheApp(t *testing.T) {
+	a := startApp(t)
+	b := a.baseline()
+	a.options.AllowWrites = true
+	result, _ := a.after(b)
+	if a.want(result, Same, neverWrote); !b.WroteTooLittle(a.options) {
+		t.Error("the baseline would not be taken again")
+	}
+
+	a.options.Ignore = []Ignored{{Element: `*text "*"*`}}
+	result, _ = a.after(b, "Free delivery", "Free undefined")
+	a.want(result, Broken, "undefined")
 }

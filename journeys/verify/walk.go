@@ -148,7 +148,7 @@ func notBegun(why string, stop *replay.Stop) *Walk {
 
 func patient(step journeys.Step) journeys.Step {
 	if step.Gate = false; !step.Target.Empty() {
-		step.Timeout = int(targetPatience.Milliseconds())
+		step.Timeout, step.LoadsTakeTheirTime = int(targetPatience.Milliseconds()), true
 	}
 	return step
 }
@@ -181,7 +181,15 @@ func (w *walker) walkFlow(ctx context.Context, record Record) (Walk, error) {
 		if skipping = skipping && !opens; skipping {
 			continue
 		}
-		if why := w.forbids(step); why != "" {
+		why := w.forbids(step)
+		// A walk that has written cannot be compared with one that has not.
+		if why == "" && record.stoppedAtWrite(n) {
+			why = neverWrote
+		} else if why == writesForbidden && len(record.at(n)) > 0 {
+			o.walk.Skipped = append(o.walk.Skipped, fmt.Sprintf("stops before step %d, %s: %s", n, step.Do, why))
+			break
+		}
+		if why != "" {
 			// What follows a write needs it. What follows a removal or a payment seldom does.
 			skipping, omitted = !step.Gated, true
 			o.walk.Skipped = append(o.walk.Skipped, fmt.Sprintf("%s step %d, %s: %s", map[bool]string{true: "stops before", false: "leaves out"}[skipping], n, step.Do, why))
@@ -266,7 +274,22 @@ func missingSecret(stop *replay.Stop) string {
 	return ""
 }
 
-const writesForbidden = `it writes; set "data" in the project's settings, or pass --allow-writes`
+const (
+	writesForbidden = `it writes; set "data" in the project's settings, or pass --allow-writes`
+	neverWrote      = "it writes, and the baseline was taken without writes"
+)
+
+// stoppedAtWrite reports whether a record's walk left out step n, or with 0 any step, because it was not to write.
+func (r Record) stoppedAtWrite(n int) bool {
+	return len(r.Walks) > 0 && slices.ContainsFunc(r.Walks[0].Skipped, func(why string) bool {
+		return (strings.HasSuffix(why, writesForbidden) || strings.HasSuffix(why, neverWrote)) && (n == 0 || strings.Contains(why, fmt.Sprintf(" step %d, ", n)))
+	})
+}
+
+// WroteTooLittle reports whether a new baseline would get further, since writes have been allowed.
+func (b *Baseline) WroteTooLittle(o Options) bool {
+	return (o.Restores || o.AllowWrites) && slices.ContainsFunc(b.Records, func(r Record) bool { return !r.Broken && r.stoppedAtWrite(0) })
+}
 
 func (w *walker) forbids(step Step) string {
 	switch {

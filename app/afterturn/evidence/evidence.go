@@ -88,11 +88,15 @@ func (k Keeper) Refresh(ctx context.Context) error {
 	b, err := verify.Load(k.Store)
 	files, replacesWhole := k.files(ctx), false
 	worthKeeping := func() bool { return len(b.Records) > 0 && (!b.Partial || !replacesWhole) }
-	if err != nil || b.Files != files || b.Data != k.data() || b.Overgrown() {
+	o, failure := k.options(ctx)
+	if failure != nil {
+		return failure
+	}
+	if err != nil || b.Files != files || b.Data != k.data() || b.Overgrown() || b.WroteTooLittle(o) {
 		replacesWhole = err == nil && !b.Partial
 		b = verify.NewBaseline(b)
-	} else if o, err := k.options(ctx); err != nil || !b.Lacks(o) {
-		return err
+	} else if !b.Lacks(o) {
+		return nil
 	} else if b.Partial {
 		// Someone who keeps using the app would otherwise have only its first pages walked, again and again.
 		if _, err := k.lookAtRest(ctx, b, files, worthKeeping); err != nil {
