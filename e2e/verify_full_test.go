@@ -207,6 +207,9 @@ func TestThePersonsPageCountsThoughNoWalkReachesIt(t *testing.T) {
 		turn.Edit("unlinked.html", "")
 	}, func(turn *scripted.Turn) {
 		turn.Expect("fix 1 of 2", "GET /unlinked answers 500")
+		turn.Edit("notes.txt", "No fix")
+	}, func(turn *scripted.Turn) {
+		turn.Expect("fix 2 of 2", "GET /unlinked answers 500")
 		turn.Say("I will mend it.")
 	})
 	w := ui.Open(t, ui.Options{Project: c.dir, Agent: agent, Size: laptop})

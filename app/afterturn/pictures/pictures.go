@@ -62,8 +62,8 @@ type Pair struct {
 
 	before atomic.Pointer[browserpane.Portrait]
 	taken  atomic.Pointer[Comparison]
-	// served is the request for the first picture's page.
-	served atomic.Pointer[history.Request]
+	// served is the request for the first picture's page. worked is the last that was answered, of a page that a turn has broken.
+	served, worked atomic.Pointer[history.Request]
 }
 
 // Before keeps a picture of the pane, if there is one and it shows a local page.
@@ -94,12 +94,17 @@ func lastRequest(pane *browserpane.Pane, address string) *history.Request {
 }
 
 // NowFails returns the request for the first picture's page, if the server answered that then and now fails on it.
+// It goes on doing so in later turns, until the page is mended or left.
 func (s *Pair) NowFails(pane *browserpane.Pane) (history.Request, bool) {
 	before := s.served.Swap(nil)
+	if worked := s.worked.Swap(nil); worked != nil && before != nil && before.URL == worked.URL {
+		before = worked
+	}
 	if pane == nil || before == nil || before.Status == 0 || before.Failed() {
 		return history.Request{}, false
 	}
 	if now := lastRequest(pane, before.URL); now != nil && now.Status >= http.StatusInternalServerError {
+		s.worked.Store(before)
 		return pane.Request(now.Seq)
 	}
 	return history.Request{}, false
