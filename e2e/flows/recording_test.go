@@ -9,6 +9,7 @@ import (
 	"strings"
 	"sync/atomic"
 	"testing"
+	"time"
 
 	"porthole/app/afterturn"
 	"porthole/app/core"
@@ -79,9 +80,12 @@ func recordAToast(t *testing.T, look string, options ui.Options) {
 	w.See("Click an element")
 	w.Gone(ui.Role("img", "The page"))
 	w.MoveTo(toast)
+	// The page may not be back under the pointer yet. But a click that follows a pick too soon would be recorded.
+	var clicked time.Time
 	pt.Await(t, "the toast is picked", func() bool {
 		picked := w.Script(`return !document.querySelector(".picking-hint")`) == "true"
-		if !picked {
+		if !picked && time.Since(clicked) > 10*time.Second {
+			clicked = time.Now()
 			w.Xdotool("click", 1)
 		}
 		return picked
