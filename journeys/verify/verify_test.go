@@ -183,8 +183,8 @@ func TestAStoppedBaselineJudgesOnlyWhatItReached(t *testing.T) {
 	if err := b.Extend(ctx, o); err == nil || !b.Partial || len(b.Records) != 2 || !b.Records[0].Draft {
 		t.Fatalf("got %v with %d records", err, len(b.Records))
 	}
-	result, next := a.after(b, "Free delivery", "<script>null.home</script>", "Since 1999", "<script>null.about</script>")
-	if a.want(result, Broken, "null.home", NotReached.Why); len(result.Findings) != 1 {
+	result, next := a.after(b, "Free delivery", "<script>homeless()</script>", "Since 1999", "<script>null.about</script>")
+	if a.want(result, Broken, "homeless", NotReached.Why); len(result.Findings) != 1 {
 		t.Errorf("got %q", result.Lines(5))
 	}
 	rest, err := next.FirstLook(t.Context(), a.options)
