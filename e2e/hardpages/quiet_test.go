@@ -14,6 +14,7 @@ import (
 )
 
 // working opens a page whose button Go runs a script. The script can call show and hide, and use the routes here.
+// The button is disabled while a socket opens.
 func working(t *testing.T, onClick, onLoad string) *page {
 	t.Helper()
 	status := func(code int) http.HandlerFunc {
@@ -21,7 +22,7 @@ func working(t *testing.T, onClick, onLoad string) *page {
 	}
 	return open(t, `<button id=b>Go</button><main>Shop<p id=plain></p><ul id=list></ul></main><p id=toast role=status style="min-height:9px"></p><script>
 	const show = (at = plain) => at.textContent = "Oops", hide = (at = plain) => at.textContent = ""
-	const socket = (path) => new Promise((open) => new WebSocket(path).onopen = (e) => open(e.target))
+	const socket = (path) => new Promise((open) => { b.disabled = true; new WebSocket(path).onopen = (e) => { b.disabled = false; open(e.target) } })
 	const worker = (code) => new Worker(URL.createObjectURL(new Blob([code])))
 	b.onclick = async () => {`+onClick+`}
 	;{`+onLoad+`}</script>`, routes{

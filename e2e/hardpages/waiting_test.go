@@ -246,7 +246,7 @@ func TestAResetLeavesNothingBehind(t *testing.T) {
 	document.cookie = localStorage.a = sessionStorage.a = window.name = "a=1"
 	await caches.open("a")
 	indexedDB.open("a").onsuccess = () => say(kept.filter(Boolean).length + " kept")</script>`)
-	p.do(`reload`, `expect text:"6 kept"`)
+	p.do(`expect text:"0 kept"`, `reload`, `expect text:"6 kept"`)
 	must(t, p.Page.Reset(t.Context()))
 	p.do(`open url:"/"`, `expect text:"0 kept"`)
 	for range 3 {
