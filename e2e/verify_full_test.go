@@ -207,9 +207,9 @@ func TestThePersonsPageCountsThoughNoWalkReachesIt(t *testing.T) {
 		turn.Edit("unlinked.html", "")
 	}, func(turn *scripted.Turn) {
 		turn.Expect("fix 1 of 2", "GET /unlinked answers 500")
-		turn.Edit("notes.txt", "No fix")
+		turn.Edit("unlinked.html", clubAbout+"<script>meetings.sort()</script>")
 	}, func(turn *scripted.Turn) {
-		turn.Expect("fix 2 of 2", "GET /unlinked answers 500")
+		turn.Expect("fix 2 of 2", "ReferenceError", "meetings")
 		turn.Say("I will mend it.")
 	})
 	w := ui.Open(t, ui.Options{Project: c.dir, Agent: agent, Size: laptop})

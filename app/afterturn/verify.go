@@ -10,7 +10,6 @@ import (
 	"unicode/utf8"
 
 	"porthole/app/project"
-	"porthole/browserpane/history"
 	"porthole/internal/text"
 	"porthole/journeys/replay"
 	"porthole/journeys/verify"
@@ -104,10 +103,10 @@ func (r *round) verifyApp(ctx context.Context) {
 		r.card.show(Line{State: Warning, Text: "This turn told Porthole to ignore ", Code: added[0].Element, Detail: "That has no effect until you ignore it yourself."})
 	}
 	r.card.show(Line{State: Running, Text: "Comparing the app with how it was"})
-	var own history.Request
-	ownFails := false
+	var own *replay.Cause
+	ownWorked := false
 	if r.options.Reload != nil {
-		own, ownFails = r.options.Reload(ctx)
+		own, ownWorked = r.options.Reload(ctx)
 	}
 	r.options.Errors.Notice()
 	result := r.options.Evidence.AfterTurn(ctx, r.memory.Files)
@@ -123,7 +122,7 @@ func (r *round) verifyApp(ctx context.Context) {
 	})
 	for part := &result; part != nil; part = part.Rest {
 		line := r.EvidenceLine(*part)
-		if ownFails && line.State == Passed {
+		if own != nil && line.State == Passed {
 			line.State = Note
 		}
 		if line.State == Failed {
@@ -136,10 +135,16 @@ func (r *round) verifyApp(ctx context.Context) {
 		}
 	}
 	// The walk may not reach the page that the person has open, as behind a sign-in.
-	if ownFails && len(r.faults) == 0 {
-		said := fmt.Sprintf("GET %s answers %d", own.Address().RequestURI(), own.Status)
-		r.fail(Line{Text: "The page that is open no longer works: ", Code: said},
-			"The page that the person has open worked before your changes:"+r.explain(ctx, []replay.Cause{{Line: said, Request: &own}}))
+	switch {
+	case own == nil || len(r.faults) > 0:
+	case ownWorked:
+		r.fail(Line{Text: "The page that is open no longer works: ", Code: text.Clip(own.Line, 200)},
+			"The page that the person has open worked before your changes:"+r.explain(ctx, []replay.Cause{*own}))
+	default:
+		r.card.show(Line{
+			State: Warning, Text: "The page that is open fails when it is reloaded: ", Code: text.Clip(own.Line, 200),
+			Detail: "It had not been loaded from this address before, so Porthole cannot say whether this turn caused that.",
+		})
 	}
 }
 

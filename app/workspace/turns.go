@@ -11,8 +11,8 @@ import (
 	"porthole/app/afterturn/pictures"
 	"porthole/app/store"
 	"porthole/app/threads"
-	"porthole/browserpane/history"
 	"porthole/journeys"
+	"porthole/journeys/replay"
 	"porthole/journeys/verify"
 )
 
@@ -97,9 +97,8 @@ func (t *Thread) turnOutput(kind store.Kind) afterturn.Output {
 			}
 			return name, st.PicturePath(name)
 		},
-		Reload: func(ctx context.Context) (history.Request, bool) {
-			t.pictures.Take(ctx)
-			return t.pictures.NowFails(t.OpenPane().Raw())
+		Reload: func(ctx context.Context) (*replay.Cause, bool) {
+			return t.pictures.TakeAndCheck(ctx, t.OpenPane().Raw())
 		},
 		AfterPicture: func(ctx context.Context, verified verify.Result) {
 			// The page is reloaded in any case. Its pictures are shown only if they could add to the evidence.

@@ -5,10 +5,7 @@ import (
 	"context"
 	"errors"
 	"image"
-	"net/http"
 	"net/url"
-	"slices"
-	"strings"
 	"sync/atomic"
 	"time"
 
@@ -16,7 +13,6 @@ import (
 
 	"porthole/app/project/devserver"
 	"porthole/browserpane"
-	"porthole/browserpane/history"
 	"porthole/internal/local"
 )
 
@@ -62,52 +58,24 @@ type Pair struct {
 
 	before atomic.Pointer[browserpane.Portrait]
 	taken  atomic.Pointer[Comparison]
-	// served is the request for the first picture's page. worked is the last that was answered, of a page that a turn has broken.
-	served, worked atomic.Pointer[history.Request]
+	// state is that of the first picture's page. sound is its last before a turn broke it.
+	state, sound atomic.Pointer[pageState]
 }
 
 // Before keeps a picture of the pane, if there is one and it shows a local page.
 func (s *Pair) Before(ctx context.Context, pane *browserpane.Pane) {
 	s.before.Store(nil)
 	s.taken.Store(nil)
-	s.served.Store(nil)
+	s.state.Store(nil)
 	if pane == nil {
 		return
 	}
-	s.served.Store(lastRequest(pane, pane.State().URL))
+	s.state.Store(stateOf(pane))
 	ctx, cancel := context.WithTimeout(ctx, beforeLimit)
 	defer cancel()
 	if portrait, err := pane.Portrait(ctx); err == nil {
 		s.before.Store(portrait)
 	}
-}
-
-// lastRequest is nil if the pane has not asked for an address, or has forgotten that.
-func lastRequest(pane *browserpane.Pane, address string) *history.Request {
-	address, _, _ = strings.Cut(address, "#")
-	for _, r := range slices.Backward(pane.Requests(0)) {
-		if r.URL == address && r.Local && !r.IsWrite() && !r.Mocked {
-			return &r
-		}
-	}
-	return nil
-}
-
-// NowFails returns the request for the first picture's page, if the server answered that then and now fails on it.
-// It goes on doing so in later turns, until the page is mended or left.
-func (s *Pair) NowFails(pane *browserpane.Pane) (history.Request, bool) {
-	before := s.served.Swap(nil)
-	if worked := s.worked.Swap(nil); worked != nil && before != nil && before.URL == worked.URL {
-		before = worked
-	}
-	if pane == nil || before == nil || before.Status == 0 || before.Failed() {
-		return history.Request{}, false
-	}
-	if now := lastRequest(pane, before.URL); now != nil && now.Status >= http.StatusInternalServerError {
-		s.worked.Store(before)
-		return pane.Request(now.Seq)
-	}
-	return history.Request{}, false
 }
 
 // Forget drops the first picture, after a turn that changed no file. The page is then left as it is.
