@@ -44,7 +44,9 @@ func (a *action) chooseAll(f field, entry Entry) error {
 		err = nil // choosing has replaced the field, or left the page
 	}
 	if err == nil && len(labels) == 1 && f.Kind == "combo" {
-		a.effect.Chose, a.effect.Note = true, "chose the option "+Quote(labels[0])
+		if a.effect.Chose = true; a.effect.Warning == "" {
+			a.effect.Note = "chose the option " + Quote(labels[0])
+		}
 		a.pane.rearrange(func() { a.pane.overrides.choice = choice{labels[0], a.pane.lastInputAt} })
 	}
 	return err
@@ -123,6 +125,7 @@ func (a *action) choose(f field, label string, must bool) (chosen bool, err erro
 				// Some lists leave out the value that their field holds.
 				err = a.then(f, a.enterText(field{f.Element, inpage.Field{Kind: "text"}}, ""))
 				chosen = err == nil
+				a.effect.Warning = "its list has no option " + Quote(label) + ", so nothing was chosen; the field shows that text already, as its value or as a prefix"
 			case list.Active != "" && !walked && (f.Kind != "combo" || !list.Drawn):
 				walked = true
 				chosen, err = a.walkTo(f, label, list)

@@ -216,5 +216,6 @@ func TestTextBesideAnAutocompleteIsNotTakenForItsValue(t *testing.T) {
 	p.fails(`click selector:"button", text:"USD", timeout:200`, "USD")
 
 	// This list leaves out the value that its field holds.
-	p.do(`fill label:"Drink", values:["Tea"]`, `expect label:"Drink", value:"Tea"`)
+	p.contains(p.do(`fill label:"Drink", values:["Tea"]`).Warning, "nothing was chosen")
+	p.do(`expect label:"Drink", value:"Tea"`)
 }
