@@ -19,6 +19,8 @@ type Coverage struct {
 	Sources []*Covered
 	// Partial is set if more may have run than was counted.
 	Partial bool
+	// Caught is set if the app has caught an exception. Nothing counts what that skipped in the functions that it left.
+	Caught bool
 
 	scripts map[string]*script
 }
@@ -58,8 +60,8 @@ type script struct {
 	length int
 	// points are in the order of their offsets.
 	points []point
-	// tries and catches are the offsets just inside those blocks.
-	tries, catches []int
+	// tries and catches are the offsets just inside those blocks, and handlers those of the functions given to a promise's catch.
+	tries, catches, handlers []int
 }
 
 type point struct {
@@ -80,6 +82,7 @@ func (c *Coverage) Add(ctx context.Context, fetch Fetch, scripts []engine.Script
 		if c.scripts[counted.URL] == nil {
 			c.scripts[counted.URL] = c.read(ctx, fetch, counted)
 		}
+		c.Caught = c.Caught || c.scripts[counted.URL].caught(counted.Spans)
 		for _, source := range c.scripts[counted.URL].add(counted.Spans) {
 			if !slices.Contains(called, source) {
 				called = append(called, source)
@@ -122,6 +125,15 @@ func (s *script) add(spans []engine.Span) (called []*Covered) {
 	return called
 }
 
+func (s *script) caught(spans []engine.Span) bool {
+	return slices.ContainsFunc(s.catches, func(at int) bool {
+		count, _ := countAt(spans, at)
+		return count > 0
+	}) || slices.ContainsFunc(spans, func(span engine.Span) bool {
+		return span.Function && span.Count > 0 && slices.Contains(s.handlers, span.Start)
+	})
+}
+
 func (s *script) pointAt(offset int) int {
 	return sort.Search(len(s.points), func(i int) bool { return s.points[i].offset >= offset })
 }
@@ -141,6 +153,7 @@ func countAt(spans []engine.Span, offset int) (count, function int) {
 var (
 	tryBlock   = regexp.MustCompile(`\btry\s*\{`)
 	catchBlock = regexp.MustCompile(`\}\s*catch\s*(\([^)]*\)\s*)?\{`)
+	catchCall  = regexp.MustCompile(`\.catch\(\s*`)
 	// Compilers map the import that they add for JSX to the first element in the file.
 	jsxImport = regexp.MustCompile(`(?i)^import\b.*jsx-?(dev-?)?runtime`)
 )
@@ -177,6 +190,7 @@ func (c *Coverage) read(ctx context.Context, fetch Fetch, counted engine.ScriptC
 	if s.tries = ends(tryBlock, text); len(s.tries) > 0 {
 		s.catches = ends(catchBlock, text)
 	}
+	s.handlers = ends(catchCall, text)
 	added := map[int]bool{}
 	for n, line := range strings.Split(text, "\n") {
 		if len(line) < longestLine && jsxImport.MatchString(line) {

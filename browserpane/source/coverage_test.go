@@ -48,8 +48,23 @@ func TestCodeAfterACaughtExceptionIsNotSaidToHaveRun(t *testing.T) {
 		c.Add(t.Context(), fetch, []engine.ScriptCoverage{{URL: "http://localhost/a.js", Spans: []engine.Span{
 			{End: length, Count: 2, TopLevel: true}, {Start: strings.Index(code, "catch") - 2, End: length, Count: caught},
 		}}})
-		if lines := c.Sources[0].Lines(); lines[1] != (Line{}) || lines[2] != (Line{Ran: true}) || lines[5] != want {
+		if lines := c.Sources[0].Lines(); lines[1] != (Line{}) || lines[2] != (Line{Ran: true}) || lines[5] != want || c.Caught != (caught > 0) {
 			t.Errorf("%d caught: %+v", caught, lines)
+		}
+	}
+}
+
+func TestAPromisesCatchCountsOnlyIfItsFunctionRan(t *testing.T) {
+	t.Parallel()
+	const code = "save().catch(() => mend())"
+	fetch := func(context.Context, string) ([]byte, error) { return []byte(code), nil }
+	for calls := range 2 {
+		c := new(Coverage)
+		c.Add(t.Context(), fetch, []engine.ScriptCoverage{{URL: "http://localhost/a.js", Spans: []engine.Span{
+			{End: len(code), Count: 1, TopLevel: true}, {Start: strings.Index(code, "() =>"), End: len(code) - 1, Count: calls, Function: true},
+		}}})
+		if c.Caught != (calls > 0) {
+			t.Errorf("%d calls: caught is %v", calls, c.Caught)
 		}
 	}
 }

@@ -13,6 +13,8 @@ type Coverage struct {
 	Files []ChangedFile `json:"files"`
 	// Partial is set if more may have run than was counted.
 	Partial bool `json:"partial,omitempty"`
+	// Caught is set if the app caught an exception, which may have cut short code that counts as run.
+	Caught bool `json:"caught,omitempty"`
 }
 
 // A ChangedFile has Ran only if all the code on its changed lines did.
@@ -65,6 +67,9 @@ func (c *Coverage) String() string {
 	add("; only part of %s ran", partly)
 	add("; a caught exception may have skipped part of %s", thrown)
 	add("; unknown for %s (not traced to a script that a page loaded)", unknown)
+	if c.Caught && ran > 0 {
+		said += "; the app caught an exception, so a function that counts as run may have stopped early"
+	}
 	if c.Partial && ran < len(c.Files) {
 		said += "; what ran in another tab, or just before a move to another site, was not counted"
 	}

@@ -140,7 +140,7 @@ func (t *tracer) report(since *verify.Baseline, result *verify.Result) {
 	if result.Verdict == verify.Unknown {
 		return
 	}
-	coverage := &verify.Coverage{Partial: t.coverage.Partial}
+	coverage := &verify.Coverage{Partial: t.coverage.Partial, Caught: t.coverage.Caught}
 	for _, file := range t.changed(since) {
 		lines := map[int]source.Line{}
 		for _, covered := range t.coverage.Sources {
