@@ -18,6 +18,8 @@ const (
 	fewestAhead = 6
 )
 
+const sideBySide = "some journeys ran side by side, or twice, before this; if a GET changes your app's data, pass --jobs 1"
+
 var errWritesAlone = errors.New("a journey that writes runs alone")
 
 // InOrder gives the results of running the jobs one after another. Those that turn out to write nothing run side by side,
@@ -43,10 +45,11 @@ func InOrder(ctx context.Context, jobs []Job, workers int, browser *browserpane.
 		results = append(results, result)
 		done(result)
 	}
+	reordered := false
 	for streak, needed := 0, firstStreak; len(results) < len(jobs); {
 		var failed *Failure
 		if from := len(results); workers > 1 && streak >= needed && len(jobs)-from >= fewestAhead {
-			failed = readAhead(ctx, jobs[from:], readers, add)
+			failed, reordered = readAhead(ctx, jobs[from:], readers, add), true
 			// Where writers and readers alternate, the tries would cost more than they save.
 			if streak = 0; len(results)-from < fewestAhead {
 				needed *= 2
@@ -60,6 +63,9 @@ func InOrder(ctx context.Context, jobs []Job, workers int, browser *browserpane.
 		result := Play(ctx, job.Plan, alone.Page, job.Options)
 		if failed != nil && result.Status == Passed {
 			result.Warnings = append(result.Warnings, "it passed alone, after it had failed beside other journeys: "+failed.Message)
+		}
+		if reordered && result.Status == Failed {
+			result.Warnings = append(result.Warnings, sideBySide)
 		}
 		if streak++; wrote.Load() || result.Status != Passed {
 			streak = 0

@@ -48,11 +48,13 @@ func TestJourneysRunSideBySideOnlyWhileTheyWriteNothing(t *testing.T) {
 	}
 
 	var told, got []string
-	say := func(r replay.Result) string { return r.Name + " " + string(r.Status) + strings.Join(r.Warnings, "") }
+	say := func(r replay.Result) string {
+		return fmt.Sprintf("%s %s%.30s", r.Name, r.Status, strings.Join(r.Warnings, ""))
+	}
 	for _, result := range replay.InOrder(t.Context(), jobs, 2, browsertest.New(t), func(r replay.Result) { told = append(told, say(r)) }) {
 		got = append(got, say(result))
 	}
-	want := []string{"0 passed", "1 passed", "2 passed", "3 passed", "4 passed", "5 passed", "6 passed", "7 failed", "8 passed"}
+	want := []string{"0 passed", "1 passed", "2 passed", "3 passed", "4 passed", "5 passed", "6 passed", "7 failed" + "some journeys ran side by side", "8 passed"}
 	if !slices.Equal(got, want) || !slices.Equal(told, want) || count.Load() != 1 {
 		t.Errorf("got %q, was told %q, and the server had %d writes", got, told, count.Load())
 	}
