@@ -13,7 +13,9 @@ type Error struct {
 	Cause any
 }
 
-func (e *Error) Error() string { return fmt.Sprintf("Porthole hit a bug in %s: %v", e.In, e.Cause) }
+func (e *Error) Error() string {
+	return fmt.Sprintf("Porthole hit a bug in %s: %v. Try again; if it repeats, report it with the stack from Porthole's log", e.In, e.Cause)
+}
 
 // Recover is to be deferred. It stops a panic and logs its stack. Unless err is nil, it stores an *Error there.
 func Recover(in string, err *error) {
