@@ -48,7 +48,7 @@ func (pg *Page) outline(ctx context.Context, scope Target, reuse bool) (*outline
 
 // readLines adds a frame's lines, with those of its local frames in their places.
 func (a *action) readLines(o *outline.Outline, root Element, depth int, reuse bool) error {
-	reply, err := a.scriptWithin(outlinePatience, root.path).Outline(root.handle, reuse)
+	reply, err := a.readFrame(root, reuse)
 	if err != nil {
 		return err
 	}
@@ -79,6 +79,34 @@ func (a *action) readLines(o *outline.Outline, root Element, depth int, reuse bo
 		}
 	}
 	return nil
+}
+
+func (a *action) readFrame(root Element, reuse bool) (inpage.Outline, error) {
+	script := a.scriptWithin(outlinePatience, root.path)
+	switch {
+	case !reuse || root.handle != 0:
+		return script.Outline(root.handle)
+	case len(root.path) > 0:
+		return script.Reread(0)
+	}
+	held := locked(a.pane, func() inpage.Outline { return a.tab.lastReading })
+	reply, err := script.Reread(held.Reading)
+	if err != nil {
+		return reply, err
+	}
+	lines := make([]inpage.Line, 0, len(held.Lines))
+	for _, line := range reply.Lines {
+		if run := line.Same; run != nil {
+			lines = append(lines, held.Lines[run.From:run.From+run.Count]...)
+		} else {
+			lines = append(lines, line)
+		}
+	}
+	reply.Lines = lines
+	a.pane.mu.Lock()
+	defer a.pane.mu.Unlock()
+	a.tab.lastReading = reply
+	return reply, nil
 }
 
 // redactLines searches all the text at once, since a large page has too many lines to search each for every secret.

@@ -56,6 +56,9 @@ type tab struct {
 	// endedFor says why the page's process is being ended, where the engine cannot know.
 	endedFor string
 
+	// lastReading is the top document as an agent last read it. The next reading gives only what differs.
+	lastReading inpage.Outline
+
 	health health
 	// drivenAt is when a step last sent it input.
 	drivenAt time.Time
@@ -306,7 +309,7 @@ func (t *tab) forgetDocumentLocked() {
 	t.documents++
 	t.uploads, t.parsed, t.partingDialogs = nil, time.Time{}, 0
 	t.openRequests, t.endedFor, t.health = 0, "", health{}
-	t.activeUntil, t.popupRefused = time.Time{}, false
+	t.activeUntil, t.popupRefused, t.lastReading = time.Time{}, false, inpage.Outline{}
 }
 
 // interruptible returns a context that ends with a *DialogError when the page opens a dialog, or has one open.

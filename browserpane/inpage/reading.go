@@ -37,6 +37,14 @@ type Outline struct {
 	Scrolled   int    `json:"scrolled"`
 	Scrollable int    `json:"scrollable"`
 	Lines      []Line `json:"lines"`
+	// Reading names these lines, for the next reading to refer to.
+	Reading int `json:"reading,omitempty"`
+}
+
+// A Run is some consecutive lines of the reading before.
+type Run struct {
+	From  int `json:"from"`
+	Count int `json:"count"`
 }
 
 // A Line has short keys, since a large page has a hundred thousand.
@@ -49,6 +57,8 @@ type Line struct {
 	States string `json:"s,omitempty"`
 	Frame  string `json:"f,omitempty"`
 	InView int    `json:"i,omitempty"`
+	// Same is set in a line that only stands for others.
+	Same *Run `json:"same,omitempty"`
 }
 
 // Details describe an element for an agent.
@@ -87,9 +97,15 @@ type FrameBox struct {
 	Box Box    `json:"box"`
 }
 
-// Outline reads the frame, or the part under scope. With reuse, a long list's items are read only where they may have changed.
-func (s Script) Outline(scope Handle, reuse bool) (Outline, error) {
-	return ask[Outline](s, "outline", scope, reuse)
+// Outline reads the frame, or the part under scope.
+func (s Script) Outline(scope Handle) (Outline, error) {
+	return ask[Outline](s, "outline", scope)
+}
+
+// Reread reads the whole frame, but a long list's items only where they may have changed. held names the last reading that the
+// caller has, or is 0.
+func (s Script) Reread(held int) (Outline, error) {
+	return ask[Outline](s, "reread", held)
 }
 
 // Inspect describes an element. Its box is in this frame's viewport.

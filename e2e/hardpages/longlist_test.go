@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"porthole/browserpane"
+	"porthole/browserpane/outline"
 )
 
 func longTable(rows int) string {
@@ -21,6 +22,12 @@ func longTable(rows int) string {
 func TestALongListReadsAgainAsItWouldAfresh(t *testing.T) {
 	t.Parallel()
 	p := open(t, longTable(300))
+	reread := func() *outline.Outline {
+		o, err := p.Page.Reread(t.Context(), browserpane.Target{})
+		must(t, err)
+		return o
+	}
+	before := reread()
 	for _, change := range []string{
 		`r250.cells[1].firstChild.data = "Buyer "`,
 		`r251.querySelector("input").checked = true`,
@@ -39,17 +46,15 @@ func TestALongListReadsAgainAsItWouldAfresh(t *testing.T) {
 		`r280.scrollIntoView()`,
 		`history.pushState(null, "", "/other")`,
 	} {
-		before := p.outline()
 		p.eval(change)
-		again, err := p.Page.Reread(t.Context(), browserpane.Target{})
-		must(t, err)
-		afresh := p.outline()
+		again, afresh := reread(), p.outline()
 		if slices.Equal(before.Lines, afresh.Lines) {
 			t.Errorf("%s changed nothing", change)
 		}
 		if !slices.Equal(again.Lines, afresh.Lines) {
 			t.Errorf("after %s, these were missed:\n%s", change, afresh.Changes(again, ""))
 		}
+		before = afresh
 	}
 }
 

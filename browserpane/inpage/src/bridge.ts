@@ -29,7 +29,7 @@ export class Refusal extends Error {
 
 let commands: Commands;
 
-const READS_TEXT = new Set<keyof Commands>(["outline", "inspect", "extract", "readFields", "pageText"]);
+const READS_TEXT = new Set<keyof Commands>(["outline", "reread", "inspect", "extract", "readFields", "pageText"]);
 
 function post(name: string, data: unknown, needsNoReply = false): Promise<string> {
   const frame = window === top ? "" : frameId;

@@ -6,7 +6,7 @@ import { type Box, SEEN, zoomOf } from "./layout";
 import { startsInert } from "./modal";
 import { knownSecrets } from "./passwords";
 import { routeNow } from "./refs";
-import { descendants, isElement } from "./tree";
+import { descendants, isElement, mayHost } from "./tree";
 
 const LONG_LIST = 50;
 /** These change without a mutation, and not in a way that stateOf would tell. */
@@ -17,19 +17,27 @@ interface Item {
   /** Their depths count from the item's. */
   lines: Line[];
   silent: boolean;
-  parts: Element[];
-  fields: Element[];
+  watched: Watched;
   state: string;
+}
+
+/** The elements of an item that can change without a mutation. */
+interface Watched {
+  /** What hides any other element hides one of these too. */
+  parts: Element[];
+  hosts: Element[];
+  fields: Element[];
 }
 
 const items = new Map<Node, Item>();
 const lists = new Set<Element>();
 let surroundings = "";
+let viewHeight = 0;
 let clickables = new WeakSet<Element>();
 
 const observer = new MutationObserver(note);
 
-function forgetAll(): void {
+export function forgetItems(): void {
   items.clear();
   lists.clear();
   observer.disconnect();
@@ -39,9 +47,9 @@ function forgetAll(): void {
 function noteChange(node: Node, restyles: boolean): void {
   for (let at: Node | null = node; at; at = at.parentNode) {
     items.delete(at);
-    if (isElement(at) && /^(style|link)$/.test(at.localName)) forgetAll();
+    if (isElement(at) && /^(style|link)$/.test(at.localName)) forgetItems();
   }
-  if (node === document.head || (restyles && [...lists].some((list) => node.contains(list)))) forgetAll();
+  if (node === document.head || (restyles && [...lists].some((list) => node.contains(list)))) forgetItems();
 }
 
 function note(records: MutationRecord[]): void {
@@ -52,20 +60,21 @@ function note(records: MutationRecord[]): void {
   }
 }
 
-/** Begins a reading of the whole page. Only one that may `reuse` items keeps those of the last. */
-export function beginReading(reuse: boolean, listening: Set<Element>): void {
+/** Begins a reading of the whole page. */
+export function beginReading(listening: Set<Element>): void {
   note(observer.takeRecords());
   for (const element of listening) if (!clickables.has(element)) noteChange(element, lists.has(element));
   clickables = new WeakSet(listening);
   const now = [routeNow(), location.hash, innerWidth, innerHeight, ...knownSecrets()].join("\n");
-  if (!reuse || now !== surroundings || [...lists].some((list) => !list.isConnected)) forgetAll();
+  if (now !== surroundings || [...lists].some((list) => !list.isConnected)) forgetItems();
   surroundings = now;
+  viewHeight = innerHeight;
 }
 
 /** Whether an element's children are kept as items. */
-export function isLongList(element: Element): boolean {
-  if (element.childElementCount < LONG_LIST || element.getRootNode() !== document || zoomOf(element) !== 1)
-    return false;
+export function isLongList(element: Element, children: Node[]): boolean {
+  if (children.length < LONG_LIST || element.childElementCount < LONG_LIST) return false;
+  if (element.getRootNode() !== document || zoomOf(element) !== 1) return false;
   if (!lists.size)
     observer.observe(document, { subtree: true, childList: true, attributes: true, characterData: true });
   lists.add(element);
@@ -73,11 +82,10 @@ export function isLongList(element: Element): boolean {
 }
 
 /** What a script or a style sheet can change in an item without a mutation. */
-function stateOf(box: Box, parts: Element[], fields: Element[]): string {
+function stateOf(box: Box, { parts, hosts, fields }: Watched): string {
   let state = String(Math.round(box.height));
-  parts.forEach((part, i) => {
-    if (part.shadowRoot || !part.checkVisibility(SEEN)) state += ` ${i}`;
-  });
+  for (let i = 0; i < parts.length; i++) if (!parts[i]?.checkVisibility(SEEN)) state += ` ${i}`;
+  for (const host of hosts) if (host.shadowRoot) state += " shadow";
   for (const field of fields) {
     const { value, checked, indeterminate } = field as HTMLInputElement;
     const chosen = field instanceof HTMLSelectElement ? Array.from(field.selectedOptions, ({ index }) => index) : "";
@@ -86,7 +94,7 @@ function stateOf(box: Box, parts: Element[], fields: Element[]): string {
   return state;
 }
 
-const isInView = (box: Box) => box.bottom > 0 && box.top < innerHeight;
+const isInView = (box: Box) => box.top < viewHeight && box.bottom > 0;
 
 /** An item's lines, if nothing is known to have changed them. One that is in view is to be read all the same. */
 export function keptLines(element: Element, silent: boolean): { lines: Line[]; inView: boolean } | undefined {
@@ -94,21 +102,30 @@ export function keptLines(element: Element, silent: boolean): { lines: Line[]; i
   if (item?.silent !== silent || startsInert(element)) return undefined;
   const box = element.getBoundingClientRect();
   const inView = isInView(box);
-  if (item.state !== stateOf(box, item.parts, item.fields) || (inView && isPointedAt(element))) return undefined;
+  if (item.state !== stateOf(box, item.watched) || (inView && isPointedAt(element))) return undefined;
   return { lines: item.lines, inView };
 }
+
+/** A line out of view, moved deeper. */
+export const copyOf = ({ d, r, n, e, s, v }: Line, by: number): Line => ({ d: d + by, r, n, i: undefined, e, s, v });
+
+/** A row, or a cell that holds one element and nothing else. */
+const onlyWraps = (element: Element) =>
+  element.localName === "tr" ||
+  (element.localName === "td" && element.firstElementChild !== null && element.firstChild === element.lastChild);
 
 const isPointedAt = (element: Element) => element.matches(":hover, :focus-within");
 
 export function keepLines(element: Element, silent: boolean, depth: number, lines: Line[], box: Box): void {
   items.delete(element);
-  const fields: Element[] = [];
+  const watched: Watched = { parts: [], hosts: [], fields: [] };
   const isOutside = (label: Element) => !element.contains(label);
-  const parts = descendants(element, [element]);
-  for (const at of parts) {
+  for (const at of descendants(element, [element])) {
     const name = at.localName;
     if (at.shadowRoot || UNWATCHED.test(name)) return;
-    if (FIELDS.test(name)) fields.push(at);
+    if (!onlyWraps(at)) watched.parts.push(at);
+    if (mayHost(at)) watched.hosts.push(at);
+    if (FIELDS.test(name)) watched.fields.push(at);
     if (at.hasAttributes() && [...referencedBy(at, "aria-labelledby"), ...labelElementsOf(at)].some(isOutside)) return;
   }
   // What is fixed to the view may show while its item does not.
@@ -119,8 +136,8 @@ export function keepLines(element: Element, silent: boolean, depth: number, line
     lines.some((line) => line.r === "transparent" || line.s?.startsWith("scrolled"))
   )
     return;
-  const kept = lines.map((line) => ({ ...line, d: line.d - depth, i: undefined }));
-  items.set(element, { lines: kept, silent, parts, fields, state: stateOf(box, parts, fields) });
+  const kept = lines.map((line) => copyOf(line, -depth));
+  items.set(element, { lines: kept, silent, watched, state: stateOf(box, watched) });
 }
 
 /** Whether an item that nothing was known to have changed still reads as it did. */

@@ -7,15 +7,17 @@ import { isVisible, standInOf } from "./layout";
 import { markFixedSpaces, markRun, unmark } from "./numbers";
 import { masked, passwordFields, unprobeable } from "./passwords";
 import { elementOfRef } from "./refs";
-import { ariaRoleOf, looseRoleOf } from "./roles";
+import { ariaRoleOf, looseRoleOf, mayHaveRole } from "./roles";
 import { Sight } from "./seen";
 import { adjoining, fold, hasWords, lettersTest, markedTextOf, textOf, tidy } from "./text";
-import { allElements, contains, descendants, parentOf } from "./tree";
+import { allElements, allMatching, contains, descendants, parentOf } from "./tree";
 
 type Test = (element: Element) => boolean;
 type Rule = "whole" | "label" | "words";
 
 const withoutMarks = (text: string) => text.replace(/[\s*:]+$/, "");
+
+const roleNamed = (role: string) => fold(role).replace(/^image$/, "img");
 
 export function compileRegex(pattern: string): RegExp {
   try {
@@ -106,7 +108,7 @@ function testsFor(target: Target, loosely = false): Test[] {
     tests.push((element) => test(testIdOf(element) ?? "\0"));
   }
   if (role) {
-    const wanted = fold(role).replace(/^image$/, "img");
+    const wanted = roleNamed(role);
     tests.push((element) => ariaRoleOf(element) === wanted || (loosely && looseRoleOf(element) === wanted));
   }
   add(placeholder, "label", (element) => [placeholderOf(element)]);
@@ -161,7 +163,7 @@ function candidatesFor(target: Target, scope: Element | undefined, narrow: (foun
     // The scope's own text is within it too.
     all = descendants(scope, isTextAlone(target) ? [scope] : []);
   } else {
-    all = allElements();
+    all = role ? allMatching(mayHaveRole(roleNamed(role))) : allElements();
   }
   const passing = (each: Test[]) => narrow(all.filter((element) => each.every((test) => test(element))));
   const found = passing(tests);

@@ -1,10 +1,11 @@
 // The page as lines: its controls, headings and text, in order. Go pages, filters and compares them.
 
+import { abridge } from "./abridge";
 import { CONTROLS, checkedState, isDisabled, isEditor, nameOf, roleOf, shownValueOf } from "./aria";
 import type { Line, Outline } from "./commands.gen";
 import { idOfFrame } from "./frames";
 import { frameId } from "./identity";
-import { beginReading, isLongList, keepLines, keptLines, readsAlike } from "./items";
+import { beginReading, copyOf, forgetItems, isLongList, keepLines, keptLines, readsAlike } from "./items";
 import { hoverHostOf, mayFadeIn } from "./latent";
 import {
   boxOf,
@@ -31,7 +32,6 @@ const LONGEST_NAME = 300;
 const LONGEST_TEXT = 2000;
 const LONGEST_WORD = 4000;
 const MOST_LISTED = 50;
-const FEW = 20;
 /** The walk never returns to an element, and what is remembered of a large page would slow the collector. */
 const REMEMBERED_AT_ONCE = 1000;
 const GROUPS =
@@ -150,7 +150,7 @@ class Outliner {
   private children(element: Element, depth: number, silent = false): void {
     if (hidesItsChildren(element)) return;
     const children = childrenOf(element);
-    const long = this.keepsItems && children.length > FEW && isLongList(element);
+    const long = this.keepsItems && isLongList(element, children);
     for (const child of children) {
       if (isElement(child)) long && !this.text ? this.item(child, depth, silent) : this.visit(child, depth, silent);
       else if (silent || !isText(child)) continue;
@@ -165,7 +165,7 @@ class Outliner {
   private item(element: Element, depth: number, silent: boolean): void {
     const kept = keptLines(element, silent);
     if (kept && !kept.inView) {
-      for (const line of kept.lines) this.lines.push({ ...line, d: line.d + depth });
+      for (const line of kept.lines) this.lines.push(copyOf(line, depth));
       return;
     }
     const start = this.lines.length;
@@ -367,15 +367,17 @@ class Outliner {
   }
 }
 
-function outline(scope: number, reuse: boolean): Outline {
-  const root = scope ? elementOfHandle(scope) : document.documentElement;
+function read(root: Element | null, keepsItems: boolean): Outline {
   const clickables = findClickables();
-  if (!scope) beginReading(reuse, clickables);
-  const outliner = new Outliner(clickables, !scope);
+  if (keepsItems) beginReading(clickables);
+  const outliner = new Outliner(clickables, keepsItems);
   if (root) outliner.visit(root, 0);
   outliner.flush(0);
-  if (outliner.stale) return outline(scope, false);
-  if (!scope) markRead();
+  if (outliner.stale) {
+    forgetItems();
+    return read(root, keepsItems);
+  }
+  if (root === document.documentElement) markRead();
   return {
     document: frameId,
     url: location.href,
@@ -386,4 +388,11 @@ function outline(scope: number, reuse: boolean): Outline {
   };
 }
 
-export const commands = { outline };
+const outline = (scope: number) => read(scope ? elementOfHandle(scope) : document.documentElement, false);
+
+function reread(held: number): Outline {
+  const page = read(document.documentElement, true);
+  return { ...page, ...abridge(page.lines, held) };
+}
+
+export const commands = { outline, reread };

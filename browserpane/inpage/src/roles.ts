@@ -119,3 +119,12 @@ const BY_TAG_ALONE = table(
 
 /** The role by tag or attribute alone, which stored journeys may name. */
 export const looseRoleOf = (element: Element) => tokensOf(element)[0] ?? BY_TAG_ALONE.get(element.localName);
+
+/** The tags that make up most of a large page, with the only roles that they can have by themselves. */
+const COMMON = table("a:link button:button div: li:listitem p:paragraph path: span: td:cell,gridcell tr:row");
+
+/** A selector that leaves out most of the elements that cannot have a role, and none that can. */
+export function mayHaveRole(role: string): string {
+  const others = [...COMMON].filter(([, roles]) => !roles.split(",").includes(role)).map(([tag]) => tag);
+  return `:not(${others.join()}), [role], [contenteditable]`;
+}

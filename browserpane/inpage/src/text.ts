@@ -1,7 +1,7 @@
 // Visible text, and the rules by which it is matched.
 import { displayOf, isShown, isTextVisible, mayShowContent, remembered } from "./layout";
 import { cutsNumber, markFixedSpaces, markRun, unmark } from "./numbers";
-import { allElements, childrenOf, isElement, isText, parentOf } from "./tree";
+import { allMatching, childrenOf, isElement, isText, parentOf } from "./tree";
 
 const ASCII = /^[ -~]*$/;
 const NOT_RENDERED_AS_TEXT = new Set(
@@ -86,8 +86,7 @@ export const textOf = remembered((element: Element): string => unmark(markedText
 /** The elements whose rendered text may hold more than their text nodes do. */
 const withOtherText = remembered((_: Document) => {
   const found = new Set<Element>();
-  for (const element of allElements()) {
-    if (!element.shadowRoot && !/^(input|select|slot)$/.test(element.localName)) continue;
+  for (const element of allMatching("input, select, slot", true)) {
     for (let at: Element | null = element; at && !found.has(at); at = parentOf(at)) found.add(at);
   }
   return found;

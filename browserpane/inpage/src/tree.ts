@@ -56,6 +56,19 @@ export function allElements(): Element[] {
   return root ? descendants(root, [root]) : [];
 }
 
+/** Common tags that HTML allows no shadow root. */
+const NEVER_HOSTS = new Set("a b button i img input li option path td th tr".split(" "));
+const MAYBE_HOSTS = `:not(${[...NEVER_HOSTS].join()})`;
+
+export const mayHost = (element: Element) => !NEVER_HOSTS.has(element.localName);
+
+/** The elements that match a selector, as allElements orders them. `withHosts` adds those that have a shadow root. */
+export function allMatching(selector: string, withHosts = false): Element[] {
+  // The browser's own search is much the fastest, but does not enter shadow roots.
+  if (!selectAll(document, MAYBE_HOSTS).some((at) => at.shadowRoot)) return selectAll(document, selector);
+  return allElements().filter((at) => at.matches(selector) || (withHosts && at.shadowRoot));
+}
+
 /** WebKit remembers the answer to a bare tag or class, and that can keep the whole document in memory after it is left. */
 export function selectAll<Found extends Element>(root: ParentNode, selector: string): Found[] {
   return [...root.querySelectorAll<Found>(`:is(${selector})`)];
