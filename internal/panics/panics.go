@@ -14,7 +14,7 @@ type Error struct {
 }
 
 func (e *Error) Error() string {
-	return fmt.Sprintf("Porthole hit a bug in %s: %v. Try again; if it repeats, report it with the stack from Porthole's log", e.In, e.Cause)
+	return fmt.Sprintf("Porthole hit a bug in %s: %v. Try again; if it repeats, report it with the stack from standard error", e.In, e.Cause)
 }
 
 // Recover is to be deferred. It stops a panic and logs its stack. Unless err is nil, it stores an *Error there.
