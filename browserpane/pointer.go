@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"regexp"
+	"slices"
 	"time"
 
 	"porthole/browserpane/engine"
@@ -107,6 +108,24 @@ func (a *action) move(view engine.View, to Point, held engine.Button, modifiers 
 	view.Pointer(engine.PointerEvent{Action: engine.Move, X: to.X, Y: to.Y, Button: held, Modifiers: modifiers})
 }
 
+// holdKeys presses the keys of some modifiers. Many pages go by those, and not by what the click says was held.
+func holdKeys(view engine.View, modifiers engine.Modifiers) (release func()) {
+	var releases []engine.KeyEvent
+	var held engine.Modifiers
+	for i, key := range []string{"Shift", "Control", "Alt", "Meta"} {
+		if modifier := engine.Shift << i; modifiers&modifier != 0 {
+			releases = append(releases, engine.KeyEvent{Key: key, Modifiers: held, Release: true})
+			held |= modifier
+			_ = view.Key(engine.KeyEvent{Key: key, Modifiers: held, Hold: true}) // only an unknown key fails
+		}
+	}
+	return func() {
+		for _, event := range slices.Backward(releases) {
+			_ = view.Key(event)
+		}
+	}
+}
+
 // click aims at an element and clicks it, once.
 func (a *action) click(e Element, offset *Point, options ClickOptions, record bool) error {
 	at, err := a.aim(e, offset, inpage.ToClick)
@@ -120,8 +139,11 @@ func (a *action) click(e Element, offset *Point, options ClickOptions, record bo
 		a.resolved(e)
 	}
 	clicks := max(options.Clicks, 1)
+	release := func() {}
+	defer func() { release() }()
 	return a.deliver(e, inpage.Expectation{Kind: inpage.Click, Clicks: clicks, AtPoint: offset != nil, Pressed: a.pressed}, func(view engine.View) error {
 		view.AssumeFocus()
+		release = holdKeys(view, options.Modifiers)
 		a.move(view, at, engine.NoButton, options.Modifiers)
 		for n := range clicks {
 			for _, action := range []engine.PointerAction{engine.Down, engine.Up} {

@@ -120,8 +120,12 @@ func (v *view) Key(e engine.KeyEvent) error {
 	}
 	v.do(func() {
 		v.session.driven = v
-		tell(v.endpoint, input.DispatchKeyEvent, down)
-		tell(v.endpoint, input.DispatchKeyEvent, up)
+		if !e.Release {
+			tell(v.endpoint, input.DispatchKeyEvent, down)
+		}
+		if !e.Hold {
+			tell(v.endpoint, input.DispatchKeyEvent, up)
+		}
 	})
 	return nil
 }

@@ -48,4 +48,6 @@ type KeyEvent struct {
 	// Key is one character, or a name from the DOM's KeyboardEvent.key, such as "Enter" or "ArrowUp".
 	Key       string
 	Modifiers Modifiers
+	// Hold leaves out the release, and Release the press.
+	Hold, Release bool
 }

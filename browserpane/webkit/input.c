@@ -58,7 +58,7 @@ void ph_pointer(PhView *v, GdkEventType type, double x, double y, guint button, 
   deliver(v, event);
 }
 
-void ph_key(PhView *v, guint keyval, guint state) {
+void ph_key(PhView *v, GdkEventType type, guint keyval, guint state) {
   set_synthetic(v, TRUE);
   GdkKeymapKey *keys = NULL, key = {0};
   int count = 0;
@@ -67,16 +67,13 @@ void ph_key(PhView *v, guint keyval, guint state) {
   g_free(keys);
   if (key.level == 1 && gdk_keyval_to_unicode(keyval) > ' ') state |= GDK_SHIFT_MASK;
 
-  static const GdkEventType types[] = {GDK_KEY_PRESS, GDK_KEY_RELEASE};
-  for (gsize i = 0; i < G_N_ELEMENTS(types); i++) {
-    GdkEvent *event = new_event(v, types[i], gdk_seat_get_keyboard(seat()));
-    event->key.time = now();
-    event->key.state = state;
-    event->key.keyval = keyval;
-    event->key.hardware_keycode = key.keycode;
-    event->key.group = key.group;
-    deliver(v, event);
-  }
+  GdkEvent *event = new_event(v, type, gdk_seat_get_keyboard(seat()));
+  event->key.time = now();
+  event->key.state = state;
+  event->key.keyval = keyval;
+  event->key.hardware_keycode = key.keycode;
+  event->key.group = key.group;
+  deliver(v, event);
 }
 
 void ph_assume_focus(PhView *v) {

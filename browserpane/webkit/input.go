@@ -64,7 +64,14 @@ func (v *view) Key(e engine.KeyEvent) error {
 		}
 		keyval = C.gdk_unicode_to_keyval(C.guint32(char))
 	}
-	v.do(func(*cStrings) { C.ph_key(v.c, keyval, modifierState(e.Modifiers)) })
+	v.do(func(*cStrings) {
+		if !e.Release {
+			C.ph_key(v.c, C.GDK_KEY_PRESS, keyval, modifierState(e.Modifiers))
+		}
+		if !e.Hold {
+			C.ph_key(v.c, C.GDK_KEY_RELEASE, keyval, modifierState(e.Modifiers))
+		}
+	})
 	return nil
 }
 

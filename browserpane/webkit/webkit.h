@@ -79,6 +79,6 @@ void ph_guard_keys(void);
 void ph_blink_carets(gboolean blink);
 void ph_watch_input(PhView *v);
 void ph_pointer(PhView *v, GdkEventType type, double x, double y, guint button, guint state, gboolean repeat);
-void ph_key(PhView *v, guint keyval, guint state);
+void ph_key(PhView *v, GdkEventType type, guint keyval, guint state);
 void ph_assume_focus(PhView *v);
 void ph_focus(PhView *v);

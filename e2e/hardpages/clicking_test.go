@@ -300,3 +300,10 @@ func TestACleanStartForgetsWhereThePointerWas(t *testing.T) {
 	must(t, p.Page.Reset(t.Context()))
 	p.do(`open url:"/"`, `scroll y:1`, `expect text:"Go", state:"hidden", timeout:500`)
 }
+
+func TestAClicksModifiersArePressedAndReleased(t *testing.T) {
+	t.Parallel()
+	p := open(t, `<button onclick="say('click')">Go</button>
+	<script>onkeydown = onkeyup = (e) => say([e.type, e.key, e.shiftKey].join(":"))</script>`)
+	p.do(`click text:"Go", modifiers:["Shift"]`, `expect text:"keydown:Shift:true click keyup:Shift:false"`)
+}

@@ -101,8 +101,10 @@ function watchClick(element: Element, expectation: Expectation, report: (verdict
 
 function watchKey(element: Element | undefined, report: (verdict: Verdict) => void): Watcher {
   let missed = false;
+  let pressed = false;
   return (event) => {
     if (event.type === "keydown") {
+      pressed = true;
       missed = !!element?.isConnected && !event.composedPath().includes(element);
       if (!missed) report("began");
       // The release goes elsewhere if the key moves the focus out of this document.
@@ -111,7 +113,8 @@ function watchKey(element: Element | undefined, report: (verdict: Verdict) => vo
       });
     }
     if (missed && event.type.startsWith("key")) swallow(event);
-    if (event.type === "keyup") report(missed ? "missed" : "seen");
+    // A modifier of the click before may be let go only now.
+    if (event.type === "keyup" && pressed) report(missed ? "missed" : "seen");
   };
 }
 
