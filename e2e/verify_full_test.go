@@ -53,7 +53,7 @@ func TestPersonsFlowIsVerifiedOnTheSameData(t *testing.T) {
 	t.Log("a step that writes is left out until the data is put back")
 	w.Send("Tidy up")
 	awaitResult(w, "Nothing changed on 2 pages and 1 flow")
-	w.Click(ui.Text("1 not walked"))
+	w.Click(ui.Text("What was not walked"))
 	w.See("it writes", "Put club.db back after each replay?")
 	w.Screenshot("verify-data-offer")
 	w.CheckAccessibility()
@@ -207,9 +207,9 @@ func TestThePersonsPageCountsThoughNoWalkReachesIt(t *testing.T) {
 		turn.Edit("unlinked.html", "")
 	}, func(turn *scripted.Turn) {
 		turn.Expect("fix 1 of 2", "GET /unlinked answers 500")
-		turn.Edit("unlinked.html", clubAbout+"<script>meetings.sort()</script>")
+		turn.Edit("notes.txt", "No fix")
 	}, func(turn *scripted.Turn) {
-		turn.Expect("fix 2 of 2", "ReferenceError", "meetings")
+		turn.Expect("fix 2 of 2", "GET /unlinked answers 500")
 		turn.Say("I will mend it.")
 	})
 	w := ui.Open(t, ui.Options{Project: c.dir, Agent: agent, Size: laptop})
@@ -219,4 +219,27 @@ func TestThePersonsPageCountsThoughNoWalkReachesIt(t *testing.T) {
 	w.Send("Tidy up")
 	w.See("The page that is open no longer works", "I will mend it.")
 	w.Screenshot("verify-own-page")
+}
+
+func TestAnOpenPageThatThrowsStaysFailedUntilItIsMended(t *testing.T) {
+	t.Parallel()
+	c := startClub(t)
+	pt.Write(t, c.dir, pt.Files{"unlinked.html": clubAbout})
+	agent := scripted.NewAgent(t, func(turn *scripted.Turn) {
+		turn.Edit("unlinked.html", clubAbout+"<script>meetings.sort()</script>")
+	}, func(turn *scripted.Turn) {
+		turn.Expect("fix 1 of 2", "ReferenceError", "meetings")
+		turn.Say("I changed nothing.")
+	}, func(turn *scripted.Turn) {
+		turn.Expect("fix 2 of 2", "ReferenceError", "meetings")
+		turn.Edit("unlinked.html", clubAbout+"<p>Mended</p>")
+		turn.Say("It is mended.")
+	})
+	w := ui.Open(t, ui.Options{Project: c.dir, Agent: agent, Size: laptop, Dark: true})
+	browseTo(w, c.url+"/unlinked")
+	w.Click(ui.Button("Turn on"))
+	awaitBaseline(t, w, 2)
+	w.Send("Tidy up")
+	w.See("The page that is open no longer works", "It is mended.")
+	w.Screenshot("verify-own-page-throws")
 }

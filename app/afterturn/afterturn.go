@@ -71,8 +71,8 @@ type Output struct {
 	// SavePicture keeps a PNG, and returns its name on a card and its path.
 	SavePicture func([]byte) (name, path string)
 	// Reload has the person's page show the turn's work before a walk, during which they may begin to use it.
-	// It returns a fault that the page did not have before, or nil. worked is set if the page is known to have loaded without it.
-	Reload func(context.Context) (fault *replay.Cause, worked bool)
+	// It returns a fault that the page did not have before, or nil. doubt says why the turn may not be to blame, or is "".
+	Reload func(context.Context) (fault *replay.Cause, doubt string)
 	// AfterPicture is told what has been compared already.
 	AfterPicture func(context.Context, verify.Result)
 	// SendBack gives an agent its faults, and reports whether they went along with a message from the person.

@@ -104,9 +104,9 @@ func (r *round) verifyApp(ctx context.Context) {
 	}
 	r.card.show(Line{State: Running, Text: "Comparing the app with how it was"})
 	var own *replay.Cause
-	ownWorked := false
+	var doubt string
 	if r.options.Reload != nil {
-		own, ownWorked = r.options.Reload(ctx)
+		own, doubt = r.options.Reload(ctx)
 	}
 	r.options.Errors.Notice()
 	result := r.options.Evidence.AfterTurn(ctx, r.memory.Files)
@@ -137,14 +137,11 @@ func (r *round) verifyApp(ctx context.Context) {
 	// The walk may not reach the page that the person has open, as behind a sign-in.
 	switch {
 	case own == nil || len(r.faults) > 0:
-	case ownWorked:
-		r.fail(Line{Text: "The page that is open no longer works: ", Code: text.Clip(own.Line, 200)},
+	case doubt == "":
+		r.fail(Line{Text: "The page that is open no longer works", Detail: text.Clip(own.Line, 300)},
 			"The page that the person has open worked before your changes:"+r.explain(ctx, []replay.Cause{*own}))
 	default:
-		r.card.show(Line{
-			State: Warning, Text: "The page that is open fails when it is reloaded: ", Code: text.Clip(own.Line, 200),
-			Detail: "It had not been loaded from this address before, so Porthole cannot say whether this turn caused that.",
-		})
+		r.card.show(Line{State: Warning, Text: "The page that is open failed when it was loaded", Detail: sentences([]string{text.Clip(own.Line, 300), doubt})})
 	}
 }
 

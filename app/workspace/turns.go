@@ -97,7 +97,7 @@ func (t *Thread) turnOutput(kind store.Kind) afterturn.Output {
 			}
 			return name, st.PicturePath(name)
 		},
-		Reload: func(ctx context.Context) (*replay.Cause, bool) {
+		Reload: func(ctx context.Context) (*replay.Cause, string) {
 			return t.pictures.TakeAndCheck(ctx, t.OpenPane().Raw())
 		},
 		AfterPicture: func(ctx context.Context, verified verify.Result) {

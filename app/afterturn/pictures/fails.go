@@ -67,29 +67,37 @@ func exceptions(pane *browserpane.Pane, after int) (faults []replay.Cause) {
 }
 
 // TakeAndCheck is Take. It also returns a 5xx or an exception that the first picture's page did not have, or nil, and goes on
-// doing so in later turns until the page is mended or left. worked is set if the page is known to have loaded without it.
-func (s *Pair) TakeAndCheck(ctx context.Context, pane *browserpane.Pane) (_ *replay.Cause, worked bool) {
-	before := s.state.Swap(nil)
-	if sound := s.sound.Swap(nil); sound != nil && before != nil && before.url == sound.url {
-		before = sound
-	}
+// doing so in later turns until the page is mended or left. doubt says why the turn may not be to blame, or is "".
+func (s *Pair) TakeAndCheck(ctx context.Context, pane *browserpane.Pane) (_ *replay.Cause, doubt string) {
+	before, sound := s.state.Swap(nil), s.sound.Swap(nil)
 	if pane == nil || before == nil {
 		s.Take(ctx)
-		return nil, false
+		return nil, ""
+	}
+	wasBroken := sound != nil && sound.url == before.url
+	if wasBroken {
+		before = sound
 	}
 	edited := pane.Seq()
 	s.Take(ctx)
 	now := lastRequest(pane, before.url)
-	faults := serverFault(pane, now)
+	faults, reloaded := serverFault(pane, now), now.Seq > edited
 	// What the page threw before this load may have come from a half-made edit.
-	if now.Seq > edited {
+	if reloaded || wasBroken {
 		faults = append(faults, exceptions(pane, now.Seq)...)
 	}
 	for _, fault := range faults {
-		if !before.known[digits.ReplaceAllString(fault.Line, "")] {
-			s.sound.Store(before)
-			return &fault, before.worked
+		if before.known[digits.ReplaceAllString(fault.Line, "")] {
+			continue
 		}
+		s.sound.Store(before)
+		switch {
+		case !before.worked:
+			doubt = "It had not been loaded from this address before, so Porthole cannot say whether a turn caused that."
+		case !reloaded && fault.Console != nil:
+			doubt = "It could not be reloaded after this turn, so Porthole cannot say whether that is mended."
+		}
+		return &fault, doubt
 	}
-	return nil, false
+	return nil, ""
 }

@@ -78,8 +78,13 @@ func (s *Pair) Before(ctx context.Context, pane *browserpane.Pane) {
 	}
 }
 
-// Forget drops the first picture, after a turn that changed no file. The page is then left as it is.
-func (s *Pair) Forget() { s.before.Store(nil) }
+// Forget drops the first picture, after a turn that changed no file. The page is then left as it is, unless a turn
+// has broken it.
+func (s *Pair) Forget() {
+	if s.sound.Load() == nil {
+		s.before.Store(nil)
+	}
+}
 
 // Refresh has the pane show files that changed outside a turn, by the same careful reload as After.
 func (s *Pair) Refresh(ctx context.Context, pane *browserpane.Pane) {

@@ -20,7 +20,7 @@ export function Evidence({ evidence, ...card }: OnCard & { evidence: afterturn.E
   const folded = [
     {
       heading: "Not walked",
-      summary: `${skipped.length} not walked`,
+      summary: "What was not walked",
       lines: skipped.map((s) => `${s.flow}: ${s.why}`),
     },
     firstLook
