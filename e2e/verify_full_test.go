@@ -221,7 +221,7 @@ func TestThePersonsPageCountsThoughNoWalkReachesIt(t *testing.T) {
 	w.Screenshot("verify-own-page")
 }
 
-func TestAnOpenPageThatThrowsStaysFailedUntilItIsMended(t *testing.T) {
+func TestAnOpenPageThatThrowsAlsoFailsAFixThatEditsNothing(t *testing.T) {
 	t.Parallel()
 	c := startClub(t)
 	pt.Write(t, c.dir, pt.Files{"unlinked.html": clubAbout})
