@@ -14,6 +14,9 @@ import (
 // Text of more lines than this is not typed whole. See prefill in inpage/src/fields.ts.
 const manyLines = 20
 
+// WebKitGTK keeps one selection for all its views, so a fill in another pane can take this one's away.
+const selectionTries = 3
+
 type field struct {
 	Element
 	inpage.Field
@@ -133,6 +136,16 @@ func (a *action) enterText(f field, value string) error {
 	if f.SingleLine && strings.ContainsAny(value, "\r\n") || strings.ContainsRune(value, 0) {
 		return &RefusedError{Reason: "it cannot hold a line break or a NUL", Advice: "fill it without, then use a press step for Enter"}
 	}
+	for range selectionTries {
+		if err := a.replaceText(f, value, !f.Empty && f.Kind != "code"); !isAgain(err) {
+			return err
+		}
+	}
+	return a.replaceText(f, value, false) // the page may want its caret there
+}
+
+// replaceText selects a field's text and types over it. With checked, it ends in errAgain if the selection is lost meanwhile.
+func (a *action) replaceText(f field, value string, checked bool) error {
 	if err := a.focus(f, true); err != nil || value == "" && f.Empty && f.Kind != "code" {
 		return err
 	}
@@ -145,15 +158,18 @@ func (a *action) enterText(f field, value string) error {
 	}
 	a.effect.Changed = true
 	if value == "" {
-		return a.key(f.Element, engine.KeyEvent{Key: "Backspace"}, false)
+		return a.deliver(f.Element, inpage.Expectation{Kind: inpage.Key, Replaces: checked}, func(view engine.View) error {
+			return view.Key(engine.KeyEvent{Key: "Backspace"})
+		})
 	}
 	if f.Kind == "code" || strings.Count(value, "\n") > manyLines {
 		var err error
 		if value, err = f.script().Prefill(f.handle, value); err != nil || value == "" {
 			return err
 		}
+		checked = false
 	}
-	return a.deliver(f.Element, inpage.Expectation{Kind: inpage.Text}, func(view engine.View) error {
+	return a.deliver(f.Element, inpage.Expectation{Kind: inpage.Text, Replaces: checked}, func(view engine.View) error {
 		view.InsertText(value)
 		return nil
 	})

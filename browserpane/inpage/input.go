@@ -72,6 +72,8 @@ type Expectation struct {
 	AtPoint bool `json:"atPoint"`
 	// Pressed is set if the page has had this click's press already, and is to get only the rest.
 	Pressed bool `json:"pressed"`
+	// Replaces is set if the input is to replace all that the field holds, which has been selected.
+	Replaces bool `json:"replaces"`
 	// Continued is set for all but the first input of a step.
 	Continued bool `json:"continued"`
 	Highlight bool `json:"highlight"`

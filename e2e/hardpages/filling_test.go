@@ -98,3 +98,15 @@ func TestKeys(t *testing.T) {
 	p.state(`nEw| +1 "é茶🍵\nz"`)
 	p.fails(`press keys:"hello"`, `unknown key "hello"`)
 }
+
+func TestAFillReplacesThoughItsSelectionIsTakenAway(t *testing.T) {
+	t.Parallel()
+	// This does once what WebKitGTK does when another view selects something.
+	p := open(t, `<input aria-label=Text value=old><input aria-label=Mail type=email value=a@b.test><input aria-label=Cleared value=old>
+	<script>for (const field of document.querySelectorAll("input")) {
+		field.onfocus = () => queueMicrotask(() => getSelection().modify("move", "forward", "character"))
+		field.oninput = () => say("(" + field.value + ")")
+	}</script>`)
+	p.do(`fill label:"Text", value:"new"`, `fill label:"Mail", value:"c@d.test"`, `fill label:"Cleared", value:""`)
+	p.state("(new) (c@d.test) ()")
+}

@@ -99,13 +99,21 @@ function watchClick(element: Element, expectation: Expectation, report: (verdict
   };
 }
 
-function watchKey(element: Element | undefined, report: (verdict: Verdict) => void): Watcher {
+/** Whether a field's selection has collapsed to its end, so that input would add to its text. */
+function lostSelection(field: Element): boolean {
+  const { selectionStart, value } = field as HTMLInputElement;
+  if (typeof selectionStart === "number") return value !== "" && selectionStart === value.length;
+  return String(getSelection()) === "";
+}
+
+function watchKey(element: Element | undefined, replaces: boolean, report: (verdict: Verdict) => void): Watcher {
   let missed = false;
   let pressed = false;
   return (event) => {
     if (event.type === "keydown") {
       pressed = true;
-      missed = !!element?.isConnected && !event.composedPath().includes(element);
+      missed =
+        !!element?.isConnected && (!event.composedPath().includes(element) || (replaces && lostSelection(element)));
       if (!missed) report("began");
       // The release goes elsewhere if the key moves the focus out of this document.
       void nextTask().then(() => {
@@ -125,11 +133,11 @@ function releaseKey(element: Element, text: string): void {
   element.dispatchEvent(new KeyboardEvent("keyup", { key, keyCode, which: keyCode, bubbles: true, composed: true }));
 }
 
-function watchText(element: Element, report: (verdict: Verdict) => void): Watcher {
+function watchText(element: Element, replaces: boolean, report: (verdict: Verdict) => void): Watcher {
   let began = false;
   return (event) => {
     if (!(event instanceof InputEvent) || began) return;
-    began = event.composedPath().includes(element);
+    began = event.composedPath().includes(element) && !(replaces && lostSelection(element));
     report(began ? "began" : "missed");
     if (!began) return swallow(event);
     void nextTask().then(() => {
@@ -153,7 +161,7 @@ let dragging = false;
 const SINGLE_EVENTS: Record<string, string> = { move: "pointermove", press: "pointerdown", release: "pointerup" };
 
 function expectInput(expectation: Expectation): void {
-  const { token, kind, handle, continued, highlight: outline } = expectation;
+  const { token, kind, handle, continued, replaces, highlight: outline } = expectation;
   const element = handle ? elementOfHandle(handle) : undefined;
   if (!continued) begin();
   if (expectation.clipboard) armClipboard(expectation.clipboard, expectation.content ?? {});
@@ -173,9 +181,9 @@ function expectInput(expectation: Expectation): void {
     report(landed ? "seen" : "missed");
   };
   let mine = single;
-  if (kind === "key") mine = watchKey(element, report);
+  if (kind === "key") mine = watchKey(element, replaces, report);
   if (kind === "click" && element) mine = watchClick(element, expectation, report);
-  if (kind === "text" && element) mine = watchText(element, report);
+  if (kind === "text" && element) mine = watchText(element, replaces, report);
   if (kind === "drop") mine = watchSilentRelease(report);
   watcher = mine;
   expected = token;
