@@ -62,9 +62,17 @@ func (a *action) checkArrival(address string, before progress) error {
 	if failure := locked(a.pane, func() *LoadError { return a.pane.active.failure }); failure != nil {
 		return &LoadError{failure.URL, failure.Reason}
 	}
+	// The engine gives a bare origin its slash.
+	request := locked(a.pane, func() history.Request {
+		return *slices.MaxFunc([]*history.Request{h.Latest(address), h.Latest(address + "/")}, func(x, y *history.Request) int { return x.Seq - y.Seq })
+	})
 	reason := "the server sent no page"
-	if locked(a.pane, func() bool { return h.Latest(address).Seq <= a.since }) {
+	switch {
+	case request.Seq <= a.since:
 		reason = a.pane.browser.quirks.Name + " made no request; like all browsers, it keeps some ports restricted"
+	case request.Status == 0 && !request.Proxied() && strings.HasPrefix(address, "https:"):
+		// WebKit sometimes reports a certificate that it has refused as a cancelled load.
+		reason = "the connection ended without an answer, perhaps over a TLS error such as an untrusted certificate"
 	}
 	return cmp.Or(err, error(&LoadError{URL: address, Reason: reason}))
 }
