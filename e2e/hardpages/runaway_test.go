@@ -30,9 +30,14 @@ func TestALoopOfRequestsIsEndedBeforeAnyTimeout(t *testing.T) {
 func TestRequestsThatHaveEndedDoNotAddUp(t *testing.T) {
 	t.Parallel()
 	p := open(t, `<button onclick="ask()">Ask</button><script>
+		let answers = 0
 		async function ask() {
-			for (let round = 0; round < 21; round++) await Promise.all(Array.from({length: 1000}, (_, i) => fetch("data:," + round + i)))
-			say("done")
+			await Promise.all(Array.from({length: 500}, (_, i) => fetch("data:," + i).then(() => answers++)))
+			state.textContent = answers
 		}</script>`)
-	p.do(`click text:"Ask", timeout:60000`, `expect text:"done", timeout:60000`)
+	// In one step, a busy machine would need more than the longest timeout.
+	for range 41 {
+		p.do(`click text:"Ask", timeout:60000`)
+	}
+	p.state("20500")
 }
