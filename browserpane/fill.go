@@ -14,7 +14,7 @@ import (
 // Text of more lines than this is not typed whole. See prefill in inpage/src/fields.ts.
 const manyLines = 20
 
-// WebKitGTK keeps one selection for all its views, so a fill in another pane can take this one's away.
+// The page, or another view of an engine that shares its selection, can collapse it just before the text arrives.
 const selectionTries = 3
 
 type field struct {

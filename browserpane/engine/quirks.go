@@ -15,6 +15,8 @@ type Quirks struct {
 	KeepsServiceWorkers bool `json:"-"`
 	// RejectsOnLeaving is set if a page's open requests are rejected as it is left, which is no fault of the page's.
 	RejectsOnLeaving bool `json:"rejectsOnLeaving"`
+	// SharesSelection is set if selecting text in one view collapses the selection in the others.
+	SharesSelection bool `json:"sharesSelection"`
 	// FetchFailed and ImportFailed are how the errors of a fetch and an import() that got no answer begin.
 	FetchFailed  string `json:"fetchFailed"`
 	ImportFailed string `json:"importFailed"`

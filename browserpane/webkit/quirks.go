@@ -16,6 +16,7 @@ var quirks = engine.Quirks{
 	RepeatsUnanswered:   true,
 	KeepsServiceWorkers: true,
 	RejectsOnLeaving:    true,
+	SharesSelection:     true,
 	FetchFailed:         "TypeError: Load failed",
 	ImportFailed:        "TypeError: Importing a module script failed",
 	InjectedScript:      "user-script",

@@ -66,6 +66,7 @@ export interface Questions {
   origin: [null, Origin];
   markClickables: [null, null];
   awaitsScript: [null, boolean];
+  selectionMoves: [null, number];
   /** The person has the page again. */
   person: [null, null];
   clipboard: [string, null];

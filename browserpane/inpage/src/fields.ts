@@ -10,6 +10,7 @@ import { CODE_EDITORS, isVisible, standInOf } from "./layout";
 import { holdsSecret, isPassword, masked } from "./passwords";
 import { elementOfHandle, handleOf } from "./refs";
 import { segmentsOf } from "./segments";
+import { forgetSelection } from "./selection";
 import { fold, shorten, textOf } from "./text";
 import { closest, contains, descendants, focusedElement, isFrame } from "./tree";
 import { begin } from "./waiting";
@@ -83,6 +84,7 @@ export function field(handle: number): Field {
 function focus(handle: number, selectAll: boolean): boolean {
   const element = elementOfHandle(handle) as HTMLElement;
   const had = contains(element, focusedElement()) && document.hasFocus();
+  if (selectAll || !had) forgetSelection();
   element.focus({ preventScroll: true });
   if (element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement) {
     if (selectAll || !had) element.select();
@@ -194,6 +196,7 @@ function isFormatted(held: string, wanted: string): boolean {
 function prefill(handle: number, text: string): string {
   const element = elementOfHandle(handle);
   begin();
+  forgetSelection();
   if (kindOf(element) !== "text" && offerPaste(element, { "text/plain": text })) return "";
   if (kindOf(element) === "code") return text;
   const last = /\S\s*$/u.exec(text.slice(-200))?.[0] ?? "\n";

@@ -28,6 +28,7 @@ import * as recorder from "./recorder/index";
 import { watchRoute } from "./refs";
 import * as scrolling from "./scrolling";
 import * as segments from "./segments";
+import { watchSelection } from "./selection";
 import { listenForSightings, watchSightings } from "./sightings";
 import * as summon from "./summon";
 import * as uploads from "./uploads";
@@ -39,6 +40,7 @@ function listen(): void {
   picker.install();
   hideReleaseAfterDrag();
   receipt.watchInput();
+  watchSelection();
   clipboard.watchClipboard();
   recorder.install();
   watchPasswords();

@@ -10,6 +10,7 @@ import { awaitsScript, markClickables, trackHandlers } from "./page/handlers";
 import { forgetMessages, messageActivity, trackMessages } from "./page/messages";
 import { answer, wrap } from "./page/natives";
 import { streamOpened, trackRequests, watchedRequests } from "./page/requests";
+import { countSelectionMoves } from "./page/selection";
 import { askedAt, trackSockets } from "./page/sockets";
 import { forgetTicks, timerActivity, trackTimers } from "./page/timers";
 import { supplyViewTransitions } from "./page/viewtransitions";
@@ -45,6 +46,7 @@ wrap(History.prototype, "replaceState", (replace) => {
   send("renamed", null);
 });
 if (quirks.dropsSecureCookies) mendSecureCookies();
+if (quirks.sharesSelection) countSelectionMoves();
 
 answer("begin", () => {
   beginInput();

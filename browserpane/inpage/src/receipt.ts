@@ -9,6 +9,7 @@ import { forgetLayout } from "./layout";
 import { hitsChild } from "./nesting";
 import { ask } from "./pagelink";
 import { elementOfHandle } from "./refs";
+import { forgetSelection, restoreSelection } from "./selection";
 import { closest, focusedElement } from "./tree";
 import { begin, nextTask } from "./waiting";
 
@@ -207,9 +208,11 @@ export function watchInput(): void {
 
 function notice(event: Event): void {
   if (watcher) {
+    restoreSelection(event);
     watcher(event);
   } else if (/^(pointerdown|keydown)$/.test(event.type)) {
     dragging = false;
+    forgetSelection();
     ask("person", null);
   }
 }

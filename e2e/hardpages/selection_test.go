@@ -1,0 +1,47 @@
+package hardpages
+
+import "testing"
+
+// selectElsewhere selects text in another view, which in WebKitGTK collapses the selection in this one.
+func selectElsewhere(t *testing.T) func() {
+	other := open(t, `<input aria-label=Other value=other>`)
+	return func() { other.do(`press label:"Other", keys:"End Ctrl+a End"`) }
+}
+
+func TestASelectionOutlastsOneInAnotherView(t *testing.T) {
+	t.Parallel()
+	const remove = `press keys:"Delete"`
+	type flow struct{ html, selects, acts, state string }
+	each(t, map[string]flow{
+		"a field":        {`<input aria-label=Text value="one two">`, `press label:"Text", keys:"Ctrl+a"`, remove, "()"},
+		"part of one":    {`<textarea aria-label=Text>one two</textarea>`, `press label:"Text", keys:"Ctrl+Shift+ArrowLeft"`, `type value:"2"`, "(one 2)"},
+		"an email field": {`<input aria-label=Text type=email value=a@b.test>`, `press label:"Text", keys:"Ctrl+a"`, remove, "()"},
+		"a toolbar": {
+			`<p contenteditable><span>one</span> two</p><button onmousedown="return false" onclick="say(String(getSelection()))">Quote</button>`,
+			`click text:"one", clicks:2`, `click text:"Quote"`, "one",
+		},
+		"the page's own caret stays": {
+			`<input aria-label=Text value=one onkeyup="this.selectionStart = 3">`, `press label:"Text", keys:"Ctrl+a"`, `type value:"s"`, "(ones)",
+		},
+		"a key's caret stays": {`<input aria-label=Text value=one>`, `press label:"Text", keys:"Ctrl+a End"`, `type value:"s"`, "(ones)"},
+	}, func(t *testing.T, f flow) {
+		disturb := selectElsewhere(t)
+		p := open(t, `<div oninput="say('(' + event.target.value + ')')">`+f.html+`</div>`)
+		p.do(f.selects)
+		disturb()
+		p.do(f.acts)
+		p.state(f.state)
+	})
+}
+
+func TestAnEditorsSelectionOutlastsOneInAnotherView(t *testing.T) {
+	t.Parallel()
+	each(t, map[string]string{"tiptap": "Notes", "codemirror": "Code"}, func(t *testing.T, name string) {
+		disturb := selectElsewhere(t)
+		p := library(t, map[string]string{"Notes": "tiptap", "Code": "codemirror"}[name])
+		p.do(`fill role:"textbox", name:"`+name+`", value:"one two"`, `press keys:"Ctrl+Shift+ArrowLeft"`)
+		disturb()
+		p.do(`type value:"2"`)
+		p.state("one 2")
+	})
+}
