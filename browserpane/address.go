@@ -50,6 +50,11 @@ func onLocalhost(address string) string {
 	return unspecifiedHost.ReplaceAllString(address, "${1}localhost$2")
 }
 
+var bareOrigin = regexp.MustCompile(`^(\w+://[^/?#]+)([?#]|$)`)
+
+// withPath gives a bare origin its slash, as the engine does.
+func withPath(address string) string { return bareOrigin.ReplaceAllString(address, "$1/$2") }
+
 // originOf writes an address's origin as the page's location.origin does.
 func originOf(address string) string {
 	u, err := local.ParseURL(strings.TrimPrefix(address, "blob:"))

@@ -62,10 +62,7 @@ func (a *action) checkArrival(address string, before progress) error {
 	if failure := locked(a.pane, func() *LoadError { return a.pane.active.failure }); failure != nil {
 		return &LoadError{failure.URL, failure.Reason}
 	}
-	// The engine gives a bare origin its slash.
-	request := locked(a.pane, func() history.Request {
-		return *slices.MaxFunc([]*history.Request{h.Latest(address), h.Latest(address + "/")}, func(x, y *history.Request) int { return x.Seq - y.Seq })
-	})
+	request := locked(a.pane, func() history.Request { return *h.Latest(withPath(address)) })
 	reason := "the server sent no page"
 	switch {
 	case request.Seq <= a.since:
