@@ -13,21 +13,6 @@ import (
 	"porthole/browserpane/inpage"
 )
 
-// health is what failed as a document loaded. Nothing is on a page that failed, so its absence proves nothing.
-type health struct {
-	// page and script say what failed. remoteScript is one from another host, which is often only analytics.
-	page, script, remoteScript string
-	// status is what the document was answered with.
-	status int
-	// proven is set once a check has found something on the page all the same.
-	proven bool
-}
-
-// PageStatus is the HTTP status of the local page that is shown, or 0.
-func (g *Guard) PageStatus() int {
-	return locked(g.pane, func() int { return map[bool]int{true: g.pane.active.health.status}[g.pane.active.isLocalLocked()] })
-}
-
 func (t *tab) scriptFailedLocked(address string) {
 	fault := "the script " + strings.TrimPrefix(withoutQuery(address), originOf(t.url)) + " failed to load"
 	if t.pane.browser.hosts.check(address, false) != nil {

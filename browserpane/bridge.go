@@ -120,7 +120,7 @@ func (t *tab) receiveLocked(event pageEvent, reply func(string)) bool {
 		t.receipt.note(event.Data)
 		p.wakeLocked()
 	case "console":
-		p.addConsoleLocked(event.Data, p.browser.hosts.allLocal(event.Origins))
+		t.addConsoleLocked(event.Data, p.browser.hosts.allLocal(event.Origins))
 	case "copied":
 		p.noteCopyLocked(event)
 	case "secrets":

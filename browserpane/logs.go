@@ -12,7 +12,8 @@ import (
 )
 
 // addConsoleLocked takes a batch from the page's own world, which the page can forge.
-func (p *Pane) addConsoleLocked(data json.RawMessage, local bool) {
+func (t *tab) addConsoleLocked(data json.RawMessage, local bool) {
+	p := t.pane
 	var batch struct {
 		URL   string
 		Lines []history.ConsoleEntry
@@ -23,7 +24,7 @@ func (p *Pane) addConsoleLocked(data json.RawMessage, local bool) {
 	fetchFailed := p.browser.quirks.FetchFailed
 	for _, line := range batch.Lines {
 		line.URL, line.Local, line.FetchFailed = batch.URL, local, fetchFailed != "" && strings.HasSuffix(line.Text, fetchFailed)
-		p.history.AddConsole(line)
+		t.health.noteException(p.history.AddConsole(line))
 	}
 	p.news.add(Change{Kind: ConsoleChanged})
 }

@@ -123,7 +123,7 @@ func (o *observer) Loaded(load engine.Load) {
 					t.health.page = fmt.Sprintf("the page was answered with %d", each.status)
 				}
 				if withoutFragment(each.url) == withoutFragment(load.URL) {
-					t.health.status = each.status
+					t.health.status, t.health.request = each.status, p.history.Latest(load.URL).Seq
 				}
 				if each.url == load.URL {
 					t.method = cmp.Or(p.history.Latest(load.URL).Method, each.method)

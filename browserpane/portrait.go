@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"porthole/browserpane/engine"
+	"porthole/browserpane/history"
 	"porthole/browserpane/inpage"
 )
 
@@ -29,6 +30,12 @@ type Portrait struct {
 	URL   string
 	// NotReloaded says why Again pictured the page as it stood, such as "it has unsent input".
 	NotReloaded string
+	// Served is the request that brought the document. It is empty if no server was asked, or the pane has forgotten it.
+	Served history.Request
+	// Routed is set if the document has changed its address since, as a router in the page does.
+	Routed bool
+	// Exceptions are the different ones that the document has thrown.
+	Exceptions []history.ConsoleEntry
 
 	tab             *tab
 	profile, method string
@@ -70,6 +77,13 @@ func (p *Pane) Portrait(ctx context.Context) (*Portrait, error) {
 		return nil, err
 	}
 	portrait.Picture, portrait.Scale = shot.picture, shot.at.ScaleX
+	p.mu.Lock()
+	request, exceptions := t.health.request, slices.Clone(t.health.exceptions)
+	p.mu.Unlock()
+	portrait.Exceptions = p.browser.redactConsole(exceptions)
+	if served, kept := p.RawRequest(request); kept && !served.Mocked {
+		portrait.Served, portrait.Routed = p.browser.RedactRequest(served), served.URL != withoutFragment(portrait.URL)
+	}
 	return portrait, nil
 }
 

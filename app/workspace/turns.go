@@ -12,7 +12,6 @@ import (
 	"porthole/app/store"
 	"porthole/app/threads"
 	"porthole/journeys"
-	"porthole/journeys/replay"
 	"porthole/journeys/verify"
 )
 
@@ -62,7 +61,8 @@ func (t *Thread) BeginTurn(ctx context.Context, turn *threads.Turn) {
 
 // EndTurn is called once the agent has finished.
 func (t *Thread) EndTurn(ctx context.Context, turn *threads.Turn) {
-	if !t.noteChanges(ctx, turn) {
+	// A fix that edits nothing must not pass while the open page is broken.
+	if recheck := t.kindOf(turn).Verify && t.pictures.Broken(); !t.noteChanges(ctx, turn) && !recheck {
 		t.pictures.Forget()
 	}
 	results := t.AfterTurn.End(unattended(ctx), t.kindOf(turn))
@@ -97,9 +97,7 @@ func (t *Thread) turnOutput(kind store.Kind) afterturn.Output {
 			}
 			return name, st.PicturePath(name)
 		},
-		Reload: func(ctx context.Context) (*replay.Cause, string) {
-			return t.pictures.TakeAndCheck(ctx, t.OpenPane().Raw())
-		},
+		Reload: t.pictures.TakeAndCheck,
 		AfterPicture: func(ctx context.Context, verified verify.Result) {
 			// The page is reloaded in any case. Its pictures are shown only if they could add to the evidence.
 			if comparison, ok := t.pictures.After(ctx); ok && addsTo(verified, comparison) {

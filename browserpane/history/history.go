@@ -93,8 +93,8 @@ func (h *History) next() (int, time.Time) {
 	return h.seq, time.Now()
 }
 
-// AddConsole numbers an entry and keeps it. Its fields may have been forged by the page.
-func (h *History) AddConsole(e ConsoleEntry) {
+// AddConsole numbers an entry, keeps it and returns it. Its fields may have been forged by the page.
+func (h *History) AddConsole(e ConsoleEntry) ConsoleEntry {
 	if !slices.Contains([]string{"debug", "info", "warn", "error"}, e.Level) {
 		e.Level = "log"
 	}
@@ -103,6 +103,7 @@ func (h *History) AddConsole(e ConsoleEntry) {
 	e.Text, e.Stack, e.URL = text.Cut(e.Text, maxConsoleText), text.Cut(e.Stack, maxConsoleText), text.Cut(e.URL, MaxEventText)
 	e.Opened = text.Cut(e.Opened, 4*maxConsoleText)
 	h.console = trim(append(h.console, e), MaxConsoleEntries, ConsoleEntry.IsError, ConsoleEntry.fault)
+	return e
 }
 
 // AddEvent numbers an event, keeps it and returns it.

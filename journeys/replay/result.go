@@ -57,6 +57,11 @@ type Cause struct {
 	Request *history.Request
 }
 
+// Uncaught is the cause for an exception.
+func Uncaught(entry history.ConsoleEntry) Cause {
+	return Cause{Line: "uncaught exception: " + entry.Text, Console: &entry}
+}
+
 // A Failure says why a journey did not pass.
 type Failure struct {
 	// Step counts top-level steps from 1. It is 0 if no step is at fault.

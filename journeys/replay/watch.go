@@ -67,7 +67,7 @@ func (w *errorWatch) check(s *scope) (fatal error) {
 	for _, entry := range w.page.Console(w.console) {
 		w.console = entry.Seq
 		if entry.Uncaught {
-			found(Cause{Line: "uncaught exception: " + entry.Text, Console: &entry}, "", true)
+			found(Uncaught(entry), "", true)
 		} else if entry.IsError() {
 			found(Cause{Line: "console.error: " + entry.Text, Console: &entry}, "", false)
 		}

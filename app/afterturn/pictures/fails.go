@@ -1,103 +1,91 @@
 package pictures
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"net/http"
 	"regexp"
 	"slices"
-	"strings"
 
 	"porthole/browserpane"
-	"porthole/browserpane/history"
 	"porthole/journeys/replay"
 )
 
-// A pageState is how the open page was when a turn began.
+// Why a turn may not be to blame for a fault.
+const (
+	neverLoaded  = "It had not been loaded from this address before, so Porthole cannot say whether a turn caused that."
+	notReloaded  = "It could not be reloaded after this turn, so Porthole cannot say whether that is mended."
+	otherNumbers = "It had an error before that differs only in its numbers, so Porthole cannot say whether this one is new."
+)
+
+// A pageState is how the open page was at one of its pictures.
 type pageState struct {
 	url string
 	// worked is set if the server had answered for that address. A router in the page may have made it up instead.
 	worked bool
-	// known are its faults, without their numbers.
-	known map[string]bool
+	faults []replay.Cause
 }
 
-var digits = regexp.MustCompile(`\d+`)
-
-func stateOf(pane *browserpane.Pane) *pageState {
-	state := &pageState{url: pane.State().URL, known: map[string]bool{}}
-	served := lastRequest(pane, state.url)
-	state.worked = served.Status != 0 && !served.Failed()
-	for _, fault := range append(serverFault(pane, served), exceptions(pane, served.Seq)...) {
-		state.known[digits.ReplaceAllString(fault.Line, "")] = true
+func stateOf(page *browserpane.Portrait) *pageState {
+	served := page.Served
+	state := &pageState{url: page.URL, worked: served.Status != 0 && !served.Failed() && !page.Routed}
+	if served.Status >= http.StatusInternalServerError {
+		line := fmt.Sprintf("%s %s answers %d", served.Method, served.Address().RequestURI(), served.Status)
+		state.faults = append(state.faults, replay.Cause{Line: line, Request: &served})
+	}
+	for _, entry := range page.Exceptions {
+		state.faults = append(state.faults, replay.Uncaught(entry))
 	}
 	return state
 }
 
-// lastRequest is empty if the pane has not asked for an address, or has forgotten that.
-func lastRequest(pane *browserpane.Pane, address string) history.Request {
-	address, _, _ = strings.Cut(address, "#")
-	for _, r := range slices.Backward(pane.Requests(0)) {
-		if r.URL == address && r.Local && !r.IsWrite() && !r.Mocked {
-			return r
+var digits = regexp.MustCompile(`\d+`)
+
+// newFault returns the first of some faults that the page did not have, or nil. alike is set if it had one with other
+// numbers, which may be no more than a time or an id.
+func (s *pageState) newFault(faults []replay.Cause) (found *replay.Cause, alike bool) {
+	for _, fault := range faults {
+		shape := digits.ReplaceAllString(fault.Line, "0")
+		if !slices.ContainsFunc(s.faults, func(had replay.Cause) bool { return digits.ReplaceAllString(had.Line, "0") == shape }) {
+			return &fault, false
+		}
+		if !slices.ContainsFunc(s.faults, func(had replay.Cause) bool { return had.Line == fault.Line }) {
+			found = cmp.Or(found, &fault)
 		}
 	}
-	return history.Request{}
+	return found, found != nil
 }
 
-func serverFault(pane *browserpane.Pane, served history.Request) []replay.Cause {
-	if served.Status < http.StatusInternalServerError {
-		return nil
-	}
-	whole, kept := pane.Request(served.Seq)
-	if !kept {
-		return nil
-	}
-	return []replay.Cause{{Line: fmt.Sprintf("GET %s answers %d", whole.Address().RequestURI(), whole.Status), Request: &whole}}
-}
+// Broken reports whether a turn has broken the open page, and none has been seen to mend it.
+func (s *Pair) Broken() bool { return s.sound.Load() != nil }
 
-func exceptions(pane *browserpane.Pane, after int) (faults []replay.Cause) {
-	entries, _ := pane.ConsoleErrors(after)
-	for _, entry := range entries {
-		if entry.Uncaught && entry.Local && !entry.FetchFailed {
-			faults = append(faults, replay.Cause{Line: "uncaught exception: " + entry.Text, Console: &entry})
-		}
-	}
-	return faults
-}
-
-// TakeAndCheck is Take. It also returns a 5xx or an exception that the first picture's page did not have, or nil, and goes on
-// doing so in later turns until the page is mended or left. doubt says why the turn may not be to blame, or is "".
-func (s *Pair) TakeAndCheck(ctx context.Context, pane *browserpane.Pane) (_ *replay.Cause, doubt string) {
-	before, sound := s.state.Swap(nil), s.sound.Swap(nil)
-	if pane == nil || before == nil {
-		s.Take(ctx)
+// TakeAndCheck takes the second picture. It returns a 5xx or an exception that the first picture's page did not have, or nil,
+// and goes on doing so in later turns until the page is mended or left. doubt says why the turn may not be to blame, or is "".
+func (s *Pair) TakeAndCheck(ctx context.Context) (_ *replay.Cause, doubt string) {
+	first, second := s.take(ctx)
+	sound := s.sound.Swap(nil)
+	if first == nil {
 		return nil, ""
 	}
-	wasBroken := sound != nil && sound.url == before.url
-	if wasBroken {
-		before = sound
-	}
-	edited := pane.Seq()
-	s.Take(ctx)
-	now := lastRequest(pane, before.url)
-	faults, reloaded := serverFault(pane, now), now.Seq > edited
-	// What the page threw before this load may have come from a half-made edit.
-	if reloaded || wasBroken {
-		faults = append(faults, exceptions(pane, now.Seq)...)
-	}
-	for _, fault := range faults {
-		if before.known[digits.ReplaceAllString(fault.Line, "")] {
-			continue
+	reloaded := second != nil && second.NotReloaded == ""
+	if sound == nil || sound.url != first.URL {
+		if !reloaded {
+			return nil, "" // what the page has thrown meanwhile may have come from a half-made edit
 		}
-		s.sound.Store(before)
-		switch {
-		case !before.worked:
-			doubt = "It had not been loaded from this address before, so Porthole cannot say whether a turn caused that."
-		case !reloaded && fault.Console != nil:
-			doubt = "It could not be reloaded after this turn, so Porthole cannot say whether that is mended."
-		}
-		return &fault, doubt
+		sound = stateOf(first)
 	}
-	return nil, ""
+	fault, alike := sound.newFault(stateOf(cmp.Or(second, first)).faults)
+	switch {
+	case fault == nil:
+		return nil, ""
+	case alike:
+		return fault, otherNumbers
+	case !sound.worked:
+		doubt = neverLoaded
+	case !reloaded:
+		doubt = notReloaded
+	}
+	s.sound.Store(sound)
+	return fault, doubt
 }

@@ -58,19 +58,17 @@ type Pair struct {
 
 	before atomic.Pointer[browserpane.Portrait]
 	taken  atomic.Pointer[Comparison]
-	// state is that of the first picture's page. sound is its last before a turn broke it.
-	state, sound atomic.Pointer[pageState]
+	// sound is the page's last state before a turn broke it.
+	sound atomic.Pointer[pageState]
 }
 
 // Before keeps a picture of the pane, if there is one and it shows a local page.
 func (s *Pair) Before(ctx context.Context, pane *browserpane.Pane) {
 	s.before.Store(nil)
 	s.taken.Store(nil)
-	s.state.Store(nil)
 	if pane == nil {
 		return
 	}
-	s.state.Store(stateOf(pane))
 	ctx, cancel := context.WithTimeout(ctx, beforeLimit)
 	defer cancel()
 	if portrait, err := pane.Portrait(ctx); err == nil {
@@ -78,13 +76,8 @@ func (s *Pair) Before(ctx context.Context, pane *browserpane.Pane) {
 	}
 }
 
-// Forget drops the first picture, after a turn that changed no file. The page is then left as it is, unless a turn
-// has broken it.
-func (s *Pair) Forget() {
-	if s.sound.Load() == nil {
-		s.before.Store(nil)
-	}
-}
+// Forget drops the first picture, after a turn that changed no file. The page is then left as it is.
+func (s *Pair) Forget() { s.before.Store(nil) }
 
 // Refresh has the pane show files that changed outside a turn, by the same careful reload as After.
 func (s *Pair) Refresh(ctx context.Context, pane *browserpane.Pane) {
@@ -98,24 +91,31 @@ func (s *Pair) Refresh(ctx context.Context, pane *browserpane.Pane) {
 	}
 }
 
-// After returns the comparison, if there is one to show. It takes the second picture, unless Take has.
+// After returns the comparison, if there is one to show. It takes the second picture, unless TakeAndCheck has.
 func (s *Pair) After(ctx context.Context) (Comparison, bool) {
-	s.Take(ctx)
+	s.take(ctx)
 	if taken := s.taken.Swap(nil); taken != nil && ctx.Err() == nil {
 		return *taken, true
 	}
 	return Comparison{}, false
 }
 
-// Take takes the second picture once the dev server has rebuilt, which reloads the page.
-func (s *Pair) Take(ctx context.Context) {
-	before := s.before.Swap(nil)
+// take takes the second picture once the dev server has rebuilt, which reloads the page. Either picture may be nil.
+func (s *Pair) take(ctx context.Context) (before, after *browserpane.Portrait) {
+	before = s.before.Swap(nil)
 	if before == nil || ctx.Err() != nil {
-		return
+		return before, nil
 	}
 	limited, cancel := context.WithTimeoutCause(ctx, afterLimit, errors.New("the page did not answer in time"))
 	defer cancel()
-	comparison, err := s.compare(limited, before)
+	var comparison Comparison
+	err := s.awaitRebuild(limited, before.URL)
+	if err == nil {
+		after, err = before.Again(limited)
+	}
+	if err == nil {
+		comparison, err = s.compare(before, after)
+	}
 	if err != nil {
 		comparison = Comparison{Problem: err.Error()}
 	}
@@ -123,16 +123,10 @@ func (s *Pair) Take(ctx context.Context) {
 	if !errors.Is(err, browserpane.ErrTakenOver) {
 		s.taken.Store(&comparison)
 	}
+	return before, after
 }
 
-func (s *Pair) compare(ctx context.Context, before *browserpane.Portrait) (Comparison, error) {
-	if err := s.awaitRebuild(ctx, before.URL); err != nil {
-		return Comparison{}, err
-	}
-	after, err := before.Again(ctx)
-	if err != nil {
-		return Comparison{}, err
-	}
+func (s *Pair) compare(before, after *browserpane.Portrait) (Comparison, error) {
 	var c Comparison
 	if after.NotReloaded != "" {
 		c.Note = "The page was not reloaded, since " + after.NotReloaded + "."
@@ -151,7 +145,7 @@ func (s *Pair) compare(ctx context.Context, before *browserpane.Portrait) (Compa
 			return err
 		})
 	}
-	err = saving.Wait()
+	err := saving.Wait()
 	return c, err
 }
 
