@@ -1,7 +1,9 @@
 // Connects this frame to Go. Go calls the main frame directly; other frames wait for their commands.
+
 import type { Commands } from "./commands.gen";
 import { frameId, originChain } from "./identity";
 import { forgetLayout } from "./layout";
+import { listenAlways } from "./listeners";
 import { passwordValues, reportCookies, useSecrets } from "./passwords";
 import { refCounter } from "./refs";
 
@@ -73,11 +75,11 @@ export function connect(all: Commands, driven: () => void): void {
   commands = all;
   Object.assign(globalThis, { porthole: (text: string) => run(JSON.parse(text)) });
   const parsed = async () => (await post("parsed", null)) && driven();
-  addEventListener("DOMContentLoaded", () => void parsed().catch(() => {}), true);
+  listenAlways("DOMContentLoaded", () => void parsed().catch(() => {}));
   if (window === top) {
     emit("ready", location.href);
   } else {
-    addEventListener("pagehide", () => emit("gone"), true);
+    listenAlways("pagehide", () => emit("gone"));
     awaitCommands().catch(() => {});
   }
 }

@@ -1,5 +1,6 @@
 // The two worlds share only the DOM, so they talk through events on the document. Both bundles include this file.
 // The page can hear and forge these events: what comes from its world is bounded, untrusted data.
+import { listenAlways } from "./listeners";
 
 interface Activity {
   /** Requests and short timers that the last step started and that have not ended. */
@@ -96,7 +97,7 @@ export interface News {
 const { stringify, parse } = JSON;
 const { apply, ownKeys } = Reflect;
 const { isArray } = Array;
-const { addEventListener: listen, dispatchEvent: dispatch } = EventTarget.prototype;
+const { dispatchEvent: dispatch } = EventTarget.prototype;
 const { composedPath, stopImmediatePropagation } = Event.prototype;
 const Message = CustomEvent;
 
@@ -122,5 +123,5 @@ export function receive<T>(name: string, handle: (data: T, at: Element) => void)
     apply(stopImmediatePropagation, event, []);
     if (typeof event.detail === "string") handle(parse(event.detail), apply(composedPath, event, [])[0] as Element);
   };
-  apply(listen, window, [`porthole:${name}`, listener, true]);
+  listenAlways(`porthole:${name}`, listener);
 }

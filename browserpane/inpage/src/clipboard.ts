@@ -1,6 +1,8 @@
 // A driver's own clipboard. Its copies and pastes are events that we send, so that the person's is neither read nor changed.
+
 import { emit } from "./bridge";
 import { markEdited } from "./drafts";
+import { listenAlways } from "./listeners";
 import { ask, onNews } from "./pagelink";
 import { isPassword } from "./passwords";
 import { elementOfHandle } from "./refs";
@@ -88,7 +90,9 @@ let armed: { type: string; content: Content } | undefined;
 
 export function armClipboard(type: string, content: Content): void {
   armed = { type, content };
-  watchClipboardKeys();
+  // This listener has to come after the page's own.
+  removeEventListener("keydown", afterKey);
+  addEventListener("keydown", afterKey);
 }
 
 function onPaste(event: Event): void {
@@ -114,19 +118,11 @@ function disarm(): void {
   armed = undefined;
 }
 
-// Adding a listener again does nothing, unless document.open has removed it.
-function watchClipboardKeys(): void {
-  addEventListener("paste", onPaste, true);
-  addEventListener("copy", onCopy, true);
-  addEventListener("cut", onCopy, true);
-  addEventListener("keyup", disarm, true);
-  // This one has to come after the page's own.
-  removeEventListener("keydown", afterKey);
-  addEventListener("keydown", afterKey);
-}
-
 export function watchClipboard(): void {
-  watchClipboardKeys();
+  listenAlways("paste", onPaste);
+  listenAlways("copy", onCopy);
+  listenAlways("cut", onCopy);
+  listenAlways("keyup", disarm);
   onNews("copied", (content) => {
     copiedByPage = content[PLAIN];
     keep(content);

@@ -1,5 +1,7 @@
 // Tells the guard which frame a navigation is for, where the engine does not.
+
 import { frameElements, idOfFrame } from "./frames";
+import { listenAlways } from "./listeners";
 import { ofForm } from "./tree";
 
 let departure = "";
@@ -9,8 +11,8 @@ export function watchDepartures(): void {
     const link = event.composedPath().find((at) => at instanceof HTMLAnchorElement);
     departure = event.target instanceof HTMLFormElement ? ofForm(event.target, "action") : (link?.href ?? "");
   };
-  addEventListener("click", note, true);
-  addEventListener("submit", note, true);
+  listenAlways("click", note);
+  listenAlways("submit", note);
 }
 
 /** "frame" if a frame here was given that address, "page" if a link or form here leads to it, else "". */

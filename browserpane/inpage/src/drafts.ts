@@ -1,5 +1,7 @@
 // What has been typed into an editor is a draft, like a field's value, although it is text in the DOM.
+
 import { CODE_EDITORS, remembered } from "./layout";
+import { listenAlways } from "./listeners";
 import { parentOf } from "./tree";
 
 /** The editors that have been typed in, with their text from when they last lost the focus. */
@@ -28,7 +30,7 @@ export function watchDrafts(): void {
     if (event.type !== "focusout") edited.set(editor, "");
     else if (edited.has(editor) && isEditable(editor)) edited.set(editor, editor.textContent.trim());
   };
-  for (const type of ["beforeinput", "paste", "drop", "focusout"]) addEventListener(type, note, true);
+  for (const type of ["beforeinput", "paste", "drop", "focusout"]) listenAlways(type, note);
 }
 
 /** False again once the editor is read-only, or the app has put another document into it. */

@@ -1,6 +1,8 @@
 // Signs that a page is broken which are neither an exception nor a request.
+
 import { emit } from "./bridge";
 import { isShown } from "./layout";
+import { listenAlways } from "./listeners";
 import { onNews } from "./pagelink";
 import { masked } from "./passwords";
 import { textOf, tidy } from "./text";
@@ -41,6 +43,6 @@ export function watchFaults(): void {
   const failed = ({ target, isTrusted }: Event) => {
     if (isTrusted && target instanceof HTMLScriptElement) emit("scriptFailed", target.src || location.href);
   };
-  addEventListener("error", failed, true);
+  listenAlways("error", failed);
   onNews("devReload", () => emit("devReload"));
 }

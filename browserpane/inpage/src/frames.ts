@@ -1,7 +1,9 @@
 // Links each frame element to the document inside it, and maps points between the two.
+
 import type { Placement } from "./commands.gen";
 import { frameId } from "./identity";
 import { boxOf, styleOf, zoomOf } from "./layout";
+import { listenAlways } from "./listeners";
 import { transformOf } from "./transforms";
 import { allElements, isFrame, parentOf, selectAll } from "./tree";
 
@@ -9,16 +11,12 @@ const GREETING = "porthole-frame:";
 const children = new WeakMap<MessageEventSource, string>();
 
 export function linkFrames(): void {
-  addEventListener(
-    "message",
-    (event) => {
-      if (event.source === window || !event.source) return;
-      if (typeof event.data !== "string" || !event.data.startsWith(GREETING)) return;
-      event.stopImmediatePropagation();
-      children.set(event.source, event.data.slice(GREETING.length));
-    },
-    true,
-  );
+  listenAlways("message", (event: MessageEvent) => {
+    if (event.source === window || !event.source) return;
+    if (typeof event.data !== "string" || !event.data.startsWith(GREETING)) return;
+    event.stopImmediatePropagation();
+    children.set(event.source, event.data.slice(GREETING.length));
+  });
   if (window !== top) parent.postMessage(GREETING + frameId, "*");
 }
 

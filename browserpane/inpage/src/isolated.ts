@@ -17,6 +17,7 @@ import * as find from "./find";
 import { linkFrames } from "./frames";
 import * as inspect from "./inspect";
 import * as leftovers from "./leftovers";
+import { watchReopening } from "./listeners";
 import * as outline from "./outline";
 import * as pagelink from "./pagelink";
 import { watchPasswords } from "./passwords";
@@ -55,6 +56,7 @@ function listen(): void {
   watchFaults();
   watchRoute();
   watchValidation();
+  watchReopening();
 }
 
 if (!("porthole" in globalThis)) {

@@ -1,6 +1,8 @@
 // The isolated world's end of the channel to the page's own.
+
 import { type News, type Questions, receive, send } from "./channel";
 import { relayConsole, releaseConsole } from "./consolerelay";
+import { listenAlways } from "./listeners";
 
 let answer: unknown;
 
@@ -53,7 +55,7 @@ export function linkToPage(): void {
   });
   onNews("clickable", (_, element) => clickables.add(element));
   onNews("console", relayConsole);
-  for (const type of ["beforeunload", "pagehide"]) addEventListener(type, flushConsole);
+  for (const type of ["beforeunload", "pagehide"]) listenAlways(type, flushConsole, false);
   onNews("evaluated", (result) => {
     evaluations.get(result.id)?.(result);
     evaluations.delete(result.id);

@@ -9,6 +9,7 @@ import { splitPaths } from "./page/folders";
 import { awaitsScript, markClickables, trackHandlers } from "./page/handlers";
 import { forgetMessages, messageActivity, trackMessages } from "./page/messages";
 import { answer, wrap } from "./page/natives";
+import { outlastReopening } from "./page/reopening";
 import { streamOpened, trackRequests, watchedRequests } from "./page/requests";
 import { countSelectionMoves } from "./page/selection";
 import { askedAt, trackSockets } from "./page/sockets";
@@ -40,6 +41,7 @@ trackRequests();
 trackSockets(streamOpened);
 supplyViewTransitions();
 wrapClipboard();
+outlastReopening();
 wrap(History.prototype, "replaceState", (replace) => {
   send("renaming", null);
   replace();

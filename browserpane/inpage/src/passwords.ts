@@ -1,6 +1,8 @@
 // Knows the password fields, also after "show password", and keeps their values out of answers and checks.
 // Go hides all other secrets, as answers leave.
+
 import { emit } from "./bridge";
+import { listenAlways } from "./listeners";
 
 export const HIDDEN = "[hidden]";
 
@@ -123,5 +125,5 @@ export function watchPasswords(): void {
     else beingTyped.delete(field);
     if (field.value) emit("secrets", { value: field.value, field: field.name || field.id, typing });
   };
-  for (const type of ["input", "change", "focusout"]) addEventListener(type, report, true);
+  for (const type of ["input", "change", "focusout"]) listenAlways(type, report);
 }

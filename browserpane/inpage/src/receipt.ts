@@ -6,6 +6,7 @@ import { armClipboard } from "./clipboard";
 import type { Expectation } from "./commands.gen";
 import { highlight } from "./highlight";
 import { forgetLayout } from "./layout";
+import { listenAlways } from "./listeners";
 import { hitsChild } from "./nesting";
 import { ask } from "./pagelink";
 import { elementOfHandle } from "./refs";
@@ -201,9 +202,9 @@ const INPUT_EVENTS =
 /** Listeners are added before the page's own, so that they come first. */
 export function watchInput(): void {
   for (const type of INPUT_EVENTS.split(" ")) {
-    addEventListener(type, (event) => event.isTrusted && notice(event), true);
+    listenAlways(type, (event) => event.isTrusted && notice(event));
   }
-  addEventListener("dragstart", (event) => dragging && event.isTrusted && swallow(event), true);
+  listenAlways("dragstart", (event) => dragging && event.isTrusted && swallow(event));
 }
 
 function notice(event: Event): void {

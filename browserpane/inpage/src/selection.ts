@@ -1,5 +1,6 @@
 // WebKitGTK has one selection for all its views: selecting in one collapses it in the others. This keeps what a step
 // has selected, and puts it back as the next input arrives. Doing so any sooner would take it from the other view.
+import { listenAlways } from "./listeners";
 import { ask } from "./pagelink";
 import { focusedElement } from "./tree";
 
@@ -100,5 +101,5 @@ export function watchSelection(): void {
     if (wasTaken()) event.stopImmediatePropagation();
     else if (driven) keep();
   };
-  addEventListener("selectionchange", changed, true);
+  listenAlways("selectionchange", changed);
 }

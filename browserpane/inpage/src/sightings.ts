@@ -1,10 +1,12 @@
 // Remembers what has been shown, so that a check can ask about something that is gone. Small changes are looked at
 // at once. Large ones cost too much for that, and are looked at once the page has been left alone for a moment.
+
 import { CONTROLS, labelsOf, nameOf, placeholderOf, roleOf } from "./aria";
 import { emit } from "./bridge";
 import type { Origin } from "./channel";
 import type { Sighting } from "./commands.gen";
 import { forgetLayout, isVisible, mayShowContent } from "./layout";
+import { listenAlways } from "./listeners";
 import { testIdOf } from "./match";
 import { ask } from "./pagelink";
 import { masked } from "./passwords";
@@ -283,14 +285,14 @@ export function listenForSightings(): void {
     const target = event.composedPath()[0];
     if (watching && target instanceof Element) mark(target, changeNow());
   };
-  for (const type of ["transitionend", "animationend", "toggle"]) addEventListener(type, finished, true);
+  for (const type of ["transitionend", "animationend", "toggle"]) listenAlways(type, finished);
   // The next document answers for this one. Where that gets another process, Chromium loses what is sent at pagehide.
   const handOver = () => {
     const fresh = began ? everSeen().filter((seen) => seen.since >= began && seen.text.length < 1000) : [];
     const plain = fresh.slice(-MOST_AT_ONCE).map(({ place, since, alert, gone, ...facts }): Sighting => facts);
     if (plain.length && window === top) emit("sightings", plain);
   };
-  for (const type of ["beforeunload", "pagehide"]) addEventListener(type, handOver);
+  for (const type of ["beforeunload", "pagehide"]) listenAlways(type, handOver, false);
 }
 
 /** Forgets what went before an input. */

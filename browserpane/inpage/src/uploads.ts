@@ -1,5 +1,7 @@
 // Gives files to a page: through a file input's chooser, or by script where no chooser can.
+
 import type { Upload } from "./commands.gen";
+import { listenAlways } from "./listeners";
 import { ask } from "./pagelink";
 import { elementOfHandle } from "./refs";
 import { atMost, begin, nextFrame, nextTask } from "./waiting";
@@ -38,23 +40,19 @@ function chooseFiles(handle: number): void {
 let chooser: Promise<unknown> | undefined;
 
 export function watchChoosers(): void {
-  addEventListener(
-    "click",
-    (event) => {
-      const input = event.composedPath()[0];
-      const isChooser = input instanceof HTMLInputElement && input.type === "file";
-      if (isChooser && folder && input.hasAttribute("webkitdirectory")) {
-        event.preventDefault();
-        void giveFolder(input, folder);
-        folder = null;
-      }
-      const answered = (done: EventListener) => {
-        for (const type of ["change", "cancel"]) input?.addEventListener(type, done, { once: true });
-      };
-      chooser = isChooser ? new Promise(answered) : undefined;
-    },
-    true,
-  );
+  listenAlways("click", (event) => {
+    const input = event.composedPath()[0];
+    const isChooser = input instanceof HTMLInputElement && input.type === "file";
+    if (isChooser && folder && input.hasAttribute("webkitdirectory")) {
+      event.preventDefault();
+      void giveFolder(input, folder);
+      folder = null;
+    }
+    const answered = (done: EventListener) => {
+      for (const type of ["change", "cancel"]) input?.addEventListener(type, done, { once: true });
+    };
+    chooser = isChooser ? new Promise(answered) : undefined;
+  });
 }
 
 /** Waits for the page to get the files. An input that is not in the document cannot be heard, and gets two frames. */

@@ -1,5 +1,7 @@
 // Notes a form that the browser would not send. Its own bubble is in no snapshot or picture.
+
 import { describe } from "./aria";
+import { listenAlways } from "./listeners";
 import { masked } from "./passwords";
 import { focusedElement } from "./tree";
 
@@ -25,9 +27,9 @@ export function watchValidation(): void {
     // The event does not leave a shadow root.
     control.getRootNode().addEventListener("invalid", onInvalid, true);
   };
-  addEventListener("click", note, true);
-  addEventListener("keydown", note, true);
-  document.addEventListener("invalid", onInvalid, true);
+  listenAlways("click", note);
+  listenAlways("keydown", note);
+  listenAlways("invalid", onInvalid, true, document);
 }
 
 export function forgetValidation(): void {

@@ -2,8 +2,10 @@
 // same step as the callback, so a clock, a poll or a socket that runs by itself is not waited for.
 //
 // A step waits for its short work only. A check of absence, and the end of a replay, wait for all of it.
+
 import { type Origin, type PendingWork, send } from "../channel";
-import { listen, microtask, now } from "./natives";
+import { listenAlways } from "../listeners";
+import { microtask, now } from "./natives";
 
 /** Why a callback runs. */
 export interface Cause {
@@ -188,7 +190,7 @@ const INPUT_EVENTS = "pointerdown mousedown pointerup mouseup click keydown keyp
 
 export function trackInput(): void {
   for (const type of INPUT_EVENTS.split(" ")) {
-    listen(window, type, (event) => {
+    listenAlways(type, (event) => {
       // A script that clicks or submits keeps its own cause.
       if (!event.isTrusted || knownCause()) return;
       lastPrompt = now();

@@ -1,6 +1,8 @@
 // Reports the console and what nothing caught, in batches.
+
 import { type ConsoleLine, send } from "../channel";
-import { getPrototypeOf, listen, microtask, now, ownKeys, stringify, timeout, wrap } from "./natives";
+import { listenAlways } from "../listeners";
+import { getPrototypeOf, microtask, now, ownKeys, stringify, timeout, wrap } from "./natives";
 
 const LONGEST_LINE = 8000;
 /** A page that logs in a loop loses the oldest lines of a batch, as it would in Go's history, but not its errors. */
@@ -166,7 +168,7 @@ export function captureConsole(): void {
     if (!args[0]) logged("error", ["Assertion failed:", ...args.slice(1)]);
     return original();
   });
-  listen(window, "error", (event) => {
+  listenAlways("error", (event) => {
     // Browsers report a layout that needs another frame as an error, which is no fault of the page's.
     if (!(event instanceof ErrorEvent) || /^ResizeObserver loop/.test(event.message)) return;
     const stack = pageFrames(event.error?.stack) || `@${event.filename}:${event.lineno}:${event.colno}`;
@@ -177,10 +179,10 @@ export function captureConsole(): void {
       stack,
     });
   });
-  listen(window, "beforeunload", () => {
+  listenAlways("beforeunload", () => {
     leftAt = now();
   });
-  listen(window, "unhandledrejection", (event) => {
+  listenAlways("unhandledrejection", (event) => {
     const { reason } = event as PromiseRejectionEvent;
     record({
       level: "error",
@@ -189,10 +191,10 @@ export function captureConsole(): void {
       stack: pageFrames(reason?.stack),
     });
   });
-  listen(window, "securitypolicyviolation", (event) => {
+  listenAlways("securitypolicyviolation", (event) => {
     const { violatedDirective, blockedURI, sourceFile, disposition } = event as SecurityPolicyViolationEvent;
     if (disposition !== "enforce" || sourceFile.startsWith(quirks.injectedScript)) return;
     record({ level: "error", text: `Content-Security-Policy: ${violatedDirective} refused ${blockedURI}` });
   });
-  listen(window, "pagehide", flushConsole);
+  listenAlways("pagehide", flushConsole);
 }

@@ -1,4 +1,5 @@
 // Tasks that a page queues for itself through a message channel, which is how React schedules its rendering.
+import { listenAlways } from "../listeners";
 import {
   type Cause,
   currentCause,
@@ -68,7 +69,7 @@ const isHeard = (port: MessagePort) => !!port.onmessage || started.has(port);
 /** Wrapping window.postMessage would change the sender that a message names, so only its arrival is seen. */
 function trackWindowMessages(): void {
   let last: Work | undefined;
-  listen(window, "message", (event) => {
+  listenAlways("message", (event) => {
     if ((event as MessageEvent).source !== window) return;
     const abandoned = !!last?.dropped && last.until >= now();
     release(last);

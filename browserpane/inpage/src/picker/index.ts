@@ -1,6 +1,8 @@
 // Lets the person point at an element, while the page sees nothing of it. Go's Picker joins the frames.
+
 import { emit } from "../bridge";
 import type { Box } from "../commands.gen";
+import { listenAlways } from "../listeners";
 import { elementOfHandle } from "../refs";
 import { listenForClues, originOf } from "./details";
 import * as portrait from "./portrait";
@@ -62,8 +64,8 @@ function interceptWheel(event: WheelEvent): void {
 }
 
 export function install(): void {
-  for (const type of [...pointerEvents, ...otherEvents.split(" ")]) addEventListener(type, intercept, true);
-  for (const type of ["blur", "focusout", "focus", "focusin"]) addEventListener(type, interceptFocus, true);
+  for (const type of [...pointerEvents, ...otherEvents.split(" ")]) listenAlways(type, intercept);
+  for (const type of ["blur", "focusout", "focus", "focusin"]) listenAlways(type, interceptFocus);
   listenForClues();
   portrait.watchEdits();
 }

@@ -1,6 +1,8 @@
 // What it takes to picture a page twice alike, and to know when loading it again would cost the person something.
+
 import type { Scroll, ViewState } from "../commands.gen";
 import { isShown } from "../layout";
+import { listenAlways } from "../listeners";
 import { allElements, selectAll } from "../tree";
 import { atMost, nextFrame } from "../waiting";
 import { uniqueSelector } from "./selector";
@@ -8,7 +10,7 @@ import { uniqueSelector } from "./selector";
 const edited = new Set<Element>();
 
 export function watchEdits(): void {
-  addEventListener("input", (event) => edited.add(event.composedPath()[0] as Element), true);
+  listenAlways("input", (event) => edited.add(event.composedPath()[0] as Element));
 }
 
 function contentOf(field: Element): string {

@@ -2,6 +2,7 @@
 //
 // The server sends that place as data, and React turns it into an Error by running eval'd code named after the file.
 // WebKit's stacks give no place for eval'd code, so the data is kept as it goes by.
+import { listenAlways } from "../listeners";
 
 /** A frame as the server sends it: function, script, line and column. */
 export type ServerStack = [string, string, number, number][];
@@ -26,7 +27,7 @@ export function watchForServerComponents(): void {
     base = document.querySelector<HTMLScriptElement>(devScript)?.src.split("/_next/")[0];
     if (base !== undefined) keepSentStacks();
   };
-  document.addEventListener("load", look, true);
+  listenAlways("load", look, true, document);
 }
 
 // React defines an element's _debugStack as the data, or as null until that arrives, and later assigns the Error.

@@ -3,6 +3,7 @@
 import { emit } from "../bridge";
 import type { DescribeOptions, Description } from "../commands.gen";
 import { frameWithId } from "../frames";
+import { listenAlways } from "../listeners";
 import { elementOfHandle } from "../refs";
 import { durableTargets } from "./durable";
 import { hitOf } from "./observed";
@@ -34,7 +35,10 @@ const changes = new MutationObserver((records) => {
 });
 
 function listen<Type extends keyof WindowEventMap>(type: Type, handle: (event: WindowEventMap[Type]) => void): void {
-  addEventListener(type, (event) => recording && event.isTrusted && handle(event), { capture: true, passive: true });
+  listenAlways(type, (event: WindowEventMap[Type]) => recording && event.isTrusted && handle(event), {
+    capture: true,
+    passive: true,
+  });
 }
 
 /** Listeners are added before the page's own, so that a target is taken before the page changes it. */
