@@ -24,5 +24,6 @@ func Started(pid int) (time.Time, error) {
 	}
 	var uptime unix.Timespec
 	err = unix.ClockGettime(unix.CLOCK_BOOTTIME, &uptime)
-	return time.Now().Add(time.Duration(ticks)*10*time.Millisecond - time.Duration(uptime.Nano())), err
+	// Linux rounds down, which would make a file that was written just before the start seem newer than it.
+	return time.Now().Add(time.Duration(ticks+1)*10*time.Millisecond - time.Duration(uptime.Nano())), err
 }
