@@ -199,29 +199,8 @@ func TestExampleShopLeadsToVerify(t *testing.T) {
 	}
 }
 
+// A walk cannot reach this page. Its fault counts until it is mended, also after a fix that edits nothing.
 func TestThePersonsPageCountsThoughNoWalkReachesIt(t *testing.T) {
-	t.Parallel()
-	c := startClub(t)
-	pt.Write(t, c.dir, pt.Files{"unlinked.html": clubAbout})
-	agent := scripted.NewAgent(t, func(turn *scripted.Turn) {
-		turn.Edit("unlinked.html", "")
-	}, func(turn *scripted.Turn) {
-		turn.Expect("fix 1 of 2", "GET /unlinked answers 500")
-		turn.Edit("notes.txt", "No fix")
-	}, func(turn *scripted.Turn) {
-		turn.Expect("fix 2 of 2", "GET /unlinked answers 500")
-		turn.Say("I will mend it.")
-	})
-	w := ui.Open(t, ui.Options{Project: c.dir, Agent: agent, Size: laptop})
-	browseTo(w, c.url+"/unlinked")
-	w.Click(ui.Button("Turn on"))
-	awaitBaseline(t, w, 2)
-	w.Send("Tidy up")
-	w.See("The page that is open no longer works", "I will mend it.")
-	w.Screenshot("verify-own-page")
-}
-
-func TestAnOpenPageThatThrowsAlsoFailsAFixThatEditsNothing(t *testing.T) {
 	t.Parallel()
 	c := startClub(t)
 	pt.Write(t, c.dir, pt.Files{"unlinked.html": clubAbout})
@@ -232,14 +211,25 @@ func TestAnOpenPageThatThrowsAlsoFailsAFixThatEditsNothing(t *testing.T) {
 		turn.Say("I changed nothing.")
 	}, func(turn *scripted.Turn) {
 		turn.Expect("fix 2 of 2", "ReferenceError", "meetings")
+		turn.Edit("unlinked.html", "")
+	}, func(turn *scripted.Turn) {
 		turn.Edit("unlinked.html", clubAbout+"<p>Mended</p>")
 		turn.Say("It is mended.")
 	})
-	w := ui.Open(t, ui.Options{Project: c.dir, Agent: agent, Size: laptop, Dark: true})
+	w := ui.Open(t, ui.Options{Project: c.dir, Agent: agent, Size: laptop})
 	browseTo(w, c.url+"/unlinked")
 	w.Click(ui.Button("Turn on"))
 	awaitBaseline(t, w, 2)
 	w.Send("Tidy up")
-	w.See("The page that is open no longer works", "It is mended.")
-	w.Screenshot("verify-own-page-throws")
+	w.See("The page that is open no longer works", "GET /unlinked answers 500")
+	w.AwaitIdle()
+	w.Screenshot("verify-own-page")
+
+	w.Send("Mend it")
+	w.See("It is mended.")
+	w.AwaitIdle()
+	last := w.Script(`return [...document.querySelectorAll(".turn-line")].at(-1).textContent`)
+	if !strings.Contains(last, "Nothing changed") {
+		t.Errorf("the last card ends with %s", last)
+	}
 }
