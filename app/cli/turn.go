@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"path/filepath"
 	"time"
@@ -32,7 +31,7 @@ type turnFlags struct {
 type turnStartCmd struct{ turnFlags }
 
 func (c *turnStartCmd) Run(ctx context.Context, std *streams) error {
-	hook := readHook(std.stdin)
+	hook := readHook(std)
 	response, err := c.send(ctx, std, control.OpTurnStart, hook)
 	if err != nil {
 		return err
@@ -43,7 +42,7 @@ func (c *turnStartCmd) Run(ctx context.Context, std *streams) error {
 type turnEndCmd struct{ turnFlags }
 
 func (c *turnEndCmd) Run(ctx context.Context, std *streams) error {
-	hook := readHook(std.stdin)
+	hook := readHook(std)
 	response, err := c.send(ctx, std, control.OpTurnEnd, hook)
 	if err != nil {
 		return err
@@ -104,14 +103,22 @@ func answerHook(std *streams, answer clients.Answer) error {
 // hookInputLimit bounds the wait on a pipe that the caller holds open but never writes to.
 const hookInputLimit = 2 * time.Second
 
-func readHook(stdin io.Reader) clients.Hook {
-	if isTerminal(stdin) {
+func readHook(std *streams) clients.Hook {
+	if isTerminal(std.stdin) {
 		return clients.Hook{}
 	}
-	read := make(chan clients.Hook, 1)
-	go func() { read <- clients.ReadHook(stdin) }()
+	var hook clients.Hook
+	read := make(chan error, 1)
+	go func() {
+		var err error
+		hook, err = clients.ReadHook(std.stdin)
+		read <- err
+	}()
 	select {
-	case hook := <-read:
+	case err := <-read:
+		if err != nil {
+			fmt.Fprintln(std.stderr, "porthole: the hook's input should be one JSON object of up to 8 MB, or nothing; going on without it:", err)
+		}
 		return hook
 	case <-time.After(hookInputLimit):
 		return clients.Hook{}

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -32,7 +33,7 @@ func baselineAt(ctx context.Context, ref string, now evidence.Keeper, servers *r
 	host := servers.host
 	plan, err := devserver.PlanFor(then)
 	if err == nil && len(plan.Commands()) == 0 {
-		err = errors.New(`Porthole does not know how to start it; give its command under "servers" in ` + project.ConfigFile)
+		err = cmp.Or(plan.Unread, errors.New(`Porthole does not know how to start it; give its command under "servers" in `+project.ConfigFile))
 	}
 	defer host.Servers.Stop(then)
 	if err == nil {

@@ -2,6 +2,8 @@ package project
 
 import (
 	"cmp"
+	"errors"
+	"io/fs"
 	"maps"
 	"os"
 	"path/filepath"
@@ -61,25 +63,26 @@ func (s Server) Variables() []string {
 	return list
 }
 
-// PackageServer returns the server that the package.json in dir offers. Its address is found once it listens.
-func PackageServer(dir string) (Server, bool) {
-	manifest := readManifest(dir)
+// PackageServer returns the server that the package.json in dir offers, or nil. Its address is found once it listens.
+func PackageServer(dir string) (*Server, error) {
+	manifest, err := readManifest(dir)
 	for _, script := range []string{"dev", "start", "serve"} {
 		if manifest.Get("scripts").Get(script).Scalar() != "" {
-			return Server{Name: script, Command: packageManager(dir, manifest) + " run " + script}, true
+			return &Server{Name: script, Command: packageManager(dir, manifest) + " run " + script}, nil
 		}
 	}
-	return Server{}, false
+	return nil, err
 }
 
-// readManifest returns nil for a package.json that is missing or broken; the package manager reports those best.
-func readManifest(dir string) *jsonc.Value {
+// readManifest returns nil for a package.json that is missing, and an error too if it is broken.
+func readManifest(dir string) (*jsonc.Value, error) {
 	data, err := jsonc.ReadFile(filepath.Join(dir, "package.json"))
-	if err != nil {
-		return nil
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	} else if err != nil {
+		return nil, err
 	}
-	manifest, _ := jsonc.Parse("package.json", data)
-	return manifest
+	return jsonc.Parse("package.json", data)
 }
 
 func packageManager(dir string, manifest *jsonc.Value) string {
@@ -103,7 +106,8 @@ func scriptsBehind(dir, line string) []string {
 	if !scriptCall.MatchString(line) {
 		return nil
 	}
-	scripts := readManifest(dir).Get("scripts")
+	manifest, _ := readManifest(dir) // a broken one runs no script
+	scripts := manifest.Get("scripts")
 	var found []string
 	for queue := []string{line}; len(queue) > 0; queue = queue[1:] {
 		for _, call := range scriptCall.FindAllStringSubmatch(queue[0], -1) {

@@ -18,7 +18,7 @@ func Installs(projectDir, worktree string) (commands []Command) {
 		for _, file := range Match(worktree, []string{pattern}) {
 			folder := filepath.Dir(file)
 			dir := filepath.Join(worktree, folder)
-			manifest := readManifest(dir)
+			manifest, _ := readManifest(dir) // the install reports a broken one
 			root := manifest.Get("workspaces") != nil || has(dir, "pnpm-workspace.yaml")
 			needs := root || manifest.Get("dependencies") != nil || manifest.Get("devDependencies") != nil
 			if workspace || !needs || strings.Contains(file, "node_modules/") || has(dir, "node_modules") || folder != "." && !has(projectDir, folder, "node_modules") {

@@ -56,9 +56,21 @@ func TestConfigErrorsNameLineAndCause(t *testing.T) {
 	}
 }
 
+func TestABrokenManifestIsNamedAndAMissingOneIsNot(t *testing.T) {
+	if server, err := PackageServer(t.TempDir()); server != nil || err != nil {
+		t.Errorf("without one: got %v, %v", server, err)
+	}
+	dir := pt.New(t, pt.Files{"package.json": "{\n<<<<<<< HEAD\n}"})
+	if _, err := PackageServer(dir); err == nil || !strings.HasPrefix(err.Error(), "package.json:2") {
+		t.Errorf("with a merge conflict: got %v", err)
+	}
+}
+
 func TestTrustEndsWithAnyChange(t *testing.T) {
 	dir := pt.New(t, pt.Files{"pnpm-lock.yaml": "", "package.json": `{"scripts": {"dev": "npm run -s css && vite", "css": "sass"}}`})
-	server, _ := PackageServer(dir)
+	offered, err := PackageServer(dir)
+	pt.Must(t, err)
+	server := *offered
 	if got, want := ServerCommands(dir, []Server{server})[0].String(), "pnpm run dev\n    dev: npm run -s css && vite\n    css: sass"; got != want {
 		t.Errorf("the person is shown %q, want %q", got, want)
 	}

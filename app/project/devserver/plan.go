@@ -12,16 +12,22 @@ type Plan struct {
 	Dir     string
 	File    string // where they are described
 	Servers []project.Server
+	// Unread says why package.json offers no server, if it is broken.
+	Unread error
 }
 
 // PlanFor returns the servers in the settings of dir, or else the one in its package.json.
 func PlanFor(dir string) (Plan, error) {
 	config, err := project.Load(dir)
 	plan := Plan{Dir: dir, File: project.ConfigFile, Servers: config.Servers}
-	if server, ok := project.PackageServer(dir); ok && err == nil && len(plan.Servers) == 0 {
-		plan.File, plan.Servers = "package.json", []project.Server{server}
+	if err != nil || len(plan.Servers) > 0 {
+		return plan, err
 	}
-	return plan, err
+	server, unread := project.PackageServer(dir)
+	if plan.Unread = unread; server != nil {
+		plan.File, plan.Servers = "package.json", []project.Server{*server}
+	}
+	return plan, nil
 }
 
 // Commands returns what starting the plan would run.

@@ -5,6 +5,7 @@ package clients
 import (
 	"cmp"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 
@@ -80,8 +81,9 @@ var formatOfEvent = map[string]format{
 // maxInput bounds a hook's input, which holds the prompt or the agent's last reply.
 const maxInput = 8 << 20
 
-// ReadHook reads the JSON that a client gives its hooks. Anything else is the zero Hook, which answers in plain text.
-func ReadHook(stdin io.Reader) Hook {
+// ReadHook reads the JSON that a client gives its hooks. Without any, the Hook answers in plain text.
+// With an error it has what could be read.
+func ReadHook(stdin io.Reader) (Hook, error) {
 	var input struct {
 		Event          string   `json:"hook_event_name"`
 		SessionID      string   `json:"session_id"`
@@ -94,7 +96,10 @@ func ReadHook(stdin io.Reader) Hook {
 		Status         string   `json:"status"`
 		LoopCount      int      `json:"loop_count"`
 	}
-	_ = json.NewDecoder(io.LimitReader(stdin, maxInput)).Decode(&input)
+	err := json.NewDecoder(io.LimitReader(stdin, maxInput)).Decode(&input)
+	if errors.Is(err, io.EOF) {
+		err = nil
+	}
 	hook := Hook{
 		Session: cmp.Or(input.SessionID, input.ConversationID),
 		Dir:     cmp.Or(append([]string{input.Cwd}, input.WorkspaceRoots...)...),
@@ -108,7 +113,7 @@ func ReadHook(stdin io.Reader) Hook {
 	if input.GenerationID != "" {
 		hook.Event = fmt.Sprint(input.GenerationID, "/", input.LoopCount)
 	}
-	return hook
+	return hook, err
 }
 
 // MayDropContext reports whether what Start is given might not reach the agent.

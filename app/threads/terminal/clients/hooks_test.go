@@ -26,7 +26,10 @@ func TestEachClientIsAnsweredInItsOwnFormat(t *testing.T) {
 		`{"hook_event_name": "BeforeAgent"}`: gemini, `{"hook_event_name": "AfterAgent"}`: gemini,
 		`{"hook_event_name": "beforeSubmitPrompt"}`: cursor, `{"hook_event_name": "Stop", "cursor_version": "3.2"}`: cursor,
 	} {
-		hook := ReadHook(strings.NewReader(input))
+		hook, err := ReadHook(strings.NewReader(input))
+		if bad := input != "" && want == plain; bad != (err != nil) {
+			t.Errorf("%s is read with the error %v", input, err)
+		}
 		if got := [4]Answer{hook.Start("inbox"), hook.End("failed", "notice"), hook.End("", "notice"), hook.End("", "")}; got != want {
 			t.Errorf("%s is answered with %+v", input, got)
 		}
@@ -37,10 +40,10 @@ func TestEachClientIsAnsweredInItsOwnFormat(t *testing.T) {
 }
 
 func TestCursorNamesItsSessionAndFolderDifferently(t *testing.T) {
-	hook := ReadHook(strings.NewReader(`{"hook_event_name": "stop", "conversation_id": "c", "generation_id": "g",
+	hook, err := ReadHook(strings.NewReader(`{"hook_event_name": "stop", "conversation_id": "c", "generation_id": "g",
 		"workspace_roots": ["/shop", "/docs"], "status": "aborted", "loop_count": 1, "user_email": null}`))
-	if hook.Session != "c" || hook.Dir != "/shop" || hook.Event != "g/1" || !hook.Aborted {
-		t.Fatalf("got %+v", hook)
+	if err != nil || hook.Session != "c" || hook.Dir != "/shop" || hook.Event != "g/1" || !hook.Aborted {
+		t.Fatalf("got %+v, %v", hook, err)
 	}
 }
 
