@@ -15,7 +15,7 @@ import (
 const manyLines = 20
 
 // The page, or another view of an engine that shares its selection, can collapse it just before the text arrives.
-const selectionTries = 3
+const selectionTries = 8
 
 type field struct {
 	Element

@@ -24,7 +24,9 @@ var pageWorld string
 // PageWorld returns the script that runs beside the page's own.
 func PageWorld(quirks engine.Quirks, emulation Emulation) string {
 	data, _ := json.Marshal([]any{quirks, emulation}) // they hold only strings, finite numbers and flags
-	return fmt.Sprintf("{const [quirks, emulation] = %s; %s}", data, pageWorld)
+	// WebKit runs it again after document.open.
+	const once = `if (!(Symbol.for("porthole") in window) && Reflect.defineProperty(window, Symbol.for("porthole"), {}))`
+	return fmt.Sprintf("%s {const [quirks, emulation] = %s; %s}", once, data, pageWorld)
 }
 
 // Emulation is what src/page/emulate.ts has a page believe. The zero value changes nothing.

@@ -1,27 +1,42 @@
 package hardpages
 
 import (
-	"fmt"
 	"strings"
 	"testing"
+
+	"porthole/browserpane/browsertest"
 )
 
-func TestADocumentThatIsWrittenAnewIsStillHeard(t *testing.T) {
+const laterPage = `<p id=result></p><input aria-label=Name><button onclick="setTimeout(() => result.textContent = 'Done', 200)">Go</button>
+	<button onclick="afterClick()">Throw</button><script>whileLoading()</script>`
+
+// In each case the page takes over a window that had a document before.
+func TestASecondDocumentInAWindowIsStillHeard(t *testing.T) {
 	t.Parallel()
-	const written = `<p id=result></p><input aria-label=Name><button onclick="setTimeout(() => result.textContent = 'Done', 200)">Go</button>
-		<button onclick="afterClick()">Throw</button><script>whileWritten()</script>`
-	html := `<script>const html = ` + strings.ReplaceAll(quote(written), "</", `<\/`) + `</script>`
+	html := `<script>const html = ` + strings.ReplaceAll(quote(laterPage), "</", `<\/`) + `
+		const rewrite = (d) => { d.open(); d.writeln(html); d.close() }
+		const addFrame = (src = "") => document.body.appendChild(Object.assign(document.createElement("iframe"), src && {src})).contentDocument
+	</script><iframe></iframe>`
 	each(t, map[string]string{
-		"opened":       `<button onclick="document.open(); document.write(html); document.close()">Write</button>`,
-		"written late": `<button onclick="setTimeout(() => { document.write(html); document.close() })">Write</button>`,
-		"in a frame":   `<iframe></iframe><button onclick="const d = frames[0].document; d.open(); d.writeln(html); d.close()">Write</button>`,
-		"in a new frame": `<button onclick="const d = document.body.appendChild(document.createElement('iframe')).contentDocument;
-			d.open(); d.write(html); d.close()">Write</button>`,
-	}, func(t *testing.T, writer string) {
-		p := open(t, html+writer)
-		p.do(`click text:"Write"`, `fill label:"Name", value:"Ann"`, `click text:"Go"`)
+		"opened":               `rewrite(document)`,
+		"written late":         `setTimeout(() => { document.write(html); document.close() })`,
+		"a written frame":      `rewrite(frames[0].document)`,
+		"a new written frame":  `rewrite(addFrame())`,
+		"a frame that is used": `addFrame('/later').title`,
+		"a popup":              `window.open('/later')`,
+		"a written popup":      `rewrite(window.open('').document)`,
+		"a popup written late": `setTimeout(rewrite, 100, window.open('').document)`,
+	}, func(t *testing.T, script string) {
+		p := open(t, html+`<button onclick="`+script+`">Start</button>`, routes{"/later": browsertest.HTML(laterPage)})
+		p.do(`click text:"Start"`, `fill label:"Name", value:"Ann"`, `click text:"Go"`)
 		p.contains(p.snapshot(), "Done", "Ann")
 		p.do(`click text:"Throw"`)
-		p.contains(fmt.Sprint(p.Page.Console(p.since)), "whileWritten", "afterClick")
+		var thrown string
+		for _, entry := range p.Page.Console(p.since) {
+			thrown += entry.Text + "\n"
+		}
+		if strings.Count(thrown, "whileLoading") != 1 || strings.Count(thrown, "afterClick") != 1 {
+			t.Errorf("the console has\n%s", thrown)
+		}
 	})
 }

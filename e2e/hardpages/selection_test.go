@@ -20,6 +20,18 @@ func TestASelectionOutlastsOneInAnotherView(t *testing.T) {
 			`<p contenteditable><span>one</span> two</p><button onmousedown="return false" onclick="say(String(getSelection()))">Quote</button>`,
 			`click text:"one", clicks:2`, `click text:"Quote"`, "one",
 		},
+		"a button that takes the focus": {
+			`<p contenteditable aria-label=Text>one</p><button onclick="say(String(getSelection()))">Quote</button>`,
+			`press label:"Text", keys:"Ctrl+a"`, `click text:"Quote"`, "one",
+		},
+		"a toolbar around a frame": {
+			`<iframe srcdoc="<p contenteditable><span>one</span> two</p>"></iframe><button onmousedown="return false" onclick="say(String(frames[0].getSelection()))">Quote</button>`,
+			`click text:"one", clicks:2`, `click text:"Quote"`, "one",
+		},
+		"the page's own range stays": {
+			`<p contenteditable aria-label=Text onkeyup="getSelection().getRangeAt(0).collapse()" oninput="event.stopPropagation(); say(this.textContent)">one</p>`,
+			`press label:"Text", keys:"Ctrl+a"`, `type value:"s"`, "ones",
+		},
 		"the page's own caret stays": {
 			`<input aria-label=Text value=one onkeyup="this.selectionStart = 3">`, `press label:"Text", keys:"Ctrl+a"`, `type value:"s"`, "(ones)",
 		},
@@ -44,4 +56,15 @@ func TestAnEditorsSelectionOutlastsOneInAnotherView(t *testing.T) {
 		p.do(`type value:"2"`)
 		p.state("one 2")
 	})
+}
+
+func TestASelectionIsThereWhenThePageLooks(t *testing.T) {
+	t.Parallel()
+	disturb := selectElsewhere(t)
+	p := open(t, `<p contenteditable aria-label=Text>one</p>`)
+	p.do(`press label:"Text", keys:"Ctrl+a"`)
+	disturb()
+	if got := p.eval(`String(getSelection())`); got != "one" {
+		t.Errorf("the page finds %q selected", got)
+	}
 }

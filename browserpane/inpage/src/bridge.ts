@@ -3,7 +3,7 @@
 import type { Commands } from "./commands.gen";
 import { frameId, originChain } from "./identity";
 import { forgetLayout } from "./layout";
-import { listenAlways } from "./listeners";
+import { listenAlways, onNewDocument } from "./listeners";
 import { passwordValues, reportCookies, useSecrets } from "./passwords";
 import { refCounter } from "./refs";
 
@@ -80,6 +80,8 @@ export function connect(all: Commands, driven: () => void): void {
     emit("ready", location.href);
   } else {
     listenAlways("pagehide", () => emit("gone"));
-    awaitCommands().catch(() => {});
+    const attend = () => void awaitCommands().catch(() => {});
+    attend();
+    onNewDocument(attend);
   }
 }

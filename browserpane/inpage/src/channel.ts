@@ -1,6 +1,6 @@
 // The two worlds share only the DOM, so they talk through events on the document. Both bundles include this file.
 // The page can hear and forge these events: what comes from its world is bounded, untrusted data.
-import { listenAlways } from "./listeners";
+import { followDocument, listenAlways } from "./listeners";
 
 interface Activity {
   /** Requests and short timers that the last step started and that have not ended. */
@@ -67,7 +67,8 @@ export interface Questions {
   origin: [null, Origin];
   markClickables: [null, null];
   awaitsScript: [null, boolean];
-  selectionMoves: [null, number];
+  /** This world has moved the selection. */
+  selected: [null, null];
   /** The person has the page again. */
   person: [null, null];
   clipboard: [string, null];
@@ -115,6 +116,7 @@ function encode(value: unknown): string {
 }
 
 export function send(name: string, data: unknown, at: EventTarget = document): void {
+  followDocument();
   apply(dispatch, at, [new Message(`porthole:${name}`, { detail: encode(data), composed: true })]);
 }
 

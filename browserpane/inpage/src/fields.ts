@@ -7,10 +7,10 @@ import type { Field, FieldState, Focus, Range, ValueSet } from "./commands.gen";
 import { frameWithId, idOfFrame } from "./frames";
 import { highlight } from "./highlight";
 import { CODE_EDITORS, isVisible, standInOf } from "./layout";
+import { ask } from "./pagelink";
 import { holdsSecret, isPassword, masked } from "./passwords";
 import { elementOfHandle, handleOf } from "./refs";
 import { segmentsOf } from "./segments";
-import { forgetSelection } from "./selection";
 import { fold, shorten, textOf } from "./text";
 import { closest, contains, descendants, focusedElement, isFrame } from "./tree";
 import { begin } from "./waiting";
@@ -84,7 +84,6 @@ export function field(handle: number): Field {
 function focus(handle: number, selectAll: boolean): boolean {
   const element = elementOfHandle(handle) as HTMLElement;
   const had = contains(element, focusedElement()) && document.hasFocus();
-  if (selectAll || !had) forgetSelection();
   element.focus({ preventScroll: true });
   if (element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement) {
     if (selectAll || !had) element.select();
@@ -93,6 +92,7 @@ function focus(handle: number, selectAll: boolean): boolean {
     getSelection()?.selectAllChildren(element);
     getSelection()?.collapseToEnd();
   }
+  if (selectAll || !had) ask("selected", null);
   // A view that is only now getting the focus will give it to the top document.
   return contains(element, focusedElement()) && (window === top || document.hasFocus());
 }
@@ -196,7 +196,6 @@ function isFormatted(held: string, wanted: string): boolean {
 function prefill(handle: number, text: string): string {
   const element = elementOfHandle(handle);
   begin();
-  forgetSelection();
   if (kindOf(element) !== "text" && offerPaste(element, { "text/plain": text })) return "";
   if (kindOf(element) === "code") return text;
   const last = /\S\s*$/u.exec(text.slice(-200))?.[0] ?? "\n";
@@ -213,6 +212,7 @@ function prefill(handle: number, text: string): string {
     getSelection()?.selectAllChildren(lines.at(-1) ?? element);
     getSelection()?.collapseToEnd();
   }
+  ask("selected", null);
   return last;
 }
 

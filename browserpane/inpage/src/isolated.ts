@@ -17,7 +17,7 @@ import * as find from "./find";
 import { linkFrames } from "./frames";
 import * as inspect from "./inspect";
 import * as leftovers from "./leftovers";
-import { watchReopening } from "./listeners";
+import { keepListening } from "./listeners";
 import * as outline from "./outline";
 import * as pagelink from "./pagelink";
 import { watchPasswords } from "./passwords";
@@ -29,7 +29,6 @@ import * as recorder from "./recorder/index";
 import { watchRoute } from "./refs";
 import * as scrolling from "./scrolling";
 import * as segments from "./segments";
-import { watchSelection } from "./selection";
 import { listenForSightings, watchSightings } from "./sightings";
 import * as summon from "./summon";
 import * as uploads from "./uploads";
@@ -41,7 +40,6 @@ function listen(): void {
   picker.install();
   hideReleaseAfterDrag();
   receipt.watchInput();
-  watchSelection();
   clipboard.watchClipboard();
   recorder.install();
   watchPasswords();
@@ -56,7 +54,7 @@ function listen(): void {
   watchFaults();
   watchRoute();
   watchValidation();
-  watchReopening();
+  keepListening();
 }
 
 if (!("porthole" in globalThis)) {

@@ -11,7 +11,7 @@ import { forgetMessages, messageActivity, trackMessages } from "./page/messages"
 import { answer, wrap } from "./page/natives";
 import { outlastReopening } from "./page/reopening";
 import { streamOpened, trackRequests, watchedRequests } from "./page/requests";
-import { countSelectionMoves } from "./page/selection";
+import { guardSelection, inputBegins, personActs } from "./page/selection";
 import { askedAt, trackSockets } from "./page/sockets";
 import { forgetTicks, timerActivity, trackTimers } from "./page/timers";
 import { supplyViewTransitions } from "./page/viewtransitions";
@@ -48,11 +48,12 @@ wrap(History.prototype, "replaceState", (replace) => {
   send("renamed", null);
 });
 if (quirks.dropsSecureCookies) mendSecureCookies();
-if (quirks.sharesSelection) countSelectionMoves();
+if (quirks.sharesSelection) guardSelection();
 
 answer("begin", () => {
   beginInput();
   setDriven(true);
+  if (quirks.sharesSelection) inputBegins();
   forgetTicks();
   forgetMessages();
 });
@@ -73,7 +74,10 @@ answer("background", nameBackground);
 answer("origin", origin);
 answer("markClickables", () => markClickables());
 answer("awaitsScript", (_, element) => awaitsScript(element));
-answer("person", () => setDriven(false));
+answer("person", () => {
+  setDriven(false);
+  personActs();
+});
 answer("clipboard", holdText);
 answer("namedByPath", (_, input) => splitPaths(input as HTMLInputElement));
 answer("offline", setOffline);

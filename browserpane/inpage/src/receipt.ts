@@ -10,7 +10,6 @@ import { listenAlways } from "./listeners";
 import { hitsChild } from "./nesting";
 import { ask } from "./pagelink";
 import { elementOfHandle } from "./refs";
-import { forgetSelection, restoreSelection } from "./selection";
 import { closest, focusedElement } from "./tree";
 import { begin, nextTask } from "./waiting";
 
@@ -209,11 +208,9 @@ export function watchInput(): void {
 
 function notice(event: Event): void {
   if (watcher) {
-    restoreSelection(event);
     watcher(event);
   } else if (/^(pointerdown|keydown)$/.test(event.type)) {
     dragging = false;
-    forgetSelection();
     ask("person", null);
   }
 }

@@ -29,7 +29,7 @@ export function watchValidation(): void {
   };
   listenAlways("click", note);
   listenAlways("keydown", note);
-  listenAlways("invalid", onInvalid, true, document);
+  listenAlways("invalid", onInvalid, true, "document");
 }
 
 export function forgetValidation(): void {

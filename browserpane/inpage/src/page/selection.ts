@@ -1,36 +1,140 @@
-// Counts the page's own changes to the selection, so that ../selection.ts can tell them from the engine's.
-import { answer, defineProperty, getOwnPropertyDescriptor, wrap } from "./natives";
+// WebKitGTK has one selection for all its views: selecting in one collapses it in the others. This keeps what is selected,
+// and puts it back when input arrives or the page looks. Doing so any sooner would only take it back from the other view.
+import { receive, send } from "../channel";
+import { listenAlways } from "../listeners";
+import { answer, defineProperty, getOwnPropertyDescriptor, now, wrap } from "./natives";
+import { focused, type Selected, selectedBy, selectedNow } from "./selected";
 
-const SELECTION_METHODS = [
-  "addRange",
-  "collapse",
-  "collapseToEnd",
-  "collapseToStart",
-  "empty",
-  "extend",
-  "modify",
-  "removeAllRanges",
-  "removeRange",
-  "selectAllChildren",
-  "setBaseAndExtent",
-  "setPosition",
-] as const;
+/** For this long after a step's input. A page that looked for ever would keep the person from selecting elsewhere. */
+const RESTORES_FOR = 5000;
 
-export function countSelectionMoves(): void {
-  let moves = 0;
-  const counted = (move: () => unknown) => {
-    moves++;
-    return move();
+interface Kept {
+  selected: Selected;
+  focused: Element | null;
+  /** The input since, which may itself have moved the selection. */
+  inputs: Event[];
+  /** The key that is to make it, unless the page prevents that. */
+  key?: Event;
+}
+
+let kept: Kept | undefined;
+let persons = false;
+let restoresUntil = 0;
+let looking = false;
+
+/** Runs our own use of the selection past the hooks below. */
+function unhooked(work: () => void): void {
+  if (looking) return;
+  looking = true;
+  try {
+    work();
+  } catch {
+    kept = undefined; // its text has gone, which is no error of the page's
+  } finally {
+    looking = false;
+  }
+}
+
+function keep(selected = selectedNow(), key?: Event): void {
+  kept = selected && !persons ? { selected, focused: focused(), inputs: [], key } : undefined;
+}
+
+/** An input that is still being dispatched has had no effect yet. */
+const isPending = (input: Event) => input.eventPhase !== Event.NONE;
+
+/** A press on a button leaves a selection in the document as it is, though it takes the focus. */
+const isButton = (target: unknown) =>
+  target instanceof Element && !!target.closest("button, [role=button]") && !target.matches(":read-write");
+
+function isHarmless(input: Event): boolean {
+  if (input.defaultPrevented || isPending(input)) return true;
+  if (input instanceof KeyboardEvent) return /^(Shift|Control|Alt|Meta)$/.test(input.key);
+  return input.type === "mousedown" && isButton(input.target);
+}
+
+/** Whether the selection has collapsed, though neither input nor the page did that. */
+const wasTaken = () =>
+  !!kept?.inputs.every(isHarmless) &&
+  !(kept.key && (kept.key.defaultPrevented || isPending(kept.key))) &&
+  (kept.focused === focused() || (!kept.key && isButton(focused()))) &&
+  kept.selected.collapsed();
+
+function restore(): void {
+  if (now() > restoresUntil || !wasTaken()) return;
+  kept?.selected.select();
+  keep();
+}
+
+function onInput(event: Event): void {
+  // Inserted text has chosen its place by now. The receipt has it sent again.
+  if (event.type !== "beforeinput") restore();
+  if (!wasTaken()) keep();
+  const coming = event.type === "keydown" ? selectedBy(event as KeyboardEvent) : undefined;
+  if (coming) keep(coming, event);
+  else if (/^(keydown|beforeinput|mousedown)$/.test(event.type)) kept?.inputs.push(event);
+}
+
+function onChange(event: Event): void {
+  // An editor would collapse the selection in its own model too.
+  if (wasTaken()) event.stopImmediatePropagation();
+  else keep();
+}
+
+function hook(owner: object, getters: string, methods: string, movers: string): void {
+  const look = (original: () => unknown) => {
+    if (kept) unhooked(restore);
+    return original();
   };
-  for (const name of SELECTION_METHODS) wrap(Selection.prototype, name, counted);
-  wrap(Range.prototype, "collapse", counted);
-  for (const field of [HTMLInputElement.prototype, HTMLTextAreaElement.prototype]) {
-    for (const name of ["setSelectionRange", "setRangeText"] as const) wrap(field, name, counted);
-    for (const name of ["selectionStart", "selectionEnd"]) {
-      const property = getOwnPropertyDescriptor(field, name) as PropertyDescriptor;
-      wrap(property, "set", counted);
-      defineProperty(field, name, property);
+  const move = (original: () => unknown) => {
+    const result = look(original);
+    unhooked(() => keep());
+    return result;
+  };
+  for (const name of getters.match(/\w+/g) ?? []) {
+    const property = getOwnPropertyDescriptor(owner, name) as PropertyDescriptor;
+    wrap(property, "get", look);
+    wrap(property, "set", move);
+    defineProperty(owner, name, property);
+  }
+  for (const name of methods.match(/\w+/g) ?? []) wrap(owner, name as never, look);
+  for (const name of movers.match(/\w+/g) ?? []) wrap(owner, name as never, move);
+}
+
+/** A toolbar may be in this document, and its editor in a frame. */
+export function inputBegins(): void {
+  persons = false;
+  restoresUntil = now() + RESTORES_FOR;
+  unhooked(restore);
+  for (let i = 0; i < window.length; i++) {
+    try {
+      send("inputBegins", null, window[i]?.document);
+    } catch {
+      // It is of another origin.
     }
   }
-  answer("selectionMoves", () => moves);
+}
+
+export function personActs(): void {
+  persons = true;
+  kept = undefined;
+}
+
+export function guardSelection(): void {
+  hook(
+    Selection.prototype,
+    "anchorNode anchorOffset focusNode focusOffset isCollapsed type",
+    "getRangeAt getComposedRanges containsNode toString",
+    "addRange collapse collapseToEnd collapseToStart deleteFromDocument empty extend modify removeAllRanges removeRange " +
+      "selectAllChildren setBaseAndExtent setPosition",
+  );
+  hook(Document.prototype, "", "queryCommandState queryCommandValue", "execCommand");
+  for (const field of [HTMLInputElement.prototype, HTMLTextAreaElement.prototype]) {
+    hook(field, "selectionStart selectionEnd", "", "select setSelectionRange setRangeText");
+  }
+  for (const type of "keydown keyup beforeinput pointerdown mousedown pointerup click".split(" ")) {
+    listenAlways(type, (event) => event.isTrusted && unhooked(() => onInput(event)));
+  }
+  listenAlways("selectionchange", (event) => unhooked(() => onChange(event)));
+  answer("selected", () => unhooked(() => keep()));
+  receive("inputBegins", inputBegins);
 }

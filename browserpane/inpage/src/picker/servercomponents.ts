@@ -27,7 +27,7 @@ export function watchForServerComponents(): void {
     base = document.querySelector<HTMLScriptElement>(devScript)?.src.split("/_next/")[0];
     if (base !== undefined) keepSentStacks();
   };
-  listenAlways("load", look, true, document);
+  listenAlways("load", look, true, "document");
 }
 
 // React defines an element's _debugStack as the data, or as null until that arrives, and later assigns the Error.
