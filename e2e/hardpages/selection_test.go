@@ -68,3 +68,11 @@ func TestASelectionIsThereWhenThePageLooks(t *testing.T) {
 		t.Errorf("the page finds %q selected", got)
 	}
 }
+
+func TestAFillReplacesAnEditorsListWhoseBulletsCannotBeEdited(t *testing.T) {
+	t.Parallel()
+	const bullet = `<li><span contenteditable=false style="position:absolute"></span>`
+	p := open(t, `<div contenteditable aria-label=Text oninput="say(this.innerText.trim())"><ol>`+bullet+`a`+bullet+`b</ol></div>`)
+	p.do(`fill label:"Text", value:"plain"`)
+	p.state("plain")
+}

@@ -81,9 +81,23 @@ function fromAnchor(): Selected | undefined {
   };
 }
 
+function selectAll(): void {
+  document.execCommand("selectAll");
+  const editor = focused();
+  if (`${getSelection()}` || !(editor instanceof HTMLElement) || !editor.isContentEditable) return;
+  // WebKit selects nothing in an editor that begins with a part that cannot be edited, such as Quill's bullets.
+  const texts = document.createTreeWalker(editor, NodeFilter.SHOW_TEXT, (text) =>
+    text.parentElement?.isContentEditable ? NodeFilter.FILTER_ACCEPT : NodeFilter.FILTER_SKIP,
+  );
+  const first = texts.firstChild();
+  texts.currentNode = editor;
+  const last = texts.lastChild() as Text | null;
+  if (first && last) getSelection()?.setBaseAndExtent(first, 0, last, last.length);
+}
+
 const everything: Selected = {
   collapsed: () => !selectedNow() && `${getSelection()}` === "",
-  select: () => document.execCommand("selectAll"),
+  select: selectAll,
 };
 
 /** What a key is about to select, if it is one that selects. No event comes right after its effect. */
