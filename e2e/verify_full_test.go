@@ -221,15 +221,16 @@ func TestThePersonsPageCountsThoughNoWalkReachesIt(t *testing.T) {
 	w.Click(ui.Button("Turn on"))
 	awaitBaseline(t, w, 2)
 	w.Send("Tidy up")
-	w.See("The page that is open no longer works", "GET /unlinked answers 500")
+	w.See("The page that is open no longer works", "GET /unlinked 500")
 	w.AwaitIdle()
+	w.See("1 new error in the browser") // the exception has gone back to the agent, and the 500 has not
 	w.Screenshot("verify-own-page")
 
 	w.Send("Mend it")
 	w.See("It is mended.")
 	w.AwaitIdle()
-	last := w.Script(`return [...document.querySelectorAll(".turn-line")].at(-1).textContent`)
-	if !strings.Contains(last, "Nothing changed") {
-		t.Errorf("the last card ends with %s", last)
+	lines := w.Script(`return [...document.querySelectorAll(".turn-line")].map((line) => line.textContent).join("\n")`)
+	if strings.Count(lines, "The page that is open") != 3 || strings.Count(lines, "Nothing changed") != 4 {
+		t.Errorf("three of the four turns should have failed:\n%s", lines)
 	}
 }

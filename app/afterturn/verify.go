@@ -120,28 +120,47 @@ func (r *round) verifyApp(ctx context.Context) {
 			b.Unreached = "Porthole walked the app after your last turn: " + result.Coverage.String() + " Try those parts with the browser tools."
 		}
 	})
+	r.showVerdicts(ctx, result, own, doubt)
+}
+
+// showVerdicts puts a walk's results on the card, with the open page's fault, if there is one.
+func (r *round) showVerdicts(ctx context.Context, result verify.Result, own *replay.Cause, doubt string) {
+	type verdict struct {
+		line Line
+		// told is for the agent, if the line is a failure.
+		told    string
+		picture []byte
+	}
+	var verdicts []verdict
 	for part := &result; part != nil; part = part.Rest {
 		line := r.EvidenceLine(*part)
 		if own != nil && line.State == Passed {
 			line.State = Note
 		}
 		if line.State == Failed {
-			r.fail(line, r.brokenText(ctx, *part), part.Findings[0].After...)
+			verdicts = append(verdicts, verdict{line, r.brokenText(ctx, *part), part.Findings[0].After})
 		} else if file, told := r.suspects(ctx, *part); file != "" {
 			line.Detail = "This turn changed " + file + ", where an error comes from. " + line.Detail
-			r.fail(line, told)
+			verdicts = append(verdicts, verdict{line: line, told: told})
 		} else {
-			r.card.show(r.notingSuspects(line, *part))
+			verdicts = append(verdicts, verdict{line: r.notingSuspects(line, *part)})
 		}
 	}
-	// The walk may not reach the page that the person has open, as behind a sign-in.
+	// The walk may not reach the page that the person has open, as behind a sign-in. That page's fault then leads.
 	switch {
-	case own == nil || len(r.faults) > 0:
+	case own == nil || len(r.faults) > 0 || slices.ContainsFunc(verdicts, func(v verdict) bool { return v.told != "" }):
 	case doubt == "":
 		r.fail(Line{Text: "The page that is open no longer works", Detail: text.Clip(own.Line, 300)},
 			"The page that the person has open worked before your changes:"+r.explain(ctx, []replay.Cause{*own}))
 	default:
 		r.card.show(Line{State: Warning, Text: "The page that is open failed when it was loaded", Detail: sentences([]string{text.Clip(own.Line, 300), doubt})})
+	}
+	for _, v := range verdicts {
+		if v.told != "" {
+			r.fail(v.line, v.told, v.picture...)
+		} else {
+			r.card.show(v.line)
+		}
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"porthole/app/afterturn"
 	"porthole/app/errors/page"
 	"porthole/app/errors/server"
 	"porthole/app/events"
@@ -54,6 +55,16 @@ func (t *Thread) PendingErrors() []page.Summary {
 func (t *Thread) DismissErrors() {
 	t.pageErrors.Dismiss()
 	t.ServerErrors.Dismiss()
+	t.errorsChanged()
+}
+
+// dismissTold drops those that have gone back to the agent. If its fix fails, they come again.
+func (t *Thread) dismissTold(faults []afterturn.Fault) {
+	told := func(label string) bool {
+		return slices.ContainsFunc(faults, func(f afterturn.Fault) bool { return strings.Contains(f.Text, strings.TrimSuffix(label, "…")) })
+	}
+	t.pageErrors.DismissIf(told)
+	t.ServerErrors.DismissIf(told)
 	t.errorsChanged()
 }
 

@@ -134,7 +134,10 @@ func (t *Thread) sendBack(instruction string, faults []afterturn.Fault) (withPer
 		}
 		attachments = append(attachments, attachment)
 	}
-	return t.threads.SendAutomatic(t.ID, instruction, earlier, attachments...)
+	if withPersons, err = t.threads.SendAutomatic(t.ID, instruction, earlier, attachments...); err == nil {
+		t.dismissTold(faults)
+	}
+	return withPersons, err
 }
 
 // resultsCard returns what updates a card, or posts one first if id is 0.

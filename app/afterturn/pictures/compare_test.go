@@ -9,7 +9,7 @@ import (
 	"testing"
 )
 
-func page(ink uint8, marks ...image.Rectangle) *image.RGBA {
+func drawn(ink uint8, marks ...image.Rectangle) *image.RGBA {
 	picture := image.NewRGBA(image.Rect(0, 0, 400, 300))
 	draw.Draw(picture, picture.Rect, image.White, image.Point{}, draw.Src)
 	for _, mark := range marks {
@@ -25,13 +25,13 @@ func TestChangedRegions(t *testing.T) {
 		after *image.RGBA
 		want  boxes
 	}{
-		"nothing":            {page(0), nil},
-		"rounding":           {page(254, word), nil},
-		"a slight shade":     {page(250, word), boxes{word}},
-		"a sentence and dot": {page(0, dot, word, nextWord), boxes{word.Union(nextWord), dot}},
+		"nothing":            {drawn(0), nil},
+		"rounding":           {drawn(254, word), nil},
+		"a slight shade":     {drawn(250, word), boxes{word}},
+		"a sentence and dot": {drawn(0, dot, word, nextWord), boxes{word.Union(nextWord), dot}},
 		"another size":       {image.NewRGBA(word), boxes{word}},
 	} {
-		if got := changedRegions(page(0), test.after, 1); !slices.Equal(got, test.want) {
+		if got := changedRegions(drawn(0), test.after, 1); !slices.Equal(got, test.want) {
 			t.Errorf("%s: got %v, want %v", name, got, test.want)
 		}
 	}
@@ -40,7 +40,7 @@ func TestChangedRegions(t *testing.T) {
 func TestRegionsAreTheSameOnADenseScreen(t *testing.T) {
 	for scale := 1; scale <= 3; scale++ {
 		word := func(x int) image.Rectangle { return image.Rect(x*scale, 0, (x+30)*scale, 12*scale) }
-		if got := changedRegions(page(0), page(0, word(0), word(44)), float64(scale)); len(got) != 1 {
+		if got := changedRegions(drawn(0), drawn(0, word(0), word(44)), float64(scale)); len(got) != 1 {
 			t.Errorf("two words at scale %d are %v", scale, got)
 		}
 	}
@@ -54,7 +54,7 @@ func TestEveryChangeIsInExactlyOneRegion(t *testing.T) {
 			x, y := random.IntN(400), random.IntN(300)
 			marks = append(marks, image.Rect(x, y, x+1+random.IntN(20), y+1+random.IntN(20)))
 		}
-		before, after := page(0), page(0, marks...)
+		before, after := drawn(0), drawn(0, marks...)
 		regions, marked := changedRegions(before, after, 1), difference(before, after)
 		for _, mark := range marks {
 			holders := slices.DeleteFunc(slices.Clone(regions), func(r image.Rectangle) bool { return !mark.Intersect(after.Rect).In(r) })

@@ -3,11 +3,11 @@ package pictures
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"net/http"
 	"regexp"
 	"slices"
 
+	"porthole/app/errors/page"
 	"porthole/browserpane"
 	"porthole/journeys/replay"
 )
@@ -27,14 +27,13 @@ type pageState struct {
 	faults []replay.Cause
 }
 
-func stateOf(page *browserpane.Portrait) *pageState {
-	served := page.Served
-	state := &pageState{url: page.URL, worked: served.Status != 0 && !served.Failed() && !page.Routed}
+func stateOf(picture *browserpane.Portrait) *pageState {
+	served := picture.Served
+	state := &pageState{url: picture.URL, worked: served.Status != 0 && !served.Failed() && !picture.Routed}
 	if served.Status >= http.StatusInternalServerError {
-		line := fmt.Sprintf("%s %s answers %d", served.Method, served.Address().RequestURI(), served.Status)
-		state.faults = append(state.faults, replay.Cause{Line: line, Request: &served})
+		state.faults = append(state.faults, replay.Cause{Line: page.RequestLabel(served), Request: &served})
 	}
-	for _, entry := range page.Exceptions {
+	for _, entry := range picture.Exceptions {
 		state.faults = append(state.faults, replay.Uncaught(entry))
 	}
 	return state

@@ -58,7 +58,7 @@ func TestAFaultOfTheOpenPageCountsUntilItIsMended(t *testing.T) {
 	t.Parallel()
 	p := show(t, throwing("old"))
 	p.turn(throwing("old"), "", "")
-	p.turn("", "GET /page answers 500", "")
+	p.turn("", "GET /page 500", "")
 	p.turn(throwing("new"), thrown+"new", "")
 	p.turn(throwing("new"), thrown+"new", "")
 	p.turn("Mended", thrown+"new", "could not be reloaded", "Note")
@@ -78,7 +78,7 @@ func TestAnErrorWithOtherNumbersIsOnlyAWarning(t *testing.T) {
 func TestAnAddressThatARouterMadeUpIsOnlyAWarning(t *testing.T) {
 	t.Parallel()
 	p := show(t, `<script>history.pushState(null, "", "/routed")</script>`)
-	p.turn("", "GET /routed answers 500", "had not been loaded")
+	p.turn("", "GET /routed 500", "had not been loaded")
 }
 
 func TestTheOpenPageIsJudgedThoughThePaneHasLeftIt(t *testing.T) {
