@@ -9,12 +9,17 @@ import (
 var errNoScripts = blocked(VerdictRefused, "refused: the person has not allowed scripts in this thread",
 	"use browser_inspect or browser_act")
 
+const (
+	evalName     = "browser_eval"
+	needsScripts = "It exists only in a thread of the window where the person has switched on Allow scripts."
+)
+
 func evalTool() tool {
 	type arguments struct {
 		Script string `json:"script"`
 	}
 	return newTool(spec{
-		name:        "browser_eval",
+		name:        evalName,
 		description: "Run JavaScript in the page and return its result. Use it only where no other tool can do the job; it is not recorded in journeys.",
 		schema:      schema.Of(schema.String("script").Doc("An expression, or a function's body").Required()),
 		positional:  []string{"script"},

@@ -20,7 +20,11 @@ func ShellHelp() string {
 	var entries []string
 	for _, tool := range allTools() {
 		usage := strings.TrimSpace(tool.shellName() + " " + strings.ToUpper(strings.Join(tool.positional, " ")))
-		entries = append(entries, fmt.Sprintf("%s\n  %s\n  Takes %s.", usage, tool.description, tool.argumentList()))
+		description := tool.description
+		if tool.name == evalName {
+			description += " " + needsScripts
+		}
+		entries = append(entries, fmt.Sprintf("%s\n  %s\n  Takes %s.", usage, description, tool.argumentList()))
 	}
 	return strings.Join(entries, "\n\n")
 }

@@ -268,6 +268,9 @@ func (s session) awaitQuiet(ctx context.Context) {
 func missingSecret(stop *replay.Stop) string {
 	if stop != nil {
 		if missing, ok := errors.AsType[*secrets.MissingError](stop.Cause); ok {
+			if missing.Keyring != nil {
+				return fmt.Sprintf("passwords are not remembered; set %s%s", secrets.EnvPrefix, missing.Name)
+			}
 			return fmt.Sprintf("passwords are not remembered; run `porthole journey secret %s`, or set %s%[1]s", missing.Name, secrets.EnvPrefix)
 		}
 	}
