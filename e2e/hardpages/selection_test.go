@@ -1,6 +1,9 @@
 package hardpages
 
-import "testing"
+import (
+	"strings"
+	"testing"
+)
 
 // selectElsewhere selects text in another view, which in WebKitGTK collapses the selection in this one.
 func selectElsewhere(t *testing.T) func() {
@@ -35,11 +38,18 @@ func TestASelectionOutlastsOneInAnotherView(t *testing.T) {
 		"the page's own caret stays": {
 			`<input aria-label=Text value=one onkeyup="this.selectionStart = 3">`, `press label:"Text", keys:"Ctrl+a"`, `type value:"s"`, "(ones)",
 		},
+		"a click's caret stays": {`<input aria-label=Text value=one>`, `press label:"Text", keys:"Ctrl+a"; click label:"Text"`, `type value:"s"`, "(ones)"},
+		"a key's caret stays after the page has selected": {
+			`<input aria-label=Text value=one onkeydown="event.key == 'End' && this.select()">`, `press label:"Text", keys:"End"`, `type value:"s"`, "(ones)",
+		},
+		"a value that is set again": {
+			`<input aria-label=Text value=one onkeyup="this.value = ''; this.value = 'one'">`, `press label:"Text", keys:"Ctrl+a"`, `type value:"s"`, "(ones)",
+		},
 		"a key's caret stays": {`<input aria-label=Text value=one>`, `press label:"Text", keys:"Ctrl+a End"`, `type value:"s"`, "(ones)"},
 	}, func(t *testing.T, f flow) {
 		disturb := selectElsewhere(t)
 		p := open(t, `<div oninput="say('(' + event.target.value + ')')">`+f.html+`</div>`)
-		p.do(f.selects)
+		p.do(strings.Split(f.selects, "; ")...)
 		disturb()
 		p.do(f.acts)
 		p.state(f.state)

@@ -18,6 +18,9 @@ interface Kept {
 }
 
 let kept: Kept | undefined;
+/** The input whose own effect may still be to come. A page's handlers run before that. */
+let latest: Event | undefined;
+let pressed: Event | undefined;
 let persons = false;
 let restoresUntil = 0;
 let looking = false;
@@ -36,7 +39,7 @@ function unhooked(work: () => void): void {
 }
 
 function keep(selected = selectedNow(), key?: Event): void {
-  kept = selected && !persons ? { selected, focused: focused(), inputs: [], key } : undefined;
+  kept = selected && !persons ? { selected, focused: focused(), inputs: latest ? [latest] : [], key } : undefined;
 }
 
 /** An input that is still being dispatched has had no effect yet. */
@@ -47,9 +50,12 @@ const isButton = (target: unknown) =>
   target instanceof Element && !!target.closest("button, [role=button]") && !target.matches(":read-write");
 
 function isHarmless(input: Event): boolean {
-  if (input.defaultPrevented || isPending(input)) return true;
+  if (isPending(input) || (input.defaultPrevented && input.type !== "click")) return true;
   if (input instanceof KeyboardEvent) return /^(Shift|Control|Alt|Meta)$/.test(input.key);
-  return input.type === "mousedown" && isButton(input.target);
+  if (!(input instanceof MouseEvent)) return false;
+  if (isButton(input.target)) return true;
+  // A single click inside a selection ends it after the last handler has run.
+  return input.type !== "mousedown" && (input.detail > 1 || input.shiftKey || !!pressed?.defaultPrevented);
 }
 
 /** Whether the selection has collapsed, though neither input nor the page did that. */
@@ -68,34 +74,45 @@ function restore(): void {
 function onInput(event: Event): void {
   // Inserted text has chosen its place by now. The receipt has it sent again.
   if (event.type !== "beforeinput") restore();
+  latest = undefined;
   if (!wasTaken()) keep();
+  if (event.type === "mousedown") pressed = event;
   const coming = event.type === "keydown" ? selectedBy(event as KeyboardEvent) : undefined;
-  if (coming) keep(coming, event);
-  else if (/^(keydown|beforeinput|mousedown)$/.test(event.type)) kept?.inputs.push(event);
+  if (coming) {
+    keep(coming, event);
+  } else if (/^(keydown|beforeinput|mousedown|mouseup|click)$/.test(event.type)) {
+    latest = event;
+    kept?.inputs.push(event);
+  }
 }
 
 function onChange(event: Event): void {
+  latest = undefined;
   // An editor would collapse the selection in its own model too.
   if (wasTaken()) event.stopImmediatePropagation();
   else keep();
 }
 
+function look(original: () => unknown): unknown {
+  if (kept) unhooked(restore);
+  return original();
+}
+
+function move(original: () => unknown): unknown {
+  const result = look(original);
+  unhooked(() => keep());
+  return result;
+}
+
+function hookProperty(owner: object, name: string, hooks: { get?: typeof look; set: typeof move }): void {
+  const property = getOwnPropertyDescriptor(owner, name) as PropertyDescriptor;
+  if (hooks.get) wrap(property, "get", hooks.get);
+  wrap(property, "set", hooks.set);
+  defineProperty(owner, name, property);
+}
+
 function hook(owner: object, getters: string, methods: string, movers: string): void {
-  const look = (original: () => unknown) => {
-    if (kept) unhooked(restore);
-    return original();
-  };
-  const move = (original: () => unknown) => {
-    const result = look(original);
-    unhooked(() => keep());
-    return result;
-  };
-  for (const name of getters.match(/\w+/g) ?? []) {
-    const property = getOwnPropertyDescriptor(owner, name) as PropertyDescriptor;
-    wrap(property, "get", look);
-    wrap(property, "set", move);
-    defineProperty(owner, name, property);
-  }
+  for (const name of getters.match(/\w+/g) ?? []) hookProperty(owner, name, { get: look, set: move });
   for (const name of methods.match(/\w+/g) ?? []) wrap(owner, name as never, look);
   for (const name of movers.match(/\w+/g) ?? []) wrap(owner, name as never, move);
 }
@@ -130,8 +147,10 @@ export function guardSelection(): void {
   hook(Document.prototype, "", "queryCommandState queryCommandValue", "execCommand");
   for (const field of [HTMLInputElement.prototype, HTMLTextAreaElement.prototype]) {
     hook(field, "selectionStart selectionEnd", "", "select setSelectionRange setRangeText");
+    // Emptying a field and filling it again is a common way to move its caret to the end.
+    hookProperty(field, "value", { set: (original) => (kept ? move(original) : original()) });
   }
-  for (const type of "keydown keyup beforeinput pointerdown mousedown pointerup click".split(" ")) {
+  for (const type of "keydown keyup beforeinput pointerdown mousedown pointerup mouseup click".split(" ")) {
     listenAlways(type, (event) => event.isTrusted && unhooked(() => onInput(event)));
   }
   listenAlways("selectionchange", (event) => unhooked(() => onChange(event)));
