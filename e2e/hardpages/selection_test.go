@@ -86,3 +86,10 @@ func TestAFillReplacesAnEditorsListWhoseBulletsCannotBeEdited(t *testing.T) {
 	p.do(`fill label:"Text", value:"plain"`)
 	p.state("plain")
 }
+
+func TestKeepingTheSelectionUsesNoneOfThePagesGlobals(t *testing.T) {
+	t.Parallel()
+	p := open(t, `<input aria-label=Text value=one oninput="say(this.value)"><script>var length = 3; function getSelection() { say("called") }</script>`)
+	p.do(`press label:"Text", keys:"Ctrl+a"`, `type value:"s"`)
+	p.state("s")
+}

@@ -6,6 +6,9 @@ export interface Selected {
   select(): void;
 }
 
+// Taken now, since a page may have a function of its own by this name.
+const getSelection = window.getSelection.bind(window);
+
 type Field = HTMLInputElement | HTMLTextAreaElement;
 
 export function focused(): Element | null {

@@ -21,7 +21,7 @@ let kept: Kept | undefined;
 /** The input whose own effect may still be to come. A page's handlers run before that. */
 let latest: Event | undefined;
 let pressed: Event | undefined;
-let persons = false;
+let personHasIt = false;
 let restoresUntil = 0;
 let looking = false;
 
@@ -39,7 +39,7 @@ function unhooked(work: () => void): void {
 }
 
 function keep(selected = selectedNow(), key?: Event): void {
-  kept = selected && !persons ? { selected, focused: focused(), inputs: latest ? [latest] : [], key } : undefined;
+  kept = selected && !personHasIt ? { selected, focused: focused(), inputs: latest ? [latest] : [], key } : undefined;
 }
 
 /** An input that is still being dispatched has had no effect yet. */
@@ -119,10 +119,11 @@ function hook(owner: object, getters: string, methods: string, movers: string): 
 
 /** A toolbar may be in this document, and its editor in a frame. */
 export function inputBegins(): void {
-  persons = false;
+  personHasIt = false;
   restoresUntil = now() + RESTORES_FOR;
   unhooked(restore);
-  for (let i = 0; i < window.length; i++) {
+  // A variable of the page's can replace window.length.
+  for (let i = 0; window[i]; i++) {
     try {
       send("inputBegins", null, window[i]?.document);
     } catch {
@@ -132,7 +133,7 @@ export function inputBegins(): void {
 }
 
 export function personActs(): void {
-  persons = true;
+  personHasIt = true;
   kept = undefined;
 }
 
