@@ -61,7 +61,9 @@ func (t *Thread) DismissErrors() {
 // dismissTold drops those that have gone back to the agent. If its fix fails, they come again.
 func (t *Thread) dismissTold(faults []afterturn.Fault) {
 	told := func(label string) bool {
-		return slices.ContainsFunc(faults, func(f afterturn.Fault) bool { return strings.Contains(f.Text, strings.TrimSuffix(label, "…")) })
+		// A fault gives each error after a title, and at more length than its label.
+		start := ": " + strings.TrimSuffix(label, "…")
+		return label != "" && slices.ContainsFunc(faults, func(f afterturn.Fault) bool { return strings.Contains(f.Text, start) })
 	}
 	t.pageErrors.DismissIf(told)
 	t.ServerErrors.DismissIf(told)

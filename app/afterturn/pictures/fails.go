@@ -21,15 +21,21 @@ const (
 
 // A pageState is how the open page was at one of its pictures.
 type pageState struct {
-	url string
 	// worked is set if the server had answered for that address. A router in the page may have made it up instead.
 	worked bool
 	faults []replay.Cause
 }
 
+// A breakage is a fault that a turn has brought to the page at url, and the page's last state before that.
+type breakage struct {
+	url   string
+	sound *pageState
+	fault replay.Cause
+}
+
 func stateOf(picture *browserpane.Portrait) *pageState {
 	served := picture.Served
-	state := &pageState{url: picture.URL, worked: served.Status != 0 && !served.Failed() && !picture.Routed}
+	state := &pageState{worked: served.Status != 0 && !served.Failed() && !picture.Routed}
 	if served.Status >= http.StatusInternalServerError {
 		state.faults = append(state.faults, replay.Cause{Line: page.RequestLabel(served), Request: &served})
 	}
@@ -57,22 +63,26 @@ func (s *pageState) newFault(faults []replay.Cause) (found *replay.Cause, alike 
 }
 
 // Broken reports whether a turn has broken the open page, and none has been seen to mend it.
-func (s *Pair) Broken() bool { return s.sound.Load() != nil }
+func (s *Pair) Broken() bool { return s.broken.Load() != nil }
 
 // TakeAndCheck takes the second picture. It returns a 5xx or an exception that the first picture's page did not have, or nil,
 // and goes on doing so in later turns until the page is mended or left. doubt says why the turn may not be to blame, or is "".
 func (s *Pair) TakeAndCheck(ctx context.Context) (_ *replay.Cause, doubt string) {
 	first, second := s.take(ctx)
-	sound := s.sound.Swap(nil)
+	broken := s.broken.Load()
 	if first == nil {
-		return nil, ""
-	}
-	reloaded := second != nil && second.NotReloaded == ""
-	if sound == nil || sound.url != first.URL {
-		if !reloaded {
-			return nil, "" // what the page has thrown meanwhile may have come from a half-made edit
+		if broken == nil {
+			return nil, ""
 		}
-		sound = stateOf(first)
+		return &broken.fault, notReloaded // it gave no picture in time
+	}
+	s.broken.Store(nil)
+	reloaded := second != nil && second.NotReloaded == ""
+	sound := stateOf(first)
+	if broken != nil {
+		sound = broken.sound
+	} else if !reloaded {
+		return nil, "" // what the page has thrown meanwhile may have come from a half-made edit
 	}
 	fault, alike := sound.newFault(stateOf(cmp.Or(second, first)).faults)
 	switch {
@@ -85,6 +95,6 @@ func (s *Pair) TakeAndCheck(ctx context.Context) (_ *replay.Cause, doubt string)
 	case !reloaded:
 		doubt = notReloaded
 	}
-	s.sound.Store(sound)
+	s.broken.Store(&breakage{first.URL, sound, *fault})
 	return fault, doubt
 }

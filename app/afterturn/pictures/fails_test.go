@@ -1,11 +1,13 @@
 package pictures_test
 
 import (
+	"context"
 	"net/http"
 	"strings"
 	"sync/atomic"
 	"testing"
 
+	pt "porthole/app/project/projecttest"
 	"porthole/browserpane/browsertest"
 )
 
@@ -93,7 +95,22 @@ func TestAnotherTabsErrorsAreNotTheOpenPages(t *testing.T) {
 		<script>if (!opener) new BroadcastChannel("loads").onmessage = () => { throw new Error("first tab") }</script>`)
 	p.run("Second")
 	p.turn(`<script>new BroadcastChannel("loads").postMessage(1); setTimeout(() => {}, 300)</script>`, "", "")
-	if errors, _ := p.pane.ConsoleErrors(0); len(errors) == 0 {
-		t.Error("the first tab threw nothing")
+	pt.Await(t, "the first tab has thrown", func() bool {
+		errors, _ := p.pane.ConsoleErrors(0)
+		return len(errors) > 0
+	})
+}
+
+func TestABrokenPageThatGivesNoPictureIsNotTakenForMended(t *testing.T) {
+	t.Parallel()
+	p := show(t, "Sound")
+	p.turn(throwing("new"), thrown+"new", "")
+	late, cancel := context.WithCancel(t.Context())
+	cancel()
+	p.pair.Before(late, p.pane)
+	if fault, doubt := p.pair.TakeAndCheck(t.Context()); fault == nil || !strings.Contains(doubt, "could not be reloaded") {
+		t.Errorf("got %v with the doubt %q", fault, doubt)
 	}
+	p.run("open " + p.address)
+	p.turn(throwing("new"), "", "")
 }

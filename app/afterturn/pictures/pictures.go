@@ -58,14 +58,16 @@ type Pair struct {
 
 	before atomic.Pointer[browserpane.Portrait]
 	taken  atomic.Pointer[Comparison]
-	// sound is the page's last state before a turn broke it.
-	sound atomic.Pointer[pageState]
+	broken atomic.Pointer[breakage]
 }
 
 // Before keeps a picture of the pane, if there is one and it shows a local page.
 func (s *Pair) Before(ctx context.Context, pane *browserpane.Pane) {
 	s.before.Store(nil)
 	s.taken.Store(nil)
+	if broken := s.broken.Load(); broken != nil && (pane == nil || pane.State().URL != broken.url) {
+		s.broken.Store(nil) // the person has left that page
+	}
 	if pane == nil {
 		return
 	}
