@@ -32,7 +32,43 @@ function dropOldest(): void {
   batch = kept;
 }
 
+/** Errors that the page's own listeners, which run after ours, may yet handle. */
+let offered: { event: Event; thrown: unknown; line: ConsoleLine }[] = [];
+
+/** A page that hides a mistake in its code is broken all the same. */
+const MISTAKE = /\b(Type|Reference|Range|Syntax)Error: /;
+
+/** Next.js throws in order to redirect, or to show its 404 page. */
+const isRouting = (thrown: unknown) => /^NEXT_/.test(`${(thrown as { digest?: unknown } | undefined)?.digest}`);
+
+function escaped(event: Event, thrown: unknown, text: string, stack?: string): void {
+  const line = { level: "error", uncaught: true, text, stack };
+  if (!event.cancelable || (MISTAKE.test(text) && !text.includes(quirks.fetchFailed))) {
+    record(line);
+    return;
+  }
+  if (!offered.length) timeout(recordOffered);
+  offered[offered.length] = { event, thrown, line };
+}
+
+function recordOffered(leaving = false): void {
+  const all = offered;
+  offered = [];
+  const waiting: typeof offered = [];
+  for (let i = 0; i < all.length; i++) {
+    const { event, thrown, line } = all[i] as (typeof all)[number];
+    if (!event.defaultPrevented) {
+      if (event.eventPhase && !leaving) waiting[waiting.length] = { event, thrown, line };
+      else record(line);
+    } else if (!isRouting(thrown)) {
+      record({ level: "error", text: `Handled by the page: ${show(thrown ?? line.text)}`, stack: line.stack });
+    }
+  }
+  offered = waiting;
+}
+
 export function flushConsole(): void {
+  if (offered.length) recordOffered();
   scheduled = false;
   if (!batch.length) return;
   if (batch.length > BATCH) dropOldest();
@@ -43,6 +79,7 @@ export function flushConsole(): void {
 }
 
 function record(line: ConsoleLine): void {
+  if (offered.length) recordOffered();
   if (line.level === "error" && isCutOff(line.text)) return;
   if (line.text.length > LONGEST_LINE) line.text = `${line.text.slice(0, LONGEST_LINE)}…`;
   batch[batch.length] = line;
@@ -172,29 +209,22 @@ export function captureConsole(): void {
     // Browsers report a layout that needs another frame as an error, which is no fault of the page's.
     if (!(event instanceof ErrorEvent) || /^ResizeObserver loop/.test(event.message)) return;
     const stack = pageFrames(event.error?.stack) || `@${event.filename}:${event.lineno}:${event.colno}`;
-    record({
-      level: "error",
-      uncaught: true,
-      text: event.error instanceof Error ? show(event.error) : event.message,
-      stack,
-    });
+    escaped(event, event.error, event.error instanceof Error ? show(event.error) : event.message, stack);
   });
   listenAlways("beforeunload", () => {
     leftAt = now();
   });
   listenAlways("unhandledrejection", (event) => {
     const { reason } = event as PromiseRejectionEvent;
-    record({
-      level: "error",
-      uncaught: true,
-      text: `Unhandled rejection: ${show(reason)}`,
-      stack: pageFrames(reason?.stack),
-    });
+    escaped(event, reason, `Unhandled rejection: ${show(reason)}`, pageFrames(reason?.stack));
   });
   listenAlways("securitypolicyviolation", (event) => {
     const { violatedDirective, blockedURI, sourceFile, disposition } = event as SecurityPolicyViolationEvent;
     if (disposition !== "enforce" || sourceFile.startsWith(quirks.injectedScript)) return;
     record({ level: "error", text: `Content-Security-Policy: ${violatedDirective} refused ${blockedURI}` });
   });
-  listenAlways("pagehide", flushConsole);
+  listenAlways("pagehide", () => {
+    recordOffered(true);
+    flushConsole();
+  });
 }
