@@ -19,7 +19,7 @@ type ServersOverview struct {
 	// Startable names the servers that File describes and that are not running.
 	Startable []string `json:"startable"`
 	File      string   `json:"file"`
-	Problem   string   `json:"problem"` // with the project's settings or package.json
+	Problem   string   `json:"problem"` // with one of the files that describe servers
 }
 
 // Servers describes the servers of the thread's folder.
@@ -27,7 +27,7 @@ func (t *Thread) Servers(ctx context.Context) ServersOverview {
 	sites := t.host.Servers.Sites(ctx, t.Dir)
 	plan, err := devserver.PlanFor(t.Dir)
 	overview := ServersOverview{Sites: sites, Started: t.host.Servers.Status(t.Dir), Startable: t.host.Servers.Startable(plan, sites), File: plan.File}
-	if err := cmp.Or(err, plan.Unread); err != nil {
+	if err := cmp.Or(err, plan.Unread, devserver.ComposeProblem(t.Dir)); err != nil {
 		overview.Problem = err.Error()
 	}
 	return overview

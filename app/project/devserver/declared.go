@@ -2,6 +2,8 @@ package devserver
 
 import (
 	"cmp"
+	"errors"
+	"fmt"
 	"maps"
 	"net/url"
 	"os"
@@ -27,7 +29,8 @@ func declared(dir string, config project.Config) []Site {
 	}
 	env := readEnv(dir)
 	sites = append(sites, Site{URL: env["APP_URL"], Source: FromEnv, Name: "APP_URL"})
-	sites = append(sites, composeSites(dir, env)...)
+	composed, _ := composeSites(dir, env) // see ComposeProblem
+	sites = append(sites, composed...)
 	for i := range sites {
 		sites[i].URL = local.Origin(sites[i].URL)
 	}
@@ -63,13 +66,26 @@ func readEnv(dir string) map[string]string {
 // notHTTP lists the container ports of databases, queues and mail, which no browser can open.
 var notHTTP = []string{"22", "25", "1025", "1433", "3306", "5432", "5672", "6379", "9092", "11211", "27017"}
 
-func composeSites(dir string, env map[string]string) []Site {
-	var sites []Site
+// ComposeProblem names a Compose file whose sites cannot be listed, since it is not YAML.
+func ComposeProblem(dir string) error {
+	_, err := composeSites(dir, nil)
+	return err
+}
+
+func composeSites(dir string, env map[string]string) (sites []Site, problem error) {
 	for _, pattern := range []string{"compose", "docker-compose", "compose.override", "docker-compose.override"} {
 		var file struct {
 			Services map[string]struct{ Ports []yaml.Node }
 		}
-		_ = yaml.Unmarshal([]byte(cmp.Or(readText(dir, pattern+".yaml"), readText(dir, pattern+".yml"))), &file)
+		name := pattern + ".yaml"
+		if readText(dir, name) == "" {
+			name = pattern + ".yml"
+		}
+		err := yaml.Unmarshal([]byte(readText(dir, name)), &file)
+		// Compose has tags of its own, such as !reset. The rest of such a file is still read.
+		if _, ofType := errors.AsType[*yaml.TypeError](err); err != nil && !ofType {
+			problem = fmt.Errorf("the ports in %s are not listed until it is corrected: %w", name, err)
+		}
 		for _, service := range slices.Sorted(maps.Keys(file.Services)) {
 			for _, node := range file.Services[service].Ports {
 				if address, ok := publishedAddress(&node, env); ok {
@@ -78,7 +94,7 @@ func composeSites(dir string, env map[string]string) []Site {
 			}
 		}
 	}
-	return sites
+	return sites, problem
 }
 
 // publishedAddress reads a Compose port, "[IP:]PUBLISHED:TARGET[/PROTOCOL]" or its long form.

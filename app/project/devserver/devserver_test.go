@@ -105,6 +105,18 @@ services:
 	}
 }
 
+func TestOnlyABrokenComposeFileIsAProblem(t *testing.T) {
+	dir := pt.New(t, pt.Files{
+		"compose.yaml":          "x-base: &base {ports: ['80:80']}\nservices: {web: {<<: *base}}",
+		"compose.override.yaml": "services:\n  web: {ports: !reset null}\n  api: {ports: !override ['81:80']}",
+	})
+	pt.Must(t, ComposeProblem(dir))
+	pt.Write(t, dir, pt.Files{"docker-compose.yml": "services:\n  web:\n\tports: []"})
+	if got := fmt.Sprint(ComposeProblem(dir)); !strings.Contains(got, "docker-compose.yml") || !strings.Contains(got, "line 3") {
+		t.Errorf("the problem is %s", got)
+	}
+}
+
 func TestEachCheckoutGetsItsOwnServers(t *testing.T) {
 	web, api := pt.FreePort(t), pt.FreePort(t)
 	files := pt.Files{
