@@ -172,6 +172,7 @@ func reviewUndoAndCommit(t *testing.T, look string) {
 	})
 	r.choose(ui.In(turnCard(2), ui.Button("More for this turn")), "menuitem", "Go back to before this turn…")
 	r.Click(ui.In(anyDialog, ui.CSS("[name=data]")))
+	r.See("From “Add a column” to “Add another”")
 	r.shot("go-back-dialog")
 	r.Click(ui.In(anyDialog, ui.Button("Undo")))
 	r.See("Went back to before “Add a column”: schema.sql and the data.")

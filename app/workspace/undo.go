@@ -23,8 +23,8 @@ type UndoPreview struct {
 	// Merged are those of Paths that keep later edits.
 	Merged []string           `json:"merged"`
 	Left   []checkpoints.Left `json:"left"`
-	// Turns counts those that it concerns.
-	Turns  int      `json:"turns"`
+	// Turns has the titles of those that it concerns.
+	Turns  []string `json:"turns"`
 	Doubts []string `json:"doubts"`
 	// Data names what can be put back too, if anything can.
 	Data string `json:"data"`
@@ -62,7 +62,8 @@ func (t *Thread) PreviewUndo(ctx context.Context, request checkpoints.Request) (
 	preview := UndoPreview{Paths: plan.Paths(), Merged: plan.Merged, Left: plan.Left}
 	for _, turn := range state.Turns {
 		if slices.ContainsFunc(plan.Writes, func(w checkpoints.Write) bool { return slices.Contains(w.Turns, turn.Number) }) {
-			if preview.Turns++; turn.Doubt != "" && request.Redo == 0 && !slices.Contains(preview.Doubts, turn.Doubt) {
+			preview.Turns = append(preview.Turns, turn.Title)
+			if turn.Doubt != "" && request.Redo == 0 && !slices.Contains(preview.Doubts, turn.Doubt) {
 				preview.Doubts = append(preview.Doubts, turn.Doubt)
 			}
 		}

@@ -15,7 +15,7 @@ export async function undo(threadId: string, request: checkpoints.Request) {
   if (preview) {
     const { paths, left, doubts, data, turns } = preview;
     if (paths.length === 0) openDialog(<NothingToDo threadId={threadId} request={request} preview={preview} />);
-    else if (left.length > 0 || doubts.length > 0 || data || turns > 1 || request.later)
+    else if (left.length > 0 || doubts.length > 0 || data || turns.length > 1 || request.later)
       openDialog(<Confirm threadId={threadId} request={request} preview={preview} />);
     else await attempt(api.changes.undo(threadId, request, false));
   }
@@ -33,7 +33,7 @@ const mostListed = 50;
 function Confirm({ threadId, request, preview }: Props) {
   const { paths, merged, left, doubts, data, turns } = preview;
   const verb = request.redo ? "Redo" : "Undo";
-  const what = turns > 1 ? `${turns} turns` : request.paths ? "this file" : "this turn";
+  const what = turns.length > 1 ? `${turns.length} turns` : request.paths ? "this file" : "this turn";
   return (
     <FormDialog
       title={`${verb} ${what}?`}
@@ -41,6 +41,11 @@ function Confirm({ threadId, request, preview }: Props) {
       submit={left.length > 0 ? `${verb} the rest` : verb}
       onSubmit={(field) => api.changes.undo(threadId, request, field("data") !== "")}
     >
+      {turns.length > 1 && (
+        <p className="muted">
+          From “{turns[0]}” to “{turns.at(-1)}”:
+        </p>
+      )}
       <ul className="file-list" aria-label="Files that change">
         {paths.slice(0, mostListed).map((path) => (
           <li key={path}>
