@@ -45,7 +45,7 @@ func (w *walker) observer(page *browserpane.Page, known Record) *observer {
 // observe adds what the page is like now. A thorough look disturbs the page, so it is for the last step only.
 func (o *observer) observe(ctx context.Context, step int, after string, thorough bool) *Observation {
 	state := o.page.State()
-	seen := Observation{Step: step, After: after, URL: o.path(o.page.Redact(state.URL)), began: o.since}
+	seen := Observation{Step: step, After: after, URL: o.path(o.page.Redact(cmp.Or(state.URL, "about:blank"))), began: o.since}
 	var markup string
 	var err error
 	if state.Dialog != nil {

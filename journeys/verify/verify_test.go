@@ -305,6 +305,12 @@ const routed = `<title>Teas</title><h1></h1><main></main><script>
 	}, location.hash == "#/cups" ? 600 : 0)
 	onhashchange = onload = show</script>`
 
+func TestABlankPopupHasAName(t *testing.T) {
+	a := startApp(t)
+	result, _ := a.after(a.baseline(), "total.textContent = 'Total ' + 18", "window.open('').document.write('NaN')")
+	a.want(result, Broken, "about:blank, after Apply: the page shows")
+}
+
 func TestAMissingSecretIsNoChange(t *testing.T) {
 	a := startApp(t)
 	fill := Step{Do: journeys.Step{Action: journeys.Fill, Target: browserpane.Target{Label: "Email"}, Value: new("{{secret.KEY}}")}}
