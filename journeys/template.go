@@ -57,6 +57,14 @@ func (s Step) Credential() (Credential, bool) {
 	return parseCredential(parts[0].Name)
 }
 
+// SignsIn reports whether any of some steps types a credential, or is a login step.
+func SignsIn(steps []Step) bool {
+	return Any(steps, func(s Step) bool {
+		_, types := s.Credential()
+		return types || s.Action == Login
+	})
+}
+
 // ValidateName checks the name of a parameter or an output.
 func ValidateName(name string) error {
 	switch {

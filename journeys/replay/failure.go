@@ -69,7 +69,7 @@ func (r *Run) explain(ctx context.Context, n int, err error) *Stop {
 	}
 	if stop.SignInPage {
 		reason += "; the page is a sign-in page"
-		if r.options.Login == "" && firstLogin(r.top.plan) == "" {
+		if r.options.Login == "" && firstLogin(r.top.plan) == "" && !journeys.SignsIn(r.top.plan.Journey.Steps) {
 			reason += ", and the journey has no login step"
 		}
 	}

@@ -136,6 +136,16 @@ func TestOnlyASignInPageIsCalledOne(t *testing.T) {
 	}
 }
 
+func TestAJourneyThatSignsInIsNotToldToLogIn(t *testing.T) {
+	t.Parallel()
+	f := setUp(t)
+	entry := f.Journey("a", `{"action": "open", "url": "/account"}`, `{"action": "fill", "label": "Password", "value": "{{secret.WRONG}}"}`,
+		`{"action": "expect", "text": "Signed in", "timeout": 50}`)
+	if said := f.play(entry, replay.Failed).Failure.Message; !strings.HasSuffix(said, "the page is a sign-in page") {
+		t.Error(said)
+	}
+}
+
 func TestEachReplayStartsEmptyWithANewUnique(t *testing.T) {
 	t.Parallel()
 	f := setUp(t)

@@ -149,6 +149,8 @@ func Advice(j *journeys.Journey, result replay.Result) string {
 	step := j.Steps[f.Step-1]
 	types := journeys.Any(j.Steps[:f.Step], func(s journeys.Step) bool { return s.Action == journeys.Fill })
 	switch {
+	case f.SignInPage && journeys.SignsIn(j.Steps[:f.Step-1]):
+		return "another user name or secret: it signs in, and is still asked to"
 	case f.SignInPage && j.Start != journeys.StartShared:
 		return `a login step first, or "start": "shared": it was recorded while signed in, and a replay starts signed out`
 	case f.PageError:

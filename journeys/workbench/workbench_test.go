@@ -57,6 +57,8 @@ func TestAJourneyRecordedWhileSignedInIsToldToLogIn(t *testing.T) {
 	if listed, _ := f.List(); listed[0].Last == nil || listed[0].Last.Step != 2 {
 		t.Errorf("the last result is %+v", listed[0].Last)
 	}
+	refused := f.journey("b", open("/account"), `{"action": "fill", "label": "Password", "value": "{{secret.SEED}}"}`, `{"action": "expect", "text": "Signed in", "timeout": 50}`)
+	journeytest.WantText(t, workbench.Advice(refused.Journey, f.Run(t.Context(), refused, workbench.Request{})), "another user name or secret")
 	f.journey("a", open("/"), heading)
 	if listed, _ := f.List(); listed[0].Last != nil {
 		t.Error("a changed journey keeps its old result")
