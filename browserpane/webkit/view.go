@@ -127,8 +127,17 @@ func (v *view) Load(address string) {
 	})
 }
 
-func (v *view) Back()    { v.do(func(*cStrings) { C.webkit_web_view_go_back(v.c.web) }) }
-func (v *view) Forward() { v.do(func(*cStrings) { C.webkit_web_view_go_forward(v.c.web) }) }
+// travel names the entry, since WebKit's own Back and Forward skip those that a script added some time after a click.
+func (v *view) travel(by C.gint) {
+	v.do(func(*cStrings) {
+		if entry := C.webkit_back_forward_list_get_nth_item(C.webkit_web_view_get_back_forward_list(v.c.web), by); entry != nil {
+			C.webkit_web_view_go_to_back_forward_list_item(v.c.web, entry)
+		}
+	})
+}
+
+func (v *view) Back()    { v.travel(-1) }
+func (v *view) Forward() { v.travel(1) }
 func (v *view) Reload()  { v.do(func(*cStrings) { C.webkit_web_view_reload(v.c.web) }) }
 func (v *view) Stop()    { v.do(func(*cStrings) { C.webkit_web_view_stop_loading(v.c.web) }) }
 

@@ -17,16 +17,16 @@ func TestAnErrorThatThePageHandlesIsNotUncaught(t *testing.T) {
 	)
 	type row struct{ listeners, click, want string }
 	each(t, map[string]row{
-		"an exception":     {handles, `throw new Error("no")`, "false Handled by the page: Error: no"},
-		"a rejection":      {handles, `Promise.reject("no")`, "false Handled by the page: no"},
-		"a mistake":        {handles, `throw new TypeError("no")`, "true TypeError: no"},
-		"a late mistake":   {handles, `Promise.reject(new RangeError("no"))`, "true Unhandled rejection: RangeError: no"},
-		"a redirect":       {handles, `Promise.reject(` + redirect + `)`, ""},
-		"a lost redirect":  {"", `Promise.reject(` + redirect + `)`, "true Unhandled rejection: Error: go"},
-		"only reported":    {reports, `throw new Error("no")`, "false seen|true Error: no"},
-		"before a log":     {"", `reportError(new Error("no")); console.log("later")`, "true Error: no|false later"},
-		"before leaving":   {`onerror = () => { location = "/next" };`, `throw new Error("no")`, "true Error: no"},
-		"in a frame":       {"", `frames[0].eval('setTimeout(() => { throw new Error("no") })')`, "true Error: no"},
+		"an exception":    {handles, `throw new Error("no")`, "false Handled by the page: Error: no"},
+		"a rejection":     {handles, `Promise.reject("no")`, "false Handled by the page: no"},
+		"a mistake":       {handles, `throw new TypeError("no")`, "true TypeError: no"},
+		"a late mistake":  {handles, `Promise.reject(new RangeError("no"))`, "true Unhandled rejection: RangeError: no"},
+		"a redirect":      {handles, `Promise.reject(` + redirect + `)`, ""},
+		"a lost redirect": {"", `Promise.reject(` + redirect + `)`, "true Unhandled rejection: Error: go"},
+		"only reported":   {reports, `throw new Error("no")`, "false seen|true Error: no"},
+		"before a log":    {"", `reportError(new Error("no")); console.log("later")`, "true Error: no|false later"},
+		"before leaving":  {`onerror = () => { location = "/next" };`, `throw new Error("no")`, "true Error: no"},
+		"in a frame":      {"", `frames[0].eval('setTimeout(() => { throw new Error("no") })')`, "true Error: no"},
 	}, func(t *testing.T, c row) {
 		p := open(t, `<script>`+c.listeners+` function go() { `+c.click+` }</script><button onclick="go()">Go</button><iframe src="/next"></iframe>`,
 			routes{"/next": browsertest.HTML("Next")})

@@ -199,6 +199,18 @@ func TestHistoryAndFragments(t *testing.T) {
 	p.fails(`forward`, "no page to go forward to")
 }
 
+func TestBackSkipsNoEntryThatAScriptAdded(t *testing.T) {
+	t.Parallel()
+	p := open(t, `<button onclick="save()">Save</button><script>
+		async function save() {
+			for (const path of ["/one", "/two"]) {
+				for (let i = 0; i < 3; i++) await (await fetch("/?" + i)).text()
+				history.pushState(0, "", path)
+			}
+		}</script>`, nil)
+	p.do(`click text:"Save"`, `expect url:"/two"`, `back`, `expect url:"/one"`, `back`, `expect url:"/"`, `forward`, `expect url:"/one"`)
+}
+
 func TestAReloadInMidRunIsNoticed(t *testing.T) {
 	t.Parallel()
 	// As with Vite, a socket tells the page to reload, and the new code differs.
