@@ -26,7 +26,18 @@ import { masked } from "./passwords";
 import { elementOfHandle, refOf } from "./refs";
 import { markRead } from "./sightings";
 import { hidesItsChildren, isInline, shorten, textOf, tidy } from "./text";
-import { childrenOf, closest, contains, descendants, isElement, isFrame, isText, parentOf, selectAll } from "./tree";
+import {
+  childrenOf,
+  closest,
+  contains,
+  descendants,
+  isDevBadge,
+  isElement,
+  isFrame,
+  isText,
+  parentOf,
+  selectAll,
+} from "./tree";
 
 const LONGEST_NAME = 300;
 const LONGEST_TEXT = 2000;
@@ -181,7 +192,7 @@ class Outliner {
     if (++this.visited % REMEMBERED_AT_ONCE === 0) forgetLayout();
     const shows = mayShowContent(element);
     if (!shows) return void this.hidden(element, depth);
-    if (startsInert(element)) return;
+    if (startsInert(element) || isDevBadge(element)) return;
     const role = roleOf(element);
     if (CONTROLS.has(role) || element instanceof HTMLSelectElement || isEditor(element)) {
       if (isVisible(element)) return void this.control(element, depth, role);

@@ -24,6 +24,10 @@ export function isFrame(element: Element): element is HTMLIFrameElement {
   return name === "iframe" || name === "frame";
 }
 
+/** Next.js puts one on each page in development. It is no part of the app. */
+export const isDevBadge = (element: Element) =>
+  element.id === "devtools-indicator" && element.hasAttribute("data-nextjs-toast");
+
 /** The element itself or its nearest ancestor that passes the test. */
 export function closest(element: Element | null, test: (element: Element) => boolean): Element | null {
   while (element && !test(element)) element = parentOf(element);

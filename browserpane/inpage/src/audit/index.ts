@@ -5,7 +5,7 @@ import type { Audit, Link } from "../commands.gen";
 import { boxOf, isShown, isTextVisible, mayShowContent, styleOf } from "../layout";
 import { masked } from "../passwords";
 import { hidesItsChildren, shorten, textOf, tidy } from "../text";
-import { childrenOf, isElement, isText } from "../tree";
+import { childrenOf, isDevBadge, isElement, isText } from "../tree";
 import { type Drawn, findDefects, findMisfits, inDocument } from "./defects";
 import { hash, isDecorated, lookOf, pictureOf } from "./looks";
 
@@ -54,7 +54,7 @@ class Auditor {
   }
 
   private visit(element: Element): void {
-    if (this.drawn.length >= MOST_MARKS || !mayShowContent(element)) return;
+    if (this.drawn.length >= MOST_MARKS || !mayShowContent(element) || isDevBadge(element)) return;
     const texts = childrenOf(element).filter((node): node is Text => isText(node) && node.data.trim() !== "");
     if (!this.onlyText) {
       const role = roleOf(element);
