@@ -69,8 +69,8 @@ func (c *comparer) compare(record Record, walk Walk) (findings []Finding) {
 		s.faults()
 		s.deadLink(i == 0 || walk.Seen[i-1].URL != s.after.URL)
 		s.deadRequest()
-		// Data that a journey left behind would be blamed on the code.
-		if len(s.before) > 0 && len(s.findings) == 0 && !walk.Wrote {
+		s.errorScreen()
+		if len(s.before) > 0 && len(s.findings) == 0 && !record.mayShowLeftovers(walk, s.after.Step) {
 			if i > 0 {
 				s.deadControl(&walk.Seen[i-1])
 			}
@@ -198,6 +198,28 @@ func (s *stepComparison) deadRequest() {
 				break
 			}
 		}
+	}
+}
+
+var loggedError = regexp.MustCompile(`\b\w*Error: .*`)
+
+// errorScreen finds an error that a framework has caught and logged, and whose fallback stands in the place of the page.
+func (s *stepComparison) errorScreen() {
+	if len(s.before) == 0 || len(s.findings) > 0 {
+		return
+	}
+	logged := newOnes(s.before, s.after, func(o *Observation) []string { return o.Logged })
+	at := slices.IndexFunc(logged, loggedError.MatchString)
+	if at < 0 {
+		return
+	}
+	var gone []outline.Line
+	for _, e := range s.patterns.edits(s.before, s.after) {
+		gone = append(gone, e.gone...)
+	}
+	if 2*len(gone) > len(s.before[0].Lines) || slices.ContainsFunc(gone, func(l outline.Line) bool { return l.Role == "heading" }) {
+		thrown := loggedError.FindString(logged[at])
+		s.add(Broken, "exception", thrown, "the page has lost its content, and the console has "+thrown).Cause = s.after.causes[logged[at]]
 	}
 }
 

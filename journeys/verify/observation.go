@@ -48,6 +48,8 @@ type Observation struct {
 	AsksToSignIn bool `json:"asksToSignIn,omitempty"`
 
 	began time.Time
+	// causes has the details of each line of Logged.
+	causes map[string]*Cause
 }
 
 // notCounted stands for the queries of a walk that was stopped before they were reported.
@@ -139,6 +141,17 @@ func (r Record) at(step int) (seen []*Observation) {
 		}
 	}
 	return seen
+}
+
+// mayShowLeftovers reports whether a step may show what earlier walks wrote, which would be blamed on the code.
+// It does not if all the baseline's walks, each after the writes of the last, saw the same there.
+func (r Record) mayShowLeftovers(walk Walk, step int) bool {
+	before := r.at(step)
+	if !walk.Wrote || len(before) == 0 {
+		return false
+	}
+	return r.Draft || r.Flow.Kind == Journey || len(before) < len(r.Walks) ||
+		slices.ContainsFunc(before[1:], func(o *Observation) bool { return len(patterns(nil).edits(before[:1], o)) > 0 })
 }
 
 // each visits every observation of some records.

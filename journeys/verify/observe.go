@@ -45,7 +45,7 @@ func (w *walker) observer(page *browserpane.Page, known Record) *observer {
 // observe adds what the page is like now. A thorough look disturbs the page, so it is for the last step only.
 func (o *observer) observe(ctx context.Context, step int, after string, thorough bool) *Observation {
 	state := o.page.State()
-	seen := Observation{Step: step, After: after, URL: o.path(o.page.Redact(cmp.Or(state.URL, "about:blank"))), began: o.since}
+	seen := Observation{Step: step, After: after, URL: o.path(o.page.Redact(cmp.Or(state.URL, "about:blank"))), began: o.since, causes: map[string]*Cause{}}
 	var markup string
 	var err error
 	if state.Dialog != nil {
@@ -187,7 +187,7 @@ func (o *observer) readLogs(seen *Observation) {
 		case mistake.MatchString(line):
 			fault("exception", mistake.FindString(line), "the console has "+mistake.FindString(line), Cause{Console: &entry})
 		case len(seen.Logged) < maxErrors && !slices.Contains(seen.Logged, line):
-			seen.Logged = append(seen.Logged, line)
+			seen.Logged, seen.causes[line] = append(seen.Logged, line), &Cause{Line: line, Console: &entry}
 		}
 	}
 	for _, event := range o.page.Events(o.seq) {

@@ -57,6 +57,8 @@ type Result struct {
 	// locked counts the pages that led to a sign-in form. signedIn is set once one has been walked signed in.
 	locked   int
 	signedIn bool
+	// onlyFaults names the flows with steps that were not compared, for the data that they leave behind.
+	onlyFaults []string
 	// existingRanks keeps Existing in order, the worst first.
 	existingRanks []int
 }
@@ -147,6 +149,9 @@ func (r *Result) count(record Record, walk Walk) {
 			r.Skipped = append(r.Skipped, skipped)
 		}
 	}
+	if slices.ContainsFunc(walk.Seen, func(seen Observation) bool { return record.mayShowLeftovers(walk, seen.Step) }) {
+		r.onlyFaults = append(r.onlyFaults, record.Flow.Name)
+	}
 	if r.addresses == nil {
 		r.addresses = map[string]bool{}
 	}
@@ -213,6 +218,14 @@ func (r *Result) finish(baseline, next *Baseline) {
 	}
 	r.Skipped, r.BaselineFiles = append([]Skipped{}, r.Skipped...), baseline.Files
 	r.noteLockOut()
+	if len(r.onlyFaults) > 0 {
+		names := fmt.Sprintf("%q", r.onlyFaults[0])
+		if more := len(r.onlyFaults) - 1; more > 0 {
+			names += fmt.Sprintf(" and %d more", more)
+		}
+		r.Notes = append(r.Notes, "Steps of "+names+` were checked for faults but not for changes, since they may show data that earlier walks wrote. `+
+			`To compare them, set "data" in the project's settings.`)
+	}
 	switch {
 	case len(merged) > 0:
 		r.Verdict = merged[0].Verdict

@@ -36,6 +36,7 @@ type app struct {
 	options Options
 	edit    atomic.Pointer[strings.Replacer]
 	harm    atomic.Int32
+	orders  atomic.Int32
 	queries sync.Map // of their times
 }
 
@@ -62,6 +63,8 @@ func startApp(t *testing.T) *app {
 			_, _ = w.Write([]byte(a.edit.Load().Replace("// app.js")))
 		case "/logout", "/teas/1/delete", "/save":
 			a.harm.Add(1)
+		case "/orders":
+			_, _ = w.Write([]byte(strings.Repeat("order ", int(a.orders.Add(1)))))
 		case "/groups/new":
 			browsertest.HTML(`<form method="post" action="/groups"><input aria-label="Name" name="name"><button>Add</button></form>`)(w, r)
 		case "/groups/taken":
@@ -352,6 +355,40 @@ func TestAVerdictSaysWhenTheSignInWasNotPassed(t *testing.T) {
 	a.want(result, Same, "not walked: "+behindSignIn)
 	if !strings.HasSuffix(result.Headline(), "but nothing behind the sign-in was reached") || !result.SawLittleButSignIn() {
 		t.Error(result.Headline())
+	}
+}
+
+func TestAFlowThatWritesIsComparedWhereItsWritesDoNotShow(t *testing.T) {
+	a := startApp(t)
+	a.options.AllowWrites = true
+	steady := []string{"Math.random();", "7;", "fetch('/save', {method: 'POST'})", "fetch('/orders', {method: 'POST'}).then(r => r.text()).then(n => luck.textContent = n)"}
+	a.edit.Store(strings.NewReplacer(steady...))
+	b := a.baseline()
+	result, _ := a.after(b, steady...)
+	a.want(result, Same, "checked for faults but not for changes")
+	result, _ = a.after(b, append(steady, "' + 18", "' + 19")...)
+	a.want(result, Changed, `after Apply: "Total 18" is now "Total 19"`)
+	result, _ = a.after(b, append(steady, "total.textContent = 'Total ' + 18", "")...)
+	a.want(result, Broken, "after Apply: nothing happens any more")
+}
+
+func TestTheBadgeOfNextjsIsNoPartOfTheApp(t *testing.T) {
+	a := startApp(t)
+	const badge = `<nextjs-portal><template shadowrootmode="open"><div id="devtools-indicator" data-nextjs-toast style="position: fixed; bottom: 0">
+		<button>1 issue</button></div></template></nextjs-portal>`
+	result, _ := a.after(a.baseline(), "</h1>", "</h1>"+badge)
+	a.want(result, Same)
+}
+
+func TestALoggedErrorIsAFaultIfThePageIsGoneWithIt(t *testing.T) {
+	a := startApp(t)
+	b := a.baseline()
+	const heading, logs = "<h1>Since 1999</h1>", `<script>console.error("[app] caught", new Error("no config"))</script>`
+	result, _ := a.after(b, heading, heading+logs)
+	a.want(result, Changed, "new console error")
+	result, _ = a.after(b, heading, "<h1>Something went wrong</h1>"+logs)
+	if a.want(result, Broken, "/about: the page has lost its content, and the console has Error: no config"); result.Findings[0].Cause == nil {
+		t.Error("the agent would get no stack")
 	}
 }
 
