@@ -48,13 +48,14 @@ func TestBadPagesStayInTheirThread(t *testing.T) {
 	victim := join(t, w, project)
 	bystander.echo(site, "first")
 
-	for _, page := range []struct{ name, script, failure string }{
-		{"console-loop", `for (let i = 0; ; i++) console.error("x".repeat(2000), i)`, "stopped responding"},
-		{"request-loop", `for (let i = 0; ; i++) fetch("/echo?" + i)`, "the page was lost"},
-		{"dialog-loop", `for (;;) alert("Again")`, "a dialog is open"},
-		{"console-flood", `setInterval(() => { for (let i = 0; i < 200; i++) console.error("x".repeat(2000), Math.random()) })`, ""},
-		{"request-flood", `for (let i = 0; i < 20; i++) (async () => { for (;;) await (await fetch("/echo?" + Math.random())).text() })()`, ""},
-		{"popup-flood", `for (let i = 0; i < 200; i++) open("/echo")`, ""},
+	for _, page := range []struct{ name, script, click, failure string }{
+		{"console-loop", `for (let i = 0; ; i++) console.error("x".repeat(2000), i)`, clickGo, "stopped responding"},
+		{"request-loop", `for (let i = 0; ; i++) fetch("/echo?" + i)`, clickGo, "the page was lost"},
+		{"dialog-loop", `for (;;) alert("Again")`, clickGo, "a dialog is open"},
+		{"console-flood", `setInterval(() => { for (let i = 0; i < 200; i++) console.error("x".repeat(2000), Math.random()) })`, clickGo, ""},
+		{"request-flood", `for (let i = 0; i < 20; i++) (async () => { for (;;) await (await fetch("/echo?" + Math.random())).text() })()`, clickGo, ""},
+		// This loop ends, but only after 200 answers from an app that may be busy.
+		{"popup-flood", `for (let i = 0; i < 200; i++) open("/echo")`, `{"text": "Go", "timeout": 30000}`, ""},
 	} {
 		t.Run(page.name, func(t *testing.T) {
 			victim, bystander := agent{victim.ClientSession, t}, agent{bystander.ClientSession, t}
@@ -65,7 +66,7 @@ func TestBadPagesStayInTheirThread(t *testing.T) {
 			var clicking sync.WaitGroup
 			var answer string
 			var err error
-			clicking.Go(func() { answer, _, err = victim.try("browser_click", clickGo) })
+			clicking.Go(func() { answer, _, err = victim.try("browser_click", page.click) })
 			bystander.echo(site, page.name)
 			w.Await(ui.Button("Settings"))
 			clicking.Wait()
