@@ -205,6 +205,7 @@ func (v *view) committed(e page.EventFrameNavigated) {
 		if n != nil {
 			delete(v.navigations, frame.ID)
 		}
+		v.refreshStatus() // a frame's pages are entries of the tab's history too
 		return
 	case n == nil && address == blank && v.status.URL == "":
 		return // the page with which a view begins

@@ -208,7 +208,13 @@ func TestBackSkipsNoEntryThatAScriptAdded(t *testing.T) {
 				history.pushState(0, "", path)
 			}
 		}</script>`, nil)
-	p.do(`click text:"Save"`, `expect url:"/two"`, `back`, `expect url:"/one"`, `back`, `expect url:"/"`, `forward`, `expect url:"/one"`)
+	p.do(`open url:"/?form"`, `click text:"Save"`, `expect url:"/two"`, `back`, `expect url:"/one"`, `back`, `expect url:"/?form"`, `forward`, `expect url:"/one"`)
+}
+
+func TestBackAndForwardMoveAFrame(t *testing.T) {
+	t.Parallel()
+	p := open(t, `<iframe src="/one"></iframe>`, routes{"/one": browsertest.HTML(`<a href="/two">Onward</a>`), "/two": browsertest.HTML(`Arrived`)})
+	p.do(`click text:"Onward"`, `expect text:"Arrived"`, `back`, `expect text:"Onward"`, `forward`, `expect text:"Arrived"`)
 }
 
 func TestAReloadInMidRunIsNoticed(t *testing.T) {

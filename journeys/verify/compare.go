@@ -11,6 +11,7 @@ import (
 
 	"porthole/browserpane/inpage"
 	"porthole/browserpane/outline"
+	"porthole/internal/text"
 )
 
 // A comparer holds what a whole baseline says of noise and of old faults.
@@ -70,11 +71,14 @@ func (c *comparer) compare(record Record, walk Walk) (findings []Finding) {
 		s.deadLink(i == 0 || walk.Seen[i-1].URL != s.after.URL)
 		s.deadRequest()
 		s.errorScreen()
-		if len(s.before) > 0 && len(s.findings) == 0 && !record.mayShowLeftovers(walk, s.after.Step) {
+		if len(s.before) > 0 && len(s.findings) == 0 {
+			leftovers := record.mayShowLeftovers(walk, s.after.Step)
 			if i > 0 {
-				s.deadControl(&walk.Seen[i-1])
+				s.deadControl(&walk.Seen[i-1], leftovers)
 			}
-			s.differences()
+			if !leftovers {
+				s.differences()
+			}
 		}
 		findings = append(findings, s.findings...)
 		// What comes after a fault follows from it.
@@ -201,7 +205,10 @@ func (s *stepComparison) deadRequest() {
 	}
 }
 
-var loggedError = regexp.MustCompile(`\b\w*Error: .*`)
+var (
+	loggedError = regexp.MustCompile(`\b\w*Error: .*`)
+	saysFailure = regexp.MustCompile(`(?i)^5\d\d\b|\berror\b|went wrong|couldn.t load`)
+)
 
 // errorScreen finds an error that a framework has caught and logged, and whose fallback stands in the place of the page.
 func (s *stepComparison) errorScreen() {
@@ -213,13 +220,18 @@ func (s *stepComparison) errorScreen() {
 	if at < 0 {
 		return
 	}
-	var gone []outline.Line
+	lost, says := 0, ""
 	for _, e := range s.patterns.edits(s.before, s.after) {
-		gone = append(gone, e.gone...)
+		lost += len(e.gone) - len(e.added)
+		if i := slices.IndexFunc(e.added, func(l outline.Line) bool { return saysFailure.MatchString(l.Name) }); i >= 0 && len(e.gone) > 0 {
+			says = cmp.Or(says, fmt.Sprintf("the page says %q in place of its content", text.ClipRunes(e.added[i].Name, 80)))
+		}
 	}
-	if 2*len(gone) > len(s.before[0].Lines) || slices.ContainsFunc(gone, func(l outline.Line) bool { return l.Role == "heading" }) {
-		thrown := loggedError.FindString(logged[at])
-		s.add(Broken, "exception", thrown, "the page has lost its content, and the console has "+thrown).Cause = s.after.causes[logged[at]]
+	if says == "" && 2*lost > len(s.before[0].Lines) {
+		says = "the page has lost most of its content"
+	}
+	if thrown := loggedError.FindString(logged[at]); says != "" {
+		s.add(Broken, "exception", thrown, says+", and the console has "+thrown).Cause = s.after.causes[logged[at]]
 	}
 }
 
@@ -229,7 +241,7 @@ func splitStatus(request string) (sent, status string) {
 }
 
 // deadControl finds a step that did something, and now does nothing at all.
-func (s *stepComparison) deadControl(previous *Observation) {
+func (s *stepComparison) deadControl(previous *Observation, leftovers bool) {
 	didNothing := func(from, to *Observation) bool {
 		return len(to.Requests) == 0 && to.URL == from.URL && to.Status == 0 && len(s.patterns.edits([]*Observation{from}, to)) == 0 &&
 			!slices.ContainsFunc(restylesBetween(from, to), func(r restyle) bool {
@@ -248,7 +260,12 @@ func (s *stepComparison) deadControl(previous *Observation) {
 		}
 	}
 	// A control may do nothing because the page already was as it would have left it.
-	if len(s.patterns.edits(s.before, s.after)) > 0 || s.before[0].URL != s.after.URL || slices.ContainsFunc(slices.Collect(maps.Keys(s.before[0].Requests)), isWrite) {
+	wrote := slices.ContainsFunc(slices.Collect(maps.Keys(s.before[0].Requests)), isWrite)
+	switch {
+	case len(s.patterns.edits(s.before, s.after)) == 0 && s.before[0].URL == s.after.URL && !wrote:
+	case leftovers || wrote && s.record.Walks[0].Wrote:
+		s.add(Changed, "dead-control", s.after.After, "nothing happens any more, unless earlier walks have used up its data")
+	default:
 		s.add(Broken, "dead-control", s.after.After, "nothing happens any more")
 	}
 }
@@ -274,7 +291,7 @@ func (s *stepComparison) differences() {
 	s.differs("title", func(o *Observation) string { return fmt.Sprintf("%q", o.Title) })
 	edits := s.patterns.edits(s.before, s.after)
 	for _, e := range edits {
-		if control, lost := e.lostName(); lost {
+		if control, lost := e.lostName(); lost && s.fewerAreNamed(control.Role) {
 			s.add(Broken, "unnamed", control.String(), control.String()+" has lost its name")
 			continue
 		}
@@ -346,6 +363,19 @@ func (e edit) lostName() (outline.Line, bool) {
 		}
 	}
 	return outline.Line{}, false
+}
+
+// fewerAreNamed tells a lost name from a row that has given way to another, if rows have controls without names.
+func (s *stepComparison) fewerAreNamed(role string) bool {
+	count := func(o *Observation, named bool) (n int) {
+		for _, line := range o.Lines {
+			if line.Role == role && (line.Name != "") == named {
+				n++
+			}
+		}
+		return n
+	}
+	return count(s.after, true) < count(s.before[0], true) && count(s.after, false) > count(s.before[0], false)
 }
 
 // boxOf finds where the first of some lines is drawn.

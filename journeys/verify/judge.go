@@ -17,8 +17,10 @@ func (w *walker) judge(ctx context.Context, c *comparer, records []Record, links
 	if err != nil {
 		return err
 	}
-	for _, walk := range walked {
-		for _, seen := range walk.Seen {
+	// A write that is not put back may have removed a link that a flow had seen. The pages come after all writes.
+	wrote := slices.ContainsFunc(records, func(r Record) bool { return walked[r.Flow.ID].Wrote })
+	for _, record := range only(records, func(r Record) bool { return !wrote || r.Flow.Kind == Page }) {
+		for _, seen := range walked[record.Flow.ID].Seen {
 			for _, link := range seen.Links {
 				c.linked[link.Path] = true
 			}

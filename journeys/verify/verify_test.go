@@ -370,6 +370,31 @@ func TestAFlowThatWritesIsComparedWhereItsWritesDoNotShow(t *testing.T) {
 	a.want(result, Changed, `after Apply: "Total 18" is now "Total 19"`)
 	result, _ = a.after(b, append(steady, "total.textContent = 'Total ' + 18", "")...)
 	a.want(result, Broken, "after Apply: nothing happens any more")
+	result, _ = a.after(b, "Math.random();", "7;", "fetch('/save', {method: 'POST'})", "")
+	a.want(result, Changed, "after Save: nothing happens any more, unless earlier walks have used up its data")
+}
+
+func TestADeadControlIsReportedBesideLeftovers(t *testing.T) {
+	a := startApp(t)
+	a.options.AllowWrites = true
+	lists := []string{"fetch('/save', {method: 'POST'})", "", "// app.js", "fetch('/orders', {method: 'POST'}).then(r => r.text()).then(n => low.textContent = n)",
+		`<script src`, `<script defer src`}
+	a.edit.Store(strings.NewReplacer(lists...))
+	result, _ := a.after(a.baseline(), append(lists, "total.textContent = 'Total ' + 18", "")...)
+	a.want(result, Changed, "after Apply: nothing happens any more, unless")
+}
+
+func TestARowThatGivesWayToAnotherHasLostNoName(t *testing.T) {
+	a := startApp(t)
+	rows := func(first, last string) string {
+		return `</h1><input type="checkbox" aria-label="` + first + `"><p>Green</p><p>Black</p><input type="checkbox" aria-label="` + last + `">`
+	}
+	a.edit.Store(strings.NewReplacer("</h1>", rows("Oolong", "")))
+	b := a.baseline()
+	result, _ := a.after(b, "</h1>", rows("", "Sencha"))
+	a.want(result, Changed)
+	result, _ = a.after(b, "</h1>", rows("", ""))
+	a.want(result, Broken, `checkbox "Oolong" has lost its name`)
 }
 
 func TestTheBadgeOfNextjsIsNoPartOfTheApp(t *testing.T) {
@@ -384,12 +409,14 @@ func TestALoggedErrorIsAFaultIfThePageIsGoneWithIt(t *testing.T) {
 	a := startApp(t)
 	b := a.baseline()
 	const heading, logs = "<h1>Since 1999</h1>", `<script>console.error("[app] caught", new Error("no config"))</script>`
-	result, _ := a.after(b, heading, heading+logs)
+	result, _ := a.after(b, heading, "<h1>Since 2001</h1>"+logs)
 	a.want(result, Changed, "new console error")
 	result, _ = a.after(b, heading, "<h1>Something went wrong</h1>"+logs)
-	if a.want(result, Broken, "/about: the page has lost its content, and the console has Error: no config"); result.Findings[0].Cause == nil {
+	if a.want(result, Broken, `/about: the page says "Something went wrong" in place of its content, and the console has Error: no config`); result.Findings[0].Cause == nil {
 		t.Error("the agent would get no stack")
 	}
+	result, _ = a.after(b, "// app.js", `onload = () => { document.body.innerHTML = "Sorry"; console.error(new Error("no config")) }`)
+	a.want(result, Broken, "/: the page has lost most of its content")
 }
 
 func TestAllowingWritesIsNoChangeInTheApp(t *testing.T) {

@@ -27,7 +27,7 @@ type Keeper struct {
 }
 
 // ErrEdited means that a baseline was thrown away, since it shows no one version of the app.
-var ErrEdited = errors.New("the project's files changed while the baseline was being taken")
+var ErrEdited = errors.New("the project's files changed while the baseline was being taken (have git ignore those that the app itself writes)")
 
 var errNotReached = errors.New(verify.NotReached.Why)
 
@@ -164,7 +164,7 @@ func (k Keeper) CompareWith(ctx context.Context, b *verify.Baseline) (result ver
 	if result.Files, next.Files = files, files; k.files(ctx) != files {
 		result.Notes, next = append(result.Notes, "The project's files changed during the walk."), nil
 	}
-	if result.Verdict == verify.Changed && !o.Restores {
+	if !o.Restores && slices.ContainsFunc(result.Findings, func(f verify.Finding) bool { return f.Verdict == verify.Changed }) {
 		result.Notes = append(result.Notes, "A change may come from the app's data, which is not put back."+project.DataAdvice(k.Dir))
 	}
 	return result, next
