@@ -14,7 +14,7 @@ import (
 func init() {
 	openWindow = func(ctx context.Context, projectDir string, commands *control.Listener) error {
 		if !engines.HasDisplay() {
-			return cannotRun(errors.New("there is no display for the window; porthole mcp, browser and run work without one"))
+			return cannotRun(errors.New("there is no display for the window; Porthole's other commands work without one"))
 		}
 		return desktop.Run(ctx, projectDir, commands)
 	}

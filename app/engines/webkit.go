@@ -77,7 +77,7 @@ func checkDisplay() Finding {
 	case !HasDisplay() && noXvfb != nil:
 		return Finding{Text: "there is none, and no Xvfb", Advice: installXvfb, Fatal: true}
 	case !HasDisplay():
-		return Finding{Text: "there is none, so only porthole mcp, browser and run work", Advice: "For the window, start Porthole in a desktop session."}
+		return Finding{Text: "there is none, so the window cannot open; the other commands work", Advice: "For the window, start Porthole in a desktop session."}
 	case noXvfb != nil:
 		return Finding{Text: name + ", but no Xvfb for the windowless commands", Advice: installXvfb}
 	}
