@@ -10,6 +10,7 @@ import (
 
 	"porthole/browserpane/inpage"
 	"porthole/browserpane/redact"
+	"porthole/journeys"
 	"porthole/journeys/draft"
 )
 
@@ -143,16 +144,29 @@ func (c crawl) next(signedIn bool) []Record { return c[signedIn].next() }
 func (c crawl) follow(flow Flow, walk Walk) {
 	f := c[flow.SignedIn || signInOf(flow.Steps) != nil]
 	for _, seen := range walk.Seen {
-		// An address that was reached by a POST, or that was made by one, may not be there to GET.
+		// An address that was reached by a POST, or whose id was made by one, may not be there to GET.
 		posted := slices.ContainsFunc(slices.Collect(maps.Keys(seen.Requests)), isWrite) ||
 			slices.ContainsFunc(seen.Faults, func(f Fault) bool { return f.Kind == "server-error" && isWrite(f.Subject) })
-		if flow.Kind != Page && !walk.Wrote && !posted {
+		made := walk.Wrote && routeOf(seen.URL) != seen.URL
+		if flow.Kind != Page && (flow.signsInAt(seen.Step) || !posted && !made) {
 			f.offer(inpage.Link{Path: seen.URL})
 		}
 		if flow.Kind == Page || !flow.writes() {
 			for _, link := range seen.Links {
 				f.offer(link)
 			}
+		}
+	}
+}
+
+// followOpened offers the addresses that a flow opens before any gate, in place of a walk.
+func (c crawl) followOpened(flow Flow) {
+	for _, step := range flow.Steps {
+		if step.Do.Gate {
+			return
+		}
+		if step.Do.Action == journeys.Open && !strings.Contains(step.Do.URL, "{{") {
+			c[signInOf(flow.Steps) != nil].offer(inpage.Link{Path: step.Do.URL})
 		}
 	}
 }

@@ -122,6 +122,12 @@ func opening(path string) Step {
 	return Step{Do: journeys.Step{Action: journeys.Open, URL: path}.Literal()}
 }
 
+// signsInAt reports whether step n is the one that completes the flow's sign-in.
+func (f Flow) signsInAt(n int) bool {
+	way := signInOf(f.Steps)
+	return way != nil && n > 0 && n <= len(f.Steps) && digest(f.Steps[n-1]) == digest(way[len(way)-1])
+}
+
 // signInOf returns the part of some steps that signs in: a login, or from the page with a password to what sends it.
 func signInOf(steps []Step) []Step {
 	var way []Step
@@ -134,12 +140,14 @@ func signInOf(steps []Step) []Step {
 			return steps[i : i+1]
 		case action == journeys.Open:
 			way, typed = nil, false
+		case typed && (step.Gated || step.Do.Gate):
+			typed = false // the secret was for paying or destroying, which a sign-in would repeat unasked
 		case step.Page != "" && !typed && (i == 0 || steps[i-1].Page != step.Page):
 			way = []Step{opening(step.Page)}
 		}
 		// An app may check the password in the browser, and then only its next page shows which step did that.
 		leaves := step.Do.Role != "link" && (i+1 == len(steps) || steps[i+1].Page != step.Page)
-		if typed && (action == journeys.Click || action == journeys.Press) && (step.Writes || step.Page == "" || leaves && !step.Gated) {
+		if typed && (action == journeys.Click || action == journeys.Press) && (step.Writes || step.Page == "" || leaves) {
 			return append(way, step)
 		}
 		if typed = typed || isSecret; !step.Writes && !step.Gated && !step.Do.Gate && !step.Do.IsCheck() {

@@ -33,8 +33,8 @@ func (r Record) renamed() bool {
 }
 
 // newSignIn returns a way to sign in if the baseline has none, or one that no flow takes any more, such as a failed try.
-func (w *walker) newSignIn(flows []Flow) []Step {
-	b := w.baseline
+func (w *walker) newSignIn() []Step {
+	b, flows := w.baseline, w.allFlows()
 	taken := slices.ContainsFunc(flows, func(f Flow) bool { return digest(signInOf(f.Steps)) == digest(b.SignIn) })
 	if b.SignIn != nil && (taken || len(b.SignIn) == 1 || b.Broken() || slices.ContainsFunc(b.Records, Record.renamed)) {
 		return nil
@@ -44,8 +44,7 @@ func (w *walker) newSignIn(flows []Flow) []Step {
 
 // LacksPages reports whether the baseline has not reached all the pages, or not those behind a sign-in that is now known.
 func (b *Baseline) LacksPages(o Options) bool {
-	w := newWalker(o, b)
-	return b.Partial || w.newSignIn(w.flows()) != nil
+	return b.Partial || newWalker(o, b).newSignIn() != nil
 }
 
 // Broken reports whether the baseline waits for something to be fixed or accepted.
@@ -117,7 +116,7 @@ func (w *walker) addDrafts(ctx context.Context, again func(Record) bool) (added 
 	outdated := func(r Record) bool {
 		return r.Flow.Kind != Page && !r.Broken && !slices.ContainsFunc(flows, func(f Flow) bool { return f.ID == r.Flow.ID })
 	}
-	if signIn := w.newSignIn(flows); signIn != nil {
+	if signIn := w.newSignIn(); signIn != nil {
 		b.SignIn, b.Partial = signIn, true
 		b.Records = slices.DeleteFunc(b.Records, func(r Record) bool { return r.Flow.SignedIn })
 	}
@@ -128,6 +127,11 @@ func (w *walker) addDrafts(ctx context.Context, again func(Record) bool) (added 
 			if flow.Kind == Page {
 				f.offer(inpage.Link{Path: flow.Steps[0].Do.URL})
 			}
+		}
+	}
+	for _, flow := range w.allFlows() {
+		if w.leavesToCaller(flow) {
+			links.followOpened(flow)
 		}
 	}
 	fresh := append(slices.DeleteFunc(only(b.Records, again), outdated), b.unrecorded(flows)...)

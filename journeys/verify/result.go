@@ -54,7 +54,7 @@ type Result struct {
 	Causes []Cause `json:"-"`
 
 	addresses map[string]bool
-	// locked counts the pages that led to a sign-in form. signedIn is set once one has been walked signed in.
+	// locked counts the pages and flows that ended at a sign-in form. signedIn is set once one has been walked signed in.
 	locked   int
 	signedIn bool
 	// onlyFaults names the flows with steps that were not compared, for the data that they leave behind.
@@ -151,6 +151,10 @@ func (r *Result) count(record Record, walk Walk) {
 	}
 	if slices.ContainsFunc(walk.Seen, func(seen Observation) bool { return record.mayShowLeftovers(walk, seen.Step) }) {
 		r.onlyFaults = append(r.onlyFaults, record.Flow.Name)
+	}
+	passed := func(seen Observation) bool { return record.Flow.signsInAt(seen.Step) && seen.Stopped == "" }
+	if record.Flow.Kind == Remembered && signInOf(record.Flow.Steps) != nil && !slices.ContainsFunc(walk.Seen, passed) {
+		r.locked++
 	}
 	if r.addresses == nil {
 		r.addresses = map[string]bool{}

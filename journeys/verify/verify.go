@@ -64,12 +64,18 @@ func newWalker(o Options, b *Baseline) *walker {
 	return w
 }
 
-// flows lists the journeys and remembered flows that there are now.
-func (w *walker) flows() (flows []Flow) {
+// flows lists the journeys and remembered flows that are to be walked.
+func (w *walker) flows() []Flow {
+	return slices.DeleteFunc(w.allFlows(), w.leavesToCaller)
+}
+
+func (w *walker) leavesToCaller(f Flow) bool {
+	return f.Kind == Journey && w.JourneysJudged && !w.Restores
+}
+
+// allFlows lists those that there are now. A journey that is not walked may still be the way to sign in.
+func (w *walker) allFlows() (flows []Flow) {
 	flows = slices.DeleteFunc(slices.Clone(w.Flows), func(f Flow) bool { return f.Kind != Remembered })
-	if w.JourneysJudged && !w.Restores {
-		return flows
-	}
 	for _, entry := range w.Replay.Library.Enabled() {
 		flow := Flow{ID: entry.File, Kind: Journey, Name: entry.Name, File: entry.File}
 		if entry.Journey != nil {
@@ -199,6 +205,9 @@ func (b *Baseline) Compare(ctx context.Context, o Options) (result Result, next 
 		result.Skipped = append(result.Skipped, Skipped{text.Plural(n, "newly linked page"), fmt.Sprintf("a comparison adds %d at most", maxNewPages)})
 	}
 	result.Skipped, result.Notes = append(result.Skipped, b.Skipped...), slices.Clone(o.Notes)
+	if b.mayHaveUsedUpData(result.Findings) {
+		result.Notes = append(result.Notes, usedUpData)
+	}
 	if next.Broken() {
 		next.Accepted, next.Standing = b.Accepted, map[string]string{}
 		for _, f := range slices.Backward(result.Findings) {
@@ -209,4 +218,14 @@ func (b *Baseline) Compare(ctx context.Context, o Options) (result Result, next 
 	}
 	result.finish(b, next)
 	return result, next, nil
+}
+
+const usedUpData = `A journey also fails if it needs data that an earlier run changed or removed. Verify runs journeys too, ` +
+	`for its baseline as well. To have the data put back, set "data" in the project's settings.`
+
+// mayHaveUsedUpData reports whether only journeys are broken, after writes that were not put back.
+func (b *Baseline) mayHaveUsedUpData(findings []Finding) bool {
+	broken := slices.DeleteFunc(slices.Clone(findings), func(f Finding) bool { return f.Verdict != Broken })
+	return len(broken) > 0 && !slices.ContainsFunc(broken, func(f Finding) bool { return f.Kind != journeyFault }) &&
+		slices.ContainsFunc(b.Records, func(r Record) bool { return r.Walks[0].Wrote })
 }
