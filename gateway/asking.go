@@ -47,7 +47,10 @@ func (c *call) ask(question Question) (Answer, error) {
 	giveUp := time.NewTimer(limit - min(limit, time.Since(c.record.Time)))
 	defer giveUp.Stop()
 
-	open := c.thread.openQuestion(c, question)
+	open, err := c.thread.openQuestion(c, question)
+	if err != nil {
+		return Answer{}, err
+	}
 	select {
 	case <-open.settled:
 		c.thread.dropQuestion(open)
@@ -67,17 +70,21 @@ func (c *call) ask(question Question) (Answer, error) {
 }
 
 // openQuestion reuses the question that the same request left open. Otherwise it withdraws those left open, and asks.
-func (t *Thread) openQuestion(c *call, question Question) *openQuestion {
+func (t *Thread) openQuestion(c *call, question Question) (*openQuestion, error) {
 	request := c.request.Params.Name + string(c.request.Params.Arguments)
 	t.mu.Lock()
 	defer t.mu.Unlock()
+	// No answer could let such a call go on.
+	if t.takeOvers != c.takeOvers {
+		return nil, errTakenOver
+	}
 	for open := range t.questions {
 		if open.awaited {
 			continue
 		}
 		if open.request == request && open.Question == question {
 			open.awaited = true
-			return open
+			return open, nil
 		}
 		open.withdraw(errWithdrawn)
 		delete(t.questions, open)
@@ -109,7 +116,7 @@ func (t *Thread) openQuestion(c *call, question Question) *openQuestion {
 			t.allowForThread(open)
 		}
 	}()
-	return open
+	return open, nil
 }
 
 func (t *Thread) dropQuestion(open *openQuestion) {

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"slices"
+	"sync/atomic"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -136,6 +137,24 @@ func TestTakeOverStopsABatchAndTheCallsQueuedBehindIt(t *testing.T) {
 	if f.thread.Status().MayAct() {
 		t.Fatal("an answer to a withdrawn question counted")
 	}
+}
+
+func TestACallThatWasTakenOverAsksNothing(t *testing.T) {
+	t.Parallel()
+	var arrived atomic.Pointer[Thread]
+	// Off is asked between a call's arrival and its first question.
+	f := newFixture(t, func(config *Config) {
+		config.Off = func() bool {
+			if thread := arrived.Load(); thread != nil {
+				thread.TakeOver()
+			}
+			return false
+		}
+	})
+	f.open(buttonsPage)
+	arrived.Store(f.thread)
+	f.call("browser_context", `{"action":"set_cookie","name":"a","value":"b"}`).fails("took over")
+	f.wantVerdict(VerdictTakenOver)
 }
 
 func TestAGateInABatchWaitsForThePersonAndNoStepIsRepeated(t *testing.T) {
