@@ -41,7 +41,10 @@ type Baseline struct {
 	Sources map[string]string   `json:"sources,omitempty"`
 	Calls   map[string][]string `json:"calls,omitempty"`
 
-	SignIn  []Step    `json:"signIn,omitempty"`
+	// SignIn is the way to the pages behind a sign-in. SignIns is a digest of the ways that it was chosen from.
+	SignIn  []Step `json:"signIn,omitempty"`
+	SignIns string `json:"signIns,omitempty"`
+
 	Records []Record  `json:"records"`
 	Skipped []Skipped `json:"skipped,omitempty"`
 	// Partial is set until every flow and linked page has been walked once.
@@ -125,14 +128,6 @@ func (b *Baseline) Flow(id string) (Flow, bool) {
 		flow.Steps = slices.Concat(b.SignIn, flow.Steps)
 	}
 	return flow, true
-}
-
-// renameInSignIn has the sign-in follow a control that was renamed in the flow that it is taken from.
-func (b *Baseline) renameInSignIn(step Step, now browserpane.Target) {
-	if i := slices.IndexFunc(b.SignIn, func(s Step) bool { return digest(s) == digest(step) }); i >= 0 {
-		b.SignIn = slices.Clone(b.SignIn)
-		b.SignIn[i].Do.Target = now
-	}
 }
 
 // pictures are PNGs by name: those that were saved in dir, and those taken since.

@@ -3,7 +3,6 @@ package verify
 import (
 	"cmp"
 	"context"
-	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -87,7 +86,9 @@ func newFrontier(signedIn bool, room int) *frontier {
 
 var (
 	unsafeLink = regexp.MustCompile(`(?i)(log|sign)[ _-]?(out|off)|delete|destroy|remove|purge|revoke|unsubscribe|deactivate|[?&](action|do|op)=`)
-	fileLink   = regexp.MustCompile(`(?i)\.(pdf|zip|gz|tgz|tar|bundle|png|jpe?g|gif|svg|webp|ico|mp[34]|csv|xlsx?|docx?|rss|atom|xml|json|txt|patch|diff)$`)
+	// Journeys open these to begin with known data.
+	resetLink = regexp.MustCompile(`(?i)/_*((db|data\w*)[_-])?(reset|(re)?seed|flush)([_-]?(db|data\w*))?(\.\w+)?/?$`)
+	fileLink  = regexp.MustCompile(`(?i)\.(pdf|zip|gz|tgz|tar|bundle|png|jpe?g|gif|svg|webp|ico|mp[34]|csv|xlsx?|docx?|rss|atom|xml|json|txt|patch|diff)$`)
 )
 
 func (f *frontier) offer(link inpage.Link) {
@@ -96,7 +97,7 @@ func (f *frontier) offer(link inpage.Link) {
 		return
 	}
 	f.seen[link.Path] = true
-	if !unsafeLink.MatchString(link.Path+" "+link.Text) && !draft.SoundsRisky(link.Text) && !fileLink.MatchString(path) {
+	if !unsafeLink.MatchString(link.Path+" "+link.Text) && !draft.SoundsRisky(link.Text) && !resetLink.MatchString(path) && !fileLink.MatchString(path) {
 		f.waiting = append(f.waiting, link.Path)
 	}
 }
@@ -142,13 +143,12 @@ func (c crawl) next(signedIn bool) []Record { return c[signedIn].next() }
 
 // follow offers where a walk went, and the links that it saw.
 func (c crawl) follow(flow Flow, walk Walk) {
-	f := c[flow.SignedIn || signInOf(flow.Steps) != nil]
+	_, signInStep := findSignIn(flow.Steps)
+	f := c[flow.SignedIn || signInStep > 0]
 	for _, seen := range walk.Seen {
 		// An address that was reached by a POST, or whose id was made by one, may not be there to GET.
-		posted := slices.ContainsFunc(slices.Collect(maps.Keys(seen.Requests)), isWrite) ||
-			slices.ContainsFunc(seen.Faults, func(f Fault) bool { return f.Kind == "server-error" && isWrite(f.Subject) })
 		made := walk.Wrote && routeOf(seen.URL) != seen.URL
-		if flow.Kind != Page && (flow.signsInAt(seen.Step) || !posted && !made) {
+		if flow.Kind != Page && (seen.Step == signInStep || !seen.posted() && !made) {
 			f.offer(inpage.Link{Path: seen.URL})
 		}
 		if flow.Kind == Page || !flow.writes() {
@@ -161,12 +161,13 @@ func (c crawl) follow(flow Flow, walk Walk) {
 
 // followOpened offers the addresses that a flow opens before any gate, in place of a walk.
 func (c crawl) followOpened(flow Flow) {
+	f := c[signInOf(flow.Steps) != nil]
 	for _, step := range flow.Steps {
 		if step.Do.Gate {
 			return
 		}
 		if step.Do.Action == journeys.Open && !strings.Contains(step.Do.URL, "{{") {
-			c[signInOf(flow.Steps) != nil].offer(inpage.Link{Path: step.Do.URL})
+			f.offer(inpage.Link{Path: step.Do.URL})
 		}
 	}
 }

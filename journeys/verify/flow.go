@@ -73,11 +73,8 @@ const mostNamed = 4
 // nameOf is the page on which a flow begins, after any sign-in, and the buttons and links that it presses.
 func nameOf(steps []Step) string {
 	start := label(steps[0].Do)
-	if signIn := signInOf(steps); signIn != nil {
-		last := digest(signIn[len(signIn)-1])
-		if rest := steps[slices.IndexFunc(steps, func(s Step) bool { return digest(s) == last })+1:]; len(rest) > 0 {
-			start, steps = cmp.Or(rest[0].Do.URL, rest[0].Page, start), rest
-		}
+	if _, n := findSignIn(steps); n > 0 && n < len(steps) {
+		start, steps = cmp.Or(steps[n].Do.URL, steps[n].Page, start), steps[n:]
 	}
 	var pressed []string
 	for _, step := range steps {
@@ -120,39 +117,4 @@ func (f Flow) JourneySteps() (steps []journeys.Step) {
 
 func opening(path string) Step {
 	return Step{Do: journeys.Step{Action: journeys.Open, URL: path}.Literal()}
-}
-
-// signsInAt reports whether step n is the one that completes the flow's sign-in.
-func (f Flow) signsInAt(n int) bool {
-	way := signInOf(f.Steps)
-	return way != nil && n > 0 && n <= len(f.Steps) && digest(f.Steps[n-1]) == digest(way[len(way)-1])
-}
-
-// signInOf returns the part of some steps that signs in: a login, or from the page with a password to what sends it.
-func signInOf(steps []Step) []Step {
-	var way []Step
-	typed := false
-	for i, step := range steps {
-		_, isSecret := step.Do.Credential()
-		action := step.Do.Action
-		switch {
-		case action == journeys.Login:
-			return steps[i : i+1]
-		case action == journeys.Open:
-			way, typed = nil, false
-		case typed && (step.Gated || step.Do.Gate):
-			typed = false // the secret was for paying or destroying, which a sign-in would repeat unasked
-		case step.Page != "" && !typed && (i == 0 || steps[i-1].Page != step.Page):
-			way = []Step{opening(step.Page)}
-		}
-		// An app may check the password in the browser, and then only its next page shows which step did that.
-		leaves := step.Do.Role != "link" && (i+1 == len(steps) || steps[i+1].Page != step.Page)
-		if typed && (action == journeys.Click || action == journeys.Press) && (step.Writes || step.Page == "" || leaves) {
-			return append(way, step)
-		}
-		if typed = typed || isSecret; !step.Writes && !step.Gated && !step.Do.Gate && !step.Do.IsCheck() {
-			way = append(way, step)
-		}
-	}
-	return nil
 }

@@ -26,9 +26,11 @@ func (w *walker) judge(ctx context.Context, c *comparer, records []Record, links
 			}
 		}
 	}
+	wrote = wrote || slices.ContainsFunc(records, func(r Record) bool { return len(r.Walks) > 0 && r.Walks[0].Wrote })
 	var trials []*trial
 	for _, record := range records {
 		walk := walked[record.Flow.ID]
+		walk.amidWrites = wrote && (record.Flow.Kind == Journey || record.Flow.Kind == Remembered && w.AllowWrites)
 		trials = append(trials, &trial{old: record, now: Record{Flow: record.Flow}, walks: 1, found: slices.DeleteFunc(c.compare(record, walk), w.ignores)})
 		result.count(record, walk)
 	}

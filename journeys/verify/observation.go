@@ -1,8 +1,10 @@
 package verify
 
 import (
+	"maps"
 	"net/http"
 	"slices"
+	"strings"
 	"time"
 
 	"porthole/browserpane"
@@ -74,16 +76,26 @@ func (o *Observation) isErrorPagesOwn(fault Fault) bool {
 	return o.Status >= http.StatusBadRequest && fault.cause == nil && fault.Kind != "crash"
 }
 
+// posted reports whether the step sent anything but a GET.
+func (o *Observation) posted() bool {
+	return slices.ContainsFunc(slices.Collect(maps.Keys(o.Requests)), isWrite) ||
+		slices.ContainsFunc(o.Faults, func(f Fault) bool { return f.Kind == "server-error" && isWrite(f.Subject) })
+}
+
+func isWrite(request string) bool { return !strings.HasPrefix(request, "GET ") }
+
 // A Walk is one pass through a flow.
 type Walk struct {
 	Seen []Observation `json:"seen,omitempty"`
 	// Skipped says what was left out, and why.
 	Skipped []string `json:"skipped,omitempty"`
-	// Wrote is set if it changed data that was not put back.
+	// Wrote is set if it changed data that was not put back. A sign-in does not count.
 	Wrote bool `json:"wrote,omitempty"`
 
 	// failed is set if the app kept it from beginning.
 	failed bool
+	// amidWrites is set if other flows have left data that it may show.
+	amidWrites bool
 }
 
 func (w Walk) at(step int) *Observation {
@@ -147,7 +159,7 @@ func (r Record) at(step int) (seen []*Observation) {
 // It does not if all the baseline's walks, each after the writes of the last, saw the same there.
 func (r Record) mayShowLeftovers(walk Walk, step int) bool {
 	before := r.at(step)
-	if !walk.Wrote || len(before) == 0 {
+	if !walk.Wrote && !walk.amidWrites || len(before) == 0 {
 		return false
 	}
 	return r.Draft || r.Flow.Kind == Journey || len(before) < len(r.Walks) ||

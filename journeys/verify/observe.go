@@ -36,10 +36,15 @@ type observer struct {
 	walk  Walk
 	// data holds the checksums of what the walk's requests for data have brought.
 	data []uint32
+	// signInStep is the number of the step that completes the flow's sign-in, whose write leaves no data behind.
+	// That holds for a login, and for a form that looked like a sign-in.
+	signInStep      int
+	byLogin, byForm bool
 }
 
 func (w *walker) observer(page *browserpane.Page, known Record) *observer {
-	return &observer{walker: w, page: page, known: known, seq: page.Seq(), since: time.Now()}
+	way, last := findSignIn(known.Flow.Steps)
+	return &observer{walker: w, page: page, known: known, seq: page.Seq(), since: time.Now(), signInStep: last, byLogin: isLogin(way)}
 }
 
 // observe adds what the page is like now. A thorough look disturbs the page, so it is for the last step only.
@@ -56,6 +61,9 @@ func (o *observer) observe(ctx context.Context, step int, after string, thorough
 		}
 	}
 	o.readLogs(&seen)
+	if step < o.signInStep && !o.byLogin {
+		o.byForm = state.Dialog == nil && o.page.AsksToSignIn(ctx)
+	}
 	seen.At, o.seq, o.since = time.Now(), o.page.Seq(), time.Now()
 	if thorough && len(seen.Marks) > 0 {
 		o.lookAsPhone(ctx, &seen, markup)
@@ -196,6 +204,7 @@ func (o *observer) readLogs(seen *Observation) {
 		}
 	}
 	requests := o.page.Requests(o.seq)
+	signsIn := seen.Step == o.signInStep && (o.byLogin || o.byForm)
 	o.data = append(o.data, o.noteFiles(requests)...)
 	for _, r := range requests {
 		if o.page.CheckAddress(r.URL) != nil || r.Cancelled || r.Mocked || r.Status == 0 && r.Error == "" || r.Status == http.StatusSwitchingProtocols {
@@ -211,7 +220,7 @@ func (o *observer) readLogs(seen *Observation) {
 		if address, _, _ := strings.Cut(seen.URL, "#"); address == o.path(r.URL) && r.Status/100 != 3 && seen.Status == 0 {
 			seen.Status = r.Status
 		}
-		o.walk.Wrote = o.walk.Wrote || r.IsWrite() && r.Status != 0 && !o.Restores
+		o.walk.Wrote = o.walk.Wrote || r.IsWrite() && r.Status != 0 && !o.Restores && !signsIn
 		lacks := o.lacks(r, path)
 		switch whole := func() *history.Request { r, _ := o.page.Request(r.Seq); return &r }; {
 		case r.Error == browserpane.WriteRefused:

@@ -32,19 +32,10 @@ func (r Record) renamed() bool {
 	return slices.ContainsFunc(r.Walks[0].Seen, func(seen Observation) bool { return seen.Renamed != nil })
 }
 
-// newSignIn returns a way to sign in if the baseline has none, or one that no flow takes any more, such as a failed try.
-func (w *walker) newSignIn() []Step {
-	b, flows := w.baseline, w.allFlows()
-	taken := slices.ContainsFunc(flows, func(f Flow) bool { return digest(signInOf(f.Steps)) == digest(b.SignIn) })
-	if b.SignIn != nil && (taken || len(b.SignIn) == 1 || b.Broken() || slices.ContainsFunc(b.Records, Record.renamed)) {
-		return nil
-	}
-	return w.chooseSignIn(flows)
-}
-
 // LacksPages reports whether the baseline has not reached all the pages, or not those behind a sign-in that is now known.
 func (b *Baseline) LacksPages(o Options) bool {
-	return b.Partial || newWalker(o, b).newSignIn() != nil
+	w := newWalker(o, b)
+	return b.Partial || b.mustChooseSignIn(w.waysIn(w.allFlows()))
 }
 
 // Broken reports whether the baseline waits for something to be fixed or accepted.
@@ -112,13 +103,13 @@ func (b *Baseline) put(record Record) {
 
 // addDrafts gives a first walk to what has no record, or is to be recorded again, and returns those records.
 func (w *walker) addDrafts(ctx context.Context, again func(Record) bool) (added []Record, err error) {
-	b, flows := w.baseline, w.flows()
+	b, all := w.baseline, w.allFlows()
+	flows := slices.DeleteFunc(slices.Clone(all), w.leavesToCaller)
 	outdated := func(r Record) bool {
 		return r.Flow.Kind != Page && !r.Broken && !slices.ContainsFunc(flows, func(f Flow) bool { return f.ID == r.Flow.ID })
 	}
-	if signIn := w.newSignIn(); signIn != nil {
-		b.SignIn, b.Partial = signIn, true
-		b.Records = slices.DeleteFunc(b.Records, func(r Record) bool { return r.Flow.SignedIn })
+	if err := w.chooseSignIn(ctx, w.waysIn(all)); err != nil {
+		return nil, err
 	}
 	links := b.crawl(MaxPages)
 	for _, f := range links {
@@ -129,7 +120,7 @@ func (w *walker) addDrafts(ctx context.Context, again func(Record) bool) (added 
 			}
 		}
 	}
-	for _, flow := range w.allFlows() {
+	for _, flow := range all {
 		if w.leavesToCaller(flow) {
 			links.followOpened(flow)
 		}

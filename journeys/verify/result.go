@@ -152,8 +152,7 @@ func (r *Result) count(record Record, walk Walk) {
 	if slices.ContainsFunc(walk.Seen, func(seen Observation) bool { return record.mayShowLeftovers(walk, seen.Step) }) {
 		r.onlyFaults = append(r.onlyFaults, record.Flow.Name)
 	}
-	passed := func(seen Observation) bool { return record.Flow.signsInAt(seen.Step) && seen.Stopped == "" }
-	if record.Flow.Kind == Remembered && signInOf(record.Flow.Steps) != nil && !slices.ContainsFunc(walk.Seen, passed) {
+	if _, n := findSignIn(record.Flow.Steps); n > 0 && record.Flow.Kind == Remembered && (walk.at(n) == nil || walk.at(n).Stopped != "") {
 		r.locked++
 	}
 	if r.addresses == nil {
@@ -260,7 +259,7 @@ func (w Walked) String() string {
 
 // Headline is the result in one line.
 func (r Result) Headline() string {
-	broken := len(slices.DeleteFunc(slices.Clone(r.Findings), func(f Finding) bool { return f.Verdict != Broken }))
+	broken := len(brokenOnes(r.Findings))
 	changed := len(r.Findings) - broken + r.More
 	switch {
 	case r.Verdict == Unknown:
@@ -273,6 +272,10 @@ func (r Result) Headline() string {
 		return fmt.Sprintf("%d broken on %s", broken, r.Walked)
 	}
 	return fmt.Sprintf("%d broken and %d changed on %s", broken, changed, r.Walked)
+}
+
+func brokenOnes(findings []Finding) []Finding {
+	return slices.DeleteFunc(slices.Clone(findings), func(f Finding) bool { return f.Verdict != Broken })
 }
 
 // Line is the finding's message, with how many other pages have it.

@@ -1,6 +1,7 @@
 package verify
 
 import (
+	"fmt"
 	"net/http"
 	"os"
 	"path/filepath"
@@ -18,8 +19,19 @@ import (
 const signInSteps = `{"action": "open", "url": "/admin"}, {"action": "fill", "label": "Key", "value": "{{secret.KEY}}"},
 	{"action": "click", "role": "button", "name": "Enter"}`
 
-// startAdmin serves an app whose front page has no link to what is behind its sign-in, and saves a journey if it has steps.
-func startAdmin(t *testing.T, steps string) *app {
+const (
+	signInForm  = `<form method="post" action="/session"><input type="password" name="key" aria-label="Key"><button>Enter</button></form>`
+	signUpSteps = `{"action": "open", "url": "/join"}, {"action": "fill", "label": "Key", "value": "{{secret.KEY}}"},
+		{"action": "click", "role": "button", "name": "Join"}, {"action": "expect", "text": "Welcome"}`
+	wrongKeySteps = `{"action": "open", "url": "/admin"}, {"action": "fill", "label": "Key", "value": "{{secret.OLD_KEY}}"},
+		{"action": "click", "role": "button", "name": "Enter"}, {"action": "expect", "text": "Wrong key"}`
+	reportSteps = signInSteps + `, {"action": "click", "role": "button", "name": "Report"}, {"action": "expect", "text": "Sales"}`
+	sellSteps   = signInSteps + `, {"action": "open", "url": "/admin/teas"},
+		{"action": "click", "role": "button", "name": "Sell Sencha", "timeout": 1000}, {"action": "expect", "text": "Our teas"}`
+)
+
+// startAdmin serves an app whose front page has no link to what is behind its sign-in, and saves a journey of each list of steps.
+func startAdmin(t *testing.T, journeySteps ...string) *app {
 	a := startApp(t)
 	var removed atomic.Bool
 	a.options.Replay.Base = browsertest.ServeHandler(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
@@ -28,19 +40,31 @@ func startAdmin(t *testing.T, steps string) *app {
 		page := "<h1>Welcome</h1>"
 		switch path := r.URL.Path; {
 		case path == "/":
+		case path == "/join":
+			page = `<form method="post" action="/accounts"><input type="password" autocomplete="new-password" aria-label="Key"><button>Join</button></form>`
+		case path == "/accounts" || path == "/__test/reset":
+			a.harm.Add(1)
+		case path == "/session" && r.FormValue("key") != "k3y-of-the-shop":
+			page = "<p>Wrong key</p>" + signInForm
 		case path == "/session":
 			http.SetCookie(w, &http.Cookie{Name: "user", Value: "ann"})
 			http.Redirect(w, r, "/admin/home", http.StatusSeeOther)
 			return
 		case signedOut != nil:
-			page = `<form method="post" action="/session"><input type="password" aria-label="Key"><button>Enter</button></form>`
+			page = signInForm
 		case path == "/admin" || path == "/admin/home":
-			page = `<a href="/admin/teas">Teas</a> <button onclick="location = '/admin/report'">Report</button>`
+			page = `<a href="/admin/teas">Teas</a> <button onclick="location = '/admin/report'">Report</button>
+				<button onclick="this.after('Call Ann')">Help</button>`
 		case path == "/admin/teas":
 			page = `<h1>Our teas</h1>`
 			if removed.CompareAndSwap(false, r.Method == http.MethodPost) && r.Method == http.MethodGet {
 				page += `<form method="post"><button>Sell Sencha</button></form>`
 			}
+		case path == "/admin/notes":
+			if r.Method == http.MethodPost {
+				a.orders.Store(1)
+			}
+			page = `<form method="post"><button>Add a note</button></form>` + strings.Repeat("<h2>A note</h2>", int(a.orders.Load()))
 		case path == "/admin/report":
 			page = `<a href="/admin/sales">Sales</a>`
 		case path == "/admin/sales":
@@ -51,19 +75,24 @@ func startAdmin(t *testing.T, steps string) *app {
 	dir := t.TempDir()
 	store := secrets.Open(dir)
 	_ = store.Set(t.Context(), "KEY", "k3y-of-the-shop") // with no keyring it lasts as long as the test
-	a.options.Flows, a.options.Replay.Library, a.options.Replay.Secrets = nil, library.New(dir), store
-	if steps != "" {
-		file := filepath.Join(dir, ".porthole", "journeys", "admin.json")
-		_ = os.MkdirAll(filepath.Dir(file), 0o700) // the write fails without it
-		if err := os.WriteFile(file, []byte(`{"version": 1, "name": "Admin", "steps": [`+steps+`]}`), 0o600); err != nil {
-			t.Fatal(err)
-		}
+	_ = store.Set(t.Context(), "OLD_KEY", "k3y-of-last-year")
+	a.dir, a.options.Flows, a.options.Replay.Library, a.options.Replay.Secrets = dir, nil, library.New(dir), store
+	for i, steps := range journeySteps {
+		a.saveJourney(fmt.Sprint("admin", i), steps)
 	}
 	return a
 }
 
+func (a *app) saveJourney(name, steps string) {
+	file := filepath.Join(a.dir, ".porthole", "journeys", name+".json")
+	_ = os.MkdirAll(filepath.Dir(file), 0o700) // the write fails without it
+	if err := os.WriteFile(file, fmt.Appendf(nil, `{"version": 1, "name": %q, "steps": [%s]}`, name, steps), 0o600); err != nil {
+		a.t.Fatal(err)
+	}
+}
+
 func TestPagesAreFoundFromWhereAJourneyWentAfterSigningIn(t *testing.T) {
-	a := startAdmin(t, signInSteps+`, {"action": "click", "role": "button", "name": "Report"}, {"action": "expect", "text": "Sales"}`)
+	a := startAdmin(t, reportSteps)
 	result, _ := a.after(a.baseline(), "Our teas", "NaN teas", "Our sales", "Your sales")
 	a.want(result, Broken, "/admin/teas: the page shows", `/admin/sales: heading "Our sales" is now`)
 }
@@ -78,7 +107,7 @@ func TestAJourneyThatIsJudgedElsewhereStillSignsIn(t *testing.T) {
 }
 
 func TestAVerdictSaysWhenAFlowStoppedAtTheSignIn(t *testing.T) {
-	a, enter := startAdmin(t, ""), click("Enter")
+	a, enter := startAdmin(t), click("Enter")
 	enter.Writes = true
 	fill := Step{Do: journeys.Step{Action: journeys.Fill, Target: browserpane.Target{Label: "Key"}, Value: new("{{secret.KEY}}")}}
 	a.options.Flows = []Flow{rememberedFlow([]Step{opening("/admin"), fill, enter}, "")}
@@ -92,10 +121,50 @@ func TestAVerdictSaysWhenAFlowStoppedAtTheSignIn(t *testing.T) {
 }
 
 func TestAJourneyThatUsedUpItsDataIsExplained(t *testing.T) {
-	a := startAdmin(t, signInSteps+`, {"action": "open", "url": "/admin/teas"},
-		{"action": "click", "role": "button", "name": "Sell Sencha", "timeout": 1000}, {"action": "expect", "text": "Our teas"}`)
+	a := startAdmin(t, sellSteps)
 	result, _ := a.after(a.baseline())
 	a.want(result, Broken, "the journey fails", "note: "+usedUpData)
+}
+
+func TestAJourneyThatSignsUpOrResetsIsNotRepeatedForThePages(t *testing.T) {
+	a := startAdmin(t, `{"action": "open", "url": "/__test/reset"}, `+signUpSteps)
+	a.options.JourneysJudged = true
+	result, _ := a.after(a.baseline())
+	a.want(result, Same, "not walked: "+behindSignIn, "does not look like a sign-in")
+}
+
+func TestTheSignInThatWorksIsChosen(t *testing.T) {
+	a := startAdmin(t, signUpSteps, wrongKeySteps)
+	a.options.JourneysJudged = true
+	b := a.baseline()
+	if b.LacksPages(a.options) {
+		t.Error("the same ways in would be tried again")
+	}
+	a.saveJourney("later", reportSteps)
+	if !b.LacksPages(a.options) {
+		t.Fatal("the new way in would not be tried")
+	}
+	if err := b.Extend(t.Context(), a.options); err != nil {
+		t.Fatal(err)
+	}
+	result, _ := a.after(b, "Our teas", "NaN teas")
+	a.want(result, Broken, "/admin/teas: the page shows")
+}
+
+func TestASignInLeavesNoDataBehind(t *testing.T) {
+	a := startAdmin(t, signInSteps+`, {"action": "click", "role": "button", "name": "Help"}, {"action": "expect", "text": "Call"}`)
+	result, _ := a.after(a.baseline(), "Call Ann", "Call Bob")
+	if a.want(result, Changed, "Call Bob"); len(result.Notes) > 0 {
+		t.Error(result.Notes)
+	}
+}
+
+func TestWhatOneJourneyWroteIsNoChangeInAnother(t *testing.T) {
+	const notes = signInSteps + `, {"action": "open", "url": "/admin/notes"}, `
+	a := startAdmin(t, notes+`{"action": "expect", "text": "Add a note"}`,
+		notes+`{"action": "click", "role": "button", "name": "Add a note"}, {"action": "expect", "text": "Add a note"}`)
+	result, _ := a.after(a.baseline())
+	a.want(result, Same, `Steps of "admin0" and 1 more were checked for faults but not for changes`)
 }
 
 func TestAStepThatPaysIsNoSignIn(t *testing.T) {

@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"porthole/internal/text"
-	"porthole/journeys"
 	"porthole/journeys/library"
 	"porthole/journeys/replay"
 )
@@ -99,25 +98,6 @@ func stepsOf(entry library.Entry) (steps []Step) {
 	return steps
 }
 
-// chooseSignIn takes the login that was asked for, else the way that a flow or a journey signs in, else a saved login.
-func (w *walker) chooseSignIn(flows []Flow) []Step {
-	login := func(name string) []Step {
-		return []Step{{Do: journeys.Step{Action: journeys.Login, Value: &name}.Literal()}}
-	}
-	if w.Replay.Login != "" {
-		return login(w.Replay.Login)
-	}
-	for _, flow := range flows {
-		if steps := signInOf(flow.Steps); steps != nil && (w.mayWrite() || flow.Kind == Journey || len(steps) == 1 || !steps[len(steps)-1].Writes) {
-			return steps
-		}
-	}
-	if logins := w.Replay.Library.Logins(); len(logins) > 0 {
-		return login(logins[0].Name)
-	}
-	return nil
-}
-
 // walk is a pass that keeps each flow's walk, by its id. Pages that the crawl adds are appended to the records.
 func (w *walker) walk(ctx context.Context, records []Record, links crawl) ([]Record, map[string]Walk, error) {
 	all, walked := slices.Clone(records), map[string]Walk{}
@@ -160,10 +140,10 @@ var NotReached = Skipped{"The rest of the app", "the baseline had not got that f
 // Compare walks the app, and says how it differs from the baseline. next is the baseline moved on to the app as it is
 // now, except for what is broken. The baseline itself stays as it is.
 func (b *Baseline) Compare(ctx context.Context, o Options) (result Result, next *Baseline, err error) {
-	next = &Baseline{Format: baselineFormat, Taken: time.Now(), SignIn: b.SignIn, Skipped: b.Skipped, Partial: b.Partial, pictures: b.pictures}
+	next = &Baseline{Format: baselineFormat, Taken: time.Now(), SignIn: b.SignIn, SignIns: b.SignIns, Skipped: b.Skipped, Partial: b.Partial, pictures: b.pictures}
 	next.pictures.fresh = maps.Clone(b.pictures.fresh)
 	w, c := newWalker(o, b), newComparer(b.Records)
-	c.signsInByLogin = len(b.SignIn) == 1 && b.SignIn[0].Do.Action == journeys.Login
+	c.signsInByLogin = isLogin(b.SignIn)
 	w.baseline, w.servedBefore, next.Served = next, b.Served, map[uint32]bool{}
 
 	flows := w.flows()
@@ -225,7 +205,7 @@ const usedUpData = `A journey also fails if it needs data that an earlier run ch
 
 // mayHaveUsedUpData reports whether only journeys are broken, after writes that were not put back.
 func (b *Baseline) mayHaveUsedUpData(findings []Finding) bool {
-	broken := slices.DeleteFunc(slices.Clone(findings), func(f Finding) bool { return f.Verdict != Broken })
+	broken := brokenOnes(findings)
 	return len(broken) > 0 && !slices.ContainsFunc(broken, func(f Finding) bool { return f.Kind != journeyFault }) &&
 		slices.ContainsFunc(b.Records, func(r Record) bool { return r.Walks[0].Wrote })
 }

@@ -33,6 +33,7 @@ const front = `<html lang="en"><title>Teas</title><style>p { color: #222 } input
 
 type app struct {
 	t       *testing.T
+	dir     string
 	options Options
 	edit    atomic.Pointer[strings.Replacer]
 	harm    atomic.Int32

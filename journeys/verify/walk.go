@@ -127,19 +127,9 @@ func (w *walker) begin(ctx context.Context, flow Flow) (s session, release func(
 	if err = cmp.Or(s.run.Size(ctx, s.page), s.page.AssumeFocus()); err != nil || !flow.SignedIn {
 		return s, release, nil, err
 	}
-	defer func(since int) { w.noteFiles(s.page.Requests(since)) }(s.page.Seq())
-	for i, step := range w.baseline.SignIn {
-		if stop := s.run.Do(ctx, i+1, patient(step.Do)); stop != nil {
-			return s, release, notBegun(signInFailed+" at "+step.Do.String()+": "+cmp.Or(missingSecret(stop), stop.Reason), stop), fatal(stop)
-		}
-		if i == 0 || i == len(w.baseline.SignIn)-1 {
-			s.awaitQuiet(ctx)
-		}
-	}
-	return s, release, nil, nil
+	refused, err = w.signIn(ctx, s)
+	return s, release, refused, err
 }
-
-const signInFailed = "signing in failed"
 
 // notBegun is the walk of a flow that never got to its first page.
 func notBegun(why string, stop *replay.Stop) *Walk {
