@@ -136,12 +136,20 @@ func (pg *Page) Forward(ctx context.Context) (Effect, error) {
 
 func (pg *Page) travel(ctx context.Context, possible bool, direction string, move func(engine.View)) (Effect, error) {
 	return pg.do(ctx, func(a *action) error {
-		return a.leave(func(t *tab) error {
+		before := a.progress()
+		err := a.leave(func(t *tab) error {
 			if !possible {
 				return &RefusedError{Reason: "there is no page to go " + direction + " to", Advice: "use browser_open"}
 			}
 			return t.travelLocked(move)
 		})
+		now, quirks := a.progress(), a.pane.browser.quirks
+		stayed := now.navigations == before.navigations && now.url == before.url
+		if err == nil && quirks.LosesFrameHistory && stayed && locked(a.pane, func() bool { return len(a.tab.frames) > 0 }) {
+			a.effect.Warning = "no page or frame was loaded. If a frame was to go " + direction + ", use Chromium: " + quirks.Name +
+				" cannot move one after its page was left and returned to"
+		}
+		return err
 	})
 }
 

@@ -240,6 +240,8 @@ func (v *view) committed(e page.EventFrameNavigated) {
 func (v *view) stoppedLoading(e page.EventFrameStoppedLoading) {
 	if e.FrameID == v.main {
 		v.finishLoad()
+	} else {
+		v.refreshStatus() // a frame may tell of its commit before the browser has added the entry
 	}
 }
 

@@ -17,6 +17,8 @@ type Quirks struct {
 	RejectsOnLeaving bool `json:"rejectsOnLeaving"`
 	// SharesSelection is set if selecting text in one view collapses the selection in the others.
 	SharesSelection bool `json:"sharesSelection"`
+	// LosesFrameHistory is set if Back and Forward no longer move a frame once its page has been loaded again.
+	LosesFrameHistory bool `json:"-"`
 	// FetchFailed and ImportFailed are how the errors of a fetch and an import() that got no answer begin.
 	FetchFailed  string `json:"fetchFailed"`
 	ImportFailed string `json:"importFailed"`

@@ -17,6 +17,7 @@ var quirks = engine.Quirks{
 	KeepsServiceWorkers: true,
 	RejectsOnLeaving:    true,
 	SharesSelection:     true,
+	LosesFrameHistory:   true, // WebKit bug 306554
 	FetchFailed:         "TypeError: Load failed",
 	ImportFailed:        "TypeError: Importing a module script failed",
 	InjectedScript:      "user-script",

@@ -217,6 +217,22 @@ func TestBackAndForwardMoveAFrame(t *testing.T) {
 	p.do(`click text:"Onward"`, `expect text:"Arrived"`, `back`, `expect text:"Onward"`, `forward`, `expect text:"Arrived"`)
 }
 
+func TestBackMovesAFrameOrSaysThatItHasNot(t *testing.T) {
+	t.Parallel()
+	p := open(t, `<a href="/other">Leave</a><iframe src="/a"></iframe>`,
+		routes{"/a": browsertest.HTML(`First <a href="/b">Next</a>`), "/b": browsertest.HTML("Second"), "/other": browsertest.HTML("Other")})
+	if warning := p.do(`click text:"Next"`, `expect text:"Second"`, `back`).Warning; warning != "" {
+		t.Error(warning)
+	}
+	warning := p.do(`expect text:"First"`, `forward`, `expect text:"Second"`, `click text:"Leave"`, `back`, `expect text:"Second"`, `back`).Warning
+	if warning == "" {
+		p.do(`expect text:"First"`)
+	} else {
+		p.contains(warning, "If a frame was to go back")
+		p.do(`expect text:"Second"`)
+	}
+}
+
 func TestAReloadInMidRunIsNoticed(t *testing.T) {
 	t.Parallel()
 	// As with Vite, a socket tells the page to reload, and the new code differs.
