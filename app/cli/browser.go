@@ -135,7 +135,11 @@ func (c *browserCmd) call(ctx context.Context, std *streams, dirs home.Dirs, req
 		return nil, err
 	}
 	params.SetProgressToken("shell") // with progress, the gateway waits longer for the person
-	return session.CallTool(ctx, params)
+	result, err := session.CallTool(ctx, params)
+	if errors.Is(err, io.EOF) || errors.Is(err, mcp.ErrConnectionClosed) {
+		err = errors.New("the browser was closed during the call, so its steps may be half done; open the page again and look")
+	}
+	return result, err
 }
 
 func (c *browserCmd) print(out io.Writer, dirs home.Dirs, result *mcp.CallToolResult) error {

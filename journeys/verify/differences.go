@@ -25,6 +25,10 @@ func (s *stepComparison) differences() {
 	if s.before[0].Stopped != "" {
 		return
 	}
+	if s.record.Flow.SignedIn && s.after.AsksToSignIn && !s.before[0].AsksToSignIn {
+		s.add(Changed, "sign-in", "asks again", "the app asks to sign in, although verify has just done so").Element = "sign-in"
+		return
+	}
 	if s.differs("address", func(o *Observation) string { return o.URL }) {
 		return // all else differs too
 	}

@@ -44,6 +44,9 @@ type observer struct {
 
 func (w *walker) observer(page *browserpane.Page, known Record) *observer {
 	way, last := findSignIn(known.Flow.Steps)
+	if signsUp(way) {
+		last = 0
+	}
 	return &observer{walker: w, page: page, known: known, seq: page.Seq(), since: time.Now(), signInStep: last, byLogin: isLogin(way)}
 }
 

@@ -54,9 +54,11 @@ type Result struct {
 	Causes []Cause `json:"-"`
 
 	addresses map[string]bool
-	// locked counts the pages and flows that ended at a sign-in form. signedIn is set once one has been walked signed in.
-	locked   int
-	signedIn bool
+	// locked counts the pages and flows that ended at a sign-in form. askedAgain is set if one did so after signing in.
+	locked     int
+	askedAgain bool
+	// public and inside hold the other addresses, as they were walked signed out and signed in.
+	public, inside map[string]bool
 	// onlyFaults names the flows with steps that were not compared, for the data that they leave behind.
 	onlyFaults []string
 	// existingRanks keeps Existing in order, the worst first.
@@ -121,8 +123,18 @@ func (b *Baseline) Summary(verdict Verdict) Result {
 
 const behindSignIn = "The pages behind the sign-in"
 
+// gotIn reports whether a page was walked signed in. If the app asks again, one that anybody can see does not show that.
+func (r Result) gotIn() bool {
+	for address := range r.inside {
+		if !r.askedAgain || !r.public[address] {
+			return true
+		}
+	}
+	return false
+}
+
 func (r *Result) noteLockOut() {
-	r.LockedOut = r.locked > 0 && !r.signedIn
+	r.LockedOut = r.locked > 0 && !r.gotIn()
 	if r.LockedOut && !slices.ContainsFunc(r.Skipped, func(s Skipped) bool { return s.Flow == behindSignIn }) {
 		r.Skipped = slices.Insert(r.Skipped, 0, Skipped{behindSignIn, `verify has no way in; save a login, or set "data" and sign in once in Porthole's browser`})
 	}
@@ -137,12 +149,17 @@ func (r Result) Caveat() string {
 }
 
 func (r *Result) count(record Record, walk Walk) {
+	// A journey that cannot be read has its fault at step 0.
+	if len(walk.Seen) > 0 && walk.Seen[0].Step == 0 {
+		r.Skipped = append(r.Skipped, Skipped{record.Flow.Name, walk.Seen[0].Faults[0].Message})
+		return
+	}
 	if len(walk.Seen) > 0 {
 		*map[Kind]*int{Journey: &r.Walked.Journeys, Remembered: &r.Walked.Flows, Page: &r.Walked.Pages}[record.Flow.Kind]++
 	}
 	for _, why := range walk.Skipped {
 		skipped := Skipped{record.Flow.Name, why}
-		if record.Flow.Kind == Page && record.Flow.SignedIn && strings.HasPrefix(why, signInFailed) {
+		if record.Flow.Kind == Page && record.Flow.SignedIn && (strings.HasPrefix(why, signInFailed) || strings.HasPrefix(why, signInWithheld)) {
 			skipped.Flow = behindSignIn
 		}
 		if !slices.Contains(r.Skipped, skipped) {
@@ -156,14 +173,18 @@ func (r *Result) count(record Record, walk Walk) {
 		r.locked++
 	}
 	if r.addresses == nil {
-		r.addresses = map[string]bool{}
+		r.addresses, r.public, r.inside = map[string]bool{}, map[string]bool{}, map[string]bool{}
 	}
 	for _, seen := range walk.Seen {
 		r.addresses[seen.URL] = true
-		if seen.AsksToSignIn {
-			r.locked++
+		switch {
+		case seen.AsksToSignIn:
+			r.locked, r.askedAgain = r.locked+1, r.askedAgain || record.Flow.SignedIn
+		case record.Flow.SignedIn:
+			r.inside[seen.URL] = true
+		case record.Flow.Kind == Page:
+			r.public[seen.URL] = true
 		}
-		r.signedIn = r.signedIn || record.Flow.SignedIn && !seen.AsksToSignIn
 		for _, fault := range seen.Faults {
 			old := slices.ContainsFunc(record.at(seen.Step), func(o *Observation) bool {
 				return slices.ContainsFunc(o.Faults, func(f Fault) bool { return f.key() == fault.key() })

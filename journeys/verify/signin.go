@@ -3,7 +3,9 @@ package verify
 import (
 	"cmp"
 	"context"
+	"regexp"
 	"slices"
+	"strings"
 
 	"porthole/browserpane"
 	"porthole/journeys"
@@ -46,7 +48,21 @@ func findSignIn(steps []Step) (way []Step, last int) {
 
 func isLogin(way []Step) bool { return len(way) == 1 && way[0].Do.Action == journeys.Login }
 
-// waysIn lists the login that was asked for, or else how the flows and journeys sign in, and then a saved login.
+var saysSignUp = regexp.MustCompile(`(?i)sign[ _-]?up|regist(er|ration)|create[ _/-](\w+ )?account|\bjoin\b`)
+
+// signsUp reports whether a way makes an account, going by its address, its button, or a name that is new each time.
+func signsUp(way []Step) bool {
+	if len(way) == 0 || isLogin(way) {
+		return false
+	}
+	path, _, _ := strings.Cut(way[0].Do.URL, "?")
+	sends := way[len(way)-1].Do
+	return saysSignUp.MatchString(path) || saysSignUp.MatchString(cmp.Or(sends.Name, sends.Label, sends.Text)) ||
+		slices.ContainsFunc(way, func(s Step) bool { return strings.Contains(s.Do.Val(), "{{"+journeys.Unique) })
+}
+
+// waysIn lists the login that was asked for. Without one it lists how the flows and journeys sign in, and a saved login,
+// the likeliest first.
 func (w *walker) waysIn(flows []Flow) (ways [][]Step) {
 	login := func(name string) []Step {
 		return []Step{{Do: journeys.Step{Action: journeys.Login, Value: &name}.Literal()}}
@@ -54,13 +70,26 @@ func (w *walker) waysIn(flows []Flow) (ways [][]Step) {
 	if w.Replay.Login != "" {
 		return [][]Step{login(w.Replay.Login)}
 	}
+	var doubtful [][]Step
 	for _, flow := range flows {
-		if way := signInOf(flow.Steps); way != nil && (w.mayWrite() || isLogin(way) || !way[len(way)-1].Writes) && !hasWay(ways, way) {
+		way, last := findSignIn(flow.Steps)
+		acts := func(s Step) bool { return !s.Do.IsCheck() }
+		switch {
+		case way == nil || hasWay(ways, way):
+		case !w.mayWrite() && !isLogin(way) && (way[len(way)-1].Writes || signsUp(way)):
+		case signsUp(way) || flow.Kind == Journey && !isLogin(way) && !slices.ContainsFunc(flow.Steps[last:], acts):
+			doubtful = append(doubtful, way) // it may try a wrong password, and apps count those
+		default:
 			ways = append(ways, way)
 		}
 	}
 	if logins := w.Replay.Library.Logins(); len(logins) > 0 && !slices.ContainsFunc(ways, isLogin) {
 		ways = append(ways, login(logins[0].Name))
+	}
+	for _, way := range doubtful {
+		if !hasWay(ways, way) {
+			ways = append(ways, way)
+		}
 	}
 	return ways
 }
@@ -79,7 +108,7 @@ func (b *Baseline) mustChooseSignIn(ways [][]Step) bool {
 	case isLogin(b.SignIn) || b.Broken() || slices.ContainsFunc(b.Records, Record.renamed):
 		return false
 	}
-	return b.SignIns != digest(ways) && (!hasWay(ways, b.SignIn) || !b.Summary(Unknown).signedIn)
+	return b.SignIns != digest(ways) && (!hasWay(ways, b.SignIn) || !b.Summary(Unknown).gotIn())
 }
 
 // chooseSignIn takes the first way that is seen to work. If none is, it takes the first, whose walks then say why.
@@ -117,20 +146,24 @@ func (w *walker) works(ctx context.Context, way []Step) (works bool, _ error) {
 	return works, err
 }
 
-const signInFailed = "signing in failed"
+// Each begins the reason for which the pages behind the sign-in were not walked.
+const (
+	signInFailed   = "signing in failed"
+	signInWithheld = "the form does not look like a sign-in"
+)
 
 // signIn takes the baseline's way in. If it cannot, refused is the walk of the flow that was to follow.
 func (w *walker) signIn(ctx context.Context, s session) (refused *Walk, err error) {
 	defer func(since int) { w.noteFiles(s.page.Requests(since)) }(s.page.Seq())
 	way := w.baseline.SignIn
 	for i, step := range way {
-		failed, last := signInFailed+" at "+step.Do.String()+": ", i == len(way)-1
+		last := i == len(way)-1
 		// Only a remembered step, which has its page, is known not to write.
-		if last && !isLogin(way) && (step.Writes || step.Page == "") && !w.mayWrite() && !s.page.AsksToSignIn(ctx) {
-			return &Walk{Skipped: []string{failed + "the form does not look like a sign-in, so it was not sent; save a login"}}, nil
+		if last && !isLogin(way) && (step.Writes || step.Page == "") && !w.mayWrite() && (signsUp(way) || !s.page.AsksToSignIn(ctx)) {
+			return &Walk{Skipped: []string{signInWithheld + ", so verify did not " + step.Do.String() + "; save a login"}}, nil
 		}
 		if stop := s.run.Do(ctx, i+1, patient(step.Do)); stop != nil {
-			return notBegun(failed+cmp.Or(missingSecret(stop), stop.Reason), stop), fatal(stop)
+			return notBegun(signInFailed+" at "+step.Do.String()+": "+cmp.Or(missingSecret(stop), stop.Reason), stop), fatal(stop)
 		}
 		if i == 0 || last {
 			s.awaitQuiet(ctx)

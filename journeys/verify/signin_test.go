@@ -21,8 +21,8 @@ const signInSteps = `{"action": "open", "url": "/admin"}, {"action": "fill", "la
 
 const (
 	signInForm  = `<form method="post" action="/session"><input type="password" name="key" aria-label="Key"><button>Enter</button></form>`
-	signUpSteps = `{"action": "open", "url": "/join"}, {"action": "fill", "label": "Key", "value": "{{secret.KEY}}"},
-		{"action": "click", "role": "button", "name": "Join"}, {"action": "expect", "text": "Welcome"}`
+	signUpSteps = `{"action": "open", "url": "/neu"}, {"action": "fill", "label": "Key", "value": "{{secret.KEY}}"},
+		{"action": "click", "role": "button", "name": "Los"}, {"action": "expect", "text": "Welcome"}`
 	wrongKeySteps = `{"action": "open", "url": "/admin"}, {"action": "fill", "label": "Key", "value": "{{secret.OLD_KEY}}"},
 		{"action": "click", "role": "button", "name": "Enter"}, {"action": "expect", "text": "Wrong key"}`
 	reportSteps = signInSteps + `, {"action": "click", "role": "button", "name": "Report"}, {"action": "expect", "text": "Sales"}`
@@ -40,8 +40,8 @@ func startAdmin(t *testing.T, journeySteps ...string) *app {
 		page := "<h1>Welcome</h1>"
 		switch path := r.URL.Path; {
 		case path == "/":
-		case path == "/join":
-			page = `<form method="post" action="/accounts"><input type="password" autocomplete="new-password" aria-label="Key"><button>Join</button></form>`
+		case path == "/neu":
+			page = `<form method="post" action="/accounts"><input type="password" autocomplete="new-password" aria-label="Key"><button>Los</button></form>`
 		case path == "/accounts" || path == "/__test/reset":
 			a.harm.Add(1)
 		case path == "/session" && r.FormValue("key") != "k3y-of-the-shop":
@@ -50,8 +50,11 @@ func startAdmin(t *testing.T, journeySteps ...string) *app {
 			http.SetCookie(w, &http.Cookie{Name: "user", Value: "ann"})
 			http.Redirect(w, r, "/admin/home", http.StatusSeeOther)
 			return
-		case signedOut != nil:
+		case path == "/door":
 			page = signInForm
+		case signedOut != nil:
+			http.Redirect(w, r, "/door?next="+path, http.StatusFound)
+			return
 		case path == "/admin" || path == "/admin/home":
 			page = `<a href="/admin/teas">Teas</a> <button onclick="location = '/admin/report'">Report</button>
 				<button onclick="this.after('Call Ann')">Help</button>`
@@ -130,7 +133,44 @@ func TestAJourneyThatSignsUpOrResetsIsNotRepeatedForThePages(t *testing.T) {
 	a := startAdmin(t, `{"action": "open", "url": "/__test/reset"}, `+signUpSteps)
 	a.options.JourneysJudged = true
 	result, _ := a.after(a.baseline())
-	a.want(result, Same, "not walked: "+behindSignIn, "does not look like a sign-in")
+	a.want(result, Same, "not walked: "+behindSignIn+": "+signInWithheld)
+}
+
+func TestASignUpIsKnownByItsAddressItsButtonOrANewName(t *testing.T) {
+	way := func(path, user, button string) []Step {
+		return []Step{opening(path), {Do: journeys.Step{Action: journeys.Fill, Value: &user}},
+			{Do: journeys.Step{Action: journeys.Fill, Value: new("{{secret.PASSWORD}}")}}, click(button)}
+	}
+	w := newWalker(startAdmin(t).options, &Baseline{})
+	for _, steps := range [][]Step{way("/accounts/signup/", "ann", "Go"), way("/", "ann", "Create my account"), way("/", "u{{unique}}", "Los")} {
+		flow := Flow{Kind: Journey, Steps: stepsOf(library.Entry{Journey: &journeys.Journey{Steps: Flow{Steps: steps}.JourneySteps()}})}
+		if ways := w.waysIn([]Flow{flow}); len(ways) > 0 {
+			t.Errorf("verify would sign up with %v", ways)
+		}
+	}
+	tries, signsIn := way("/login", "bob", "Sign in"), way("/login?next=/register", "ann", "Sign in")
+	ways := w.waysIn([]Flow{{Kind: Journey, Steps: tries}, {Kind: Journey, Steps: append(signsIn, click("Report"))}})
+	if digest(ways) != digest([][]Step{signsIn, tries}) {
+		t.Errorf("the ways in are %v", ways)
+	}
+}
+
+func TestASignInThatStopsWorkingIsOneFinding(t *testing.T) {
+	a := startAdmin(t, reportSteps)
+	a.options.JourneysJudged = true
+	result, _ := a.after(a.baseline(), `name="key"`, `name="code"`)
+	a.want(result, Changed, "the app asks to sign in, although")
+	if len(result.Findings) != 1 || !result.LockedOut {
+		t.Error(result.Headline(), result.Lines(20))
+	}
+}
+
+func TestAJourneyThatCannotBeReadIsNotCountedAsWalked(t *testing.T) {
+	a := startAdmin(t, `{"action": "click", "css": "a"}`)
+	result, _ := a.after(a.baseline())
+	if a.want(result, Same, "not walked: admin0", "cannot be read"); result.Walked.Journeys > 0 {
+		t.Error(result.Headline())
+	}
 }
 
 func TestTheSignInThatWorksIsChosen(t *testing.T) {
