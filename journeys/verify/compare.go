@@ -48,7 +48,7 @@ type stepComparison struct {
 func (s *stepComparison) add(verdict Verdict, kind, subject, says string) *Finding {
 	f := Finding{
 		Verdict: verdict, Kind: kind, Flow: s.record.Flow.Name, Step: s.after.Step, URL: s.after.URL, FlowID: s.record.Flow.ID,
-		Key: digest(kind + " " + withoutNoise(subject)), Element: subject, Message: cmp.Or(s.after.URL, s.record.Flow.File) + ": " + says, afterPicture: s.after.Picture,
+		Key: digest(kind + " " + withoutNoise(subject)), Element: subject, Message: cmp.Or(s.after.URL, s.record.Flow.Name) + ": " + says, afterPicture: s.after.Picture,
 	}
 	// A journey's failure names its own step, which may not have been taken.
 	if s.after.After != "" && kind != journeyFault {
